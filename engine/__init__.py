@@ -1,0 +1,1 @@
+"""Everything that Docgrove does to a library. `engine.library.Library` is the way in."""

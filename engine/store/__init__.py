@@ -1,0 +1,1 @@
+"""SQLite: the truth about sources, documents, groups and the user's edits."""

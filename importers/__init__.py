@@ -1,0 +1,1 @@
+"""Turns files into documents. Knows nothing of libraries, groups or search."""

@@ -1,0 +1,83 @@
+"""The records that readers hand over."""
+
+from dataclasses import dataclass
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Mail:
+    """What a message has that other documents lack."""
+
+    message_id: str | None = None
+    # Ids of earlier messages in the conversation, from References and In-Reply-To.
+    references: tuple[str, ...] = ()
+    recipients: tuple[str, ...] = ()
+    is_reply: bool = False
+    mailing_list: str | None = None
+    # Sent by a machine to many: a newsletter, a receipt, a notification. Not a discussion list.
+    bulk: bool = False
+    # Gmail's labels, or the folder inside an Outlook data file.
+    labels: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Skip:
+    """Something that could not be read, and why, in plain words."""
+
+    reason: str
+    part: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """One readable thing: a file, a message, an attachment or a member of an archive.
+
+    Every string is NFC with "\\n" line ends, and holds no NUL, soft hyphen or lone surrogate.
+    """
+
+    title: str
+    text: str
+    format: str
+    # The writer's own words for the subject: the title without "Re:" and list tags. Empty when
+    # the title had to be made up, so that a file's name never decides a group.
+    heading: str = ""
+    abstract: str = ""
+    # "Name <address>" for mail, with either half left out when it is unknown.
+    authors: tuple[str, ...] = ()
+    # ISO 8601: a day, or a moment with its offset when that is known.
+    date: str | None = None
+    # Ordered, disjoint stretches of `text` that are searchable but decide no group: quotes,
+    # signatures, running heads, reference lists.
+    asides: tuple[Span, ...] = ()
+    mail: Mail | None = None
+    # Names it inside its file: unique there, and the same after the mailbox is compacted.
+    # None for a whole file.
+    part: str | None = None
+    # Of the bytes that it was read from, less the headers that mail programs rewrite.
+    digest: bytes = b""
+    attachments: tuple["Document | Skip", ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Piece:
+    """One message of a large mailbox, which can be read apart from the others."""
+
+    # Unique in its file, and unchanged for as long as the message is.
+    key: bytes
+    # Where the reader finds it today.
+    offset: int
+    length: int
+
+
+@dataclass(frozen=True, slots=True)
+class Options:
+    """What the user asked for beyond the usual."""
+
+    spam_and_trash: bool = False
+    images: bool = False
+    # False puts scans off, with the reason `AWAITS_OCR`, so that they hold up no other file.
+    ocr: bool = False
+
+
+AWAITS_OCR = "no text yet: this scan is waiting to be read by OCR"
