@@ -1,0 +1,16 @@
+"""Failures whose message is a plain sentence for the user."""
+
+
+class DocgroveError(Exception):
+    """It could not be done."""
+
+
+class WrongCall(DocgroveError):
+    """The request makes no sense, such as an unknown method or a setting out of range."""
+
+
+class Cancelled(DocgroveError):
+    """The user stopped it. What was finished by then is kept."""
+
+    def __init__(self, message: str = "Cancelled.") -> None:
+        super().__init__(message)

@@ -1,0 +1,190 @@
+"""The records that a library hands to the window and the command line."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+
+Span = tuple[int, int]
+Value = str | int | float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Skipped:
+    path: str
+    reason: str
+    part: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    """What an import did to the library's documents."""
+
+    added: int = 0
+    updated: int = 0
+    removed: int = 0
+    skipped: tuple[Skipped, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Source:
+    """A file or folder that the library follows."""
+
+    path: str
+    # Glob patterns of files and folders not to read.
+    leave_out: tuple[str, ...] = ()
+    spam_and_trash: bool = False
+    images: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Status:
+    documents: int
+    sources: tuple[Source, ...]
+    skipped: tuple[Skipped, ...]
+    # Sources that cannot be reached now, such as an unplugged drive. Their documents are kept.
+    offline: tuple[str, ...] = ()
+    # An import was cut short, and `sync` will complete it.
+    unfinished: bool = False
+    # What undo and redo would do, in a few words.
+    undo: str | None = None
+    redo: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    """A document as a list shows it: all but its text."""
+
+    id: int
+    path: str
+    part: str | None
+    title: str
+    format: str
+    date: str | None
+    authors: tuple[str, ...]
+    recipients: tuple[str, ...]
+    abstract: str
+    # The first few lines of the writer's own text.
+    excerpt: str
+    # Gmail's labels, or the folder inside an Outlook data file.
+    labels: tuple[str, ...]
+    # The message that it is attached to.
+    parent: int | None
+    # The lowest id in its conversation, if that has more than one message.
+    thread: int | None
+    # The lowest id among its copies and near-copies, itself included, if it has any.
+    copy_of: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    """What a group is called."""
+
+    text: str
+    keywords: tuple[str, ...] = ()
+    # The path of the chosen concept, as in "activity > sport > hockey".
+    concept: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Group:
+    id: int
+    label: str
+    keywords: tuple[str, ...] = ()
+    concept: str | None = None
+    # Those directly in it, the most typical first.
+    documents: tuple[int, ...] = ()
+    children: tuple["Group", ...] = ()
+    taught: bool = False
+    # A topic that has turned up since the tree was last fitted.
+    new: bool = False
+
+    @property
+    def size(self) -> int:
+        return len(self.documents) + sum(child.size for child in self.children)
+
+    def walk(self) -> Iterator["Group"]:
+        """This group and all below it, parents first."""
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+    def members(self) -> list[int]:
+        """Its documents and those of all groups below it."""
+        return [document for group in self.walk() for document in group.documents]
+
+
+@dataclass(frozen=True, slots=True)
+class Tree:
+    """Each document is in exactly one group, or unsorted."""
+
+    groups: tuple[Group, ...] = ()
+    unsorted: tuple[int, ...] = ()
+
+    def walk(self) -> Iterator[Group]:
+        for group in self.groups:
+            yield from group.walk()
+
+    def members(self) -> list[int]:
+        grouped = [document for group in self.walk() for document in group.documents]
+        return [*grouped, *self.unsorted]
+
+    def find(self, group_id: int) -> Group | None:
+        return next((group for group in self.walk() if group.id == group_id), None)
+
+
+@dataclass(frozen=True, slots=True)
+class Breadth:
+    """The notches of the broader/finer slider: 0 is the tree as fitted, less is broader."""
+
+    notch: int
+    broadest: int
+    finest: int
+
+
+@dataclass(frozen=True, slots=True)
+class Recipe:
+    """How to group. `settings` holds only those that the user set, already checked."""
+
+    method: str = "auto"
+    groups: int | None = None
+    settings: Mapping[str, Value] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Snippet:
+    """A passage of a document. `marks` are the hits, as offsets into `text`."""
+
+    text: str
+    marks: tuple[Span, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Results:
+    """The answer to a search."""
+
+    total: int
+    # The best hits, best first.
+    ids: tuple[int, ...]
+    # "Did you mean": a whole query.
+    suggestion: str | None = None
+    # Words that were searched for as well, because the query itself found little.
+    widened: tuple[str, ...] = ()
+    # A plain sentence about the query, when part of it could not be used.
+    message: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Explanation:
+    """Why a document is where it is."""
+
+    # From the top-level group down to its own. Empty when it is unsorted.
+    labels: tuple[str, ...]
+    sentence: str
+
+
+@dataclass(frozen=True, slots=True)
+class Relatives:
+    """The documents that belong with one, itself included in `thread` and `copies`."""
+
+    thread: tuple[int, ...]
+    attachments: tuple[int, ...]
+    copies: tuple[int, ...]

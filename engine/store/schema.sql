@@ -1,0 +1,115 @@
+-- Paths are BLOBs, because a file name need not be valid Unicode. Lists are joined by newlines.
+
+CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+
+CREATE TABLE sources (
+    path BLOB PRIMARY KEY,
+    leave_out TEXT NOT NULL,
+    spam_and_trash INTEGER NOT NULL,
+    images INTEGER NOT NULL
+) WITHOUT ROWID;
+
+-- What the user removed from inside a source. An empty part stands for all under the path.
+CREATE TABLE forgotten (path BLOB, part TEXT, PRIMARY KEY (path, part)) WITHOUT ROWID;
+
+CREATE TABLE files (
+    id INTEGER PRIMARY KEY,
+    path BLOB NOT NULL UNIQUE,
+    size INTEGER NOT NULL,
+    modified INTEGER NOT NULL,
+    -- The versions and options that it was read with.
+    reader TEXT NOT NULL,
+    -- 0 until all of it has been read.
+    complete INTEGER NOT NULL
+);
+
+-- The messages of large mailboxes that have been dealt with, and where each was last seen.
+CREATE TABLE pieces (
+    file INTEGER NOT NULL REFERENCES files ON DELETE CASCADE,
+    key BLOB NOT NULL,
+    offset INTEGER NOT NULL,
+    length INTEGER NOT NULL,
+    PRIMARY KEY (file, key)
+) WITHOUT ROWID;
+
+CREATE TABLE skips (
+    file INTEGER NOT NULL REFERENCES files ON DELETE CASCADE,
+    piece BLOB,
+    part TEXT,
+    reason TEXT NOT NULL
+);
+CREATE INDEX skips_by_file ON skips (file, piece);
+
+CREATE TABLE documents (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    file INTEGER NOT NULL REFERENCES files,
+    piece BLOB,
+    part TEXT,
+    parent INTEGER,
+    -- Rises whenever what search knows of the document changes. Never used twice.
+    revision INTEGER NOT NULL,
+    -- Of its bytes, and of its words.
+    digest BLOB NOT NULL,
+    text_digest BLOB NOT NULL,
+    title TEXT NOT NULL,
+    heading TEXT NOT NULL,
+    abstract TEXT NOT NULL,
+    excerpt TEXT NOT NULL,
+    format TEXT NOT NULL,
+    date TEXT,
+    authors TEXT NOT NULL,
+    recipients TEXT NOT NULL,
+    message_id TEXT,
+    replies_to TEXT NOT NULL,
+    is_reply INTEGER NOT NULL,
+    mailing_list TEXT NOT NULL,
+    bulk INTEGER NOT NULL,
+    labels TEXT NOT NULL,
+    thread INTEGER,
+    copy_of INTEGER,
+    -- Its file or message is gone. It is deleted when a whole import has not found it elsewhere.
+    missing INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX documents_by_file ON documents (file, part);
+CREATE INDEX documents_by_parent ON documents (parent) WHERE parent IS NOT NULL;
+CREATE INDEX documents_by_thread ON documents (thread) WHERE thread IS NOT NULL;
+CREATE INDEX documents_by_copy ON documents (copy_of) WHERE copy_of IS NOT NULL;
+
+CREATE TABLE texts (id INTEGER PRIMARY KEY REFERENCES documents ON DELETE CASCADE, text TEXT NOT NULL);
+
+CREATE TABLE tokens (
+    id INTEGER PRIMARY KEY REFERENCES documents ON DELETE CASCADE,
+    -- A sample of its word runs, by which near-copies are found. Null for mail.
+    sketch BLOB,
+    -- Little-endian 32-bit numbers: see engine.text.zones.
+    tokens BLOB NOT NULL
+);
+
+CREATE TABLE words (id INTEGER PRIMARY KEY, word TEXT NOT NULL UNIQUE);
+
+-- The automatic tree. The user sees it with the edits laid over it.
+CREATE TABLE topics (
+    id INTEGER PRIMARY KEY,
+    parent INTEGER,
+    label TEXT NOT NULL,
+    keywords TEXT NOT NULL,
+    concept TEXT,
+    new INTEGER NOT NULL
+);
+
+-- A document has no row here until it has been placed. A null topic means unsorted.
+CREATE TABLE places (
+    document INTEGER PRIMARY KEY REFERENCES documents ON DELETE CASCADE,
+    topic INTEGER,
+    typicality REAL NOT NULL,
+    taught INTEGER,
+    certainty REAL
+);
+
+-- The one thing that cannot be rebuilt.
+CREATE TABLE edits (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    kind TEXT NOT NULL,
+    details TEXT NOT NULL,
+    undone INTEGER NOT NULL DEFAULT 0
+);

@@ -1,0 +1,100 @@
+"""Cuts documents into tokens, once, for vectors, phrases and postings alike."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.text.words import ASCII_WORD, WORD
+from engine.text.zones import BREAK, ZONE_SHIFT, Zone
+from importers.document import Document
+
+# Raise it when the same text would give other tokens: `sync` then reads everything again.
+VERSION = 1
+
+_PAUSES = '.,;:!?()[]{}"|=<>«»“”„…–—•。、，；：！？（）「」『』【】\t'
+_PAUSE = rf"|[{re.escape(_PAUSES)}]|\n\n"
+_TOKEN = re.compile(WORD.pattern + _PAUSE)
+_ASCII_TOKEN = re.compile(ASCII_WORD.pattern + _PAUSE)
+_ADDRESS_END = re.compile(r"(?:@\w|://|www\.)[!-~]*")
+_ADDRESS_START = re.compile(r"[A-Za-z0-9_.+%-]*")
+_LONGEST_ADDRESS_START = 64
+_SPACE = re.compile(r"\s")
+# A huge text is cut in stretches, so that its tokens never all exist as strings at once.
+_STRETCH = 1_000_000
+
+
+@dataclass(frozen=True, slots=True)
+class Tokens:
+    """The tokens of some documents, as indexes into `words` with their zones above."""
+
+    words: list[str]
+    packed: NDArray[np.uint32]
+    # Document i is packed[offsets[i]:offsets[i + 1]].
+    offsets: NDArray[np.int64]
+
+
+def tokenise(documents: Sequence[Document], file_names: Sequence[str]) -> Tokens:
+    """Words keep their spelling, so that a label can show it."""
+    ids: dict[str, int] = defaultdict(count(BREAK + 1).__next__)
+    ids.update(dict.fromkeys([*_PAUSES, "\n\n"], BREAK))
+    stream: list[int] = []
+    zones, ends, offsets = [], [0], [0]
+    for document, file_name in zip(documents, file_names, strict=True):
+        for zone, text in _stretches(document, file_name):
+            pattern = _ASCII_TOKEN if text.isascii() else _TOKEN
+            stream.extend(map(ids.__getitem__, pattern.findall(text)))
+            stream.append(BREAK)
+            zones.append(zone)
+            ends.append(len(stream))
+        offsets.append(len(stream))
+    packed = np.array(stream, dtype=np.uint32)
+    packed |= np.repeat(np.array(zones, dtype=np.uint32) << ZONE_SHIFT, np.diff(ends))
+    words = [unicodedata.normalize("NFKC", word) for word, id_ in ids.items() if id_ != BREAK]
+    return Tokens(["", *words], packed, np.array(offsets, dtype=np.int64))
+
+
+def _stretches(document: Document, file_name: str) -> Iterator[tuple[Zone, str]]:
+    yield from ((Zone.HEADING, text) for zone, text in _own(document.heading) if zone == Zone.OWN)
+    position = 0
+    for start, end in document.asides:
+        yield from _own(document.text[position:start])
+        yield from ((Zone.ASIDE, text) for text in _bounded(document.text[start:end]))
+        position = end
+    yield from _own(document.text[position:])
+    yield Zone.TITLE, document.title
+    yield Zone.AUTHORS, "; ".join(document.authors)
+    if document.mail:
+        yield Zone.RECIPIENTS, "; ".join(document.mail.recipients)
+    yield Zone.FILE_NAME, file_name
+
+
+def _own(whole: str) -> Iterator[tuple[Zone, str]]:
+    """The writer's own text, with mail and web addresses set aside: they are not words."""
+    for text in _bounded(whole):
+        position = 0
+        if "@" in text or "://" in text or "www." in text:
+            for address in _ADDRESS_END.finditer(text):
+                before = text[
+                    max(position, address.start() - _LONGEST_ADDRESS_START) : address.start()
+                ]
+                lead = _ADDRESS_START.match(before[::-1])
+                start = address.start() - (lead.end() if lead else 0)
+                yield Zone.OWN, text[position:start]
+                yield Zone.ASIDE, text[start : address.end()]
+                position = address.end()
+        yield Zone.OWN, text[position:]
+
+
+def _bounded(text: str) -> Iterator[str]:
+    position = 0
+    while position < len(text):
+        space = _SPACE.search(text, position + _STRETCH)
+        end = space.end() if space else len(text)
+        yield text[position:end]
+        position = end
