@@ -1,0 +1,1 @@
+"""Writes the organised library out as folders, mailboxes, a web page or a table."""

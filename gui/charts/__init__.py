@@ -1,0 +1,1 @@
+"""The Overview, Map and Time views. They draw what they are given, and fetch nothing."""
