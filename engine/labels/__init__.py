@@ -1,0 +1,1 @@
+"""Phrases and concepts that name a group."""

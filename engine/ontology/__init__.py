@@ -1,0 +1,1 @@
+"""WordNet and the user's own vocabulary: senses, hypernyms and similarity."""
