@@ -1,0 +1,41 @@
+"""Names of files and folders that nobody thinks of as their documents."""
+
+import re
+
+_FOLDERS = frozenset(
+    {"__macosx", "__pycache__", "$recycle.bin", "node_modules", "system volume information"}
+)
+_FILES = frozenset(
+    {"desktop.ini", "thumbs.db", "ehthumbs.db", "icon\r"}
+    # What mail programs and servers keep beside the mail.
+    | {"msgfilterrules.dat", "popstate.dat", "filterlog.html", "table_of_contents"}
+    | {"maildirfolder", "maildirsize", "dovecot-uidlist", "dovecot-keywords", "dovecot.index"}
+    | {"dovecot.index.log", "dovecot.index.cache", "courierimapuiddb"}
+)
+_ENDINGS = ("~", ".tmp", ".part", ".crdownload", ".msf", ".lnk", ".pyc")
+PICTURES = frozenset(
+    {"avif", "bmp", "cr2", "dng", "emf", "gif", "heic", "heif", "ico", "jpeg", "jpg", "nef"}
+    | {"png", "psd", "svg", "tif", "tiff", "webp", "wmf"}
+)
+_SPAM_OR_TRASH = re.compile(
+    r"(?:spam|junk|junk e?-?mail|bulk mail|trash|bin|deleted (?:items|messages)"
+    r"|papierkorb|gelöschte (?:elemente|objekte)|corbeille|éléments supprimés"
+    r"|(?:courrier )?indésirables?|papelera|elementos eliminados|correo no deseado|cestino"
+    r"|posta (?:eliminata|indesiderata)|prullenbak|verwijderde items|ongewenste e-mail"
+    r"|lixeira|lixo|kosz|papperskorgen|skräppost|корзина|спам|удаленные"
+    r"|ゴミ箱|迷惑メール|垃圾邮件|已删除邮件)(?:\.mbox|\.sbd)?",
+    re.IGNORECASE,
+)
+
+
+def is_clutter_folder(name: str) -> bool:
+    return name.startswith(".") or name.lower() in _FOLDERS
+
+
+def is_clutter_file(name: str) -> bool:
+    name = name.lower()
+    return name.startswith((".", "~$")) or name.endswith(_ENDINGS) or name in _FILES
+
+
+def is_spam_or_trash(mail_folder: str) -> bool:
+    return _SPAM_OR_TRASH.fullmatch(mail_folder) is not None

@@ -1,0 +1,22 @@
+"""How much one file may ask of a reader. Each limit is above what people really bring."""
+
+MB = 1 << 20
+
+# One document, message or archive member, which is held in memory while it is read.
+DOCUMENT_BYTES = 512 * MB
+# Text, or the markup that holds it, costs many times its size to parse and index.
+TEXT_BYTES = 128 * MB
+# All that comes out of one file, at every level of packing. A file larger than a hundredth of
+# this may unpack to UNPACKED_RATIO times its size.
+UNPACKED_BYTES = 1024 * MB
+UNPACKED_RATIO = 100
+# Archives in archives, and messages attached to messages.
+NESTING = 16
+# Multiparts inside one message.
+MIME_NESTING = 64
+
+# Whoever runs a reader ends it after this long: for a file or a message, and for a scan.
+SECONDS_PER_FILE = 120
+SECONDS_PER_SCAN = 3600
+# A PostScript file is a program, and may never end.
+SECONDS_PER_POSTSCRIPT = 60

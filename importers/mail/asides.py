@@ -1,0 +1,170 @@
+"""Finds what in a message its writer did not write for it: quotes, signatures and footers.
+
+Each rule would rather miss an aside than take the writer's own words for one. Every pattern starts
+at a line end, which lets the search leap from line to line.
+"""
+
+import re
+from collections.abc import Iterator
+
+from importers.document import Span
+from importers.spans import merged, outside
+
+_MARK = r"[ \t]{0,8}+(?:[|:]? ?>|[A-Za-z]{1,8}+>)"
+_QUOTE = re.compile(rf"\n{_MARK}.*(?:\n++{_MARK}.*)*+")
+_WROTE = (
+    r"(?:writes|wrote|said|says|schrieb|a écrit|escribió|ha scritto|schreef|escreveu|skrev"
+    r"|napisał|kirjoitti|писал|пишет|写道)"
+)
+_ATTRIBUTION = re.compile(rf"{_WROTE}\b.{{0,80}}[:：]$|{_WROTE}\W{{0,4}}$|@.*:$")
+_ATTRIBUTION_START = re.compile(r"In (?:article|message|<)|(?:On|Am|Le|El|Il|Op|Em) .*\d")
+# Other marks start tables and drawings too, so they count only after "... wrote:".
+_ODD_QUOTE = re.compile(r":\n++ ?([:|#}\]*%$+=]).*(?:\n++ ?\1.*)*+")
+
+_FROM = r"\*?(?:From|Von|De|Da|Van|Fra|Från|Od|От|发件人|差出人) ?[:：]"
+_FIELD = (
+    r"[ \t]*\*?(?:Sent|Date|To|[Cc][Cc]|Subject|Gesendet|Datum|An|Betreff|Envoyé|À|Objet|Enviado"
+    r"(?: el)?|Para|Asunto|Inviato|Oggetto|Verzonden|Aan|Onderwerp|Sendt|Skickat|Отправлено|Кому"
+    r"|Тема|发送时间|收件人|主题|送信日時|宛先|件名) ?[:：]"
+)
+_LINE_RULES = {
+    # An earlier message in full, as Outlook and Lotus Notes put it below a reply.
+    "earlier": r"-{2,40}+ ?(?:Original Message|Ursprüngliche Nachricht|Message d'origine"
+    r"|Mensaje original|Messaggio originale|Oorspronkelijk bericht|Mensagem original)"
+    rf"|{_FROM}.*\n(?:.*\n)?{_FIELD}.*\n{_FIELD}"
+    r"|To:.*\n(?:.+\n){0,8}?[ \t]*cc:.*\n(?:.*\n){0,8}?[ \t]*Subject:",
+    "forwarded": r"-{2,40}+ ?Forwarded (?:by|[Mm]essage)|Begin forwarded message",
+    "armour": r"-----BEGIN PGP SIGNED MESSAGE-----(?:\nHash:.*)?"
+    r"|-----BEGIN [A-Z ]+-----(?:\n(?:\S+: .*|[\w+/=]*+(?=\n)))*+(?:\n-----END .*)?"
+    r"|(?:begin [0-7]{3} .*\n)?(?:M[ -`]{59,61}\n){2,}+(?:[ -`]*\n){0,2}(?:end\b)?"
+    r"|(?:[A-Za-z0-9+/]{60,80}+\n){3,}+",
+    "signature": r"-- ?(?=\n)",
+    "rule": r"[-_=*~+#][-_=*~+# ]{2,}+.{0,60}(?=\n)",
+    "farewell": r"(?:(?:Best|Kind|Warm) (?:[Rr]egards|wishes)|Regards|Best|Cheers|Sincerely|Thanks"
+    r"|Mit freundlichen Grüßen|(?:Viele|Beste) Grüße|Cordialement|Saludos|Cordiali saluti"
+    r"|Met vriendelijke groet)[,.!]? *(?=\n)",
+    "device": r"(?:Sent from (?:my|Mail for|Outlook)|Get Outlook for|Von meinem|Envoyé de mon)"
+    r" .{2,40}(?=\n)",
+}
+_LINE = re.compile(
+    r"\n[ \t]{0,16}+(?:"
+    + "|".join(f"(?P<{name}>{pattern})" for name, pattern in _LINE_RULES.items())
+    + ")"
+)
+_PARAGRAPH = re.compile(r"(?:\n.+)++")
+_CONTACT = re.compile(
+    r"\w@\w|https?://|www\.|\d{3}[ .-]\d{4}\b|(?i:unsubscribe|disclaimer|intended recipient)"
+)
+_SENTENCE_LINE = re.compile(r"(?m)^(?:P\.?S\b|.{60,}|.*\?$)")
+_WORD = re.compile(r"[^\W\d_]{2}")
+_SIGNATURE_LINES = 12
+_SIGNATURE_LENGTH = 1200
+
+
+def asides(text: str, forward: bool = False) -> tuple[Span, ...]:
+    """The asides of a clean body. What is forwarded is the point of its message, and stays."""
+    padded = f"\n{text.rstrip()}\n"
+    quotes = [] if forward else list(_quotes(padded))
+    spans = merged(quotes + _below(padded, quotes, forward))
+    # Each span starts at the line end before it, and `padded` is one character ahead of `text`.
+    return tuple([(start, min(end, len(text))) for start, end in spans if start < len(text)])
+
+
+def _quotes(text: str) -> Iterator[Span]:
+    for quote in _QUOTE.finditer(text):
+        start = quote.start()
+        yield _attribution_start(text, start), quote.end()
+    for quote in _ODD_QUOTE.finditer(text):
+        end_of_line = quote.start() + 1
+        start = _attribution_start(text, end_of_line)
+        if start < end_of_line:
+            yield start, quote.end()
+
+
+def _attribution_start(text: str, quote: int) -> int:
+    """Where the "Ann wrote:" before a quote starts, or else the quote."""
+    end = quote
+    while end and text[end - 1] == "\n":
+        end -= 1
+    start = text.rfind("\n", 0, end)
+    line = text[start + 1 : end].rstrip()
+    if start < 0 or len(line) > 250:
+        return quote
+    if _ATTRIBUTION_START.match(line) and (line.endswith(":") or "@" in line):
+        return start
+    if line[-1:] not in ":：.se" or not _ATTRIBUTION.search(line):
+        return quote
+    above = text.rfind("\n", 0, start)
+    return above if above >= 0 and _ATTRIBUTION_START.match(text, above + 1, start) else start
+
+
+def _below(text: str, quotes: list[Span], forward: bool) -> list[Span]:
+    """Earlier messages, encoded blocks, and the signatures that end the writer's own text."""
+    spans: list[Span] = []
+    closings, end = [], len(text) - 1
+    for match in _LINE.finditer(text):
+        rule, start = match.lastgroup, match.start()
+        if rule in ("armour", "device"):
+            spans.append(match.span())
+        elif rule == "forwarded":
+            forward = True
+            spans.append(_paragraph(text, start))
+        elif rule != "earlier":
+            closings.append(match)
+        elif forward or not _is_top_posted(text, start, quotes):
+            spans.append(_paragraph(text, start))
+        else:
+            spans.append((start, len(text)))
+            end = start
+            break
+    if closings:
+        spans += _signatures(text, closings, merged(quotes + spans), end)
+    return spans
+
+
+def _paragraph(text: str, start: int) -> Span:
+    """A block of header lines."""
+    end = start
+    for line in text[start + 1 : start + 2000].split("\n"):
+        if end > start and not re.match(r"[\w* -]{2,20}[:：]|[ \t]+\S", line):
+            break
+        end += len(line) + 1
+    return start, end
+
+
+def _is_top_posted(text: str, start: int, quotes: list[Span]) -> bool:
+    """Whether the reply is above the earlier message, rather than between or below its lines."""
+    header_end = _paragraph(text, start)[1]
+    if any(header_end <= quote <= header_end + 3 for quote, _ in quotes):
+        return False
+    return _WORD.search(text, 0, start) is not None
+
+
+def _signatures(
+    text: str, closings: list[re.Match[str]], others: tuple[Span, ...], end: int
+) -> list[Span]:
+    """Work up from the end, since a list's footer often follows the writer's signature."""
+    spans: list[Span] = []
+    remaining = [span for span in others if span[0] < end]
+    for closing in reversed(closings):
+        start = closing.start()
+        while remaining and remaining[-1][0] > start and not text[remaining[-1][1] : end].strip():
+            end = remaining.pop()[0]
+        if end - start > _SIGNATURE_LENGTH or (remaining and remaining[-1][0] > start):
+            break
+        if _is_signature(closing.lastgroup, text[closing.end() : end], start, end):
+            spans.append((start, end))
+            end = start
+    # A signature closes something. With nothing before it, it is the message.
+    while spans and not _WORD.search(outside(text[: spans[-1][0]], remaining)):
+        spans.pop()
+    return spans
+
+
+def _is_signature(rule: str | None, block: str, start: int, end: int) -> bool:
+    lines = block.strip().count("\n") + 1
+    if rule == "signature":
+        return lines <= _SIGNATURE_LINES * 2
+    if rule == "farewell":
+        return lines <= _SIGNATURE_LINES and not _SENTENCE_LINE.search(block)
+    return lines <= _SIGNATURE_LINES and (not block.strip() or bool(_CONTACT.search(block)))

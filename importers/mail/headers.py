@@ -1,0 +1,131 @@
+"""What a message's headers say about it."""
+
+import contextlib
+import email.utils
+import re
+
+from importers.characters import one_line
+from importers.document import Mail
+from importers.mail.mime import Entity
+
+_REPLY = r"re|aw|sv|vs|antw|odp|res|rif|r|ynt|отв|回复|回覆|答复|返信"
+_FORWARD = r"fwd?|wg|tr|rv|enc|vb|doorst|pd|转发|轉寄|転送"
+_COUNT_AND_COLON = r" ?(?:\[\d+\]|\(\d+\)|\^\d+)? ?[:：]"
+_PREFIXES = re.compile(
+    rf"(?:(?:{_REPLY}|{_FORWARD}){_COUNT_AND_COLON} ?|\[[^\]]{{1,40}}\] ?(?=\S))+", re.IGNORECASE
+)
+_TAGS = r"(?:\[[^\]]{1,40}\] ?)*"
+_IS_REPLY = re.compile(rf"{_TAGS}(?:{_REPLY}){_COUNT_AND_COLON}", re.IGNORECASE)
+_IS_FORWARD = re.compile(rf"{_TAGS}\[?(?:{_FORWARD}){_COUNT_AND_COLON}", re.IGNORECASE)
+_NO_SUBJECT = frozenset({"(no subject)", "no subject", "(none)", "<none>"})
+_ID = re.compile(r"<([!-;=?-~]+)>")
+# One mailbox of a list: commas inside quotes, comments and angle brackets do not end it.
+_MAILBOX = re.compile(r'(?:[^,;"(<]+|"(?:[^"\\]|\\.)*+"|\([^()]*+\)|<[^<>]*+>|["(<])++')
+_NAME_THEN_ADDRESS = re.compile(r"([^<]*)<([^<>]*)>")
+_ADDRESS_THEN_NAME = re.compile(r"([^\s(]+) ?\((.*)\)")
+_ROBOT = re.compile(
+    r"\b(?:no[-_.]?reply|do[-_.]?not[-_.]?reply|newsletters?|notifications?|mailer-daemon"
+    r"|receipts?|alerts?)\b[^@ ]{0,40}@",
+    re.IGNORECASE,
+)
+_CAMPAIGN_FIELDS = frozenset({"list-unsubscribe", "feedback-id", "x-campaign", "x-campaignid"})
+_DISCUSSION_FIELDS = frozenset({"list-post", "mailing-list", "x-mailing-list", "x-beenthere"})
+# Gmail lists a message's state among its labels.
+_STATES = frozenset({"opened", "unread", "archived", "important", "starred"})
+_LABEL = re.compile(r'"([^"]*)"|([^,"]+)')
+
+
+def heading(subject: str) -> str:
+    """A subject without "Re:", "Fwd:" and list tags."""
+    if prefixes := _PREFIXES.match(subject):
+        subject = subject[prefixes.end() :]
+    subject = subject.removesuffix("(fwd)").rstrip()
+    return "" if subject.lower() in _NO_SUBJECT else subject
+
+
+def is_forward(subject: str) -> bool:
+    return subject.endswith("(fwd)") or _IS_FORWARD.match(subject) is not None
+
+
+def people(message: Entity, field: str) -> tuple[str, ...]:
+    """Each as "Name <address>". Names are decoded last, since they may hold commas."""
+    found, surname = [], ""
+    for mailbox in _MAILBOX.findall(message.fields.get(field, "")):
+        mailbox = Entity({**message.fields, field: mailbox}, b"").header(field)
+        if match := _NAME_THEN_ADDRESS.match(mailbox):
+            name, address = match.groups()
+        elif match := _ADDRESS_THEN_NAME.match(mailbox):
+            address, name = match.groups()
+        elif "@" in mailbox:
+            name, address = "", mailbox
+        else:
+            # Half of an unquoted "Doe, Jane <jane@example.org>", or a name alone.
+            found += [surname] if surname else []
+            surname = "" if mailbox.endswith(":") else mailbox.strip('"')
+            continue
+        name = name.strip(" \"'").replace("\\", "")
+        found.append(person(f"{surname}, {name}" if surname and name else surname or name, address))
+        surname = ""
+    return tuple(filter(None, [*found, surname]))
+
+
+def person(name: str, address: str) -> str:
+    return f"{name} <{address}>" if name and address and name != address else address or name
+
+
+def date(message: Entity) -> str | None:
+    """When it was written or, failing that, delivered."""
+    for field in ("date", "received"):
+        if value := message.fields.get(field):
+            with contextlib.suppress(ValueError, OverflowError, IndexError):
+                moment = email.utils.parsedate_to_datetime(value.rpartition(";")[2])
+                if moment.year < 1000:  # Programs that counted years from 1900.
+                    moment = moment.replace(year=moment.year + 1900)
+                return moment.isoformat()
+    return None
+
+
+def facts(message: Entity, subject: str) -> Mail:
+    fields = message.fields
+    own = fields.get("message-id", "")
+    earlier = _ID.findall(fields.get("references", "") + fields.get("in-reply-to", ""))
+    is_reply = bool(earlier or _IS_REPLY.match(subject))
+    return Mail(
+        (match[1] if (match := _ID.search(own)) else one_line(own)) or None,
+        tuple(dict.fromkeys(earlier)),
+        tuple(
+            one
+            for field in ("to", "cc", "bcc")
+            if field in fields
+            for one in people(message, field)
+        ),
+        is_reply,
+        _mailing_list(message),
+        not is_reply and _is_bulk(fields),
+        _labels(message.header("x-gmail-labels")) if "x-gmail-labels" in fields else (),
+    )
+
+
+def _mailing_list(message: Entity) -> str | None:
+    for field in ("list-id", "x-mailing-list", "mailing-list"):
+        if field in message.fields:
+            value = message.header(field)
+            match = _ID.search(value) or re.search(r"([\w.+-]{1,64}@[\w.-]+)", value)
+            return (match[1] if match else value).lower() or None
+    return None
+
+
+def _is_bulk(fields: dict[str, str]) -> bool:
+    if _ROBOT.search(fields.get("from", "")):
+        return True
+    if fields.get("auto-submitted", "no").lower() != "no":
+        return True
+    if not _DISCUSSION_FIELDS.isdisjoint(fields) and fields.get("list-post", "")[:2] != "NO":
+        return False
+    precedence = fields.get("precedence", "").lower()
+    return precedence in ("bulk", "junk") or not _CAMPAIGN_FIELDS.isdisjoint(fields)
+
+
+def _labels(value: str) -> tuple[str, ...]:
+    names = ((quoted or bare).strip() for quoted, bare in _LABEL.findall(value))
+    return tuple(name for name in names if name and name.lower() not in _STATES)

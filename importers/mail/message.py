@@ -1,0 +1,108 @@
+"""Reads one RFC 822 message: its own text, and then its attachments."""
+
+import re
+from collections.abc import Iterator
+
+from importers.characters import clean
+from importers.clutter import is_spam_or_trash
+from importers.document import Document, Options
+from importers.mail import headers, mime
+from importers.mail.asides import asides
+from importers.mail.mime import Entity
+from importers.source import Member, Unreadable
+
+# Parts that are for mail programs, not for people.
+_MACHINERY = re.compile(
+    r"signature|application/(?:pgp-|applefile)|delivery-status|disposition-notification"
+    r"|rfc822-headers|vcard"
+)
+_EXTENSIONS = {"message/rfc822": "eml", "text/plain": "txt", "text/calendar": "ics"}
+# Below this, a picture in a message is a logo, a button or a tracking dot.
+_LOGO_BYTES = 30_000
+
+
+def read_message(raw: bytes, options: Options) -> Iterator[Document | Member]:
+    head, body = mime.split(raw)
+    message = mime.entity(head, body)
+    if not message.fields or b"\0\0" in head:
+        raise Unreadable("damaged: this message has no readable headers")
+    subject = message.header("subject")
+    mail = headers.facts(message, subject)
+    if mail.labels and not options.spam_and_trash and any(map(is_spam_or_trash, mail.labels)):
+        return
+    attached: list[Entity] = []
+    text = clean(_body(message, attached, 0))
+    heading = headers.heading(subject)
+    yield Document(
+        title=subject if heading else "",
+        text=text,
+        format="email",
+        heading=heading,
+        authors=headers.people(message, "from"),
+        date=headers.date(message),
+        asides=asides(text, headers.is_forward(subject)),
+        mail=mail,
+        digest=mime.digest(head, body),
+    )
+    for part in attached:
+        if _is_wanted(part, options):
+            extension = _EXTENSIONS.get(part.kind) or part.kind.partition("/")[2]
+            yield Member(_base_name(part.file_name()) or f"attachment.{extension}", part.content)
+
+
+def _body(part: Entity, attached: list[Entity], depth: int) -> str:
+    """The text that a mail program would show. The other parts are put in `attached`."""
+    kind = part.kind
+    if kind.startswith("multipart/"):
+        return _multipart_body(part, attached, depth)
+    if kind not in ("text/plain", "text/html") or (depth and _is_file(part)):
+        attached.append(part)
+        return ""
+    if kind == "text/html":
+        from importers.webpage import mail_text
+
+        return mail_text(part.text())
+    if "content-type" in part.fields and part.parameter("format").lower() == "flowed":
+        return _unflowed(part)
+    return part.text()
+
+
+def _multipart_body(whole: Entity, attached: list[Entity], depth: int) -> str:
+    parts = list(whole.parts(depth))
+    if whole.kind == "multipart/digest":
+        for part in parts:
+            part.fields.setdefault("content-type", "message/rfc822")
+    if whole.kind != "multipart/alternative":
+        return "\n\n".join(filter(None, (_body(part, attached, depth + 1) for part in parts)))
+    # The plain version is quicker to read and marks its quotes, but may only say "see the HTML".
+    best = ""
+    for part in parts:
+        if part.kind != "text/calendar" and (len(best) < 400 or part.kind != "text/html"):
+            text = _body(part, attached, depth + 1)
+            best = text if len(text.strip()) > 2 * len(best.strip()) else best
+    return best
+
+
+def _unflowed(part: Entity) -> str:
+    """RFC 3676: with DelSp, a line may end in the middle of a word."""
+    text = part.text()
+    if part.parameter("delsp").lower() == "yes":
+        return re.sub(r"(?<!\n--) \r?\n(?![>\r\n])", "", text)
+    return text
+
+
+def _is_file(part: Entity) -> bool:
+    disposition = part.fields.get("content-disposition", "").lower()
+    return disposition.startswith("attachment") or "filename" in disposition
+
+
+def _is_wanted(part: Entity, options: Options) -> bool:
+    if _MACHINERY.search(part.kind) or not part.body.strip():
+        return False
+    if part.kind.startswith("image/"):
+        return options.images and len(part.body) > _LOGO_BYTES
+    return True
+
+
+def _base_name(name: str) -> str:
+    return name.replace("\\", "/").rpartition("/")[2]

@@ -1,0 +1,102 @@
+"""What a format's reader is given, and what it gives back."""
+
+import io
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import BinaryIO
+
+from importers import limits
+from importers.document import Document, Options, Piece
+
+HEAD_BYTES = 1 << 16
+_MARKS_AND_SPACE = b"\xef\xbb\xbf\xff\xfe \t\r\n"
+
+
+class Unreadable(Exception):
+    """Its message is the reason that the user sees."""
+
+
+def check_size(size: int, limit: int = limits.DOCUMENT_BYTES) -> None:
+    if size > limit:
+        raise Unreadable(f"over the size limit of {limit // limits.MB:,} MB")
+
+
+class Source:
+    """A file, or something that was inside one. Only its first bytes are loaded at once."""
+
+    def __init__(
+        self, name: str, loaded: bytes, options: Options, path: str | None = None, size: int = 0
+    ) -> None:
+        self.name = name
+        self.options = options
+        self.path = path
+        self.size = size or len(loaded)
+        self.extension = name.rpartition(".")[2].lower() if "." in name else ""
+        self.head = loaded[:HEAD_BYTES]
+        # How it starts as text, in any encoding that shares its letters with ASCII.
+        self.opening = loaded[:2048].replace(b"\0", b"").lstrip(_MARKS_AND_SPACE)
+        self._loaded = loaded
+
+    def data(self, limit: int = limits.DOCUMENT_BYTES) -> bytes:
+        check_size(self.size, limit)
+        if len(self._loaded) < self.size:
+            with self.open() as file:
+                self._loaded = file.read(self.size)
+        return self._loaded
+
+    def open(self) -> BinaryIO:
+        if self.path and len(self._loaded) < self.size:
+            return open(self.path, "rb")
+        return io.BytesIO(self._loaded)
+
+    @property
+    def folder(self) -> str:
+        """The name of the folder that it is in."""
+        return os.path.basename(os.path.dirname(self.path or self.name))
+
+
+@dataclass(frozen=True, slots=True)
+class Member:
+    """A file or message inside a source, which is read in its turn."""
+
+    name: str
+    load: Callable[[], bytes]
+    # What to call it in a document's `part`, if not by its name.
+    part: str = ""
+    # The folders of a mailbox that hold it.
+    labels: tuple[str, ...] = ()
+
+
+class Evidence(IntEnum):
+    """How a format is recognised. Formats with better evidence are asked first."""
+
+    SIGNATURE = 0
+    # A signature that more particular formats share, as DOCX shares zip's.
+    SHARED_SIGNATURE = 1
+    HEADERS = 2
+    MARKUP = 3
+    NAME = 4
+    NONE = 5
+
+
+@dataclass(frozen=True, slots=True)
+class Mailbox:
+    """How to reach the messages of a mailbox one at a time."""
+
+    pieces: Callable[[Source, int], Iterator[Piece]]
+    message: Callable[[Source, Piece], Member]
+
+
+@dataclass(frozen=True, slots=True)
+class Format:
+    """`read` yields a document and then its attachments or, for a container, members alone.
+
+    It may leave out `part` and `digest`, and a title that it does not know.
+    """
+
+    evidence: Evidence
+    recognises: Callable[[Source], object]
+    read: Callable[[Source], Iterator[Document | Member]]
+    mailbox: Mailbox | None = None
