@@ -1,0 +1,191 @@
+"""WordNet 3.0's nouns, from the table that scripts/build_wordnet.py makes.
+
+A synset is a number. Words are looked up in lower case, with spaces between the words of a phrase.
+"""
+
+from bisect import bisect_left
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import cache, cached_property
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+class Part(IntEnum):
+    NOUN = 0
+    VERB = 1
+    ADJECTIVE = 2
+    ADVERB = 3
+
+
+class Kind(IntEnum):
+    """Some of the files into which WordNet's lexicographers sorted the nouns."""
+
+    TOP = 3
+    ACT = 4
+    ATTRIBUTE = 7
+    COGNITION = 9
+    LOCATION = 15
+    PERSON = 18
+    QUANTITY = 23
+    RELATION = 24
+    TIME = 28
+
+
+# An inflected ending and what it stands for, as in WordNet's own `morphy`.
+_ENDINGS = {
+    Part.NOUN: "s: ses:s xes:x zes:z ches:ch shes:sh men:man ies:y",
+    Part.VERB: "s: ies:y es: ed:e ed: ing:e ing:",
+    Part.ADJECTIVE: "er: est: er:e est:e",
+    Part.ADVERB: "",
+}
+_RULES = {part: [rule.split(":") for rule in rules.split()] for part, rules in _ENDINGS.items()}
+
+
+@dataclass(frozen=True, slots=True)
+class Links:
+    """For each word or synset, the synsets that it points to."""
+
+    starts: NDArray[np.int64]
+    targets: NDArray[np.int32]
+
+    def of(self, source: int) -> list[int]:
+        return self.targets[self.starts[source] : self.starts[source + 1]].tolist()
+
+    def reversed(self) -> "Links":
+        sizes = np.diff(self.starts)
+        sources = np.repeat(np.arange(len(sizes), dtype=np.int32), sizes)
+        arrivals = np.bincount(self.targets, minlength=len(sizes))
+        return Links(_starts(arrivals), sources[np.argsort(self.targets, kind="stable")])
+
+
+class WordNet:
+    def __init__(self, table: Mapping[str, NDArray[Any]]) -> None:
+        def links(name: str) -> Links:
+            return Links(_starts(table[f"{name}_sizes"]), table[name])
+
+        def lines(name: str) -> list[str]:
+            return table[name].tobytes().decode().split("\n")
+
+        self._words, self._names = lines("words"), lines("names")
+        self._irregular = dict(line.split("\t") for line in lines("irregular"))
+        self._uses, self._sense_uses = table["uses"], table["sense_uses"]
+        self._senses, self._hints = links("senses"), links("hints")
+        self.hypernym_links = links("hypernyms")
+        # The subjects that a synset belongs to ("puck": ice hockey), and the regions around it.
+        self.subject_links, self.region_links = links("subjects"), links("regions")
+        self.kinds: NDArray[np.uint8] = table["kinds"]
+        # Whether a synset is one person, place or thing rather than a class of them.
+        self.instances: NDArray[np.bool_] = table["instances"]
+
+    def __len__(self) -> int:
+        return len(self._names)
+
+    def lemma(self, word: str) -> str:
+        """Its dictionary form, as a noun if it is one: "mice" gives "mouse". Else the word."""
+        for part in Part:
+            if entries := self._entries(word, part):
+                return self._words[max(entries, key=lambda entry: self._uses[entry, part])]
+        return word
+
+    def uses(self, word: str) -> list[int]:
+        """How often it is each `Part` of speech in tagged text. All 0 for an unknown word."""
+        return [
+            max((int(self._uses[entry, part]) for entry in self._entries(word, part)), default=0)
+            for part in Part
+        ]
+
+    def senses(self, word: str) -> list[int]:
+        """Its noun synsets, the commonest first. It may be a plural."""
+        return list(self.sense_shares(word))
+
+    def sense_shares(self, word: str) -> dict[int, float]:
+        """The chance of each noun sense, the likeliest first."""
+        weights: dict[int, float] = {}
+        for entry in self._entries(word, Part.NOUN):
+            span = slice(*self._senses.starts[entry : entry + 2])
+            counted = zip(self._senses.of(entry), self._sense_uses[span].tolist(), strict=True)
+            for rank, (synset, uses) in enumerate(counted, start=1):
+                weights.setdefault(synset, uses + 1 / rank)
+        total = sum(weights.values())
+        ranked = sorted(weights.items(), key=lambda item: -item[1])
+        return {synset: weight / total for synset, weight in ranked}
+
+    def hints(self, word: str) -> list[int]:
+        """The nouns behind an adjective or a verb: "Turkish" gives Turkey."""
+        entries = self._entries(word, Part.ADJECTIVE) + self._entries(word, Part.VERB)
+        return [synset for entry in entries for synset in self._hints.of(entry)]
+
+    def names(self, synset: int) -> list[str]:
+        """Its synonyms in their own spelling, the most usual first."""
+        return self._names[synset].split("\t")
+
+    def hypernyms(self, synset: int) -> list[int]:
+        return self.hypernym_links.of(synset)
+
+    def hyponyms(self, synset: int) -> list[int]:
+        return self._hyponym_links.of(synset)
+
+    def ancestors(self, synset: int) -> dict[int, int]:
+        """Itself and all its hypernyms, each with the fewest steps up to it."""
+        steps, queue = {synset: 0}, [synset]
+        for below in queue:
+            for above in self.hypernyms(below):
+                if above not in steps:
+                    steps[above] = steps[below] + 1
+                    queue.append(above)
+        return steps
+
+    def path(self, synset: int) -> list[int]:
+        """The shortest chain of hypernyms from the root down to it."""
+        paths = [self.path(above) for above in self.hypernyms(synset)]
+        return [*min(paths, key=len, default=[]), synset]
+
+    def wu_palmer(self, a: int, b: int) -> float:
+        """2 depth(common ancestor) / (depth a + depth b) (Wu and Palmer 1994), as NLTK has it."""
+        common = sorted(self.ancestors(a).keys() & self.ancestors(b).keys())
+        lowest = max(common, key=lambda synset: (self._depth(synset, min), synset == a))
+        depth = self._depth(lowest, max)
+        return 2 * depth / (self._distance(a, lowest) + self._distance(b, lowest) + 2 * depth)
+
+    @cached_property
+    def _hyponym_links(self) -> Links:
+        return self.hypernym_links.reversed()
+
+    def _depth(self, synset: int, choose: Callable[[list[int]], int]) -> int:
+        return 1 + choose([self._depth(above, choose) for above in self.hypernyms(synset)] or [0])
+
+    def _distance(self, a: int, b: int) -> int:
+        from_a, from_b = self.ancestors(a), self.ancestors(b)
+        return min(from_a[synset] + from_b[synset] for synset in from_a.keys() & from_b.keys())
+
+    def _entries(self, word: str, part: Part) -> list[int]:
+        """Where the word itself, and each form that it may be an inflection of, is listed."""
+        word = word.lower()
+        if base := self._irregular.get(f"{part:d}{word}"):
+            forms = [word, base]
+        elif word.endswith("ss") or len(word) < 4:
+            forms = [word]
+        else:
+            rules = _RULES[part]
+            forms = [word, *(word[: -len(end)] + new for end, new in rules if word.endswith(end))]
+        found = []
+        for form in forms:
+            entry = bisect_left(self._words, form)
+            if self._words[entry : entry + 1] == [form] and self._uses[entry, part]:
+                found.append(entry)
+        return found
+
+
+def _starts(sizes: NDArray[Any]) -> NDArray[np.int64]:
+    return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
+
+
+@cache
+def wordnet() -> WordNet:
+    with (files("resources") / "wordnet.npz").open("rb") as file, np.load(file) as table:
+        return WordNet(table)
