@@ -14,3 +14,14 @@ class Cancelled(DocgroveError):
 
     def __init__(self, message: str = "Cancelled.") -> None:
         super().__init__(message)
+
+
+class LibraryDamaged(DocgroveError):
+    """The database cannot be read, and the next sync will build it again."""
+
+    def __init__(
+        self,
+        message: str = "The library's database is damaged. "
+        "Sync builds it again from your files, and keeps your edits.",
+    ) -> None:
+        super().__init__(message)

@@ -10,7 +10,11 @@ CREATE TABLE sources (
 ) WITHOUT ROWID;
 
 -- What the user removed from inside a source. An empty part stands for all under the path.
-CREATE TABLE forgotten (path BLOB, part TEXT, PRIMARY KEY (path, part)) WITHOUT ROWID;
+-- The digest recognises a removed file after it has been renamed.
+CREATE TABLE forgotten (path BLOB, part TEXT, digest BLOB, PRIMARY KEY (path, part)) WITHOUT ROWID;
+
+-- Folders and files that the last look at the sources could not get at.
+CREATE TABLE unreachable (path BLOB PRIMARY KEY, reason TEXT NOT NULL) WITHOUT ROWID;
 
 CREATE TABLE files (
     id INTEGER PRIMARY KEY,
@@ -71,6 +75,8 @@ CREATE TABLE documents (
     missing INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX documents_by_file ON documents (file, part);
+CREATE INDEX documents_by_revision ON documents (revision);
+CREATE INDEX documents_missing ON documents (missing) WHERE missing;
 CREATE INDEX documents_by_parent ON documents (parent) WHERE parent IS NOT NULL;
 CREATE INDEX documents_by_thread ON documents (thread) WHERE thread IS NOT NULL;
 CREATE INDEX documents_by_copy ON documents (copy_of) WHERE copy_of IS NOT NULL;
@@ -94,7 +100,9 @@ CREATE TABLE topics (
     label TEXT NOT NULL,
     keywords TEXT NOT NULL,
     concept TEXT,
-    new INTEGER NOT NULL
+    new INTEGER NOT NULL,
+    -- The split that made it. While that edit is undone, it counts as part of its parent.
+    edit INTEGER
 );
 
 -- A document has no row here until it has been placed. A null topic means unsorted.

@@ -1,0 +1,1 @@
+"""From files on disk to documents in the store: looks, reads, writes and relates."""

@@ -1,0 +1,75 @@
+"""Keeps the workers busy with batches of jobs. A reader that hangs or dies costs one job."""
+
+from collections import deque
+from collections.abc import Generator, Iterable, Iterator
+from concurrent.futures import Future
+
+from pebble import ProcessExpired
+
+from engine import workers
+from engine.intake.jobs import Batch, Job, failed, read_batch
+from engine.progress import Progress
+from engine.workers import Workers
+from importers import limits
+
+# Batches start small, so that a few files still spread over the workers, and grow, because
+# each one repeats the common words of the others.
+_FIRST_JOBS, _MOST_JOBS = 8, 768
+_MOST_BYTES = 2_000_000
+_IN_FLIGHT = 2 * workers.COUNT
+
+
+def read_all(
+    jobs: Iterable[Job], pool: Workers, progress: Progress
+) -> Generator[tuple[list[Job], Batch], None, None]:
+    """Batches as they are finished, in no fixed order."""
+    batches = _batches(jobs)
+    suspects: deque[list[Job]] = deque()
+    running: dict[Future[Batch], list[Job]] = {}
+    try:
+        while True:
+            while len(running) < _IN_FLIGHT and (
+                batch := suspects.popleft() if suspects else next(batches, None)
+            ):
+                running[pool.submit(read_batch, batch, timeout=_time_limit(batch[0]))] = batch
+            if not running:
+                return
+            pool.wait_for_any(running, progress)
+            done = next(future for future in running if future.done())
+            batch = running.pop(done)
+            if not (error := done.exception()):
+                yield batch, done.result()
+            elif len(batch) > 1:
+                suspects.extend([job] for job in batch)
+            else:
+                yield batch, failed(batch[0], _reason(error, batch[0]))
+    finally:
+        for future in running:
+            future.cancel()
+
+
+def _batches(jobs: Iterable[Job]) -> Iterator[list[Job]]:
+    batch: list[Job] = []
+    size, most = 0, _FIRST_JOBS
+    for job in jobs:
+        batch.append(job)
+        size += job.piece.length if job.piece else job.size
+        if len(batch) >= most or size >= _MOST_BYTES or job.options.ocr:
+            yield batch
+            batch, size, most = [], 0, min(most * 3 // 2, _MOST_JOBS)
+    if batch:
+        yield batch
+
+
+def _time_limit(job: Job) -> float:
+    return limits.SECONDS_PER_SCAN if job.options.ocr else limits.SECONDS_PER_FILE
+
+
+def _reason(error: BaseException, job: Job) -> str:
+    if isinstance(error, TimeoutError):
+        return f"over the time limit: it was not read within {_time_limit(job):g} seconds"
+    if isinstance(error, MemoryError):
+        return "over the memory limit: it is too large for this computer to read"
+    if isinstance(error, ProcessExpired):
+        return "damaged: it made its reader crash"
+    return f"damaged: it could not be read ({type(error).__name__})"

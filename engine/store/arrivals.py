@@ -1,0 +1,148 @@
+"""Writes documents as they are read, and keeps each one's id through edits and moves."""
+
+from collections import defaultdict, deque
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from engine.store.database import IN_LIST, Database, id_list
+from engine.store.settings import Settings
+
+
+class Row(NamedTuple):
+    """The columns of `documents` that come from reading. Made in a worker, ready to store."""
+
+    part: str | None
+    digest: bytes
+    text_digest: bytes
+    title: str
+    heading: str
+    abstract: str
+    excerpt: str
+    format: str
+    date: str | None
+    authors: str
+    recipients: str
+    message_id: str | None
+    replies_to: str
+    is_reply: bool
+    mailing_list: str
+    bulk: bool
+    labels: str
+
+
+class Earlier(NamedTuple):
+    """What was stored of a document before its file was read again."""
+
+    id: int
+    digest: bytes
+    text_digest: bytes
+    sketch: bytes | None
+
+
+class Arrival(NamedTuple):
+    id: int
+    file: int
+    piece: bytes | None
+    parent: int | None
+    row: Row
+    text: str
+    sketch: bytes | None
+    tokens: bytes
+
+
+_COLUMNS = ("file", "piece", "parent", "revision", *Row._fields)
+_SAVE = (
+    f"INSERT INTO documents (id, {', '.join(_COLUMNS)}) VALUES (?{', ?' * len(_COLUMNS)}) "
+    "ON CONFLICT (id) DO UPDATE SET missing = 0, "
+    + ", ".join(f"{column} = excluded.{column}" for column in _COLUMNS)
+)
+
+
+class Arrivals:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def last_id(self) -> int:
+        """The highest id ever given, also if that document is gone."""
+        return self._db.value("SELECT seq FROM sqlite_sequence WHERE name = 'documents'") or 0
+
+    def earlier(self, file: int, part: str | None) -> Earlier | None:
+        rows = self._db.rows(
+            "SELECT id, digest, text_digest, sketch FROM documents JOIN tokens USING (id) "
+            "WHERE file = ? AND part IS ?",
+            file,
+            part,
+        )
+        return Earlier(*rows[0]) if rows else None
+
+    def save(self, arrivals: Sequence[Arrival]) -> None:
+        with self._db.writing():
+            revisions = Settings(self._db).take_numbers("last revision", len(arrivals))
+            rows = zip(arrivals, revisions, strict=True)
+            self._db.run_each(_SAVE, ((*new[:4], revision, *new.row) for new, revision in rows))
+            texts = ((new.id, new.text) for new in arrivals)
+            self._db.run_each("INSERT OR REPLACE INTO texts VALUES (?, ?)", texts)
+            tokens = ((new.id, new.sketch, new.tokens) for new in arrivals)
+            self._db.run_each("INSERT OR REPLACE INTO tokens VALUES (?, ?, ?)", tokens)
+
+    def mark_missing(self, files: Collection[int]) -> None:
+        self._db.run(f"UPDATE documents SET missing = 1 WHERE file {IN_LIST}", id_list(files))
+
+    def mark_missing_messages(self, file: int) -> None:
+        """Those whose piece of the mailbox is no longer on record."""
+        self._db.run(
+            "UPDATE documents SET missing = 1 WHERE file = ?1 AND NOT EXISTS "
+            "(SELECT 1 FROM pieces WHERE file = ?1 AND key = piece)",
+            file,
+        )
+
+    def count_in(self, files: Collection[int]) -> int:
+        return self._db.value(
+            f"SELECT count(*) FROM documents WHERE file {IN_LIST}", id_list(files)
+        )
+
+    def reunite(self, elsewhere: Collection[int]) -> dict[int, int]:
+        """Finds missing documents among the new ones, and gives those their old ids back.
+
+        Documents of the files `elsewhere`, which cannot be reached, are looked for too.
+        Gives the old id for each new id that was dropped.
+        """
+        sought = self._db.rows(
+            "SELECT id, digest, message_id FROM documents WHERE missing UNION "
+            f"SELECT id, digest, message_id FROM documents WHERE file {IN_LIST} ORDER BY 1",
+            id_list(elsewhere),
+        )
+        if not sought:
+            return {}
+        new = self._db.rows(
+            "SELECT id, digest, message_id FROM documents WHERE NOT missing AND "
+            f"id NOT IN (SELECT document FROM places) AND file NOT {IN_LIST} ORDER BY id",
+            id_list(elsewhere),
+        )
+        found: dict[int, int] = {}
+        for key in (1, 2):
+            waiting = defaultdict(deque[int])
+            reunited = set(found.values())
+            for old in sought:
+                if old[key] and old[0] not in reunited:
+                    waiting[old[key]].append(old[0])
+            for row in new:
+                if row[0] not in found and waiting.get(row[key]):
+                    found[row[0]] = waiting[row[key]].popleft()
+        self._hand_over(list(found.items()))
+        return found
+
+    def delete_missing(self) -> int:
+        return self._db.run("DELETE FROM documents WHERE missing")
+
+    def _hand_over(self, new_and_old: Sequence[tuple[int, int]]) -> None:
+        columns = ", ".join(_COLUMNS)
+        for statement in (
+            f"UPDATE documents SET ({columns}, missing) = "
+            f"(SELECT {columns}, 0 FROM documents WHERE id = ?1) WHERE id = ?2",
+            "UPDATE OR REPLACE texts SET id = ?2 WHERE id = ?1",
+            "UPDATE OR REPLACE tokens SET id = ?2 WHERE id = ?1",
+            "UPDATE documents SET parent = ?2 WHERE parent = ?1",
+            "DELETE FROM documents WHERE id = ?1 AND id != ?2",
+        ):
+            self._db.run_each(statement, new_and_old)

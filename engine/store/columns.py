@@ -1,0 +1,28 @@
+"""How paths and lists are written in a column."""
+
+import os
+from collections.abc import Iterable
+
+# Follows WHERE, and takes `*subtree(path)` as its parameters.
+AT_OR_UNDER = "(path = ? OR (path >= ? AND path < ?))"
+
+
+def encode_path(path: str) -> bytes:
+    return path.encode("utf-8", "surrogatepass")
+
+
+def decode_path(stored: bytes) -> str:
+    return stored.decode("utf-8", "surrogatepass")
+
+
+def subtree(path: str) -> tuple[bytes, bytes, bytes]:
+    prefix = encode_path(os.path.join(path, ""))
+    return encode_path(path), prefix, prefix + b"\xff"
+
+
+def join_list(items: Iterable[str]) -> str:
+    return "\n".join(item.replace("\n", " ") for item in items)
+
+
+def split_list(stored: str) -> tuple[str, ...]:
+    return tuple(stored.split("\n")) if stored else ()

@@ -1,0 +1,91 @@
+"""Loads stored tokens as a `Corpus`."""
+
+from collections.abc import Collection, Iterator, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.store.database import IN_LIST, Database, id_list
+from engine.store.store import Store
+from engine.store.words import TOKEN, spellings
+from engine.text.corpus import Corpus, Details, unpack
+from engine.text.zones import BREAK, GROUPING_ZONES, Zone
+
+_TOKENS_AT_ONCE = 2_000_000
+
+
+def load_corpus(
+    store: Store, ids: Collection[int] | None = None, zones: Collection[Zone] = GROUPING_ZONES
+) -> Corpus:
+    """Those documents, or all, with only the words that they use in those zones."""
+    database = store.db
+    where, parameters = ("", []) if ids is None else (f"WHERE id {IN_LIST}", [id_list(ids)])
+    with database.reading():
+        rows = database.rows(
+            "SELECT id, coalesce(thread, copy_of, id), coalesce(copy_of, id), format, authors, "
+            f"mailing_list, bulk, date FROM documents {where} ORDER BY text_digest, digest, id",
+            *parameters,
+        )
+        links = np.array([row[:3] for row in rows], dtype=np.int64).reshape(-1, 3)
+        tokens, token_zones, offsets = _load_tokens(database, links[:, 0].tolist(), zones)
+        words = _renumber(database, tokens)
+    details = [
+        Details(format_, authors.partition("\n")[0], mailing_list, bool(bulk), date)
+        for *_, format_, authors, mailing_list, bulk, date in rows
+    ]
+    families = np.unique(_first_rows(links[:, 1]), return_inverse=True)[1]
+    repeats = _first_rows(links[:, 2]) != np.arange(len(rows))
+    ordered_ids = links[:, 0].copy()
+    return Corpus(ordered_ids, words, tokens, token_zones, offsets, families, repeats, details)
+
+
+def _first_rows(values: NDArray[np.int64]) -> NDArray[np.int64]:
+    """For each row, the first row with the same value: a name that owes nothing to ids."""
+    _, first, inverse = np.unique(values, return_index=True, return_inverse=True)
+    return first[inverse]
+
+
+def _load_tokens(
+    database: Database, ids: Sequence[int], zones: Collection[Zone]
+) -> tuple[NDArray[np.uint32], NDArray[np.uint8], NDArray[np.int64]]:
+    wanted = np.isin(np.arange(len(Zone)), list(zones))
+    tokens, token_zones = [np.empty(0, np.uint32)], [np.empty(0, np.uint8)]
+    ends = [np.zeros(1, np.int64)]
+    for blobs in _blobs(database, ids):
+        words, word_zones = unpack(np.frombuffer(b"".join(blobs), TOKEN))
+        kept = np.flatnonzero(wanted[word_zones])
+        tokens.append(words[kept])
+        token_zones.append(word_zones[kept])
+        stored_ends = np.cumsum([len(blob) // TOKEN.itemsize for blob in blobs])
+        ends.append(ends[-1][-1] + np.searchsorted(kept, stored_ends))
+    return np.concatenate(tokens), np.concatenate(token_zones), np.concatenate(ends)
+
+
+def _blobs(database: Database, ids: Sequence[int]) -> Iterator[list[bytes]]:
+    blobs: list[bytes] = []
+    size = 0
+    for (blob,) in database.stream(
+        "SELECT tokens FROM json_each(?) wanted CROSS JOIN tokens t ON t.id = wanted.value",
+        id_list(ids),
+    ):
+        blobs.append(blob)
+        size += len(blob)
+        if size > _TOKENS_AT_ONCE * TOKEN.itemsize:
+            yield blobs
+            blobs, size = [], 0
+    if blobs:
+        yield blobs
+
+
+def _renumber(database: Database, tokens: NDArray[np.uint32]) -> list[str]:
+    """Turns stored numbers, which follow the order of arrival, into places in a sorted list."""
+    stretches = np.array_split(tokens, len(tokens) // _TOKENS_AT_ONCE + 1)
+    used = np.zeros(int(tokens.max(initial=BREAK)) + 1, dtype=bool)
+    for stretch in stretches:
+        used[stretch] = True
+    words, numbers = spellings(database, np.flatnonzero(used))
+    places = np.full(len(used), BREAK, dtype=np.uint32)
+    places[numbers] = np.arange(1, len(words) + 1)
+    for stretch in stretches:
+        stretch[:] = places[stretch]
+    return ["", *words]

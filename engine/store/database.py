@@ -1,0 +1,161 @@
+"""Connections, transactions, and SQLite's failures put in plain words."""
+
+import json
+import sqlite3
+import threading
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from engine.errors import DocgroveError, LibraryDamaged
+
+# Follows a column in a WHERE clause, and takes `id_list(...)` as its parameter.
+IN_LIST = "IN (SELECT value FROM json_each(?))"
+
+_WAIT_FOR_WRITER_SECONDS = 60
+_PLAIN_WORDS = {
+    sqlite3.SQLITE_FULL: "The disk that holds the library is full. Free some space and try again.",
+    sqlite3.SQLITE_READONLY: "The library is read-only, so it cannot be changed.",
+    sqlite3.SQLITE_BUSY: "Another Docgrove is writing to this library. Try again in a moment.",
+    sqlite3.SQLITE_CANTOPEN: "The library cannot be opened. Check its folder's permissions.",
+    sqlite3.SQLITE_IOERR: "The library's disk could not be read or written. It may be full.",
+}
+
+
+def id_list(ids: Iterable[int]) -> str:
+    return json.dumps([int(id_) for id_ in ids])
+
+
+class Database:
+    """One SQLite file, usable from any thread. With no path it is private and vanishes."""
+
+    def __init__(self, path: Path | None, *, read_only: bool = False) -> None:
+        self.path = path
+        self.read_only = read_only
+        self._idle: list[sqlite3.Connection] = []
+        self._held = threading.local()
+
+    def rows(self, sql: str, *parameters: object) -> list[Any]:
+        with self._connection() as connection:
+            return connection.execute(sql, parameters).fetchall()
+
+    def stream(self, sql: str, *parameters: object) -> Iterator[Any]:
+        """Rows one at a time. Call it inside `reading` or `writing`."""
+        yield from self._held.connection.execute(sql, parameters)
+
+    def column(self, sql: str, *parameters: object) -> list[Any]:
+        return [row[0] for row in self.rows(sql, *parameters)]
+
+    def value(self, sql: str, *parameters: object) -> Any:
+        """The first value of the first row, or None."""
+        return next(iter(self.column(sql, *parameters)), None)
+
+    def run(self, sql: str, *parameters: object) -> int:
+        """Makes a change, and gives the number of rows that it touched."""
+        return self.run_each(sql, [parameters])
+
+    def run_each(self, sql: str, rows: Iterable[Sequence[object]]) -> int:
+        with self.writing():
+            return self._held.connection.executemany(sql, rows).rowcount
+
+    def script(self, sql: str) -> None:
+        """Statements that manage their own transaction, or that cannot run inside one."""
+        with self._connection() as connection:
+            try:
+                connection.executescript(sql)
+            finally:
+                connection.rollback()
+
+    @contextmanager
+    def reading(self) -> Iterator[None]:
+        """All queries inside see the library as it was at one moment."""
+        with self._transaction("BEGIN"):
+            yield
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """All changes inside are stored, or none. An inner one joins the outer one."""
+        with self._transaction("BEGIN IMMEDIATE"):
+            yield
+
+    def copy_to(self, path: Path) -> None:
+        self.rows("VACUUM INTO ?", str(path))
+
+    def close(self) -> None:
+        while self._idle:
+            self._idle.pop().close()
+
+    @property
+    def damage_flag(self) -> Path | None:
+        """A file that tells the next sync of damage in pages that it would not read itself."""
+        return self.path and self.path.with_suffix(".needs-repair")
+
+    @contextmanager
+    def _transaction(self, begin: str) -> Iterator[None]:
+        with self._connection() as connection:
+            if connection.in_transaction:
+                yield
+                return
+            connection.execute(begin)
+            with connection:
+                yield
+
+    @contextmanager
+    def _connection(self) -> Iterator[sqlite3.Connection]:
+        if held := getattr(self._held, "connection", None):
+            yield held
+            return
+        try:
+            try:
+                connection = self._idle.pop()
+            except IndexError:
+                connection = self._connect()
+            self._held.connection = connection
+            try:
+                yield connection
+            finally:
+                self._held.connection = None
+                self._idle.append(connection)
+        except sqlite3.DatabaseError as error:
+            if explained := self._explained(error):
+                raise explained from error
+            raise
+
+    def _connect(self) -> sqlite3.Connection:
+        address = self.path.as_uri() if self.path else ""
+        if self.path and self.read_only:
+            # Without a log to replay, SQLite would try to make one, even just to read.
+            logged = self.path.with_name(f"{self.path.name}-wal").exists()
+            address += "?mode=ro" if logged else "?immutable=1"
+        connection = sqlite3.connect(
+            address.replace("file://", "file:////", 1) if _has_host(address) else address,
+            uri=True,
+            timeout=_WAIT_FOR_WRITER_SECONDS,
+            isolation_level=None,
+            check_same_thread=False,
+        )
+        try:
+            connection.executescript(
+                "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA cache_size = -32000;"
+                "PRAGMA journal_size_limit = 33554432;"
+            )
+        except sqlite3.Error:
+            connection.close()
+            raise
+        return connection
+
+    def _explained(self, error: sqlite3.DatabaseError) -> DocgroveError | None:
+        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+        garbled = "Could not decode to UTF-8" in str(error)
+        if garbled or code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
+            if self.damage_flag:
+                with suppress(OSError):
+                    self.damage_flag.touch()
+            return LibraryDamaged()
+        return DocgroveError(_PLAIN_WORDS[code]) if code in _PLAIN_WORDS else None
+
+
+def _has_host(address: str) -> bool:
+    """SQLite wants a Windows network share as part of the path, not as the URI's host."""
+    return address.startswith("file://") and not address.startswith("file:///")

@@ -1,0 +1,157 @@
+"""Questions about the documents in a library."""
+
+from collections.abc import Collection, Iterable
+
+from engine.errors import DocgroveError
+from engine.records import Entry, Relatives
+from engine.store.columns import AT_OR_UNDER, decode_path, split_list, subtree
+from engine.store.database import IN_LIST, Database, id_list
+
+_LARGEST_ID = 2**63 - 1
+
+
+class Documents:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def count(self) -> int:
+        return self._db.value("SELECT count(*) FROM documents")
+
+    def ids(self) -> list[int]:
+        return self._db.column("SELECT id FROM documents")
+
+    def existing(self, ids: Iterable[int]) -> set[int]:
+        return set(self._db.column(f"SELECT id FROM documents WHERE id {IN_LIST}", id_list(ids)))
+
+    def require(self, ids: Collection[int]) -> None:
+        if unknown := set(ids) - self.existing(id_ for id_ in ids if 0 < id_ <= _LARGEST_ID):
+            raise DocgroveError(f"The library has no document {min(unknown)}.")
+
+    def entries(self, ids: Iterable[int]) -> list[Entry]:
+        """In the order asked for, less any that the library no longer has."""
+        rows = self._db.rows(
+            "SELECT d.id, f.path, part, title, format, date, authors, recipients, abstract, "
+            "excerpt, labels, d.parent, thread, copy_of FROM json_each(?) wanted "
+            "CROSS JOIN documents d ON d.id = wanted.value CROSS JOIN files f ON f.id = d.file",
+            id_list(ids),
+        )
+        return [_entry(*row) for row in rows]
+
+    def entry(self, id_: int) -> Entry:
+        with self._db.reading():
+            self.require([id_])
+            return self.entries([id_])[0]
+
+    def text(self, id_: int) -> str:
+        with self._db.reading():
+            self.require([id_])
+            return self.texts([id_])[id_]
+
+    def texts(self, ids: Iterable[int]) -> dict[int, str]:
+        return dict(self._db.rows(f"SELECT id, text FROM texts WHERE id {IN_LIST}", id_list(ids)))
+
+    def revisions(self) -> dict[int, int]:
+        return dict(self._db.rows("SELECT id, revision FROM documents"))
+
+    def last_revision(self) -> int:
+        return self._db.value("SELECT coalesce(max(revision), 0) FROM documents")
+
+    def revised_since(self, revision: int) -> list[int]:
+        return self._db.column("SELECT id FROM documents WHERE revision > ?", revision)
+
+    def token_counts(self) -> dict[int, int]:
+        return dict(self._db.rows("SELECT id, length(tokens) / 4 FROM tokens"))
+
+    def under(self, path: str) -> list[int]:
+        files = f"SELECT id FROM files WHERE {AT_OR_UNDER}"
+        return self._db.column(f"SELECT id FROM documents WHERE file IN ({files})", *subtree(path))
+
+    def labelled(self, label: str) -> list[int]:
+        return self._db.column(
+            "SELECT id FROM documents WHERE instr(char(10) || labels || char(10), ?)",
+            f"\n{label}\n",
+        )
+
+    def mail_labels(self) -> list[str]:
+        lists = self._db.column("SELECT DISTINCT labels FROM documents")
+        labels = {label for stored in lists for label in split_list(stored)}
+        return sorted(labels, key=str.casefold)
+
+    def relatives(self, id_: int) -> Relatives:
+        entry = self.entry(id_)
+
+        def sharing(column: str, value: int | None) -> tuple[int, ...]:
+            order = "ORDER BY julianday(date), id"
+            return tuple(
+                self._db.column(f"SELECT id FROM documents WHERE {column} = ? {order}", value)
+            )
+
+        return Relatives(
+            sharing("thread", entry.thread),
+            sharing("parent", id_),
+            sharing("copy_of", entry.copy_of),
+        )
+
+    def copies(self) -> list[tuple[int, ...]]:
+        sets = self._db.column(
+            "SELECT group_concat(id) FROM documents WHERE copy_of IS NOT NULL GROUP BY copy_of"
+        )
+        return [tuple(sorted(map(int, ids.split(",")))) for ids in sets]
+
+    def kin(self, ids: Iterable[int]) -> dict[int, int]:
+        """The other messages of their threads and their copies, each with one of `ids`."""
+        wanted = id_list(ids)
+        pairs = (
+            self._db.rows(
+                f"SELECT other.id, given.id FROM (SELECT max(id) AS id, {link} FROM documents "
+                f"WHERE id {IN_LIST} AND {link} IS NOT NULL GROUP BY {link}) given "
+                f"JOIN documents other ON other.{link} = given.{link}",
+                wanted,
+            )
+            for link in ("copy_of", "thread")
+        )
+        return {other: given for rows in pairs for other, given in rows}
+
+    def attachments(self, ids: Iterable[int]) -> dict[int, int]:
+        """What is attached to them at any depth, each with the one of `ids` that holds it."""
+        return dict(
+            self._db.rows(
+                "WITH RECURSIVE held (id, holder) AS ("
+                f"SELECT id, parent FROM documents WHERE parent {IN_LIST} "
+                "UNION SELECT d.id, holder FROM documents d JOIN held ON d.parent = held.id"
+                ") SELECT id, holder FROM held",
+                id_list(ids),
+            )
+        )
+
+    def sole_digest(self, id_: int) -> bytes | None:
+        """Of its bytes, unless another document has the same."""
+        return self._db.value(
+            "SELECT digest FROM documents d WHERE id = ? AND NOT EXISTS (SELECT 1 FROM documents "
+            "WHERE copy_of = d.copy_of AND digest = d.digest AND id != d.id)",
+            id_,
+        )
+
+    def delete(self, ids: Iterable[int]) -> int:
+        return self._db.run(f"DELETE FROM documents WHERE id {IN_LIST}", id_list(ids))
+
+
+def _entry(
+    id_: int,
+    path: bytes,
+    part: str | None,
+    title: str,
+    format_: str,
+    date: str | None,
+    authors: str,
+    recipients: str,
+    abstract: str,
+    excerpt: str,
+    labels: str,
+    *links: int | None,
+) -> Entry:
+    people = split_list(authors), split_list(recipients)
+    place = decode_path(path), part
+    return Entry(
+        id_, *place, title, format_, date, *people, abstract, excerpt, split_list(labels), *links
+    )

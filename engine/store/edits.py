@@ -1,0 +1,105 @@
+"""The journal of what the user has changed by hand."""
+
+import json
+from dataclasses import asdict, dataclass
+
+from engine.store.database import Database
+
+
+@dataclass(frozen=True, slots=True)
+class Rename:
+    group: int
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    documents: list[int]
+    # None is Unsorted.
+    group: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Merge:
+    groups: list[int]
+    into: int
+
+
+@dataclass(frozen=True, slots=True)
+class Split:
+    """The group's subgroups take its place."""
+
+    group: int
+    # The subgroups that were made for this, if it had none.
+    parts: list[int]
+    # For each of those, its documents that had come into the group by an earlier edit.
+    guests: list[list[int]]
+
+
+@dataclass(frozen=True, slots=True)
+class Teach:
+    group: int
+    name: str
+    examples: list[int]
+    keywords: list[str]
+    # Whatever is in this folder, or has this mail label, is an example, now and later.
+    folder: str | None
+    label: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Reject:
+    documents: list[int]
+    group: int
+
+
+@dataclass(frozen=True, slots=True)
+class Delete:
+    group: int
+
+
+@dataclass(frozen=True, slots=True)
+class Sort:
+    everything: bool
+    method: str
+
+
+Edit = Rename | Move | Merge | Split | Teach | Reject | Delete | Sort
+
+# These names, and those of the fields, are part of the stored format.
+_KINDS = {kind.__name__.lower(): kind for kind in Edit.__args__}
+
+
+def kind_of(edit: Edit) -> str:
+    return type(edit).__name__.lower()
+
+
+class Edits:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def in_force(self) -> dict[int, Edit]:
+        """By id, oldest first."""
+        return self._where("NOT undone ORDER BY id")
+
+    def record(self, edit: Edit) -> int:
+        """A new edit ends the chance to redo older ones."""
+        with self._db.writing():
+            self._db.run("DELETE FROM edits WHERE undone")
+            return self._db.value(
+                "INSERT INTO edits (kind, details) VALUES (?, ?) RETURNING id",
+                kind_of(edit),
+                json.dumps(asdict(edit)),
+            )
+
+    def next_to(self, *, undo: bool) -> tuple[int, Edit] | None:
+        """The edit that undo, or else redo, would act on."""
+        which = "NOT undone ORDER BY id DESC" if undo else "undone ORDER BY id"
+        return next(iter(self._where(f"{which} LIMIT 1").items()), None)
+
+    def set_undone(self, id_: int, undone: bool) -> None:
+        self._db.run("UPDATE edits SET undone = ? WHERE id = ?", undone, id_)
+
+    def _where(self, clause: str) -> dict[int, Edit]:
+        rows = self._db.rows(f"SELECT id, kind, details FROM edits WHERE {clause}")
+        return {id_: _KINDS[kind](**json.loads(details)) for id_, kind, details in rows}

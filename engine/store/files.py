@@ -1,0 +1,123 @@
+"""What is known of each file: how it looked when it was read, and what in it was skipped."""
+
+from collections.abc import Collection, Iterable, Mapping
+from typing import NamedTuple
+
+from engine.records import Skipped
+from engine.store.columns import AT_OR_UNDER, decode_path, encode_path, subtree
+from engine.store.database import IN_LIST, Database, id_list
+from importers.document import Piece, Skip
+
+
+class KnownFile(NamedTuple):
+    id: int
+    size: int
+    modified: int
+    reader: str
+    complete: bool
+
+
+class Files:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def all(self) -> dict[str, KnownFile]:
+        rows = self._db.rows("SELECT path, id, size, modified, reader, complete FROM files")
+        return {decode_path(row[0]): KnownFile._make(row[1:]) for row in rows}
+
+    def under(self, path: str) -> list[int]:
+        return self._db.column(f"SELECT id FROM files WHERE {AT_OR_UNDER}", *subtree(path))
+
+    def has(self, path: str) -> bool:
+        return self.id_of(path) is not None
+
+    def id_of(self, path: str) -> int:
+        return self._db.value("SELECT id FROM files WHERE path = ?", encode_path(path))
+
+    def last_id(self) -> int:
+        return self._db.value("SELECT coalesce(max(id), 0) FROM files")
+
+    def record(self, path: str, size: int, modified: int, reader: str, complete: bool) -> int:
+        return self._db.value(
+            "INSERT INTO files VALUES (NULL, ?1, ?2, ?3, ?4, ?5) ON CONFLICT (path) "
+            "DO UPDATE SET size = ?2, modified = ?3, reader = ?4, complete = ?5 RETURNING id",
+            *(encode_path(path), size, modified, reader, complete),
+        )
+
+    def relocate(self, paths: Mapping[int, str]) -> None:
+        rows = ((encode_path(path), file) for file, path in paths.items())
+        self._db.run_each("UPDATE files SET path = ? WHERE id = ?", rows)
+
+    def delete(self, files: Collection[int]) -> None:
+        """Their documents must have been deleted or moved first."""
+        self._db.run(f"DELETE FROM files WHERE id {IN_LIST}", id_list(files))
+
+    def delete_if_emptied(self, files: Collection[int]) -> None:
+        """Those whose documents have all turned up elsewhere."""
+        self._db.run(
+            f"DELETE FROM files WHERE id {IN_LIST} AND id NOT IN (SELECT file FROM documents)",
+            id_list(files),
+        )
+
+    def pieces(self, file: int) -> dict[bytes, Piece]:
+        rows = self._db.rows("SELECT key, offset, length FROM pieces WHERE file = ?", file)
+        return {row[0]: Piece(*row) for row in rows}
+
+    def piece_of(self, document: int) -> Piece | None:
+        rows = self._db.rows(
+            "SELECT key, offset, length FROM documents d "
+            "JOIN pieces p ON p.file = d.file AND p.key = d.piece WHERE d.id = ?",
+            document,
+        )
+        return Piece(*rows[0]) if rows else None
+
+    def record_pieces(self, file: int, pieces: Iterable[Piece]) -> None:
+        self._db.run_each(
+            "INSERT OR REPLACE INTO pieces VALUES (?, ?, ?, ?)",
+            ((file, piece.key, piece.offset, piece.length) for piece in pieces),
+        )
+
+    def drop_pieces(self, file: int, keys: Collection[bytes]) -> None:
+        rows = [(file, key) for key in keys]
+        with self._db.writing():
+            self._db.run_each("DELETE FROM pieces WHERE file = ? AND key = ?", rows)
+            self._db.run_each("DELETE FROM skips WHERE file = ? AND piece = ?", rows)
+
+    def clear_skips(self, file: int, piece: bytes | None) -> None:
+        self._db.run("DELETE FROM skips WHERE file = ? AND piece IS ?", file, piece)
+
+    def record_skips(self, file: int, piece: bytes | None, skips: Iterable[Skip]) -> None:
+        rows = ((file, piece, skip.part, skip.reason) for skip in skips)
+        self._db.run_each("INSERT INTO skips VALUES (?, ?, ?, ?)", rows)
+
+    def set_unreachable(self, reasons: Mapping[str, str]) -> None:
+        with self._db.writing():
+            self._db.run("DELETE FROM unreachable")
+            rows = ((encode_path(path), reason) for path, reason in reasons.items())
+            self._db.run_each("INSERT INTO unreachable VALUES (?, ?)", rows)
+
+    def drop_unreachable_under(self, path: str) -> int:
+        return self._db.run(f"DELETE FROM unreachable WHERE {AT_OR_UNDER}", *subtree(path))
+
+    def skipped(self) -> list[Skipped]:
+        rows = self._db.rows(
+            "SELECT path, reason, part FROM skips JOIN files ON id = file "
+            "UNION ALL SELECT path, reason, NULL FROM unreachable ORDER BY 1, 3"
+        )
+        return [Skipped(decode_path(path), reason, part) for path, reason, part in rows]
+
+    def skipped_for(self, reason: str) -> list[tuple[str, Piece | None]]:
+        """The files and messages that hold a skip with just this reason."""
+        rows = self._db.rows(
+            "SELECT DISTINCT path, key, offset, length FROM skips s JOIN files f ON f.id = s.file "
+            "LEFT JOIN pieces p ON p.file = s.file AND p.key = s.piece WHERE reason = ?",
+            reason,
+        )
+        return [(decode_path(row[0]), Piece(*row[1:]) if row[1] else None) for row in rows]
+
+    def retry_skipped(self) -> None:
+        """Makes the next import read whatever holds a skip."""
+        with self._db.writing():
+            self._db.run("UPDATE files SET complete = 0 WHERE id IN (SELECT file FROM skips)")
+            self._db.run("DELETE FROM pieces WHERE (file, key) IN (SELECT file, piece FROM skips)")
+            self._db.run("DELETE FROM skips WHERE piece IS NOT NULL")

@@ -1,0 +1,61 @@
+"""The library's folder: where it is, who may read it, and who may change it now."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from engine.errors import DocgroveError
+from engine.progress import Progress, Step
+
+DATABASE = "library.sqlite"
+# The walk enters no folder that holds this file.
+_MARKER = ".docgrove"
+_NESTED = "Docgrove library"
+_POLL_SECONDS = 0.1
+
+
+def prepare(folder: Path) -> Path:
+    """The library's own folder, made if need be.
+
+    A folder that already holds other things gets the library in a subfolder, so that
+    Docgrove can never overwrite or hide one of the user's files.
+    """
+    try:
+        folder = folder.expanduser().resolve()
+        if (folder / DATABASE).exists():
+            return folder
+        names = os.listdir(folder) if folder.exists() else []
+        if _NESTED in names or (names and _MARKER not in names):
+            return prepare(folder / _NESTED)
+        folder.mkdir(parents=True, exist_ok=True)
+        (folder / _MARKER).touch()
+        if not hasattr(os, "geteuid") or folder.stat().st_uid == os.geteuid():
+            folder.chmod(0o700)
+    except OSError as error:
+        raise DocgroveError(f"No library can be kept in {folder}: {error.strerror}.") from error
+    return folder
+
+
+def is_writable(folder: Path) -> bool:
+    database = folder / DATABASE
+    return os.access(folder, os.W_OK) and (os.access(database, os.W_OK) or not database.exists())
+
+
+@contextmanager
+def turn(folder: Path, name: str, progress: Progress | None = None) -> Iterator[None]:
+    """Waits until no other thread or process holds this lock. It dies with its holder."""
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(folder / f"{name}.lock")
+    while True:
+        try:
+            lock.acquire(timeout=_POLL_SECONDS)
+            break
+        except Timeout:
+            if progress:
+                progress.report(Step("Waiting for another change to this library to finish"))
+    try:
+        yield
+    finally:
+        lock.release()

@@ -1,0 +1,78 @@
+"""A library's database, one attribute for each kind of thing that it holds."""
+
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+from engine.errors import DocgroveError, LibraryDamaged
+from engine.store import folder as folders
+from engine.store import format as formats
+from engine.store.database import Database
+from engine.store.documents import Documents
+from engine.store.edits import Edits
+from engine.store.files import Files
+from engine.store.settings import Settings
+from engine.store.sources import Sources
+from engine.store.topics import Topics
+
+BACKUP = "edits.backup"
+
+
+class Store:
+    """Usable from any thread. With no folder it is private, and gone once it is closed."""
+
+    def __init__(self, folder: Path | None) -> None:
+        self._folder = folder and folders.prepare(folder)
+        if self._folder:
+            read_only = not folders.is_writable(self._folder)
+            self.db = Database(self._folder / folders.DATABASE, read_only=read_only)
+        else:
+            self.db = Database(None)
+        self.settings = Settings(self.db)
+        self.sources = Sources(self.db)
+        self.files = Files(self.db)
+        self.documents = Documents(self.db)
+        self.topics = Topics(self.db, self.settings)
+        self.edits = Edits(self.db)
+        try:
+            # A damaged library still opens, so that it can be repaired.
+            with suppress(LibraryDamaged):
+                self._make_current()
+        except BaseException:
+            self.close()
+            raise
+
+    @property
+    def folder(self) -> Path:
+        if not self._folder:
+            raise ValueError("This store has no folder")
+        return self._folder
+
+    def require_writable(self) -> None:
+        if self.db.read_only:
+            raise DocgroveError("The library is read-only, so it cannot be changed.")
+
+    def close(self) -> None:
+        self.db.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _make_current(self) -> None:
+        if not self._folder:
+            formats.create(self.db)
+        elif formats.stored_version(self.db) > formats.current_version():
+            formats.migrate(self.db)
+        elif formats.stored_version(self.db) < formats.current_version():
+            self.require_writable()
+            with folders.turn(self._folder, "format"):
+                if formats.stored_version(self.db):
+                    formats.migrate(self.db)
+                    return
+                formats.create(self.db)
+                if (self._folder / BACKUP).exists() and self.db.damage_flag:
+                    # The database was deleted or emptied, but there are edits to bring back.
+                    self.db.damage_flag.touch()

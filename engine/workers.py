@@ -1,0 +1,101 @@
+"""Worker processes, for all that holds Python's lock for long or may have to be killed."""
+
+import multiprocessing
+import os
+import signal
+import socket
+import threading
+from collections.abc import Callable, Collection
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from multiprocessing import connection
+from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
+
+from engine.errors import Cancelled, DocgroveError
+from engine.progress import Progress
+
+if TYPE_CHECKING:
+    from pebble import ProcessPool
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+# Two at least, so that the tree and the index are made side by side.
+COUNT = min(max(os.cpu_count() or 2, 2), 8)
+_CANCEL_POLL_SECONDS = 0.05
+
+
+class Workers:
+    """A pool that starts on first use, and stays warm until it is closed."""
+
+    def __init__(self) -> None:
+        self._pool: ProcessPool | None = None
+        self._closed = False
+        self._lock = threading.Lock()
+
+    def submit(self, job: Callable[..., T], *arguments: Any, timeout: float = 0) -> Future[T]:
+        """Past `timeout` seconds of running, or if the future is cancelled, its worker is ended."""
+        from pebble import ProcessPool
+
+        with self._lock:
+            if self._closed:
+                raise Cancelled
+            if not (self._pool and self._pool.active):
+                context: Any = multiprocessing.get_context("spawn")
+                self._pool = ProcessPool(COUNT, initializer=_settle_in, context=context)
+            return self._pool.schedule(job, list(arguments), timeout=timeout)
+
+    def run(self, progress: Progress, job: Callable[P, T], *args: P.args, **_: P.kwargs) -> T:
+        return self.result(self.submit(job, *args), progress)
+
+    def result(self, future: Future[T], progress: Progress) -> T:
+        from pebble import ProcessExpired
+
+        self.wait_for_any([future], progress)
+        try:
+            return future.result()
+        except ProcessExpired as error:
+            raise DocgroveError(
+                "A background process stopped unexpectedly. The computer may be short of memory."
+            ) from error
+
+    def wait_for_any(self, futures: Collection[Future[Any]], progress: Progress) -> None:
+        """If the wait is cancelled or interrupted, so are the futures."""
+        try:
+            while not wait(futures, _CANCEL_POLL_SECONDS, FIRST_COMPLETED).done:
+                progress.check()
+                if self._closed:
+                    raise Cancelled
+        except BaseException:
+            for future in futures:
+                future.cancel()
+            raise
+
+    def close(self) -> None:
+        with self._lock:
+            self._closed = True
+            if self._pool:
+                self._pool.stop()
+                self._pool.join()
+
+
+def _settle_in() -> None:
+    # The index is written beside the fit, and a maths library that takes every core slows both.
+    for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(name, str(COUNT - 1))
+    if hasattr(os, "setsid"):
+        os.setsid()
+    heard, teller = socket.socketpair()
+    teller.setblocking(False)
+    # Python's own handler would wait for the main thread, which may be deep in C code.
+    signal.set_wakeup_fd(teller.detach())
+    signal.signal(signal.SIGTERM, lambda *_: None)
+    threading.Thread(target=_end_with_parent, args=[heard], daemon=True).start()
+
+
+def _end_with_parent(signals: socket.socket) -> None:
+    """Ends this worker, and any OCR or Ghostscript that it started, once it is not wanted."""
+    parent = multiprocessing.parent_process()
+    connection.wait([signals, parent.sentinel] if parent else [signals])
+    if hasattr(os, "killpg"):
+        os.killpg(0, signal.SIGKILL)
+    os._exit(1)
