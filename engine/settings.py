@@ -118,6 +118,11 @@ def value(settings: Mapping[str, Value], key: str) -> Value:
     return settings.get(key, SETTINGS[key].default)
 
 
+def number(settings: Mapping[str, Value], key: str) -> float:
+    """The value of a setting of the kind "number"."""
+    return float(str(value(settings, key)))
+
+
 def make_recipe(method: str, groups: int | None, given: Mapping[str, object]) -> Recipe:
     """Checks what was typed. A value of None or "" counts as not given."""
     chosen = _method(method, METHODS, "sorts into taught groups: use it with `sort`")
@@ -167,16 +172,16 @@ def _parse(setting: Setting, text: str, method: Method) -> Value:
 
 def _number(setting: Setting, text: str) -> int | float | None:
     try:
-        number = float(text)
+        figure = float(text)
     except ValueError:
         return None
-    if setting.kind == "choice" or math.isnan(number) or not setting.low <= number <= setting.high:
+    if setting.kind == "choice" or math.isnan(figure) or not setting.low <= figure <= setting.high:
         return None
     # As in scikit-learn, "1" is one document and "1.0" is all of them.
-    is_share = setting.kind == "amount" and number <= 1 and not text.isdigit()
+    is_share = setting.kind == "amount" and figure <= 1 and not text.isdigit()
     if setting.kind == "number" or is_share:
-        return number
-    return int(number) if number.is_integer() else None
+        return figure
+    return int(figure) if figure.is_integer() else None
 
 
 def _meet_needs(settings: dict[str, Value]) -> None:

@@ -1,0 +1,1 @@
+"""Clustering methods and their scores. They see matrices, never files or SQL."""

@@ -1,0 +1,53 @@
+"""What the named methods share: scikit-learn's shape, and no dependence on the order of rows."""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from hashlib import blake2b
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, issparse
+
+Matrix = NDArray[np.generic] | csr_array
+Labels = NDArray[np.int64]
+
+
+@dataclass
+class Estimator(ABC):
+    """The constructor stores settings, and `fit` gives each row a cluster in `labels_`.
+
+    Equal rows land together, so there may be fewer than `n_clusters`. A label of -1 is no cluster.
+    """
+
+    n_clusters: int
+    random_state: int = field(default=0, kw_only=True)
+
+    def fit(self, rows: Matrix) -> Self:
+        _, firsts, twins = np.unique(_digests(rows), return_index=True, return_inverse=True)
+        if len(firsts) <= self.n_clusters or self.n_clusters == 1:
+            self.labels_: Labels = np.minimum(twins, self.n_clusters - 1)
+            return self
+        order = np.argsort(twins, kind="stable")
+        found = self._cluster(rows[order])
+        self.labels_ = found[np.searchsorted(twins[order], twins)].astype(np.int64)
+        return self
+
+    def keywords(self, rows: Matrix) -> list[NDArray[np.int64]]:
+        """The columns that mark each cluster, best first, if the method has its own view of it."""
+        return []
+
+    @abstractmethod
+    def _cluster(self, rows: Matrix) -> Labels:
+        """Labels for rows of which more than `n_clusters`, itself above 1, are distinct."""
+
+
+def _digests(rows: Matrix) -> NDArray[np.uint64]:
+    if issparse(rows):
+        tidy = csr_array(rows).sorted_indices()
+        spans = map(slice, tidy.indptr[:-1], tidy.indptr[1:])
+        contents = (tidy.indices[span].tobytes() + tidy.data[span].tobytes() for span in spans)
+    else:
+        contents = (row.tobytes() for row in rows)
+    digests = b"".join(blake2b(content, digest_size=8).digest() for content in contents)
+    return np.frombuffer(digests, dtype="<u8")
