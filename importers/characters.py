@@ -1,9 +1,11 @@
 """From bytes to clean text."""
 
+import codecs
+import locale
 import re
 import unicodedata
 
-from importers.source import Unreadable
+from importers.source import UNSUPPORTED, Unreadable
 
 _CONTROLS = bytes([*range(9), *range(11, 32), 127])
 _UNWANTED = re.compile(
@@ -15,6 +17,32 @@ _REPLACEMENTS = {
     **{chr(code): unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)},
     "\xa0": " ",
 }
+_CODE_PAGES = {
+    1200: "utf-16-le",
+    10000: "mac-roman",
+    20866: "koi8-r",
+    21866: "koi8-u",
+    50220: "iso2022-jp",
+    51932: "euc-jp",
+    51949: "cp949",
+    54936: "gb18030",
+    65001: "utf-8",
+}
+_LANGUAGES = {
+    874: "th_",
+    932: "ja_",
+    950: "zh_TW zh_HK zh_MO",
+    936: "zh_",
+    949: "ko_",
+    1250: "cs_ hr_ hu_ pl_ ro_ sk_ sl_ sq_",
+    1251: "be_ bg_ kk_ mk_ ru_ sr_ uk_",
+    1253: "el_",
+    1254: "tr_",
+    1255: "he_",
+    1256: "ar_ fa_ ur_",
+    1257: "et_ lt_ lv_",
+    1258: "vi_",
+}
 
 
 def decode(data: bytes) -> str:
@@ -23,7 +51,7 @@ def decode(data: bytes) -> str:
 
     encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
     if encoding is None:
-        raise Unreadable("unsupported kind of file")
+        raise Unreadable(UNSUPPORTED)
     return clean(data.decode(encoding, "replace"))
 
 
@@ -41,3 +69,22 @@ def clean(text: str) -> str:
 def one_line(text: str) -> str:
     line = " ".join(text.split())
     return line if line.isascii() and line.isprintable() else clean(line)
+
+
+def code_page(number: int) -> str:
+    """The codec for one of Windows's code pages."""
+    if 28591 <= number <= 28606:
+        name = f"iso8859-{number - 28590}"
+    else:
+        name = _CODE_PAGES.get(number, f"cp{number}")
+    try:
+        return codecs.lookup(name).name
+    except LookupError:
+        return "cp1252"
+
+
+def language_code_page(language: int) -> str:
+    """The codec that Windows uses by default for a language identifier."""
+    name = locale.windows_locale.get(language, "")
+    pages = (page for page, names in _LANGUAGES.items() if name.startswith(tuple(names.split())))
+    return code_page(next(pages, 1252))

@@ -2,6 +2,8 @@
 
 import re
 
+from importers.document import Options
+
 _FOLDERS = frozenset(
     {"__macosx", "__pycache__", "$recycle.bin", "node_modules", "system volume information"}
 )
@@ -32,9 +34,18 @@ def is_clutter_folder(name: str) -> bool:
     return name.startswith(".") or name.lower() in _FOLDERS
 
 
-def is_clutter_file(name: str) -> bool:
+def is_wanted_file(name: str, options: Options) -> bool:
     name = name.lower()
-    return name.startswith((".", "~$")) or name.endswith(_ENDINGS) or name in _FILES
+    if name.startswith((".", "~$")) or name.endswith(_ENDINGS) or name in _FILES:
+        return False
+    return options.images or "." not in name or name.rpartition(".")[2] not in PICTURES
+
+
+def is_wanted_member(path: str, options: Options) -> bool:
+    """Whether a file in an archive would be read if it were on the disk."""
+    *folders, name = path.replace("\\", "/").split("/")
+    in_clutter = any(is_clutter_folder(folder) for folder in folders if folder.strip("."))
+    return not in_clutter and is_wanted_file(name, options)
 
 
 def is_spam_or_trash(mail_folder: str) -> bool:

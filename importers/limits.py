@@ -12,11 +12,19 @@ UNPACKED_BYTES = 1024 * MB
 UNPACKED_RATIO = 100
 # Archives in archives, and messages attached to messages.
 NESTING = 16
-# Multiparts inside one message.
+# Multiparts inside one message, and groups inside an RTF file.
 MIME_NESTING = 64
+RTF_NESTING = 10_000
 
 # Whoever runs a reader ends it after this long: for a file or a message, and for a scan.
 SECONDS_PER_FILE = 120
 SECONDS_PER_SCAN = 3600
 # A PostScript file is a program, and may never end.
 SECONDS_PER_POSTSCRIPT = 60
+SECONDS_PER_SCANNED_PAGE = 120
+# A scanned page is drawn at 300 dpi, or less if it would have more pixels than this.
+SCAN_PIXELS = 40_000_000
+
+
+def unpacked_bytes(size: int) -> int:
+    return max(UNPACKED_BYTES, size * UNPACKED_RATIO)

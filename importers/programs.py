@@ -4,6 +4,12 @@ import glob
 import importlib.util
 import os
 import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+
+from importers.source import DAMAGED, Unreadable
 
 # An installer on Windows, or Homebrew for a program started from the Finder, leaves PATH alone.
 _FOLDERS = (
@@ -24,3 +30,27 @@ def find(program: str) -> str | None:
 def present() -> frozenset[str]:
     extras = ["pst"] if importlib.util.find_spec("pypff") else []
     return frozenset([*filter(find, _COMMANDS), *extras])
+
+
+def run(command: list[str], given: bytes, seconds: int) -> bytes:
+    """What a program prints when it is fed `given`."""
+    # Ghostscript lets a document read and write in the temporary folder, so it gets an empty one.
+    with tempfile.TemporaryDirectory(prefix="docgrove-", ignore_cleanup_errors=True) as folder:
+        settings = {"TMPDIR": folder, "TEMP": folder, "OMP_THREAD_LIMIT": "1", "GS_OPTIONS": ""}
+        try:
+            done = subprocess.run(
+                command,
+                input=given,
+                capture_output=True,
+                cwd=folder,
+                env=os.environ | settings,
+                timeout=seconds,
+                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+                # The alarm ends the program even if this process is killed first.
+                preexec_fn=None if sys.platform == "win32" else lambda: signal.alarm(seconds + 5),
+            )
+        except subprocess.TimeoutExpired:
+            raise Unreadable(f"over the time limit of {seconds} seconds") from None
+    if done.returncode:
+        raise Unreadable(DAMAGED)
+    return done.stdout

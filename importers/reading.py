@@ -1,10 +1,12 @@
 """The door to the readers: a path goes in, documents and skips come out."""
 
+import contextlib
 import os
 import stat
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from importers import limits
 from importers.characters import one_line
@@ -12,7 +14,7 @@ from importers.document import Document, Options, Piece, Skip
 from importers.finishing import finished
 from importers.programs import present
 from importers.registry import format_of
-from importers.source import HEAD_BYTES, Member, Source, Unreadable
+from importers.source import DAMAGED, HEAD_BYTES, Member, Source, Unreadable, check_nesting
 from importers.walk import access_reason
 
 # Without O_NONBLOCK, opening a pipe waits for a writer.
@@ -34,7 +36,7 @@ def read(path: str, options: Options, piece: Piece | None = None) -> Iterator[Do
     """Read a file, or one piece of a mailbox. Bad input gives a skip, never an exception."""
     try:
         source = _open(path, options)
-        room = _Room(max(limits.UNPACKED_BYTES, source.size * limits.UNPACKED_RATIO))
+        room = _Room(limits.unpacked_bytes(source.size))
         if piece is None:
             yield from _read(source, None, 0, room)
         else:
@@ -62,8 +64,11 @@ def original(path: str, part: str | None, piece: Piece | None = None) -> tuple[s
         source = _open(path, _EVERYTHING)
         if part is None:
             return _as_saved(source)
-        hinted = _find([_message(source, piece)], source, None, part) if piece else None
-        found = hinted or _find(_members(source), source, None, part)
+        found = None
+        if piece:
+            with contextlib.suppress(Exception):  # The mailbox may have been compacted since.
+                found = _find([_message(source, piece)], source, None, part)
+        found = found or _find(_members(source), source, None, part)
     except OSError:
         raise
     except Exception as error:
@@ -97,7 +102,7 @@ def _read(source: Source, part: str | None, depth: int, room: _Room) -> Iterator
     first = next(items, None)
     members = (item for item in items if isinstance(item, Member))
     if isinstance(first, Member):
-        yield from _read_members(_chain(first, members), source, part, depth, room)
+        yield from _read_members(chain([first], members), source, part, depth, room)
     elif first is not None:
         document = finished(first, source, part)
         attached = list(members)
@@ -107,17 +112,13 @@ def _read(source: Source, part: str | None, depth: int, room: _Room) -> Iterator
         yield document
 
 
-def _chain(first: Member, others: Iterable[Member]) -> Iterator[Member]:
-    yield first
-    yield from others
-
-
 def _read_members(
     members: Iterable[Member], parent: Source, within: str | None, depth: int, room: _Room
 ) -> Iterator[Document | Skip]:
-    if depth == limits.NESTING:
-        raise Unreadable(f"nested deeper than the limit of {limits.NESTING} levels")
+    check_nesting(depth, limits.NESTING)
     for part, member in _named(members, within):
+        if member.is_spam_or_trash and not parent.options.spam_and_trash:
+            continue
         try:
             source = Source(member.name, member.load(), parent.options)
             room.left -= source.size
@@ -172,7 +173,10 @@ def _find(
 
 
 def _as_saved(source: Source) -> tuple[str, bytes]:
-    return os.path.basename(source.name), source.data()
+    name = os.path.basename(source.name)
+    if as_rfc822 := format_of(source).as_rfc822:
+        return f"{os.path.splitext(name)[0]}.eml", as_rfc822(source)
+    return name, source.data()
 
 
 def _reason(error: Exception) -> str:
@@ -183,4 +187,4 @@ def _reason(error: Exception) -> str:
     if isinstance(error, OSError) and error.errno:
         return access_reason(error)
     # Parsers meet bad input with every kind of exception, in words that help no user.
-    return "damaged: its contents do not follow its format"
+    return DAMAGED

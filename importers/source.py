@@ -5,6 +5,7 @@ import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum
+from functools import cached_property
 from typing import BinaryIO
 
 from importers import limits
@@ -12,6 +13,12 @@ from importers.document import Document, Options, Piece
 
 HEAD_BYTES = 1 << 16
 _MARKS_AND_SPACE = b"\xef\xbb\xbf\xff\xfe \t\r\n"
+
+DAMAGED = "damaged: its contents do not follow its format"
+PASSWORD = "protected by a password"
+UNSUPPORTED = "unsupported kind of file"
+ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 
 
 class Unreadable(Exception):
@@ -21,6 +28,11 @@ class Unreadable(Exception):
 def check_size(size: int, limit: int = limits.DOCUMENT_BYTES) -> None:
     if size > limit:
         raise Unreadable(f"over the size limit of {limit // limits.MB:,} MB")
+
+
+def check_nesting(depth: int, limit: int) -> None:
+    if depth >= limit:
+        raise Unreadable(f"nested deeper than the limit of {limit:,} levels")
 
 
 class Source:
@@ -51,6 +63,21 @@ class Source:
             return open(self.path, "rb")
         return io.BytesIO(self._loaded)
 
+    @cached_property
+    def entries(self) -> frozenset[str]:
+        """The names inside a zip or an OLE file, by which the formats built on them are told."""
+        if self.head.startswith(ZIP):
+            import zipfile
+
+            with self.open() as file, zipfile.ZipFile(file) as archive:
+                return frozenset(archive.namelist())
+        if self.head.startswith(OLE):
+            import olefile
+
+            with self.open() as file, olefile.OleFileIO(file) as storage:
+                return frozenset(path[0] for path in storage.listdir())
+        return frozenset()
+
     @property
     def folder(self) -> str:
         """The name of the folder that it is in."""
@@ -67,6 +94,7 @@ class Member:
     part: str = ""
     # The folders of a mailbox that hold it.
     labels: tuple[str, ...] = ()
+    is_spam_or_trash: bool = False
 
 
 class Evidence(IntEnum):
@@ -100,3 +128,5 @@ class Format:
     recognises: Callable[[Source], object]
     read: Callable[[Source], Iterator[Document | Member]]
     mailbox: Mailbox | None = None
+    # For a message that is not stored as RFC 822: the same message in that form.
+    as_rfc822: Callable[[Source], bytes] | None = None

@@ -7,7 +7,7 @@ import stat
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from importers.clutter import PICTURES, is_clutter_file, is_clutter_folder, is_spam_or_trash
+from importers.clutter import is_clutter_folder, is_spam_or_trash, is_wanted_file
 from importers.document import Options
 
 # A folder that holds a file of this name is a library or an export, and is never read.
@@ -128,10 +128,8 @@ def _entry(entry: os.DirEntry[str], options: Options) -> Iterator[Found | Unreac
     if name.startswith(".") and name.endswith(".icloud"):
         real = os.path.join(os.path.dirname(entry.path), name[1:].removesuffix(".icloud"))
         yield Unreachable(real, _IN_THE_CLOUD)
-    elif not is_clutter_file(name):
-        is_picture = "." in name and name.rpartition(".")[2].lower() in PICTURES
-        if options.images or not is_picture:
-            yield from _file(entry)
+    elif is_wanted_file(name, options):
+        yield from _file(entry)
 
 
 def _file(file: os.DirEntry[str] | str) -> Iterator[Found | Unreachable]:

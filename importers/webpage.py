@@ -1,7 +1,199 @@
-"""The text of HTML."""
+"""The text of HTML as a reader sees it.
+
+It is gathered from lxml's events as they come, with no tree: mailboxes and books hold a great deal
+of HTML, and building a tree costs several times as much.
+"""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from importers.characters import clean
+from importers.document import Span
+from importers.spans import merged
+
+_UNSEEN = frozenset(
+    "datalist iframe noembed noscript rp rt script select style svg template title xml".split()
+)
+_PARAGRAPHS = frozenset("blockquote dl h1 h2 h3 h4 h5 h6 hr ol p pre table ul".split())
+_LINES = frozenset(
+    "address article aside body button caption center dd details div dt fieldset figcaption figure"
+    " footer form header legend li main menu nav section summary td textarea th tr".split()
+)
+_FRAME_TAGS = frozenset({"aside", "footer", "nav"})
+_FRAME_ROLES = frozenset({"banner", "complementary", "contentinfo", "navigation", "search"})
+_FRAME_NAME = re.compile(
+    r"(?<![a-z])(?:(?:top|main|site|sub)?(?:nav(?:bar|igation)?|menu)|breadcrumbs?|sidebar|footer"
+    r"|cookies?[-_]?(?:banner|bar|consent|notice)|masthead|pagination|skip-link)(?![a-z])",
+    re.IGNORECASE,
+)
+_HIDDEN_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+_SPACE = re.compile(r"[ \t\n]+")
+# A <nav> with more text than this outside its links was left unclosed.
+_LONGEST_NAVIGATION = 500
+
+
+def page_text(markup: str) -> tuple[str, tuple[Span, ...]]:
+    """The clean text without the site's navigation, and the rest of the site's frame as asides."""
+    page = _Page()
+    text = _gather(markup, page)
+    # Frames are told by names such as "sidebar", which a page may also give to its whole layout.
+    frames = merged(span for span in page.frames if span[1] - span[0] < 0.8 * len(text))
+    return text, tuple((start, min(end, len(text))) for start, end in frames)
+
+
+def plain_text(markup: str) -> str:
+    return _gather(markup, _Text())
 
 
 def mail_text(markup: str) -> str:
-    from bs4 import BeautifulSoup
+    """With quotes marked as they are in plain mail."""
+    return _gather(markup, _Mail())
 
-    return BeautifulSoup(markup, "lxml").get_text()
+
+def _gather(markup: str, target: "_Text") -> str:
+    from lxml import etree
+
+    parser = etree.HTMLParser(target=target, encoding="utf-8", huge_tree=True, no_network=True)
+    return etree.fromstring(f"{clean(markup)} ".encode(), parser)
+
+
+class _Text:
+    """A target for lxml's parser."""
+
+    def __init__(self) -> None:
+        self.chunks: list[str] = []
+        self.length = 0
+        self._depth = 0
+        self._unseen_from = 0
+        self._preformatted = 0
+        self._line_ends = 0
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        self._depth += 1
+        if not self._unseen_from and (tag in _UNSEEN or _is_hidden(tag, attributes)):
+            self._unseen_from = self._depth
+        if tag == "br":
+            self._line_ends = min(2, self._line_ends + 1)
+        self._preformatted += tag == "pre"
+        self._break_at(tag)
+
+    def end(self, tag: str) -> None:
+        self._break_at(tag)
+        self._preformatted -= tag == "pre"
+        if self._unseen_from == self._depth:
+            self._unseen_from = 0
+        self._depth -= 1
+
+    def data(self, text: str) -> None:
+        if self._unseen_from:
+            return
+        text = clean(text)
+        if not self._preformatted:
+            text = _SPACE.sub(" ", text)
+            if self._line_ends or not self.chunks or self.chunks[-1].endswith(" "):
+                text = text.lstrip(" ")
+        if text:
+            self.write("\n" * self._line_ends + text if self.chunks else text)
+            self._line_ends = 0
+
+    def write(self, text: str) -> None:
+        self.chunks.append(text)
+        self.length += len(text)
+
+    def close(self) -> str:
+        return "".join(self.chunks).rstrip()
+
+    def _break_at(self, tag: str) -> None:
+        if tag in _PARAGRAPHS:
+            self._line_ends = 2
+        elif tag in _LINES:
+            self._line_ends = self._line_ends or 1
+
+
+def _is_hidden(tag: str, attributes: Mapping[str, str]) -> bool:
+    # Some pages hide their whole body until a script has run.
+    if not attributes or tag in ("html", "body", "main"):
+        return False
+    return "hidden" in attributes or _HIDDEN_STYLE.search(attributes.get("style", "")) is not None
+
+
+class _Mail(_Text):
+    def __init__(self) -> None:
+        super().__init__()
+        self._quoted = 0
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        super().start(tag, attributes)
+        self._quoted += tag == "blockquote"
+
+    def end(self, tag: str) -> None:
+        super().end(tag)
+        self._quoted -= tag == "blockquote"
+
+    def write(self, text: str) -> None:
+        if self._quoted:
+            text = re.sub(r"\n(?!\n)", "\n> ", text if self.chunks else f"\n{text}")
+        super().write(text)
+
+
+@dataclass(frozen=True, slots=True)
+class _Opened:
+    """How much had been gathered when an element that may be part of the site's frame began."""
+
+    is_named: bool
+    chunks: int
+    length: int
+    linked: int
+
+
+class _Page(_Text):
+    def __init__(self) -> None:
+        super().__init__()
+        self.frames: list[Span] = []
+        self._open: list[_Opened | None] = []
+        self._links = 0
+        self._linked = 0
+
+    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        super().start(tag, attributes)
+        self._links += tag == "a"
+        is_named = _is_frame(tag, attributes)
+        is_suspect = is_named or tag in ("header", "ul")
+        opened = _Opened(is_named, len(self.chunks), self.length, self._linked)
+        self._open.append(opened if is_suspect else None)
+
+    def end(self, tag: str) -> None:
+        super().end(tag)
+        self._links -= tag == "a"
+        opened = self._open.pop()
+        if opened is None:
+            return
+        length, linked = self.length - opened.length, self._linked - opened.linked
+        is_links = linked > (0.5 if opened.is_named else 0.9) * length
+        if (is_links and (opened.is_named or tag == "header")) or (
+            tag == "nav" and length - linked < _LONGEST_NAVIGATION
+        ):
+            self._drop_since(opened)
+        elif is_links or opened.is_named:
+            self.frames.append((opened.length, self.length))
+
+    def write(self, text: str) -> None:
+        super().write(text)
+        if self._links:
+            self._linked += len(text)
+
+    def _drop_since(self, opened: _Opened) -> None:
+        del self.chunks[opened.chunks :]
+        self.length, self._linked = opened.length, opened.linked
+        while self.frames and self.frames[-1][0] >= self.length:
+            self.frames.pop()
+
+
+def _is_frame(tag: str, attributes: Mapping[str, str]) -> bool:
+    if tag in _FRAME_TAGS:
+        return True
+    if not attributes or tag in ("html", "body", "main", "article"):
+        return False
+    names = f"{attributes.get('id', '')} {attributes.get('class', '')}"
+    return attributes.get("role") in _FRAME_ROLES or _FRAME_NAME.search(names) is not None

@@ -26,7 +26,7 @@ def recognises(source: Source) -> bool:
     if "from" not in fields:
         return len(_TRANSPORT.intersection(fields)) > 1
     # A memo also starts with "From:" and "Subject:", but has no address.
-    is_addressed = "@" in fields["from"] or source.extension not in ("txt", "md")
+    is_addressed = "@" in fields["from"] or source.extension not in ("txt", "md", "markdown")
     return not _TRANSPORT.isdisjoint(fields) or (
         is_addressed and not fields.keys().isdisjoint(("subject", "date", "to"))
     )

@@ -5,13 +5,26 @@ from collections.abc import Iterator
 from importers import limits
 from importers.characters import decode
 from importers.document import Document
-from importers.source import Evidence, Format, Source
-from importers.titles import first_line_title
+from importers.prose import prose
+from importers.source import DAMAGED, HEAD_BYTES, Evidence, Format, Source, Unreadable
+
+_EXPORTED_TABLE = (b"Docgrove group,", b"Docgrove group;")
+# A file that has one of these names and gets this far has lost its signature.
+_SIGNED = frozenset({"doc", "docx", "epub", "gz", "msg", "odt", "pdf", "pptx", "pst", "rtf", "zip"})
 
 
 def read(source: Source) -> Iterator[Document]:
-    text = decode(source.data(limits.TEXT_BYTES))
-    yield Document(first_line_title(text), text, "txt")
+    if source.opening.startswith(_EXPORTED_TABLE):
+        return
+    try:
+        if source.size > HEAD_BYTES:
+            decode(source.head)  # Turns a film away before it is loaded.
+        text = decode(source.data(limits.TEXT_BYTES))
+    except Unreadable:
+        if source.extension in _SIGNED and source.size <= limits.TEXT_BYTES:
+            raise Unreadable(DAMAGED) from None
+        raise
+    yield prose("txt", text)
 
 
 FORMAT = Format(Evidence.NONE, lambda source: True, read)

@@ -17,7 +17,7 @@ from dataclasses import dataclass
 
 from importers import limits
 from importers.characters import decode, one_line
-from importers.source import Unreadable
+from importers.source import Unreadable, check_nesting
 
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _FIELD = re.compile(r"\n([!-9;-~]+)[ \t]?:[ \t]*(.*(?:\n[ \t].*)*)")
@@ -85,8 +85,7 @@ class Entity:
         return labelled_text(self.content(), charset)
 
     def parts(self, depth: int) -> Iterator["Entity"]:
-        if depth > limits.MIME_NESTING:
-            raise Unreadable(f"nested deeper than the limit of {limits.MIME_NESTING} levels")
+        check_nesting(depth, limits.MIME_NESTING)
         boundary = b"\n--" + self.parameter("boundary").encode("latin-1")
         chunks = (b"\n" + self.body).split(boundary)
         starts = [n for n in range(1, len(chunks)) if _ends_boundary(chunks[n])]

@@ -1,0 +1,179 @@
+"""Word's binary format, from Word 2 to Word 2003. Names and offsets are those of [MS-DOC]."""
+
+import re
+import struct
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from importers import limits
+from importers.characters import code_page, language_code_page
+from importers.document import Document, Span
+from importers.metadata import Metadata
+from importers.prose import prose
+from importers.source import PASSWORD, Evidence, Format, Source, Unreadable, check_size
+from importers.spans import merged
+
+if TYPE_CHECKING:
+    from olefile import OleFileIO
+
+_WORD_2 = b"\xdb\xa5\x2d\x00"
+_FIRST_WORD_97 = 106
+_FAST_SAVED, _ENCRYPTED, _SECOND_TABLE = 0x4, 0x100, 0x200
+_EIGHT_BIT = 1 << 30
+_FIELD_MARK = re.compile("([\x13\x14\x15])")
+_MARKS = str.maketrans({"\x07": "\n", "\x0e": "\n", "\x1e": "-"})
+_DELETED = 0x0800  # sprmCFRMarkDel
+_OPERAND_SIZES = (1, 1, 2, 4, 2, 2, None, 3)
+
+
+@dataclass(frozen=True, slots=True)
+class _Piece:
+    """A run of characters, which a fast save may have put anywhere in the stream."""
+
+    position: int
+    length: int
+    offset: int
+    codec: str
+
+    @property
+    def width(self) -> int:
+        return 2 if self.codec == "utf-16-le" else 1
+
+
+def recognises(source: Source) -> bool:
+    return "WordDocument" in source.entries or source.head.startswith(_WORD_2)
+
+
+def read(source: Source) -> Iterator[Document]:
+    import olefile
+
+    if source.head.startswith(_WORD_2):
+        stream, table, metadata = source.data(), b"", Metadata()
+    else:
+        with source.open() as file, olefile.OleFileIO(file) as storage:
+            check_size(source.size)
+            stream = storage.openstream("WordDocument").read()
+            name = "1Table" if _flags(stream) & _SECOND_TABLE else "0Table"
+            table = storage.openstream(name).read() if storage.exists(name) else b""
+            metadata = _metadata(storage)
+    if _flags(stream) & _ENCRYPTED:
+        raise Unreadable(PASSWORD)
+    body, margins = _stories(stream, table)
+    yield prose("doc", body, metadata, margins=margins)
+
+
+def _flags(stream: bytes) -> int:
+    return struct.unpack_from("<H", stream, 0x0A)[0]
+
+
+def _metadata(storage: "OleFileIO") -> Metadata:
+    summary = storage.get_metadata()
+    codec = code_page((summary.codepage or 0) & 0xFFFF)
+    title, author = (
+        value.decode(codec, "replace") if isinstance(value, bytes) else str(value or "")
+        for value in (summary.title, summary.author)
+    )
+    return Metadata(title, (author,), str(summary.create_time or ""))
+
+
+def _stories(stream: bytes, table: bytes) -> tuple[str, str]:
+    """The body with its notes, comments and text boxes; and the page headers and footers."""
+    version, _, language = struct.unpack_from("<3H", stream, 2)
+    is_modern = version >= _FIRST_WORD_97
+    if is_modern:
+        pieces = _pieces(_block(stream, 0x1A2, table), None)
+    elif _flags(stream) & _FAST_SAVED:
+        pieces = _pieces(_block(stream, 0x160, stream), language_code_page(language))
+    else:
+        start, end = struct.unpack_from("<2I", stream, 0x18)
+        pieces = [_Piece(0, end - start, start, language_code_page(language))]
+    check_size(sum(piece.length for piece in pieces), limits.TEXT_BYTES)
+    if is_modern:
+        stream = _without_deletions(stream, table)
+    # The stories follow one another: body, footnotes, headers and footers, then the rest.
+    body, footnotes, headers = struct.unpack_from("<3I", stream, 0x4C if is_modern else 0x34)
+    start, end = body + footnotes, body + footnotes + headers
+    text = _characters(stream, pieces, 0, start) + _characters(stream, pieces, end, 1 << 32)
+    return _visible(text), _visible(_characters(stream, pieces, start, end))
+
+
+def _block(stream: bytes, field: int, table: bytes) -> bytes:
+    offset, length = struct.unpack_from("<2I", stream, field)
+    return table[offset : offset + length]
+
+
+def _pieces(clx: bytes, old_codec: str | None) -> list[_Piece]:
+    at = 0
+    while clx[at] == 1:  # Formatting comes before the piece table.
+        at += 3 + struct.unpack_from("<H", clx, at + 1)[0]
+    count = (struct.unpack_from("<I", clx, at + 1)[0] - 4) // 12
+    positions = struct.unpack_from(f"<{count + 1}I", clx, at + 5)
+    pieces = []
+    for index in range(count):
+        offset = struct.unpack_from("<I", clx, at + 5 + 4 * (count + 1) + 8 * index + 2)[0]
+        codec = old_codec or "utf-16-le"
+        if offset & _EIGHT_BIT:
+            offset, codec = (offset - _EIGHT_BIT) // 2, "cp1252"
+        length = max(0, positions[index + 1] - positions[index])
+        pieces.append(_Piece(positions[index], length, offset, codec))
+    return pieces
+
+
+def _characters(stream: bytes, pieces: list[_Piece], start: int, end: int) -> str:
+    chunks = []
+    for piece in pieces:
+        first, last = max(0, start - piece.position), min(piece.length, end - piece.position)
+        if first < last:
+            data = stream[piece.offset + first * piece.width : piece.offset + last * piece.width]
+            chunks.append(data.decode(piece.codec, "replace"))
+    return "".join(chunks)
+
+
+def _visible(text: str) -> str:
+    """A field is a code and then its result, and may hold other fields."""
+    chunks, fields, hidden = [], list[bool](), 0
+    for chunk in _FIELD_MARK.split(text):
+        if chunk == "\x13":
+            fields.append(True)
+            hidden += 1
+        elif chunk in ("\x14", "\x15") and fields:
+            hidden -= fields.pop()
+            fields += [False] if chunk == "\x14" else []
+        elif not hidden:
+            chunks.append(chunk)
+    return "".join(chunks).translate(_MARKS)
+
+
+def _without_deletions(stream: bytes, table: bytes) -> bytes:
+    """Tracked deletions stay in the text. They become NULs here, which cleaning removes."""
+    blanked = bytearray(stream)
+    for start, end in merged(_deletions(stream, _block(stream, 0xFA, table))):
+        blanked[start:end] = bytes(len(blanked[start:end]))
+    return bytes(blanked)
+
+
+def _deletions(stream: bytes, index: bytes) -> Iterator[Span]:
+    count = max(0, len(index) - 4) // 8
+    for number in set(struct.unpack_from(f"<{count}I", index, 4 * count + 4) if count else ()):
+        page = stream[number * 512 : number * 512 + 512]
+        if len(page) < 512 or struct.pack("<H", _DELETED) not in page:
+            continue
+        runs = min(page[511], 101)
+        offsets = struct.unpack_from(f"<{runs + 1}I", page)
+        for run, place in enumerate(page[4 * runs + 4 : 5 * runs + 4]):
+            if place and _is_deleted(page[2 * place + 1 : 2 * place + 1 + page[2 * place]]):
+                yield offsets[run], offsets[run + 1]
+
+
+def _is_deleted(properties: bytes) -> bool:
+    at = 0
+    while at + 2 < len(properties):
+        code, operand = struct.unpack_from("<HB", properties, at)
+        if code == _DELETED:
+            return bool(operand & 1)
+        at += 2 + (_OPERAND_SIZES[code >> 13] or operand + 1)
+    return False
+
+
+FORMAT = Format(Evidence.SIGNATURE, recognises, read)

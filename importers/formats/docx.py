@@ -1,0 +1,35 @@
+"""Word 2007 and later."""
+
+from collections.abc import Iterator
+
+from importers.document import Document
+from importers.prose import prose
+from importers.source import DAMAGED, Evidence, Format, Source, Unreadable
+
+
+def recognises(source: Source) -> bool:
+    return any(name.startswith("word/document") for name in source.entries)
+
+
+def read(source: Source) -> Iterator[Document]:
+    from importers import ooxml
+    from importers.packages import open_package
+
+    with open_package(source) as package:
+        main = next(
+            iter(ooxml.related(package, "", "officeDocument").values()), "word/document.xml"
+        )
+        if main not in package.names:
+            raise Unreadable(DAMAGED)
+        notes = ooxml.related_text(
+            package, main, "footnotes", "endnotes", "comments", "diagramData"
+        )
+        yield prose(
+            "docx",
+            ooxml.text(package.xml(main)) + notes,
+            ooxml.properties(package),
+            margins=ooxml.related_text(package, main, "header", "footer"),
+        )
+
+
+FORMAT = Format(Evidence.SIGNATURE, recognises, read)

@@ -1,0 +1,69 @@
+"""Web pages."""
+
+import re
+import warnings
+from collections.abc import Iterator
+from dataclasses import replace
+
+from importers import limits
+from importers.characters import decode
+from importers.document import Document
+from importers.metadata import Metadata
+from importers.prose import prose
+from importers.source import Evidence, Format, Source
+from importers.webpage import page_text
+
+_START = re.compile(
+    rb"(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+html|html|head|body|meta|script)[\s>]",
+    re.IGNORECASE | re.DOTALL,
+)
+_EXPORTED = b'<meta name="generator" content="Docgrove"'
+_END_OF_HEAD = re.compile(r"<body[\s>]", re.IGNORECASE)
+
+
+def recognises(source: Source) -> bool:
+    return source.extension in ("htm", "html", "shtml", "xhtml") or bool(
+        _START.match(source.opening)
+    )
+
+
+def read(source: Source) -> Iterator[Document]:
+    if _EXPORTED not in source.opening:
+        yield read_page(decode(source.data(limits.TEXT_BYTES)), "html")
+
+
+def read_page(markup: str, format: str) -> Document:
+    text, frames = page_text(markup)
+    metadata = _metadata(markup)
+    document = prose(format, text, metadata, asides=frames)
+    # Someone typed this title, even if it looks like a file's name.
+    is_typed = metadata.title and not metadata.title.lower().startswith("untitled")
+    return replace(document, title=metadata.title) if is_typed else document
+
+
+def _metadata(markup: str) -> Metadata:
+    from bs4 import BeautifulSoup, SoupStrainer
+
+    body = _END_OF_HEAD.search(markup)
+    head = markup[: (body.end() if body else 0) + 20_000]
+    with warnings.catch_warnings(action="ignore"):  # It warns of pages that look like XML.
+        soup = BeautifulSoup(head, "lxml", parse_only=SoupStrainer(["title", "meta", "svg"]))
+    fields: dict[str, list[str]] = {}
+    for meta in soup.find_all("meta", content=True):
+        name = str(meta.get("name") or meta.get("property")).lower()
+        fields.setdefault(name, []).append(str(meta["content"]))
+
+    def values(*names: str) -> list[str]:
+        return next((fields[name] for name in names if name in fields), [""])
+
+    title = soup.find("title", recursive=False)
+    return Metadata(
+        title=(title.get_text().strip() if title else "")
+        or values("citation_title", "og:title")[0],
+        authors=tuple(values("citation_author", "dc.creator", "author")),
+        date=values("citation_publication_date", "article:published_time", "dc.date", "date")[0],
+        abstract=values("citation_abstract", "description", "og:description")[0],
+    )
+
+
+FORMAT = Format(Evidence.MARKUP, recognises, read)

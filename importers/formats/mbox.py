@@ -1,0 +1,105 @@
+"""Mailboxes in one file, streamed: Thunderbird's, Google Takeout's, Apple Mail's exports."""
+
+import hashlib
+import os
+import re
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from importers import limits
+from importers.clutter import is_spam_or_trash
+from importers.document import Piece
+from importers.mail import mime
+from importers.source import Evidence, Format, Mailbox, Member, Source, Unreadable, check_size
+
+# People start lines with "From " too. A message starts with a sender and a time, or (from
+# Thunderbird) with neither, and then a header or, if it is damaged, bytes that are not text.
+_SEPARATOR = re.compile(
+    rb"\nFrom (?:[^\n]{0,300}?\d:\d\d[^\n]{0,40}|[^\s]{0,300} *\r?)\n"
+    rb"(?=>?[A-Za-z][\w-]{0,70}:|>From |[^\n]{0,80}[\x00-\x08])"
+)
+_LONGEST_SEPARATOR = 512
+_BLOCK = 4 * limits.MB
+_QUOTED_FROM = re.compile(rb"\n>(>*From )")
+_EXPUNGED = re.compile(rb"\nX-Mozilla-Status: [0-9a-fA-F]{3}[89a-fA-F]")
+_LABELS = re.compile(rb"\nX-Gmail-Labels:.*(?:\n[ \t].*)*")
+_DIGEST_BYTES = 16
+
+
+def recognises(source: Source) -> bool:
+    if not source.size:  # Thunderbird keeps an empty file for an empty folder.
+        return source.extension in ("", "mbox")
+    if not source.opening.startswith(b"From "):
+        return False
+    return source.extension == "mbox" or _SEPARATOR.match(b"\n" + source.opening) is not None
+
+
+def read(source: Source) -> Iterator[Member]:
+    for piece in pieces(source, 0):
+        yield message(source, piece)
+
+
+def pieces(source: Source, start: int) -> Iterator[Piece]:
+    """Messages that are the same but for their flags count once."""
+    seen = set()
+    with source.open() as scanned, source.open() as file:
+        for offset, end in _extents(scanned, start):
+            file.seek(offset)
+            # Of a message past the limit, only enough is read to name it.
+            length = end - offset
+            head, body = mime.split(
+                _message(file.read(length if length <= limits.DOCUMENT_BYTES else _BLOCK))
+            )
+            digest = mime.digest(head, body)
+            if (head.strip() or body.strip()) and digest not in seen and not _EXPUNGED.search(head):
+                seen.add(digest)
+                # With other labels it is the same message, but must be read again.
+                labels = _LABELS.search(head)
+                suffix = hashlib.sha256(labels[0]).digest()[:4] if labels else b""
+                yield Piece(digest + suffix, offset, length)
+
+
+def message(source: Source, piece: Piece) -> Member:
+    def load() -> bytes:
+        check_size(piece.length)
+        with source.open() as file:
+            file.seek(piece.offset)
+            raw = _message(file.read(piece.length))
+        if mime.digest(*mime.split(raw)) != piece.key[:_DIGEST_BYTES]:
+            raise Unreadable("damaged, or changed while it was being read")
+        return raw
+
+    name = f"message-{piece.key[:10].hex()}"
+    return Member(
+        f"{name}.eml",
+        load,
+        part=name,
+        is_spam_or_trash=is_spam_or_trash(os.path.basename(source.name)),
+    )
+
+
+def _extents(file: BinaryIO, start: int) -> Iterator[tuple[int, int]]:
+    """Where each message starts and ends."""
+    position = start
+    while True:
+        file.seek(position)
+        block = file.read(_BLOCK + _LONGEST_SEPARATOR)
+        for match in _SEPARATOR.finditer(block):
+            if match.start() < _BLOCK:
+                yield start, position + match.start() + 1
+                start = position + match.start() + 1
+        if len(block) <= _BLOCK:
+            yield start, position + len(block)
+            return
+        position += _BLOCK
+
+
+def _message(stored: bytes) -> bytes:
+    """Without the "From " line before it, the blank line after it, and the quoting of "From "."""
+    raw = stored.lstrip().partition(b"\n")[2]
+    if raw.endswith((b"\n\n", b"\n\r\n")):
+        raw = raw[:-1].removesuffix(b"\r")
+    return _QUOTED_FROM.sub(rb"\n\1", raw) if b">From " in raw else raw
+
+
+FORMAT = Format(Evidence.HEADERS, recognises, read, Mailbox(pieces, message))

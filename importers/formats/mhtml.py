@@ -1,0 +1,42 @@
+"""A page saved with its pictures as one MIME file."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from importers.document import Document
+from importers.formats.html import read_page
+from importers.mail import headers, mime
+from importers.source import DAMAGED, Evidence, Format, Source, Unreadable
+
+
+def recognises(source: Source) -> bool:
+    start = (
+        source.opening.lower()
+        if source.opening.startswith((b"From: <", b'From: "', b"MIME"))
+        else b""
+    )
+    # Browsers write "From: <Saved by Blink>"; Word writes no sender, and often a .doc name.
+    is_from_nobody = start.startswith((b"from: <saved by", b'from: "saved by')) or (
+        source.extension == "doc" and start.startswith(b"mime-version")
+    )
+    return is_from_nobody or (source.extension in ("mht", "mhtml") and source.opening[:1] != b"<")
+
+
+def read(source: Source) -> Iterator[Document]:
+    whole = mime.parse(source.data().lstrip(b"\xef\xbb\xbf\r\n"))
+    page = next(_pages(whole, 0), None)
+    if page is None:
+        raise Unreadable(DAMAGED)
+    document = read_page(page.text(), "mhtml")
+    yield replace(document, date=document.date or headers.date(whole))
+
+
+def _pages(part: mime.Entity, depth: int) -> Iterator[mime.Entity]:
+    if part.kind == "text/html":
+        yield part
+    elif part.kind.startswith("multipart/"):
+        for inner in part.parts(depth):
+            yield from _pages(inner, depth + 1)
+
+
+FORMAT = Format(Evidence.SIGNATURE, recognises, read)

@@ -1,0 +1,27 @@
+"""PowerPoint 2007 and later: the slides in the order they are shown, each with its notes."""
+
+from collections.abc import Iterator
+
+from importers.document import Document
+from importers.prose import prose
+from importers.source import Evidence, Format, Source
+
+_MAIN = "ppt/presentation.xml"
+
+
+def read(source: Source) -> Iterator[Document]:
+    from importers import ooxml
+    from importers.packages import open_package
+
+    with open_package(source) as package:
+        parts = ooxml.related(package, _MAIN, "slide")
+        order = package.xml(_MAIN).xpath("//*[local-name()='sldId']/@*[namespace-uri()]")
+        slides = [
+            ooxml.text(package.xml(name))
+            + ooxml.related_text(package, name, "diagramData", "notesSlide")
+            for name in (parts[link] for link in order if link in parts)
+        ]
+        yield prose("pptx", "\n".join(slides), ooxml.properties(package))
+
+
+FORMAT = Format(Evidence.SIGNATURE, lambda source: _MAIN in source.entries, read)

@@ -1,0 +1,173 @@
+"""Rich Text Format."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from importers import limits
+from importers.characters import code_page
+from importers.document import Document
+from importers.metadata import Metadata
+from importers.prose import prose
+from importers.source import Evidence, Format, Source, check_nesting
+
+_TOKEN = re.compile(
+    rb"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'([0-9a-fA-F]{2})|\\(.)|([{}])|([^\\{}]+)", re.DOTALL
+)
+_CHARACTERS = {
+    **dict.fromkeys((b"par", b"line", b"row", b"cell", b"nestcell", b"sect", b"page"), "\n"),
+    **dict.fromkeys((b"\n", b"\r", b"column"), "\n"),
+    **dict.fromkeys((b"~", b"emspace", b"enspace", b"qmspace"), " "),
+    **{b"tab": "\t", b"_": "-", b"emdash": "—", b"endash": "–", b"bullet": "•"},
+    **{b"lquote": "‘", b"rquote": "’", b"ldblquote": "“", b"rdblquote": "”"},
+}
+# Where the text of a group goes, by the control word that opens it.
+_PLACES = {
+    **dict.fromkeys(b"footnote annotation shptxt dptxbxtext".split(), "notes"),
+    **dict.fromkeys(
+        b"header headerf headerl headerr footer footerf footerl footerr".split(), "margins"
+    ),
+    **dict.fromkeys(
+        b"colortbl fldinst fonttbl info listtable nonshppict objdata pict revtbl shprslt sp"
+        b" stylesheet tc xe".split(),
+        "nowhere",
+    ),
+    **{word.encode(): word for word in ("title", "author", "creatim")},
+}
+# By \fcharset. The others follow the document's own code page.
+_CODE_PAGES = {
+    **{77: 10000, 128: 932, 129: 949, 134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258},
+    **{177: 1255, 178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 1250},
+}
+
+
+@dataclass(slots=True)
+class _Group:
+    place: str = "body"
+    font: int = -1
+    # How many characters follow each \u, for readers that do not know Unicode.
+    fallback: int = 1
+    is_deleted: bool = False
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.places = defaultdict[str, list[str]](list)
+        self.created: dict[bytes, int] = {}
+        self._group = _Group()
+        self._outer: list[_Group] = []
+        self._codec = "cp1252"
+        self._default_font = 0
+        self._font_codecs: dict[int, str] = {}
+        # Kept until a control word comes, since one character may take two escapes.
+        self._bytes = bytearray()
+        self._to_skip = 0
+        self._is_optional = False
+
+    def read(self, data: bytes) -> None:
+        at = 0
+        while token := _TOKEN.search(data, at):
+            at = token.end()
+            word, number, code, symbol, brace, text = token.groups()
+            if text or code or symbol in (b"\\", b"{", b"}"):
+                self._add(bytes([int(code, 16)]) if code else symbol or text)
+                continue
+            self._flush()
+            if brace:
+                self._brace(brace)
+            elif word == b"bin":
+                at += max(0, int(number or 0))
+            else:
+                self._control(word or symbol, int(number or 1))
+        self._flush()
+
+    def text(self, place: str) -> str:
+        # \u gives the two halves of a character beyond U+FFFF one at a time.
+        halves = "".join(self.places[place]).encode("utf-16", "surrogatepass")
+        return halves.decode("utf-16", "ignore")
+
+    def _add(self, data: bytes) -> None:
+        if self._group.place != "nowhere":
+            data = data.translate(None, b"\r\n")
+            self._bytes += data[self._to_skip :]
+            self._to_skip = max(0, self._to_skip - len(data))
+
+    def _flush(self) -> None:
+        if self._bytes:
+            font = self._default_font if self._group.font < 0 else self._group.font
+            self._write(self._bytes.decode(self._font_codecs.get(font, self._codec), "replace"))
+            self._bytes.clear()
+
+    def _write(self, text: str) -> None:
+        if not self._group.is_deleted:
+            self.places[self._group.place].append(text)
+
+    def _brace(self, brace: bytes) -> None:
+        self._to_skip = 0
+        if brace == b"{":
+            check_nesting(len(self._outer), limits.RTF_NESTING)
+            self._outer.append(self._group)
+            self._group = replace(self._group)
+        elif self._outer:
+            if self._group.place != self._outer[-1].place:
+                self._write("\n")
+            self._group = self._outer.pop()
+            if not self._outer:  # Whatever follows the last brace is padding.
+                self._group.place = "nowhere"
+
+    def _control(self, word: bytes, number: int) -> None:
+        group, is_optional, self._is_optional = self._group, self._is_optional, word == b"*"
+        if word in _CHARACTERS:
+            self._write(_CHARACTERS[word])
+        elif word == b"u":
+            self._write(chr(number % 0x10000))
+            self._to_skip = group.fallback
+        elif word in _PLACES:
+            group.place = _PLACES[word]
+        elif is_optional:
+            group.place = "nowhere"
+        else:
+            self._setting(word, number)
+
+    def _setting(self, word: bytes, number: int) -> None:
+        group = self._group
+        match word:
+            case b"f":
+                group.font = number
+            case b"plain":
+                group.font, group.is_deleted = -1, False
+            case b"deleted":
+                group.is_deleted = bool(number)
+            case b"uc":
+                group.fallback = max(0, number)
+            case b"deff":
+                self._default_font = number
+            case b"fcharset" if number in _CODE_PAGES:
+                self._font_codecs[group.font] = code_page(_CODE_PAGES[number])
+            case b"ansicpg":
+                self._codec = code_page(number)
+            case b"mac":
+                self._codec = "mac-roman"
+            case b"yr" | b"mo" | b"dy" if group.place == "creatim":
+                self.created[word] = number
+
+
+def read_rtf(data: bytes) -> Document:
+    reader = _Reader()
+    reader.read(data)
+    date = "-".join(f"{reader.created.get(word, 0):02}" for word in (b"yr", b"mo", b"dy"))
+    return prose(
+        "rtf",
+        f"{reader.text('body')}\n{reader.text('notes')}",
+        Metadata(reader.text("title"), (reader.text("author"),), date),
+        margins=reader.text("margins"),
+    )
+
+
+def read(source: Source) -> Iterator[Document]:
+    data = source.data()
+    yield read_rtf(data[data.index(b"{") :])
+
+
+FORMAT = Format(Evidence.SIGNATURE, lambda source: source.opening.startswith(b"{\\rtf"), read)

@@ -1,0 +1,56 @@
+"""What a file says about itself, which is often what a program filled in for it."""
+
+import contextlib
+import datetime
+import email.utils
+import re
+from dataclasses import dataclass
+
+from importers.characters import one_line
+
+_JUNK_TITLE = re.compile(
+    r"^microsoft (?:office )?(?:word|powerpoint|excel)\b ?-"
+    r"|\.(?:docx?|dot|dvi|e?ps|indd|jpe?g|od[pt]|pdf|pmd|png|pptx?|qx[dp]|rtf|tex|tiff?|txt|xlsx?)$"
+    r"|^(?:untitled|no title|none|unknown|title|\(anonymous\)|(?:new |untitled |word )?do[ck]ument"
+    r"|(?:powerpoint[ -])?pr[eéä]sentation(?: powerpoint)?|slide|folie|layout|print|scan|main"
+    r"|paper|template|draft|unbenannt|sans titre|sin título|no job name)[\W\d_]*$"
+    r"|^(?:doi|pii|https?|file):|^[a-z]:\\|^/|^(?=\S*[\d_])[!-~]+$|^[\W\d]*$",
+    re.IGNORECASE,
+)
+_JUNK_AUTHOR = re.compile(
+    r"(?:admin(?:istrator)?|anonymous|author|owner|python-docx|unknown"
+    r"|(?:(?:microsoft )?office |windows )?user|\W*)",
+    re.IGNORECASE,
+)
+_DAY = re.compile(r"(?:D:)?(\d{4})[-/]?(\d\d)[-/]?(\d\d)")
+
+
+@dataclass(frozen=True, slots=True)
+class Metadata:
+    title: str = ""
+    authors: tuple[str, ...] = ()
+    date: str = ""
+    abstract: str = ""
+
+
+def real_title(title: str) -> str:
+    """Empty for a file name, an identifier or a program's default."""
+    title = one_line(title[:1000])
+    return "" if _JUNK_TITLE.search(title) else title
+
+
+def real_authors(authors: tuple[str, ...]) -> tuple[str, ...]:
+    names = (one_line(name) for field in authors for name in field.split(";"))
+    return tuple(dict.fromkeys(name for name in names if not _JUNK_AUTHOR.fullmatch(name)))
+
+
+def iso_day(date: str) -> str | None:
+    """The day of a date in the style of ISO 8601, PDF or RFC 822."""
+    with contextlib.suppress(ValueError, OverflowError):
+        if match := _DAY.match(date.strip()):
+            day = datetime.date(*map(int, match.groups()))
+        else:
+            day = email.utils.parsedate_to_datetime(date).date()
+        # Windows counts from 1601, which is what a date that was never set reads as.
+        return day.isoformat() if day.year > 1601 else None
+    return None

@@ -1,0 +1,115 @@
+"""Makes a document of running text, finding the parts that a paper or a report has."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from importers.characters import clean
+from importers.document import Document, Span
+from importers.metadata import Metadata, iso_day, real_authors, real_title
+from importers.spans import merged, outside
+
+_FRONT = 6000
+_FIRST_LINE = re.compile(r"[\s=*#_~-]*+(\S.*)\n?(.*)")
+_LONGEST_TITLE = 150
+_GREETING = re.compile(r"(?:dear|hi|hello|hallo|liebe[rs]?|cher|chère)\b.*[,!:]$", re.IGNORECASE)
+_ABSTRACT = re.compile(
+    r"\n[ \t]*+(?:a ?b ?s ?t ?r ?a ?c ?t|summary|zusammenfassung|kurzfassung|résumé|resumen|resumo"
+    r"|riassunto|samenvatting|аннотация|摘 ?要|要旨)[ \t]*+(?:[.:：—–-]|\n)\s*+",
+    re.IGNORECASE,
+)
+_AFTER_ABSTRACT = re.compile(
+    r"\n[ \t]*+(?:\n|(?:[1I]\.? +)?(?:introduc|einleitung|引言|はじめに)|[1I]\.? +[^\W\d].{0,40}\n"
+    r"|key ?words|index terms|categories and|ccs concepts|contents\n|schlüsselwörter|mots.clés"
+    r"|palabras clave|关键词|キーワード)",
+    re.IGNORECASE,
+)
+_LONGEST_ABSTRACT = 2500
+_REFERENCES = re.compile(
+    r"\n[ \t]*+(?:[\dIVX]{1,4}\.? +)?(?:references?(?: and notes| list| cited)?|bibliograph(?:y|ie)"
+    r"|(?:works|literature) cited|literatur(?:verzeichnis)?|références(?: bibliographiques)?"
+    r"|refer[eê]ncias|bibliograf[ií]a|literatuur|(?:список )?литератур[аы]|参考文献):?[ \t]*+(?=\n)",
+    re.IGNORECASE,
+)
+# Entries cite years or addresses; the list ends where a long stretch cites none.
+_CITED = re.compile(r"(?<!\d)(?:1[6-9]|20)\d\d(?!\d)|https?://")
+_LONGEST_ENTRY = 700
+_AFTER_REFERENCES = re.compile(r"\n(?:Appendix|APPENDIX|Anhang|Annexe?|Chapter|CHAPTER)\b")
+_PUBLISHER_LINE = re.compile(
+    r"©|Copyright (?:\(c\) )?\d{4}|All rights reserved|Creative Commons|Downloaded from"
+    r"|Permission to make digital|Authorized licensed use|Contents lists available|journal homepage"
+)
+
+
+def prose(
+    format: str,
+    body: str,
+    metadata: Metadata | None = None,
+    *,
+    margins: str = "",
+    asides: Iterable[Span] = (),
+) -> Document:
+    """`margins` are page headers and footers. `body` must be clean if `asides` point into it."""
+    metadata = metadata or Metadata()
+    text = clean(body).rstrip()
+    found = merged([*asides, *_reference_lists(text), *_publisher_lines(text)])
+    front = outside(text[:_FRONT], found)
+    if margins := clean(margins).strip():
+        found += ((len(text) + 1, len(text) + 2 + len(margins)),)
+        text = f"{text}\n\n{margins}"
+    return Document(
+        title=real_title(metadata.title) or first_line_title(front),
+        text=text,
+        format=format,
+        abstract=_abstract(front) or metadata.abstract,
+        authors=real_authors(metadata.authors),
+        date=iso_day(metadata.date) if metadata.date else None,
+        asides=merged((start, min(end, len(text))) for start, end in found),
+    )
+
+
+def first_line_title(text: str) -> str:
+    """The first line, if it is short and does not run on into the second."""
+    match = _FIRST_LINE.match(text, 0, _FRONT)
+    if match is None:
+        return ""
+    line, following = match[1].rstrip(" \t=*#_~-"), match[2].lstrip()
+    runs_on = line.endswith((",", ";")) or (following[:1].islower() and len(line) > 50)
+    if runs_on or len(line) > _LONGEST_TITLE or _GREETING.match(line):
+        return ""
+    return line if any(map(str.isalpha, line)) else ""
+
+
+def _abstract(front: str) -> str:
+    start = _ABSTRACT.search(f"\n{front}")
+    if start is None:
+        return ""
+    rest = front[start.end() - 1 :][:_LONGEST_ABSTRACT]
+    if end := _AFTER_ABSTRACT.search(rest):
+        return rest[: end.start()]
+    return rest[: rest.rfind(".\n") + 1] or rest
+
+
+def _reference_lists(text: str) -> Iterator[Span]:
+    end = 0
+    for heading in _REFERENCES.finditer(text):
+        if heading.start() < end:
+            continue
+        end = heading.end()
+        while cited := _CITED.search(text, end, end + _LONGEST_ENTRY):
+            if _AFTER_REFERENCES.search(text, end, cited.start()):
+                break
+            end = _line(text, cited.start())[1]
+        if end > heading.end():
+            yield heading.start(), end
+
+
+def _publisher_lines(text: str) -> Iterator[Span]:
+    for match in _PUBLISHER_LINE.finditer(text, 0, _FRONT):
+        start, end = _line(text, match.start())
+        if end - start < 200:
+            yield start, end
+
+
+def _line(text: str, position: int) -> Span:
+    end = text.find("\n", position)
+    return text.rfind("\n", 0, position) + 1, len(text) if end < 0 else end
