@@ -2,9 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
-import numpy as np
-from numpy.typing import NDArray
+# The window imports this module as it starts, and must not wait for NumPy.
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,10 +44,10 @@ class Facets:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class MapPoints:
-    """Where each document lies. `ids` rise, and `places` holds an x and a y from 0 to 1 a row."""
+    """Where each document lies. `places` holds an x and a y, from 0 to 1, for each of `ids`."""
 
-    ids: NDArray[np.int64]
-    places: NDArray[np.float32]
+    ids: "NDArray[np.int64]"
+    places: "NDArray[np.float32]"
 
 
 @dataclass(frozen=True, slots=True)

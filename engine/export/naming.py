@@ -1,0 +1,64 @@
+"""File and folder names that are safe on Linux, Windows and macOS alike."""
+
+import os
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from pathlib import Path
+
+from pathvalidate import sanitize_filename
+
+# Windows's limit for a whole path, and most file systems' for one name.
+_LONGEST_PATH, _MOST_NAME_BYTES = 259, 255
+_SHORTEST_FILE_NAME = 32
+_SHORTEST_FOLDER_NAME, _LONGEST_FOLDER_NAME = 16, 80
+_SUFFIX = re.compile(r"(?<=.)\.[A-Za-z0-9]{1,8}$")
+# Control characters, bytes that were not Unicode, and marks that reverse how a name reads.
+_UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+
+
+class Names:
+    """Hands out paths in one folder that clash with nothing there, nor with each other."""
+
+    def __init__(self, folder: Path, reserved: Iterable[str] = ()) -> None:
+        self._folder = folder
+        present = os.listdir(folder) if folder.is_dir() else []
+        self._taken = {_folded(name) for name in (*present, *reserved)}
+        self._tries: Counter[str] = Counter()
+        self._room = _LONGEST_PATH - len(str(folder)) - 1
+
+    def file(self, name: str) -> Path:
+        suffix = found[0] if (found := _SUFFIX.search(name)) else ""
+        return self._free(name.removesuffix(suffix), suffix, max(self._room, _SHORTEST_FILE_NAME))
+
+    def folder(self, name: str) -> Path:
+        """Takes at most a third of what is left of the path, to leave room for what it holds."""
+        room = min(max(self._room // 3, _SHORTEST_FOLDER_NAME), _LONGEST_FOLDER_NAME)
+        return self._free(name, "", room)
+
+    def _free(self, stem: str, suffix: str, room: int) -> Path:
+        name = _safe(stem, suffix, room)
+        wanted = _folded(name)
+        while _folded(name) in self._taken:
+            self._tries[wanted] += 1
+            name = _safe(stem, f" ({self._tries[wanted] + 1}){suffix}", room)
+        self._taken.add(_folded(name))
+        return self._folder / name
+
+
+def _safe(stem: str, ending: str, room: int) -> str:
+    stem = _UNPRINTABLE.sub("_", unicodedata.normalize("NFC", stem)).lstrip(". ")
+    # One place is kept for the "_" that follows a reserved name such as CON.
+    most = min(room, _MOST_NAME_BYTES) - len(ending) - 1
+    stem = stem[:most].encode()[: _MOST_NAME_BYTES - len(ending) - 1].decode(errors="ignore")
+    # Windows reads only as far as the first dot when it looks for a device's name.
+    first, dot, rest = stem.partition(".")
+    first = sanitize_filename(first, "_", platform="universal")
+    stem = first + dot + re.sub(r'[<>:"/\\|?*]', "_", rest)
+    return (stem.lstrip(". ").rstrip(". ") or "Untitled") + ending
+
+
+def _folded(name: str) -> str:
+    """The same for names that a file system may take for one another."""
+    return unicodedata.normalize("NFD", name.upper().casefold())

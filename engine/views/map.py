@@ -1,0 +1,125 @@
+"""Lays the documents out on a plane, as one island for each top-level group.
+
+Like islands lie side by side, subgroups are an island's districts, and within a district the
+documents spread along the two directions in which they differ most. Area stands for number.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.records import Group, Tree
+from engine.views.records import MapPoints
+
+if TYPE_CHECKING:
+    from engine.grouping.space import Space
+
+Vectors = NDArray[np.floating]
+# Places are complex numbers, in units that give each document an area of about π.
+Places = NDArray[np.complex128]
+
+_GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
+# The distance between neighbours, as a share of their two radii.
+_DISTRICT_SPACING, _ISLAND_SPACING = 0.9, 1.22
+_DISTRICT_STEPS, _ISLAND_STEPS = 30, 300
+# Islands are drawn in harder from above and below, since windows are wider than they are tall.
+_FLATTENING = 1.6
+
+
+@dataclass(frozen=True, slots=True)
+class _Patch:
+    """Documents that are laid out around zero, and the sum of their vectors."""
+
+    ids: NDArray[np.int64]
+    places: Places
+    total: Vectors
+
+
+def map_points(space: "Space", tree: Tree) -> MapPoints:
+    """A document that the space lacks is placed in its group all the same."""
+    rows = {id_: row for row, id_ in enumerate(np.asarray(space.ids).tolist())}
+
+    def district(ids: Sequence[int]) -> _Patch:
+        known = [index for index, id_ in enumerate(ids) if id_ in rows]
+        vectors = np.zeros((len(ids), space.vectors.shape[1]), np.float32)
+        vectors[known] = space.vectors[[rows[ids[index]] for index in known]]
+        return _Patch(np.array(ids), _evened(_flattened(vectors)), vectors.sum(axis=0))
+
+    def region(group: Group) -> _Patch:
+        parts = [region(child) for child in group.children if child.size]
+        if group.documents:
+            parts.append(district(group.documents))
+        return _gathered(parts, islands=False)
+
+    islands = [region(group) for group in tree.groups if group.size]
+    if tree.unsorted:
+        islands.append(district(tree.unsorted))
+    if not islands:
+        return MapPoints(np.empty(0, np.int64), np.empty((0, 2), np.float32))
+    world = _gathered(islands, islands=True)
+    places = np.column_stack([world.places.real, world.places.imag])
+    places -= places.min(axis=0)
+    return MapPoints(world.ids, (places / (places.max() or 1)).astype(np.float32))
+
+
+def _flattened(vectors: Vectors) -> Places:
+    """The first two principal components, by a few rounds of subspace iteration."""
+    centred = vectors - vectors.mean(axis=0)
+    axes = np.random.default_rng(0).standard_normal((centred.shape[1], 2), np.float32)
+    for _ in range(4):
+        axes = np.linalg.qr(centred.T @ (centred @ axes))[0]
+    flat = (centred @ axes).astype(float)
+    return flat[:, 0] + 1j * flat[:, -1]
+
+
+def _evened(places: Places) -> Places:
+    """Fills a disc, keeping the order of the places from its centre and around it."""
+    count = len(places)
+    seats = np.arange(count)
+    # A sunflower's seeds are evenly spaced, so that even copies get a place each.
+    sunflower = np.sqrt(seats + 0.5) * np.exp(1j * _GOLDEN_ANGLE * seats)
+    rings = np.sqrt(seats / np.pi).astype(int)
+    outwards = np.argsort(abs(places), kind="stable")
+    documents = outwards[np.lexsort((np.angle(places[outwards]), rings))]
+    evened = np.empty_like(places)
+    evened[documents] = sunflower[np.lexsort((np.angle(sunflower), rings))]
+    return evened - evened.mean()
+
+
+def _gathered(parts: list[_Patch], *, islands: bool) -> _Patch:
+    if len(parts) == 1:
+        return parts[0]
+    totals = np.array([part.total for part in parts])
+    meanings = totals / np.linalg.norm(totals, axis=1, keepdims=True).clip(1e-9)
+    radii = np.array([abs(part.places).max() + 1 for part in parts])
+    if islands:
+        centres = _packed(meanings, radii * _ISLAND_SPACING, _ISLAND_STEPS, _FLATTENING)
+    else:
+        centres = _packed(meanings, radii * _DISTRICT_SPACING, _DISTRICT_STEPS, 1)
+    places = np.concatenate([p.places + centre for p, centre in zip(parts, centres, strict=True)])
+    ids = np.concatenate([part.ids for part in parts])
+    return _Patch(ids, places if islands else _evened(places - places.mean()), totals.sum(axis=0))
+
+
+def _packed(meanings: Vectors, radii: Vectors, steps: int, flattening: float) -> Places:
+    """The centres of discs that lie close without overlapping, like beside like."""
+    count = len(radii)
+    likeness = np.exp(8 * (meanings @ meanings.T).astype(float))
+    np.fill_diagonal(likeness, 0)
+    likeness /= likeness.sum(axis=1, keepdims=True)
+    apart = radii[:, None] + radii
+    np.fill_diagonal(apart, 0)
+    # Of two discs that collide, the smaller gives way.
+    yielding = radii**2 / (radii[:, None] ** 2 + radii**2)
+    centres = _evened(_flattened(meanings)) * np.sqrt((radii**2).mean()) * 1.5
+    for pull in np.linspace(1, -0.3, steps).clip(0) ** 2:
+        centres -= centres.mean()
+        inwards = centres.real + 1j * flattening * centres.imag
+        centres += pull * (0.1 * (likeness @ centres - centres) - 0.04 * inwards)
+        offsets = centres[:, None] - centres
+        distances = abs(offsets).clip(1e-9)
+        centres += (offsets * yielding * (apart / distances - 1).clip(0)).sum(axis=1)
+    return centres * (apart / (abs(centres[:, None] - centres) + np.eye(count))).max()

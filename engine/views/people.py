@@ -1,0 +1,113 @@
+"""Joins the spellings of one correspondent, and leaves them apart when in doubt.
+
+Likeness alone never joins two names, since "Daniel" and "Daniela" are as alike as any slip of the
+finger. It takes a shared address as well, or else names that agree word for word.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from itertools import zip_longest
+
+from engine.views.names import Spelling, monge_elkan, parse, shared_run
+
+Pair = tuple[Spelling, Spelling]
+
+_ALIKE = 0.9
+# An address that sends on behalf of whoever the name says.
+_RELAY = re.compile(r"no.?reply|not.?reply|notif|invit|bounce|\svia\s", re.IGNORECASE)
+
+
+def join_spellings(counts: Mapping[str, int]) -> dict[str, str]:
+    """Gives each spelling the name of its person. No two people get the same name."""
+    spellings = [parse(text) for text in sorted(sorted(counts), key=lambda text: -counts[text])]
+    leaders = {spelling.text: spelling.text for spelling in spellings}
+
+    def leader(text: str) -> str:
+        while leaders[text] != text:
+            leaders[text] = leaders[leaders[text]]
+            text = leaders[text]
+        return text
+
+    for at_address in _grouped(spellings, lambda spelling: spelling.address):
+        for first, second in _same_owner(at_address):
+            leaders[leader(second.text)] = leader(first.text)
+    for first, second in _same_name(spellings):
+        leaders[leader(second.text)] = leader(first.text)
+    return _named(_grouped(spellings, lambda spelling: leader(spelling.text)))
+
+
+def _grouped(
+    spellings: Iterable[Spelling], key: Callable[[Spelling], Hashable]
+) -> list[list[Spelling]]:
+    """Less those whose key is empty."""
+    groups = defaultdict(list)
+    for spelling in spellings:
+        if value := key(spelling):
+            groups[value].append(spelling)
+    return list(groups.values())
+
+
+def _same_owner(spellings: list[Spelling]) -> Iterator[Pair]:
+    """The spellings at one address are one person's, unless several people write from it."""
+    for alike in _grouped(spellings, lambda spelling: (spelling.words,)):
+        yield from ((alike[0], other) for other in alike[1:])
+    if len(spellings) == 1 or any(_RELAY.search(spelling.text) for spelling in spellings):
+        return
+    named = [spelling for spelling in spellings if spelling.personal and spelling.name]
+    agreeing = [other for other in named if _could_be_one(named[0].words, other.words)]
+    joined = spellings if len(agreeing) == len(named) else agreeing
+    yield from ((joined[0], other) for other in joined[1:])
+
+
+def _could_be_one(first: tuple[str, ...], second: tuple[str, ...]) -> bool:
+    """Allows for slips, swapped or extra words, initials, and "Bob" for "Robert"."""
+    if monge_elkan(*sorted((first, second), key=len)) >= _ALIKE:
+        return True
+    same_initial = first[0][0] == second[0][0]
+    return first[-1] == second[-1] and (same_initial or shared_run(first[0], second[0]) > 1)
+
+
+def _same_name(spellings: list[Spelling]) -> Iterator[Pair]:
+    """Joins across addresses, and the authors of files, who have none."""
+    whole = [spelling for spelling in spellings if _is_whole(spelling)]
+    authors = [spelling for spelling in spellings if not spelling.address]
+    named_authors = [author for author in authors if author.personal]
+    candidates = [
+        *_grouped(whole, lambda spelling: spelling.words),
+        *_grouped(authors, lambda spelling: spelling.words),
+        *_grouped(whole, lambda spelling: (spelling.words[0], spelling.words[-1])),
+        # An initial stands for a given name only where no other address argues against it.
+        *_grouped(named_authors, lambda author: (author.words[0][0], author.words[-1])),
+    ]
+    for alike in candidates:
+        if len(alike) > 1 and _shorten_one_name({spelling.words for spelling in alike}):
+            yield from ((alike[0], other) for other in alike[1:])
+
+
+def _shorten_one_name(names: set[tuple[str, ...]]) -> bool:
+    """True of "Ada Lovelace" and "A. K. Lovelace", until "Ada B. Lovelace" turns up."""
+    for given in zip_longest(*(name[:-1] for name in names), fillvalue=""):
+        fullest = max(given, key=len)
+        if not set(given) <= {fullest, fullest[0], ""}:
+            return False
+    return True
+
+
+def _named(people: list[list[Spelling]]) -> dict[str, str]:
+    shown = [max(person, key=_presentable) for person in people]
+    uses = Counter(spelling.name for spelling in shown)
+    return {
+        spelling.text: best.name if best.name and uses[best.name] == 1 else best.text
+        for best, person in zip(shown, people, strict=True)
+        for spelling in person
+    }
+
+
+def _presentable(spelling: Spelling) -> tuple[bool, ...]:
+    name = spelling.name
+    return bool(name), spelling.personal, _is_whole(spelling), "," not in name, not name.islower()
+
+
+def _is_whole(spelling: Spelling) -> bool:
+    return spelling.personal and min(len(spelling.words[0]), len(spelling.words[-1])) > 1
