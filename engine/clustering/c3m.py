@@ -10,8 +10,8 @@ from engine.clustering.estimator import Estimator, Labels, Matrix
 
 RAGBAG = -1
 
-# Two documents that cover each other half as well as themselves are one, as seeds.
-_SAME = 0.5
+# Two documents whose covers agree this well are one and the same, as seeds.
+_SAME = 0.9
 _BLOCK = 1024
 
 
