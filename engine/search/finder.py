@@ -1,0 +1,104 @@
+"""Answers queries from the index."""
+
+import struct
+import threading
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from engine.records import Results
+from engine.search.errors import IndexUnusable
+from engine.search.index.manifest import (
+    Manifest,
+    Seal,
+    discard_manifest,
+    index_folder,
+    read_manifest,
+)
+from engine.search.index.snapshot import Catalogue, Snapshot
+from engine.search.indexing import store_state
+from engine.search.parsing import parse
+from engine.search.scoring import MISS, Groups, Scorer
+from engine.store.store import Store
+
+if TYPE_CHECKING:
+    from engine.ontology.own import Ontology
+
+# With fewer hits than this, a query is widened and its spelling is doubted.
+FEW_HITS = 3
+
+
+class Finder:
+    """Usable from any thread. It follows the index and the store as they change."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._folder = index_folder(store.folder)
+        self._lock = threading.Lock()
+        self._known: tuple[Manifest, tuple[int, ...], Catalogue] | None = None
+        # As last verified, so that the files of a copied library are read through only once.
+        self._seals: dict[Seal, Seal] = {}
+
+    def search(
+        self,
+        query: str,
+        limit: int,
+        within: Collection[int] | None = None,
+        groups: Groups = lambda name: None,
+        ontology: "Callable[[], Ontology | None]" = lambda: None,
+    ) -> Results:
+        """Raises `IndexUnusable` when `update_index` has to run first."""
+        snapshot = self._snapshot()
+        try:
+            return _answer(query, limit, snapshot, Scorer(snapshot, within, groups), ontology)
+        except (IndexUnusable, IndexError, ValueError, struct.error) as error:
+            # The bytes went bad with no write to show for it.
+            with suppress(OSError):
+                discard_manifest(self._folder)
+            raise IndexUnusable from error
+
+    def close(self) -> None:
+        with self._lock:
+            self._known = None
+
+    def _snapshot(self) -> Snapshot:
+        """Tries again for as long as an update replaces files under it."""
+        with self._lock:
+            manifest = read_manifest(self._folder)
+            while True:
+                with suppress(OSError):
+                    if manifest and self._is_sound(manifest):
+                        return Snapshot(self._folder, manifest, self._catalogue(manifest))
+                tried, manifest = manifest, read_manifest(self._folder)
+                if manifest == tried:
+                    raise IndexUnusable
+
+    def _is_sound(self, manifest: Manifest) -> bool:
+        now = {seal: self._seals.get(seal, seal).renewed(self._folder) for seal in manifest.seals}
+        self._seals = {seal: renewed for seal, renewed in now.items() if renewed}
+        return len(self._seals) == len(now)
+
+    def _catalogue(self, manifest: Manifest) -> Catalogue:
+        state = store_state(self._store)
+        if not self._known or self._known[:2] != (manifest, state):
+            existing = None if state == manifest.state else self._store.documents.ids()
+            self._known = manifest, state, Catalogue(self._folder, manifest, existing)
+        return self._known[2]
+
+
+def _answer(
+    text: str,
+    limit: int,
+    snapshot: Snapshot,
+    scorer: Scorer,
+    ontology: "Callable[[], Ontology | None]",
+) -> Results:
+    query = parse(text)
+    scores = scorer.scores(query.root)
+    total = int(np.count_nonzero(scores > MISS))
+    message = query.message
+    if scorer.unknown_group is not None:
+        message = f'There is no group called "{scorer.unknown_group}".'
+    return Results(total, scorer.best(scores, limit), None, (), message)

@@ -1,0 +1,123 @@
+"""The list of an index's files, as JSON: Whoosh's own table of contents is a pickle."""
+
+import json
+import os
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Self
+
+# Raise it when the same documents would give other bytes: every index is then written again.
+_VERSION = 1
+_PATTERN = "manifest-*.json"
+
+
+def index_folder(library: Path) -> Path:
+    return library / "index"
+
+
+@dataclass(frozen=True, slots=True)
+class Seal:
+    """Tells whether a file is as it was written, and reads it only if it has been touched."""
+
+    name: str
+    checksum: int
+    stamp: tuple[int, ...]
+
+    @classmethod
+    def of(cls, path: Path) -> Self:
+        stamp, checksum = _stamp(path), 0
+        with path.open("rb") as file:
+            while chunk := file.read(1 << 20):
+                checksum = zlib.crc32(chunk, checksum)
+        return cls(path.name, checksum, stamp)
+
+    def renewed(self, folder: Path) -> Self | None:
+        """The seal of the file as it stands, or None if it is gone or has other bytes."""
+        path = folder / self.name
+        try:
+            now = self if _stamp(path) == self.stamp else self.of(path)
+        except OSError:
+            return None
+        return now if now.checksum == self.checksum else None
+
+
+def _stamp(path: Path) -> tuple[int, ...]:
+    status = path.stat()
+    return status.st_size, status.st_mtime_ns, status.st_ctime_ns
+
+
+@dataclass(frozen=True, slots=True)
+class SegmentFile:
+    """A segment: some documents in one file, which is never changed."""
+
+    seal: Seal
+    documents: int
+    tokens: int
+    terms: int
+    wide: bool
+    # The offset and size of "postings", "terms" and each column.
+    parts: dict[str, list[int]]
+    deleted: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Manifest:
+    generation: int
+    segments: tuple[SegmentFile, ...]
+    # Whoosh's table of contents.
+    contents: Seal
+    # The `store_state` when the index held all of its documents. Empty while some are missing.
+    state: tuple[int, ...]
+
+    @property
+    def name(self) -> str:
+        # A new name each time, because Windows cannot replace a file that is being read.
+        return _PATTERN.replace("*", f"{self.generation:010}")
+
+    @property
+    def seals(self) -> list[Seal]:
+        return [self.contents, *(segment.seal for segment in self.segments)]
+
+    def save(self, folder: Path) -> None:
+        body = json.dumps(self, default=lambda it: {key: getattr(it, key) for key in it.__slots__})
+        partial = folder / "manifest.part"
+        with partial.open("w", encoding="ascii") as file:
+            json.dump({"check": _check(body), "manifest": body}, file)
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(folder / self.name)
+
+
+def read_manifest(folder: Path) -> Manifest | None:
+    """The newest one. None if it is missing, damaged or of another version."""
+    try:
+        wrapper = json.loads(max(folder.glob(_PATTERN)).read_bytes())
+        if wrapper["check"] != _check(wrapper["manifest"]):
+            return None
+        return _manifest(**json.loads(wrapper["manifest"]))
+    except (OSError, ValueError, LookupError, TypeError):
+        return None
+
+
+def discard_manifest(folder: Path) -> None:
+    """Makes the next update write the whole index again."""
+    for path in folder.glob(_PATTERN):
+        path.unlink(missing_ok=True)
+
+
+def _check(body: str) -> int:
+    return zlib.crc32(f"{_VERSION}{body}".encode())
+
+
+def _manifest(generation: int, segments: Any, contents: Any, state: list[int]) -> Manifest:
+    files = tuple(_segment_file(**segment) for segment in segments)
+    return Manifest(generation, files, _seal(**contents), tuple(state))
+
+
+def _segment_file(seal: Any, deleted: list[int], **others: Any) -> SegmentFile:
+    return SegmentFile(seal=_seal(**seal), deleted=tuple(deleted), **others)
+
+
+def _seal(name: str, checksum: int, stamp: list[int]) -> Seal:
+    return Seal(Path(name).name, checksum, tuple(stamp))

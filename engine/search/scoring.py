@@ -1,0 +1,108 @@
+"""Finds and ranks the documents that match a query, by BM25F (Robertson and Zaragoza 2009)."""
+
+from collections.abc import Callable, Collection
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.search.index.fields import Field
+from engine.search.index.runs import Ints
+from engine.search.index.snapshot import Snapshot
+from engine.search.query import AllOf, AnyOf, Dated, InGroup, Node, Not, Phrase
+
+# One for each row of the index. A miss is minus infinity, so that it survives any sum.
+Scores = NDArray[np.float64]
+Groups = Callable[[str], Collection[int] | None]
+MISS = -np.inf
+
+_WEIGHTS = {
+    Field.TITLE: 4.0,
+    Field.NAME: 2.0,
+    Field.AUTHORS: 1.5,
+    Field.BODY: 1.0,
+    Field.RECIPIENTS: 0.5,
+    Field.FORMAT: 0.0,
+}
+_FIELD_WEIGHTS = np.array([_WEIGHTS[field] for field in Field])
+_SATURATION = 1.2
+_LENGTH_EFFECT = 0.75
+# What two words gain by standing side by side as they were typed, and how many pairs are tried.
+_NEIGHBOURS_WEIGHT = 0.5
+_MOST_PAIRS = 8
+
+
+class Scorer:
+    """Serves one search, and looks each phrase up once however often the query is reworded."""
+
+    def __init__(self, snapshot: Snapshot, within: Collection[int] | None, groups: Groups) -> None:
+        self._snapshot = snapshot
+        self._catalogue = catalogue = snapshot.catalogue
+        self._groups = groups
+        self._allowed = catalogue.live & (True if within is None else catalogue.among(within))
+        self._phrases: dict[tuple[object, ...], tuple[Ints, Scores]] = {}
+        self.unknown_group: str | None = None
+
+    def count(self, node: Node) -> int:
+        return int(np.count_nonzero((self._scores(node) > MISS) & self._allowed))
+
+    def scores(self, node: Node) -> Scores:
+        scores = np.where(self._allowed, self._scores(node), MISS)
+        if isinstance(node, AllOf) and np.count_nonzero(scores > MISS) > 1:
+            for pair in _neighbours(node)[:_MOST_PAIRS]:
+                rows, gains = self._phrase(pair)
+                scores[rows] += _NEIGHBOURS_WEIGHT * gains
+        return scores
+
+    def best(self, scores: Scores, limit: int) -> tuple[int, ...]:
+        """The ids of the best hits. Of two that score the same, the newer comes first."""
+        rows = np.flatnonzero(scores > MISS)
+        if 0 < limit < len(rows):
+            rows = rows[scores[rows] >= np.partition(scores[rows], -limit)[-limit]]
+        ids = self._catalogue.ids[rows]
+        order = np.lexsort((ids, -self._catalogue.days[rows], -scores[rows]))
+        return tuple(ids[order[:limit]].tolist())
+
+    def _scores(self, node: Node) -> Scores:
+        scores = np.full(len(self._allowed), MISS)
+        match node:
+            case Phrase():
+                rows, found = self._phrase(node)
+                scores[rows] = found
+            case Dated(first, last):
+                scores[(self._catalogue.days >= first) & (self._catalogue.days <= last)] = 0
+            case InGroup(name):
+                if (members := self._groups(name)) is None:
+                    self.unknown_group = name
+                scores[self._catalogue.among(members or ())] = 0
+            case Not(part):
+                scores[self._scores(part) == MISS] = 0
+            case AllOf(parts):
+                scores[:] = 0
+                for part in parts:
+                    scores += self._scores(part)
+            case AnyOf(parts):
+                for more in map(self._scores, parts):
+                    scores = np.maximum(np.maximum(scores, more), scores + more)
+        return scores
+
+    def _phrase(self, phrase: Phrase) -> tuple[Ints, Scores]:
+        key = phrase.fields, phrase.words, phrase.prefix
+        if key not in self._phrases:
+            counts = self._snapshot.occurrences(*key)
+            rows = np.flatnonzero(counts.any(axis=0) & self._catalogue.live)
+            lengths = self._catalogue.relative_lengths[:, rows]
+            damping = 1 - _LENGTH_EFFECT + _LENGTH_EFFECT * lengths
+            strength = (_FIELD_WEIGHTS[:, None] * counts[:, rows] / damping).sum(axis=0)
+            rarity = np.log(1 + (self._snapshot.size - len(rows) + 0.5) / (len(rows) + 0.5))
+            self._phrases[key] = rows, rarity * strength / (strength + _SATURATION)
+        return self._phrases[key]
+
+
+def _neighbours(node: AllOf) -> list[Phrase]:
+    return [
+        Phrase(first.words + second.words, first.fields, second.prefix)
+        for first, second in pairwise(node.parts)
+        if isinstance(first, Phrase) and isinstance(second, Phrase)
+        if first.fields == second.fields and not first.prefix
+    ]

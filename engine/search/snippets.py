@@ -1,0 +1,84 @@
+"""Marks the hits in a text, and picks the passage that shows them best."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import islice
+
+from engine.records import Snippet, Span
+from engine.search.hits import Searchable
+from engine.search.index.fields import Field
+from engine.search.parsing import parse, words_of
+from engine.search.query import Phrase, sought
+
+MOST_MARKS = 10_000
+_LENGTH = 220
+_LEAD = 50
+# How many hits of each phrase are weighed for the snippet, and how far it stretches to a space.
+_HITS_WEIGHED = 30
+_LONGEST_WORD = 25
+_SPACE = re.compile(r"\s+")
+
+
+def marks(query: str, text: str, widened: Sequence[str] = ()) -> list[Span]:
+    """The hits in order, with those that overlap joined: up to `MOST_MARKS` of each phrase."""
+    return _marks(_phrases(query, widened), text)
+
+
+def snippet(query: str, text: str, widened: Sequence[str] = ()) -> Snippet:
+    """One line around the place with the most of the query, or else the start of the text."""
+    phrases, searchable = _phrases(query, widened), Searchable(text)
+    hits = sorted(
+        (span, number)
+        for number, phrase in enumerate(phrases)
+        for span in islice(searchable.hits(phrase), _HITS_WEIGHED)
+    )
+    hit_start, hit_end = _richest(hits) if hits else (len(text) - len(text.lstrip()),) * 2
+    start = max(hit_start - _LEAD, 0)
+    if start and (space := _SPACE.search(text, start, hit_start)):
+        start = space.end()
+    end = max(start + _LENGTH, hit_end)
+    if space := _SPACE.search(text, end, end + _LONGEST_WORD):
+        end = space.start()
+    elif end + _LONGEST_WORD >= len(text):
+        end = len(text)
+    line = " ".join(text[start:end].split())
+    line = (
+        f"{'… ' if hits and start else ''}{line}{' …' if text[end : end + _LENGTH].strip() else ''}"
+    )
+    return Snippet(line, tuple(_marks(phrases, line)))
+
+
+def _phrases(query: str, widened: Iterable[str]) -> list[Phrase]:
+    typed = [each for each in sought(parse(query).root) if each.fields != (Field.NAME,)]
+    return [*typed, *(Phrase(words) for words in map(words_of, widened) if words)]
+
+
+def _marks(phrases: Iterable[Phrase], text: str) -> list[Span]:
+    searchable = Searchable(text)
+    joined: list[Span] = []
+    for start, end in sorted(
+        span for phrase in phrases for span in islice(searchable.hits(phrase), MOST_MARKS)
+    ):
+        if joined and start < joined[-1][1]:
+            joined[-1] = joined[-1][0], max(end, joined[-1][1])
+        else:
+            joined.append((start, end))
+    return joined
+
+
+def _richest(hits: Sequence[tuple[Span, int]]) -> Span:
+    """The hit that is followed by the most of the other phrases. A rare one counts for more."""
+    counts = Counter(number for _, number in hits)
+
+    def worth(first: int) -> float:
+        reach = hits[first][0][0] + _LENGTH - _LEAD
+        shown = {hits[first][1]}
+        for following in range(first + 1, len(hits)):
+            (_, end), number = hits[following]
+            if end > reach:
+                break
+            shown.add(number)
+        return sum(1 + 1 / counts[number] for number in sorted(shown))
+
+    return hits[max(range(len(hits)), key=worth) if len(counts) > 1 else 0][0]
