@@ -1,0 +1,1 @@
+"""From tokenised documents to a labelled tree, and its upkeep."""

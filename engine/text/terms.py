@@ -1,0 +1,126 @@
+"""Counts the terms of a corpus: its stems, less stop words, footers and what is pruned."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from types import MappingProxyType
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array, vstack
+
+from engine.errors import WrongCall
+from engine.records import Value
+from engine.settings import value
+from engine.text.blocks import blocks
+from engine.text.corpus import Corpus
+from engine.text.footers import find_footers
+from engine.text.languages import detect_languages
+from engine.text.stems import DROPPED, STOP, stem_tokens
+from engine.text.zones import Zone
+
+__all__ = ["DEFAULTS", "DROPPED", "STOP", "Terms", "count_terms", "tally_terms"]
+
+DEFAULTS: Mapping[str, Value] = MappingProxyType({})
+
+_HEADING_WEIGHT = 2
+# From so many documents on, a term must be in two of them, and then in three.
+_PRUNED_FROM = (1_000, 5_000)
+# The commonest terms that are kept in a vast library.
+_MOST_TERMS = 100_000
+
+
+@dataclass(frozen=True, slots=True)
+class Terms:
+    corpus: Corpus
+    # Stems, sorted, and the commonest natural spelling of each.
+    names: list[str]
+    spellings: list[str]
+    # Rows by terms, with a heading's words weighted up.
+    counts: csr_array
+    # Beside corpus.tokens: a term, STOP or DROPPED. In unspaced text, the pair that starts there.
+    token_terms: NDArray[np.int32]
+    languages: list[str]
+    # Hashes of the passages that were left out as footers.
+    footers: NDArray[np.uint64]
+
+
+def count_terms(corpus: Corpus, settings: Mapping[str, Value] = DEFAULTS) -> Terms:
+    terms = tally_terms(corpus, str(value(settings, "stemmer")))
+    kept = _kept(terms, settings)
+    _renumber(terms.token_terms, np.where(kept, kept.cumsum() - 1, DROPPED))
+    columns = np.flatnonzero(kept).tolist()
+    names = [terms.names[column] for column in columns]
+    spellings = [terms.spellings[column] for column in columns]
+    counts = terms.counts[:, columns]
+    return Terms(
+        corpus, names, spellings, counts, terms.token_terms, terms.languages, terms.footers
+    )
+
+
+def tally_terms(
+    corpus: Corpus,
+    stemming: str,
+    usual_language: str | None = None,
+    known_footers: NDArray[np.uint64] | None = None,
+) -> Terms:
+    """With no pruning. Late arrivals are too few to show the library's language and footers."""
+    languages = detect_languages(corpus, usual_language)
+    footers = find_footers(corpus, known_footers)
+    forms, token_terms = stem_tokens(corpus, languages, stemming)
+    token_terms[footers.covered] = DROPPED
+    spelling = _spellings(forms, token_terms)
+    names = sorted(spelling)
+    column = {name: index for index, name in enumerate(names)}
+    _renumber(token_terms, np.array([column.get(stem, DROPPED) for stem, _ in forms]))
+    counts = _counts(corpus, token_terms, len(names))
+    spellings = [spelling[name] for name in names]
+    return Terms(corpus, names, spellings, counts, token_terms, languages, footers.hashes)
+
+
+def _spellings(forms: list[tuple[str, str]], token_forms: NDArray[np.int32]) -> dict[str, str]:
+    uses = np.zeros(len(forms), dtype=np.int64)
+    np.add.at(uses, token_forms[token_forms >= 0], 1)
+    best: dict[str, tuple[int, str]] = {}
+    for (stem, word), used in zip(forms, uses.tolist(), strict=True):
+        # Any word has capitals in a title or at the start of a sentence; only a name always does.
+        rank = (used * (3 if word.islower() else 1), word)
+        if used and rank > best.get(stem, (0, "")):
+            best[stem] = rank
+    return {stem: word for stem, (_, word) in best.items()}
+
+
+def _renumber(token_terms: NDArray[np.int32], numbers: np.ndarray) -> None:
+    """In place. STOP and DROPPED index the table from its end, where they find themselves."""
+    token_terms[:] = np.append(numbers, [DROPPED, STOP]).astype(np.int32)[token_terms]
+
+
+def _counts(corpus: Corpus, token_terms: NDArray[np.int32], width: int) -> csr_array:
+    parts = [csr_array((0, width), dtype=np.float32)]
+    for _, tokens, offsets in blocks(corpus.offsets):
+        used = np.flatnonzero(token_terms[tokens] >= 0)
+        weights = np.where(corpus.zones[tokens][used] == Zone.HEADING, _HEADING_WEIGHT, 1)
+        starts = np.searchsorted(used, offsets).astype(np.int32)
+        cells = (weights.astype(np.float32), token_terms[tokens][used], starts)
+        parts.append(csr_array(cells, (len(offsets) - 1, width)))
+        parts[-1].sum_duplicates()
+    return vstack(parts, format="csr")
+
+
+def _kept(terms: Terms, settings: Mapping[str, Value]) -> NDArray[np.bool_]:
+    counts = terms.counts[~terms.corpus.repeats]
+    documents, width = counts.shape
+    spread = np.bincount(counts.indices, minlength=width)
+    uses = np.zeros(width, dtype=np.int64)
+    np.add.at(uses, terms.token_terms[terms.token_terms >= 0], 1)
+    kept = np.ones(width, dtype=bool)
+    for key, found in {"min_df": spread, "max_df": spread, "min_tf": uses, "max_tf": uses}.items():
+        if isinstance(limit := value(settings, key), int | float):
+            bound = limit * documents if isinstance(limit, float) else limit
+            kept &= found >= bound if key.startswith("min") else found <= bound
+            if width and not kept.any():
+                raise WrongCall(f"A {key} of {limit} leaves no words to group by.")
+    if value(settings, "min_df") is None:
+        common = kept & (spread > np.searchsorted(_PRUNED_FROM, documents, side="right"))
+        common[np.argsort(-spread * common, kind="stable")[_MOST_TERMS:]] = False
+        return common if common.any() else kept
+    return kept
