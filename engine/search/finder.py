@@ -4,11 +4,10 @@ import struct
 import threading
 from collections.abc import Callable, Collection
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
-import numpy as np
-
+from engine.ontology.own import Ontology
 from engine.records import Results
+from engine.search.answering import answer
 from engine.search.errors import IndexUnusable
 from engine.search.index.manifest import (
     Manifest,
@@ -19,15 +18,8 @@ from engine.search.index.manifest import (
 )
 from engine.search.index.snapshot import Catalogue, Snapshot
 from engine.search.indexing import store_state
-from engine.search.parsing import parse
-from engine.search.scoring import MISS, Groups, Scorer
+from engine.search.scoring import Groups, Scorer
 from engine.store.store import Store
-
-if TYPE_CHECKING:
-    from engine.ontology.own import Ontology
-
-# With fewer hits than this, a query is widened and its spelling is doubted.
-FEW_HITS = 3
 
 
 class Finder:
@@ -47,12 +39,12 @@ class Finder:
         limit: int,
         within: Collection[int] | None = None,
         groups: Groups = lambda name: None,
-        ontology: "Callable[[], Ontology | None]" = lambda: None,
+        ontology: Callable[[], Ontology | None] = lambda: None,
     ) -> Results:
         """Raises `IndexUnusable` when `update_index` has to run first."""
         snapshot = self._snapshot()
         try:
-            return _answer(query, limit, snapshot, Scorer(snapshot, within, groups), ontology)
+            return answer(query, limit, snapshot, Scorer(snapshot, within, groups), ontology)
         except (IndexUnusable, IndexError, ValueError, struct.error) as error:
             # The bytes went bad with no write to show for it.
             with suppress(OSError):
@@ -86,19 +78,3 @@ class Finder:
             existing = None if state == manifest.state else self._store.documents.ids()
             self._known = manifest, state, Catalogue(self._folder, manifest, existing)
         return self._known[2]
-
-
-def _answer(
-    text: str,
-    limit: int,
-    snapshot: Snapshot,
-    scorer: Scorer,
-    ontology: "Callable[[], Ontology | None]",
-) -> Results:
-    query = parse(text)
-    scores = scorer.scores(query.root)
-    total = int(np.count_nonzero(scores > MISS))
-    message = query.message
-    if scorer.unknown_group is not None:
-        message = f'There is no group called "{scorer.unknown_group}".'
-    return Results(total, scorer.best(scores, limit), None, (), message)

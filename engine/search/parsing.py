@@ -59,7 +59,6 @@ class Query:
 class _Token:
     kind: str
     text: str
-    start: int
     closed: bool = False
 
 
@@ -86,10 +85,10 @@ def words_of(text: str) -> tuple[str, ...]:
 def _token(found: re.Match[str]) -> _Token:
     if found["quote"] is not None:
         star = (found["unquote"] or "")[1:]
-        return _Token("quote", found["quote"] + star, found.start("quote"), bool(found["unquote"]))
+        return _Token("quote", found["quote"] + star, bool(found["unquote"]))
     kind = str(found.lastgroup)
     text = found[kind]
-    return _Token("not" if kind == "minus" else _OPERATORS.get(text, kind), text, found.start(kind))
+    return _Token("not" if kind == "minus" else _OPERATORS.get(text, kind), text)
 
 
 def _joined(kind: type[AllOf | AnyOf], parts: list[Node | None]) -> Node | None:
@@ -163,4 +162,4 @@ class _Parser:
         if _LEADING_STAR.search(token.text):
             self.message = "A * works only at the end of a word, as in comp*."
         fields = _TEXT_FIELDS[field] if field else EVERYWHERE
-        return Phrase(words, fields, prefix, token.closed, token.start)
+        return Phrase(words, fields, prefix, token.closed)

@@ -19,8 +19,6 @@ class Phrase:
     prefix: bool = False
     # In closed quotes, and so never widened.
     quoted: bool = False
-    # Where it starts in what was typed.
-    start: int = 0
 
 
 @dataclass(frozen=True, slots=True)

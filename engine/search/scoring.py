@@ -43,8 +43,8 @@ class Scorer:
         self._phrases: dict[tuple[object, ...], tuple[Ints, Scores]] = {}
         self.unknown_group: str | None = None
 
-    def count(self, node: Node) -> int:
-        return int(np.count_nonzero((self._scores(node) > MISS) & self._allowed))
+    def matches(self, node: Node) -> NDArray[np.bool_]:
+        return (self._scores(node) > MISS) & self._allowed
 
     def scores(self, node: Node) -> Scores:
         scores = np.where(self._allowed, self._scores(node), MISS)

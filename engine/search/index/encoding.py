@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from zlib import crc32
 
 import numpy as np
-from whoosh.util.numeric import length_to_byte
+from whoosh.util.numeric import byte_to_length
 
 from engine.search.index import layout
 from engine.search.index.fields import Field
@@ -18,6 +18,7 @@ from engine.search.index.runs import Ints, gaps, spread, starts_of, totals
 # Whoosh's mark, its number for hashing by CRC-32, and two unused words.
 _DICTIONARY_HEAD = b"HSH3\x01" + bytes(8)
 _HASH_TABLES = 256
+_LENGTH_SCALE = np.array([byte_to_length(byte) for byte in range(255)])
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,7 +32,7 @@ class Encoded:
 
 def length_bytes(lengths: Ints) -> Bytes:
     """The lengths on Whoosh's scale of one byte."""
-    return np.fromiter(map(length_to_byte, lengths.tolist()), np.uint8, len(lengths))
+    return np.searchsorted(_LENGTH_SCALE, lengths).astype(np.uint8)
 
 
 def encode(inverted: Inverted, number: Record, offset: int) -> Encoded:

@@ -20,7 +20,8 @@ def spread(starts: Ints, sizes: Ints, step: int = 1) -> Ints:
 
 def gaps(values: Ints, sizes: Ints) -> Ints:
     """Each value less the one before it in its run. No run may be empty."""
-    differences = np.diff(values, prepend=0)
+    differences = np.empty_like(values)
+    np.subtract(values[1:], values[:-1], out=differences[1:])
     firsts = starts_of(sizes)
     differences[firsts] = values[firsts]
     return differences

@@ -2,12 +2,11 @@
 
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from io import BytesIO
 from pathlib import Path
 
 import numpy as np
 from whoosh import analysis, columns, fields
-from whoosh.codec.whoosh3 import STORED_COLUMN, W3Codec, W3Segment
+from whoosh.codec.whoosh3 import W3Codec, W3Segment
 from whoosh.filedb.compound import CompoundStorage
 from whoosh.filedb.filestore import FileStorage
 from whoosh.filedb.structfile import StructFile
@@ -28,6 +27,8 @@ _INDEX_NAME = "MAIN"
 _EXTENSIONS = {"postings": W3Codec.POSTS_EXT, "terms": W3Codec.TERMS_EXT}
 # A compound file starts with the place and size of its directory, which comes last.
 _COMPOUND_HEAD = bytes(12)
+# A column of byte strings ends with their sizes, and the type of those.
+_BYTE_SIZES = b"B"
 
 Part = tuple[str, Iterable[bytes | Bytes]]
 
@@ -77,11 +78,7 @@ def _columns(
     # Stock Whoosh needs these too: lengths on its own scale, and stored fields, though empty.
     for field in Field:
         yield f"_{field.name.lower()}_len", [length_bytes(lengths[field])]
-    stored = BytesIO()
-    file = StructFile(stored)
-    file.is_real = False
-    STORED_COLUMN.writer(file).finish(len(corpus))
-    yield "_stored", [stored.getvalue()]
+    yield "_stored", [bytes(len(corpus)) + _BYTE_SIZES]
 
 
 def _write_compound(path: Path, segment: W3Segment, parts: Iterable[Part]) -> dict[str, list[int]]:

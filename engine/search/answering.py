@@ -1,0 +1,52 @@
+"""The steps of one search: match, rank, and help a query that finds little."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from engine.ontology.own import Ontology
+from engine.records import Results
+from engine.search.index.snapshot import Snapshot
+from engine.search.parsing import parse, words_of
+from engine.search.scoring import MISS, Scorer
+from engine.search.spelling import respelled
+from engine.search.widening import Widener
+
+# With fewer hits than this, a query is widened.
+_FEW_HITS = 3
+# A large library holds the usual misspellings too, in up to about this share of its documents.
+_MISSPELLED_SHARE = 0.005
+
+
+def answer(
+    text: str,
+    limit: int,
+    snapshot: Snapshot,
+    scorer: Scorer,
+    ontology: Callable[[], Ontology | None],
+) -> Results:
+    query = parse(text)
+    scores = scorer.scores(query.root)
+    message = query.message
+    if scorer.unknown_group is not None:
+        message = f'There is no group called "{scorer.unknown_group}".'
+    exact = scores > MISS
+    found = np.count_nonzero(exact)
+
+    added: tuple[str, ...] = ()
+    if found < _FEW_HITS:
+        wider, added = Widener(snapshot, scorer, ontology).widen(text, query.root)
+        if added:
+            more = scorer.scores(wider)
+            # What was asked for comes before all that was guessed.
+            scores = np.where(exact, scores + more.max() + 1, more)
+
+    total = int(np.count_nonzero(scores > MISS))
+    suggestion = None
+    if found < max(_FEW_HITS, _MISSPELLED_SHARE * snapshot.size):
+        other = respelled(text, query.root, snapshot)
+        # It must do better than the results as widened, unless it is what widened them.
+        to_beat = found if other and set(added) & set(words_of(other)) else total
+        if other and np.count_nonzero(scorer.matches(parse(other).root)) > to_beat:
+            suggestion = other
+    return Results(total, scorer.best(scores, limit), suggestion, added, message)

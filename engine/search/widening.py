@@ -1,0 +1,149 @@
+"""Finds other words to search for, when those that were typed find little."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from engine.ontology.own import Ontology
+from engine.ontology.related import related_words
+from engine.ontology.wordnet import Part, wordnet
+from engine.search.index.fields import Field
+from engine.search.index.runs import Ints
+from engine.search.index.segment import Segment
+from engine.search.index.snapshot import Snapshot
+from engine.search.parsing import words_of
+from engine.search.query import AnyOf, Node, Phrase, rewritten, sought
+from engine.search.scoring import Scorer
+
+# A longer query is a pasted passage, not a choice of words.
+_LONGEST_WIDENED = 6
+_MOST_ADDED = 6
+_COMPLETIONS_TRIED = 16
+# A word that has hits of its own is half-typed only beside one this many times as common, and
+# a completion is passed over beside one this many times as common.
+_FAR_COMMONER = 10
+# Cosines of word vectors: to bear WordNet out, and to stand with no other support.
+_RELATED = 0.35
+_ALIKE = 0.55
+_NEIGHBOURS_TRIED = 5000
+
+Alternatives = dict[Phrase, list[Phrase]]
+
+
+class Widener:
+    def __init__(
+        self, snapshot: Snapshot, scorer: Scorer, ontology: Callable[[], Ontology | None]
+    ) -> None:
+        self._snapshot = snapshot
+        self._scorer = scorer
+        self._ontology = ontology
+
+    def widen(self, text: str, root: Node) -> tuple[Node, tuple[str, ...]]:
+        """The wider query, and the words that were added to it. Each of them brings a hit."""
+        phrases = list(sought(root))
+        if len(phrases) > _LONGEST_WIDENED:
+            return root, ()
+        exact = self._scorer.matches(root)
+        loose = [phrase for phrase in phrases if not phrase.quoted and not phrase.prefix]
+        alternatives = {phrase: self._by_meaning(phrase) for phrase in loose}
+        if loose and text[-1].isalpha() and loose[-1].words[-1:] == words_of(text)[-1:]:
+            alternatives[loose[-1]] += self._completions(loose[-1], bool(exact.any()))
+
+        gained = self._scorer.matches(_with(root, alternatives)) & ~exact
+        for phrase, others in alternatives.items():
+            useful = [each for each in others if (self._scorer.matches(each) & gained).any()]
+            alternatives[phrase] = list(dict.fromkeys(useful))[:_MOST_ADDED]
+        added = (" ".join(each.words) for others in alternatives.values() for each in others)
+        return _with(root, alternatives), tuple(dict.fromkeys(added))
+
+    def _completions(self, phrase: Phrase, has_hits: bool) -> list[Phrase]:
+        """What the last word may be on its way to. A number or a code is never guessed at."""
+        *before, word = phrase.words
+        if not word.isalpha() or (has_hits and any(wordnet().uses(word))):
+            return []
+        found = self._snapshot.vocabulary(phrase.fields, word, _commonest(_COMPLETIONS_TRIED))
+        least = _FAR_COMMONER * self._snapshot.frequency(phrase.fields, word) if has_hits else 0
+        others = [
+            (replace(phrase, words=(*before, other)), frequency)
+            for other, frequency in found.most_common(_COMPLETIONS_TRIED)
+            if other != word and other.isalpha() and frequency >= least
+        ]
+        return [other for other, frequency in others if frequency * _FAR_COMMONER >= others[0][1]]
+
+    def _by_meaning(self, phrase: Phrase) -> list[Phrase]:
+        """Its singular or plural and its synonyms. Failing them and itself, what comes closest."""
+        if not {Field.BODY, Field.TITLE}.intersection(phrase.fields):
+            return []
+        name = " ".join(phrase.words)
+        ontology = self._ontology()
+        concepts = ontology.concepts if ontology else ()
+        own = {each for concept in concepts for each in (concept.name, *concept.synonyms)}
+        related = related_words(name, ontology)
+        sure = [other for other in related if other in own or _are_synonyms(name, other)]
+        found = self._held(phrase, [name, *sure])
+        if not found:
+            held = [other for other in related if self._held(phrase, [other])]
+            found = self._held(phrase, _closest(name, held, _RELATED))
+        if not found and any(wordnet().uses(name)):
+            found = self._held(phrase, self._neighbours(name))
+        return [each for each in found if each != phrase]
+
+    def _held(self, phrase: Phrase, names: Sequence[str]) -> list[Phrase]:
+        """Those names that the library has, as they are or in their other number."""
+        forms = (words_of(form) for name in names for form in _numbers(name))
+        return [
+            replace(phrase, words=words)
+            for words in dict.fromkeys(forms)
+            if words and all(self._snapshot.frequency(phrase.fields, word) for word in words)
+        ]
+
+    def _neighbours(self, name: str) -> list[str]:
+        common = self._snapshot.vocabulary([Field.BODY], "", _commonest(_NEIGHBOURS_TRIED))
+        words = [word for word, _ in common.most_common(_NEIGHBOURS_TRIED) if word.isalpha()]
+        # A rare word's vector is made from its pieces, so it is near all that is spelled alike.
+        return [word for word in _closest(name, words, _ALIKE) if not _shares_a_piece(name, word)]
+
+
+def _with(root: Node, alternatives: Alternatives) -> Node:
+    return rewritten(root, lambda phrase: AnyOf((phrase, *alternatives.get(phrase, ()))))
+
+
+def _commonest(count: int) -> Callable[[Segment, Ints], Ints]:
+    return lambda segment, terms: terms[
+        np.argsort(-segment.frequencies(terms), kind="stable")[:count]
+    ]
+
+
+def _are_synonyms(word: str, other: str) -> bool:
+    """Whether both are mostly nouns, and mostly mean the same."""
+    net = wordnet()
+    nouns = all(uses[Part.NOUN] == max(uses) > 0 for uses in map(net.uses, (word, other)))
+    return nouns and net.senses(word)[0] == net.senses(other)[0]
+
+
+def _numbers(name: str) -> list[str]:
+    """The name, with its singular and plural if it is an English noun."""
+    net, name = wordnet(), name.lower()
+    if not net.senses(name):
+        return [name]
+    lemma = net.lemma(name)
+    plurals = (f"{lemma}s", f"{lemma}es", f"{lemma[:-1]}ies")
+    return [name, lemma, *(plural for plural in plurals if net.lemma(plural) == lemma)]
+
+
+def _closest(name: str, others: Sequence[str], least: float) -> list[str]:
+    """Those whose meaning is at least that close, the closest first."""
+    if not others:
+        return []
+    # Slow to load, and most searches do without.
+    from engine.text.meanings import word_vectors
+
+    vectors = word_vectors([name, *others])
+    lengths = np.linalg.norm(vectors, axis=1)
+    cosines = vectors[1:] @ vectors[0] / (lengths[1:] * lengths[0])
+    return [others[at] for at in np.argsort(-cosines, kind="stable") if cosines[at] >= least]
+
+
+def _shares_a_piece(word: str, other: str) -> bool:
+    return word[:3] == other[:3] or word[-3:] == other[-3:] or other in word
