@@ -21,6 +21,7 @@ SECONDS_PER_FILE = 120
 SECONDS_PER_SCAN = 3600
 # A PostScript file is a program, and may never end.
 SECONDS_PER_POSTSCRIPT = 60
+POSTSCRIPT_BYTES = 1024 * MB
 SECONDS_PER_SCANNED_PAGE = 120
 # A scanned page is drawn at 300 dpi, or less if it would have more pixels than this.
 SCAN_PIXELS = 40_000_000

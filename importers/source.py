@@ -15,6 +15,7 @@ HEAD_BYTES = 1 << 16
 _MARKS_AND_SPACE = b"\xef\xbb\xbf\xff\xfe \t\r\n"
 
 DAMAGED = "damaged: its contents do not follow its format"
+CHANGED = "damaged, or changed while it was being read"
 PASSWORD = "protected by a password"
 UNSUPPORTED = "unsupported kind of file"
 ZIP = (b"PK\x03\x04", b"PK\x05\x06")

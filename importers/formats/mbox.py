@@ -10,13 +10,24 @@ from importers import limits
 from importers.clutter import is_spam_or_trash
 from importers.document import Piece
 from importers.mail import mime
-from importers.source import Evidence, Format, Mailbox, Member, Source, Unreadable, check_size
+from importers.source import (
+    CHANGED,
+    Evidence,
+    Format,
+    Mailbox,
+    Member,
+    Source,
+    Unreadable,
+    check_size,
+)
 
-# People start lines with "From " too. A message starts with a sender and a time, or (from
-# Thunderbird) with neither, and then a header or, if it is damaged, bytes that are not text.
+# People start lines with "From " too. A separator has a time, or (from Thunderbird) next to
+# nothing, and is followed by a header or, in a damaged message, by bytes that are not text.
+# Only one that is exactly in form may be followed by a blank line.
 _SEPARATOR = re.compile(
-    rb"\nFrom (?:[^\n]{0,300}?\d:\d\d[^\n]{0,40}|[^\s]{0,300} *\r?)\n"
-    rb"(?=>?[A-Za-z][\w-]{0,70}:|>From |[^\n]{0,80}[\x00-\x08])"
+    rb"\nFrom (?:(?:[^\n]{0,300}?\d:\d\d[^\n]{0,40}|-? ?\r?|[^\s@]{1,200}@\S{1,200} *\r?|MAILER-DAEMON *\r?)\n"
+    rb"(?=>?[A-Za-z][\w-]{0,70}:|>From |[^\n]{0,200}[\x00-\x08])"
+    rb"|\S{1,300} +\w{3} \w{3} [ \d]\d \d\d:\d\d:\d\d \d{4}\r?\n(?=\r?\n))"
 )
 _LONGEST_SEPARATOR = 512
 _BLOCK = 4 * limits.MB
@@ -66,7 +77,7 @@ def message(source: Source, piece: Piece) -> Member:
             file.seek(piece.offset)
             raw = _message(file.read(piece.length))
         if mime.digest(*mime.split(raw)) != piece.key[:_DIGEST_BYTES]:
-            raise Unreadable("damaged, or changed while it was being read")
+            raise Unreadable(CHANGED)
         return raw
 
     name = f"message-{piece.key[:10].hex()}"

@@ -19,8 +19,15 @@ _CHARACTERS = {
     **dict.fromkeys((b"par", b"line", b"row", b"cell", b"nestcell", b"sect", b"page"), "\n"),
     **dict.fromkeys((b"\n", b"\r", b"column"), "\n"),
     **dict.fromkeys((b"~", b"emspace", b"enspace", b"qmspace"), " "),
-    **{b"tab": "\t", b"_": "-", b"emdash": "—", b"endash": "–", b"bullet": "•"},
-    **{b"lquote": "‘", b"rquote": "’", b"ldblquote": "“", b"rdblquote": "”"},
+    b"tab": "\t",
+    b"_": "-",
+    b"emdash": "—",
+    b"endash": "–",
+    b"bullet": "•",
+    b"lquote": "‘",
+    b"rquote": "’",
+    b"ldblquote": "“",
+    b"rdblquote": "”",
 }
 # Where the text of a group goes, by the control word that opens it.
 _PLACES = {
@@ -37,8 +44,20 @@ _PLACES = {
 }
 # By \fcharset. The others follow the document's own code page.
 _CODE_PAGES = {
-    **{77: 10000, 128: 932, 129: 949, 134: 936, 136: 950, 161: 1253, 162: 1254, 163: 1258},
-    **{177: 1255, 178: 1256, 186: 1257, 204: 1251, 222: 874, 238: 1250},
+    77: 10000,
+    128: 932,
+    129: 949,
+    134: 936,
+    136: 950,
+    161: 1253,
+    162: 1254,
+    163: 1258,
+    177: 1255,
+    178: 1256,
+    186: 1257,
+    204: 1251,
+    222: 874,
+    238: 1250,
 }
 
 

@@ -71,7 +71,7 @@ def _text(root: "_Element") -> str:
         name = local_name(element).lower()
         if event == "end":
             has_text.pop()
-        if not has_text[-1] and name not in _INLINE or name in ("br", "p", "para", "title"):
+        if (not has_text[-1] and name not in _INLINE) or name in ("br", "p", "para", "title"):
             chunks.append("\n")
         if event == "end":
             chunks.append(element.tail or "")

@@ -16,6 +16,7 @@ _MACHINERY = re.compile(
     r"signature|application/(?:pgp-|applefile)|delivery-status|disposition-notification"
     r"|rfc822-headers|vcard"
 )
+_BINARY = re.compile(rb"[\x00-\x08]")
 _EXTENSIONS = {"message/rfc822": "eml", "text/plain": "txt", "text/calendar": "ics"}
 # Below this, a picture in a message is a logo, a button or a tracking dot.
 _LOGO_BYTES = 30_000
@@ -24,7 +25,9 @@ _LOGO_BYTES = 30_000
 def read_message(raw: bytes, options: Options) -> Iterator[Document | Member]:
     head, body = mime.split(raw)
     message = mime.entity(head, body)
-    if not message.fields or b"\0\0" in head:
+    if not raw.strip():
+        raise Unreadable("no text in this message")
+    if message.fields.keys().isdisjoint(("from", "subject")) and _BINARY.search(raw, 0, 4096):
         raise Unreadable("damaged: this message has no readable headers")
     subject = message.header("subject")
     mail = headers.facts(message, subject)

@@ -1,0 +1,32 @@
+"""Pictures, which are left out unless the user asks for them to be read by OCR."""
+
+import re
+from collections.abc import Iterator
+
+from importers import ocr
+from importers.clutter import PICTURES
+from importers.document import Document
+from importers.prose import prose
+from importers.source import Evidence, Format, Source, Unreadable
+
+_SIGNATURE = re.compile(
+    rb"(?P<png>\x89PNG\r\n)|(?P<jpg>\xff\xd8\xff)|(?P<tiff>II\*\0|MM\0\*)|(?P<gif>GIF8[79]a)"
+    rb"|(?P<bmp>BM....\0\0\0\0)|(?P<webp>RIFF....WEBP)",
+    re.DOTALL,
+)
+
+
+def recognises(source: Source) -> bool:
+    return source.extension in PICTURES or _SIGNATURE.match(source.head) is not None
+
+
+def read(source: Source) -> Iterator[Document]:
+    if source.options.images:
+        kind = _SIGNATURE.match(source.head)
+        if kind is None:
+            raise Unreadable("unsupported kind of picture")
+        [text] = ocr.read([source.data()], source.options)
+        yield prose(str(kind.lastgroup), text)
+
+
+FORMAT = Format(Evidence.SHARED_SIGNATURE, recognises, read)

@@ -1,0 +1,1 @@
+"""From the pages of a PDF to the text of a document."""
