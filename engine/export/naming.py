@@ -14,8 +14,8 @@ _LONGEST_PATH, _MOST_NAME_BYTES = 259, 255
 _SHORTEST_FILE_NAME = 32
 _SHORTEST_FOLDER_NAME, _LONGEST_FOLDER_NAME = 16, 80
 _SUFFIX = re.compile(r"(?<=.)\.[A-Za-z0-9]{1,8}$")
-# Control characters, bytes that were not Unicode, and marks that reverse how a name reads.
-_UNPRINTABLE = re.compile("[\0-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]")
+# What Windows forbids, controls, bytes that were not Unicode, and marks that reverse a name.
+_UNSAFE = re.compile(r'[<>:"/\\|?*\0-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u2066-\u2069]')
 
 
 class Names:
@@ -48,15 +48,14 @@ class Names:
 
 
 def _safe(stem: str, ending: str, room: int) -> str:
-    stem = _UNPRINTABLE.sub("_", unicodedata.normalize("NFC", stem)).lstrip(". ")
+    stem = _UNSAFE.sub("_", " ".join(unicodedata.normalize("NFC", stem).split())).lstrip(". ")
     # One place is kept for the "_" that follows a reserved name such as CON.
     most = min(room, _MOST_NAME_BYTES) - len(ending) - 1
     stem = stem[:most].encode()[: _MOST_NAME_BYTES - len(ending) - 1].decode(errors="ignore")
+    stem = stem.rstrip(". ") or "Untitled"
     # Windows reads only as far as the first dot when it looks for a device's name.
-    first, dot, rest = stem.partition(".")
-    first = sanitize_filename(first, "_", platform="universal")
-    stem = first + dot + re.sub(r'[<>:"/\\|?*]', "_", rest)
-    return (stem.lstrip(". ").rstrip(". ") or "Untitled") + ending
+    first = stem.partition(".")[0].rstrip()
+    return sanitize_filename(first, "_") + stem.removeprefix(first) + ending
 
 
 def _folded(name: str) -> str:

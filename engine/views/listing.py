@@ -2,8 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, pairwise
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -18,68 +18,84 @@ from engine.views.records import Facets, Listing, ListView
 _KEY_BYTES = 96
 _NUMBER = re.compile(r"[0-9]+")
 _OPENING_MARKS = re.compile(r"\0[^\w\0]+(?=\w)")
-_known_people: WeakKeyDictionary[Store, tuple[object, dict[str, str]]] = WeakKeyDictionary()
+_known_names: WeakKeyDictionary[Store, tuple[object, dict[str, str]]] = WeakKeyDictionary()
 
 
 def listing(store: Store, ids: Sequence[int] | None, view: ListView) -> Listing:
     """The rows for `ids`, or for the whole library. A family's first row stands for it."""
     with store.db.reading():
-        rows = queries.passing(store.db, ids, view)
+        rising, positions = _rising(ids)
+        rows = queries.passing(store.db, rising, view)
         if view.correspondent:
-            involved = _involved(store, rows[:, 0].tolist())
-            rows = rows[np.fromiter((view.correspondent in names for names in involved), bool)]
+            rows = rows[_involving(store, rows[:, 0].tolist(), view.correspondent)]
+        order = np.arange(len(rows))
+        if rising is not None:
+            order = np.argsort(positions[np.searchsorted(rising, rows[:, 0])])
         if view.sort and len(rows):
-            rows = rows[_order(store, rows[:, 0].tolist(), view.sort, view.descending)]
-    return _folded(rows[:, 0], rows[:, 1]) if view.fold else Listing(rows[:, 0].tolist())
+            keys = _keys(store, rows[:, 0].tolist(), view.sort)
+            order = order[_sorted(keys[order], view.descending)]
+    shown, families = rows[order].T
+    return _folded(shown, families) if view.fold else Listing(shown.tolist())
 
 
 def facets(store: Store, ids: Sequence[int] | None) -> Facets:
     """Formats and correspondents come commonest first, and years latest first."""
+    rising, _ = _rising(ids)
     people: Counter[str] = Counter()
     with store.db.reading():
-        for names in _involved(store, _existing(store, ids)):
-            people.update(names)
-        return Facets(
-            queries.formats(store.db, ids), queries.years(store.db, ids), people.most_common()
-        )
+        names = _names(store)
+        for spellings, count in _parties(store, rising):
+            for name in sorted({names[spelling] for spelling in spellings}):
+                people[name] += count
+        formats, years = queries.formats(store.db, rising), queries.years(store.db, rising)
+    return Facets(formats, years, people.most_common())
 
 
-def _existing(store: Store, ids: Sequence[int] | None) -> list[int]:
-    return queries.passing(store.db, ids, ListView())[:, 0].tolist()
+def _rising(ids: Sequence[int] | None) -> tuple[list[int] | None, NDArray[np.intp]]:
+    """In the order in which the database reads them fastest, and where each of them stood."""
+    rising, positions = np.unique(np.array(ids or (), np.int64), return_index=True)
+    return None if ids is None else rising.tolist(), positions
 
 
-def _spellings(store: Store, ids: Sequence[int]) -> Iterator[list[str]]:
-    for page in queries.pages(store.db, ids, "people"):
-        for people in page:
-            yield [spelling for spelling in people.split("\n") if spelling]
+def _parties(store: Store, ids: Sequence[int] | None) -> Iterator[tuple[Iterable[str], int]]:
+    """Each set of writers and recipients, with its number of documents."""
+    existing = queries.passing(store.db, ids, ListView())[:, 0].tolist()
+    parties: Counter[str] = Counter()
+    for page in queries.pages(store.db, existing, "people"):
+        parties.update(page)
+    return ((filter(None, party.split("\n")), count) for party, count in parties.items())
 
 
-def _involved(store: Store, ids: Sequence[int]) -> Iterator[dict[str, None]]:
-    """For each document, the people who wrote it or were sent it, each once."""
-    names = _people(store)
-    for spellings in _spellings(store, ids):
-        yield dict.fromkeys(names[spelling] for spelling in spellings)
+def _involving(store: Store, ids: Sequence[int], name: str) -> NDArray[np.bool_]:
+    theirs = {spelling for spelling, person in _names(store).items() if person == name}
+    parties = chain.from_iterable(queries.pages(store.db, ids, "people"))
+    return np.fromiter((not theirs.isdisjoint(party.split("\n")) for party in parties), bool)
 
 
-def _people(store: Store) -> dict[str, str]:
+def _names(store: Store) -> dict[str, str]:
     """Joined over the whole library, so that a person has one name in every group and search."""
     state = store.settings.get("last revision"), store.documents.count()
-    known = _known_people.get(store)
+    known = _known_names.get(store)
     if not known or known[0] != state:
-        everyone = _spellings(store, _existing(store, None))
-        counts = Counter(spelling for spellings in everyone for spelling in spellings)
-        known = _known_people[store] = state, join_spellings(counts)
+        counts: Counter[str] = Counter()
+        for spellings, count in _parties(store, None):
+            for spelling in spellings:
+                counts[spelling] += count
+        known = _known_names[store] = state, join_spellings(counts)
     return known[1]
 
 
-def _order(store: Store, ids: Sequence[int], column: str, descending: bool) -> NDArray[np.intp]:
-    """Ties keep their order and blanks come last, whichever way the sort runs."""
+def _keys(store: Store, ids: Sequence[int], column: str) -> NDArray[np.bytes_]:
     pages = queries.pages(store.db, ids, column)
     if column in ("title", "from"):
         pages = map(_as_filed, pages)
-    keys = np.concatenate(
-        [np.array([value.encode() for value in page], f"S{_KEY_BYTES}") for page in pages]
+    return np.concatenate(
+        [np.array([value.encode()[:_KEY_BYTES] for value in page]) for page in pages]
     )
+
+
+def _sorted(keys: NDArray[np.bytes_], descending: bool) -> NDArray[np.intp]:
+    """Ties keep their order and blanks come last, whichever way the sort runs."""
     if descending:
         return (len(keys) - 1 - np.argsort(keys[::-1], kind="stable"))[::-1]
     return np.roll(np.argsort(keys, kind="stable"), -np.count_nonzero(keys == b""))

@@ -5,28 +5,34 @@ documents spread along the two directions in which they differ most. Area stands
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
+from engine.clustering.vectors import principal_axes, unit_rows
+from engine.grouping.space import Space
 from engine.records import Group, Tree
 from engine.views.records import MapPoints
-
-if TYPE_CHECKING:
-    from engine.grouping.space import Space
 
 Vectors = NDArray[np.floating]
 # Places are complex numbers, in units that give each document an area of about π.
 Places = NDArray[np.complex128]
 
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
-# The distance between neighbours, as a share of their two radii.
-_DISTRICT_SPACING, _ISLAND_SPACING = 0.9, 1.22
-_DISTRICT_STEPS, _ISLAND_STEPS = 30, 300
-# Islands are drawn in harder from above and below, since windows are wider than they are tall.
-_FLATTENING = 1.6
+
+
+@dataclass(frozen=True, slots=True)
+class _Packing:
+    # The distance between neighbours, as a share of their two radii.
+    spacing: float
+    steps: int
+    # How much harder they are drawn in from above and below than from the sides.
+    flattening: float
+
+
+_DISTRICTS = _Packing(spacing=0.96, steps=60, flattening=1)
+_ISLANDS = _Packing(spacing=1.05, steps=300, flattening=1.4)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,9 +44,9 @@ class _Patch:
     total: Vectors
 
 
-def map_points(space: "Space", tree: Tree) -> MapPoints:
+def map_points(space: Space, tree: Tree) -> MapPoints:
     """A document that the space lacks is placed in its group all the same."""
-    rows = {id_: row for row, id_ in enumerate(np.asarray(space.ids).tolist())}
+    rows = {id_: row for row, id_ in enumerate(space.ids.tolist())}
 
     def district(ids: Sequence[int]) -> _Patch:
         known = [index for index, id_ in enumerate(ids) if id_ in rows]
@@ -49,30 +55,27 @@ def map_points(space: "Space", tree: Tree) -> MapPoints:
         return _Patch(np.array(ids), _evened(_flattened(vectors)), vectors.sum(axis=0))
 
     def region(group: Group) -> _Patch:
-        parts = [region(child) for child in group.children if child.size]
+        parts = [_rounded(region(child)) for child in group.children if child.size]
         if group.documents:
             parts.append(district(group.documents))
-        return _gathered(parts, islands=False)
+        return _gathered(parts, _DISTRICTS)
 
     islands = [region(group) for group in tree.groups if group.size]
     if tree.unsorted:
         islands.append(district(tree.unsorted))
     if not islands:
         return MapPoints(np.empty(0, np.int64), np.empty((0, 2), np.float32))
-    world = _gathered(islands, islands=True)
+    world = _gathered(islands, _ISLANDS)
     places = np.column_stack([world.places.real, world.places.imag])
     places -= places.min(axis=0)
     return MapPoints(world.ids, (places / (places.max() or 1)).astype(np.float32))
 
 
 def _flattened(vectors: Vectors) -> Places:
-    """The first two principal components, by a few rounds of subspace iteration."""
+    """The first two principal components, or as many as there are."""
     centred = vectors - vectors.mean(axis=0)
-    axes = np.random.default_rng(0).standard_normal((centred.shape[1], 2), np.float32)
-    for _ in range(4):
-        axes = np.linalg.qr(centred.T @ (centred @ axes))[0]
-    flat = (centred @ axes).astype(float)
-    return flat[:, 0] + 1j * flat[:, -1]
+    flat = centred @ principal_axes(centred, 2)
+    return flat @ np.array([1, 1j])[: flat.shape[1]]
 
 
 def _evened(places: Places) -> Places:
@@ -89,22 +92,24 @@ def _evened(places: Places) -> Places:
     return evened - evened.mean()
 
 
-def _gathered(parts: list[_Patch], *, islands: bool) -> _Patch:
+def _rounded(patch: _Patch) -> _Patch:
+    return replace(patch, places=_evened(patch.places))
+
+
+def _gathered(parts: list[_Patch], packing: _Packing) -> _Patch:
     if len(parts) == 1:
         return parts[0]
     totals = np.array([part.total for part in parts])
-    meanings = totals / np.linalg.norm(totals, axis=1, keepdims=True).clip(1e-9)
+    meanings = unit_rows(totals)
     radii = np.array([abs(part.places).max() + 1 for part in parts])
-    if islands:
-        centres = _packed(meanings, radii * _ISLAND_SPACING, _ISLAND_STEPS, _FLATTENING)
-    else:
-        centres = _packed(meanings, radii * _DISTRICT_SPACING, _DISTRICT_STEPS, 1)
+    centres = _packed(meanings, radii * packing.spacing, packing)
     places = np.concatenate([p.places + centre for p, centre in zip(parts, centres, strict=True)])
     ids = np.concatenate([part.ids for part in parts])
-    return _Patch(ids, places if islands else _evened(places - places.mean()), totals.sum(axis=0))
+    middle = complex(places.real.min() + places.real.max(), places.imag.min() + places.imag.max())
+    return _Patch(ids, places - middle / 2, totals.sum(axis=0))
 
 
-def _packed(meanings: Vectors, radii: Vectors, steps: int, flattening: float) -> Places:
+def _packed(meanings: Vectors, radii: Vectors, packing: _Packing) -> Places:
     """The centres of discs that lie close without overlapping, like beside like."""
     count = len(radii)
     likeness = np.exp(8 * (meanings @ meanings.T).astype(float))
@@ -115,9 +120,9 @@ def _packed(meanings: Vectors, radii: Vectors, steps: int, flattening: float) ->
     # Of two discs that collide, the smaller gives way.
     yielding = radii**2 / (radii[:, None] ** 2 + radii**2)
     centres = _evened(_flattened(meanings)) * np.sqrt((radii**2).mean()) * 1.5
-    for pull in np.linspace(1, -0.3, steps).clip(0) ** 2:
+    for pull in np.linspace(1, -0.3, packing.steps).clip(0) ** 2:
         centres -= centres.mean()
-        inwards = centres.real + 1j * flattening * centres.imag
+        inwards = centres.real + 1j * packing.flattening * centres.imag
         centres += pull * (0.1 * (likeness @ centres - centres) - 0.04 * inwards)
         offsets = centres[:, None] - centres
         distances = abs(offsets).clip(1e-9)

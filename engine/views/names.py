@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
@@ -56,13 +56,10 @@ def plain_letters(text: str) -> str:
     return _ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold()
 
 
-def monge_elkan(
-    first: Sequence[str],
-    second: Sequence[str],
-    likeness: Callable[[str, str], float] = JaroWinkler.similarity,
-) -> float:
-    """The mean, over the words of `first`, of each one's best match in `second`."""
-    return sum(max(likeness(word, other) for other in second) for word in first) / len(first)
+def monge_elkan(first: Sequence[str], second: Sequence[str]) -> float:
+    """The mean, over the words of `first`, of each one's best Jaro-Winkler match in `second`."""
+    best = (max(JaroWinkler.similarity(word, other) for other in second) for word in first)
+    return sum(best) / len(first)
 
 
 def shared_run(first: str, second: str) -> int:

@@ -14,6 +14,7 @@ from engine.views.names import Spelling, monge_elkan, parse, shared_run
 Pair = tuple[Spelling, Spelling]
 
 _ALIKE = 0.9
+_MOST_NICKNAMES = 2
 # An address that sends on behalf of whoever the name says.
 _RELAY = re.compile(r"no.?reply|not.?reply|notif|invit|bounce|\svia\s", re.IGNORECASE)
 
@@ -50,22 +51,25 @@ def _grouped(
 
 def _same_owner(spellings: list[Spelling]) -> Iterator[Pair]:
     """The spellings at one address are one person's, unless several people write from it."""
-    for alike in _grouped(spellings, lambda spelling: (spelling.words,)):
+    for alike in _grouped(spellings, lambda spelling: (spelling.words or spelling.name,)):
         yield from ((alike[0], other) for other in alike[1:])
     if len(spellings) == 1 or any(_RELAY.search(spelling.text) for spelling in spellings):
         return
     named = [spelling for spelling in spellings if spelling.personal and spelling.name]
     agreeing = [other for other in named if _could_be_one(named[0].words, other.words)]
-    joined = spellings if len(agreeing) == len(named) else agreeing
+    nicknames = {spelling.words for spelling in spellings if len(spelling.words) == 1}
+    shared = len(agreeing) < len(named) or len(nicknames) > _MOST_NICKNAMES
+    joined = agreeing if shared else spellings
     yield from ((joined[0], other) for other in joined[1:])
 
 
 def _could_be_one(first: tuple[str, ...], second: tuple[str, ...]) -> bool:
     """Allows for slips, swapped or extra words, initials, and "Bob" for "Robert"."""
-    if monge_elkan(*sorted((first, second), key=len)) >= _ALIKE:
+    if max(monge_elkan(first, second), monge_elkan(second, first)) >= _ALIKE:
         return True
-    same_initial = first[0][0] == second[0][0]
-    return first[-1] == second[-1] and (same_initial or shared_run(first[0], second[0]) > 1)
+    short, long = sorted((first[0], second[0]), key=len)
+    familiar = short[0] == long[0] or shared_run(short, long) > len(short) / 2
+    return familiar and first[-1] == second[-1]
 
 
 def _same_name(spellings: list[Spelling]) -> Iterator[Pair]:

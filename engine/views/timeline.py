@@ -30,7 +30,7 @@ _EARLIEST = np.datetime64("1000-01-01")
 
 def timeline(store: Store, tree: Tree) -> Timeline:
     members = tree.members()
-    dated = queries.days(store.db, members)
+    dated = queries.days(store.db, np.sort(members).tolist())
     ids, days = dated[_believable(dated[:, 1])].T
     undated, strays = len(members) - len(dated), len(dated) - len(ids)
     if not len(ids):
@@ -67,7 +67,7 @@ def _believable(days: Numbers) -> NDArray[np.bool_]:
     first = np.quantile(days[possible], _MOST_STRAYS, method="higher")
     last = np.quantile(days[possible], 1 - _MOST_STRAYS, method="lower")
     # The fewer the dates, the less they say about which ones are odd.
-    margin = max(abs(last - first), _GENERATION_DAYS / len(days))
+    margin = max(2 * abs(last - first), 365, _GENERATION_DAYS / len(days))
     return possible & (days >= first - margin) & (days <= last + margin)
 
 

@@ -58,7 +58,8 @@ def prototype(series: Series) -> Series:
 def _costs_to_seeds(series: Series) -> Series:
     """Each seed is the series that is least like the seeds before it."""
     costs = warping_costs(series, series[0])[None]
-    while len(costs) < _MOST_RHYTHMS and costs.min(axis=0).max() > _ALIKE:
+    most = min(np.sqrt(len(series)), _MOST_RHYTHMS)
+    while len(costs) < most and costs.min(axis=0).max() > _ALIKE:
         costs = np.vstack([costs, warping_costs(series, series[costs.min(axis=0).argmax()])])
     return costs
 

@@ -12,6 +12,8 @@ from gui.charts.scene import Region, Scene
 _MOST_TRIED = 90
 # The radius in pixels from which a group has room for the names of its subgroups.
 _ROOMY = 130
+# How far out of view a group's middle may be, as a share of its radius, for it to keep its name.
+_RIM = 0.6
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,19 +30,23 @@ def place_captions(
     selected: Region | None,
     measure: Callable[[str, bool], QSizeF],
 ) -> list[Caption]:
-    """The selected group comes first, then each level of the tree with its largest first."""
+    """Takes the top level, then the selected group, then each level below. Largest go first."""
     waiting = deque((region, True) for region in _largest_first(scene.regions))
+    if selected and len(selected.places) and selected not in scene.regions:
+        waiting.append((selected, False))
     captions: list[Caption] = []
     for _ in range(_MOST_TRIED):
         if not waiting:
             break
         region, top_level = waiting.popleft()
         middle, radius = camera.point(region.disc[0]), region.disc[1] * camera.scale
-        if not view.adjusted(-radius, -radius, radius, radius).contains(middle):
+        reach = radius * _RIM
+        if not view.adjusted(-reach, -reach, reach, reach).contains(middle):
             continue
         opened = radius > _ROOMY and bool(region.children)
         if opened:
-            waiting.extend((child, False) for child in _largest_first(region.children))
+            children = _largest_first(region.children)
+            waiting.extend((child, False) for child in children if child is not selected)
         size = measure(region.group.label, top_level)
         for box in _spots(middle, radius, size, view, outside=top_level and opened):
             if not any(box.intersects(other.box) for other in captions):
@@ -58,7 +64,7 @@ def _spots(
 ) -> list[QRectF]:
     """Where a name could go, best first, each moved into view."""
     line = size.height() + 1
-    offsets = [-radius - line / 2 - 4] if outside else []
+    offsets = [-radius] if outside else []
     spots = []
     for offset in (*offsets, 0, -line, line):
         x = min(max(middle.x() - size.width() / 2, view.left()), view.right() - size.width())

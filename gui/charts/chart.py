@@ -176,7 +176,10 @@ class Chart(QWidget):
 
     def _font(self, bold: bool) -> QFont:
         font = QFont(self.font())
-        font.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+        if bold:
+            font.setWeight(QFont.Weight.DemiBold)
+        else:
+            font.setPointSizeF(self.fontInfo().pointSizeF() * 0.9)
         return font
 
 

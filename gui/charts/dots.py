@@ -33,9 +33,9 @@ class Canvas:
         alphas = ((radius + 0.5 - np.hypot(dx, dy)).clip(0, 1) * 255).astype(np.uint32)
         pixels = self._pixels.ravel()
         # The soft rims go first, so that none of them eats into another dot.
-        for alpha in np.unique(alphas)[1:]:
+        for alpha in sorted(set(alphas[alphas > 0].tolist())):
             offsets = (dy * stride + dx)[alphas == alpha]
-            pixels[centres[:, None] + offsets] = (colours | alpha << 24)[:, None]
+            pixels[centres[:, None] + offsets] = (colours | np.uint32(alpha << 24))[:, None]
 
     def draw(self, painter: QPainter) -> None:
         height, width = self._pixels.shape

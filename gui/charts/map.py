@@ -163,14 +163,15 @@ class MapView(Chart):
 
     def _dot_radius(self) -> float:
         spacing = self.camera().scale / np.sqrt(len(self._scene.everywhere))
-        return min(max(0.2 * spacing, 0.7), 7)
+        return min(max(0.21 * spacing, 0.8), 7)
 
     def _layers(self, ratio: float) -> tuple[Canvas, list[Caption]]:
         """Kept from one frame to the next, so that hovering draws no dot again."""
         state = self._camera, self.size(), ratio, self.palette().cacheKey(), self.font()
         if not self._drawn or self._drawn[0] != state:
             scene, camera = self._scene, self.camera()
-            captions = place_captions(scene, camera, self._view(), None, self._caption_size)
+            selected = scene.region(self.selected)
+            captions = place_captions(scene, camera, self._view(), selected, self._caption_size)
             self._drawn = state, self._dots(camera, ratio), captions
         return self._drawn[1:]
 
@@ -193,14 +194,14 @@ class MapView(Chart):
             for index, child in enumerate(region.children):
                 colours[child.rows] = shade(colour, index).rgb()
         lit = self._lassoed
-        if lit is None and (region := self._scene.region(self.selected)):
+        if lit is None and (chosen := self._scene.region(self.selected)):
             lit = np.zeros(len(colours), bool)
-            lit[region.rows] = True
+            lit[chosen.rows] = True
         if lit is not None:
             # A quarter of each channel, and three quarters of the paper's.
             faded = (colours >> 2 & 0x3F3F3F) + 3 * (self.paper.rgb() >> 2 & 0x3F3F3F)
             colours = np.where(lit, colours, faded)
-        return colours & 0xFFFFFF
+        return colours & np.uint32(0xFFFFFF)
 
     def _caption_size(self, label: str, bold: bool) -> QSizeF:
         width = min(self.width_of(label, bold=bold), _WIDEST_CAPTION) + 13

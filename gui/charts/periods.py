@@ -25,7 +25,7 @@ def days_covered(timeline: Timeline, first: int, last: int) -> tuple[str, str]:
     return timeline.edges[first], end.isoformat()
 
 
-def ticks(timeline: Timeline, most: int) -> list[tuple[float, str]]:
+def ticks(timeline: Timeline, most: int) -> list[tuple[int, str]]:
     """At most that many round dates, each with its distance from the start, in periods."""
     edges = [date.fromisoformat(edge) for edge in timeline.edges]
     if timeline.period in ("day", "week"):

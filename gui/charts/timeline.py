@@ -1,6 +1,7 @@
 """The Time view: a row of bars for each topic, under a row for all documents."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent, QWheelEvent
@@ -75,6 +76,11 @@ class TimelineView(Chart):
         lanes = self._lanes(plot)
         plot.setBottom(lanes[-1][1].bottom())
         self._draw_heading(painter, size)
+        for index, lane in lanes:
+            # Bands gather the topics that rise and fall alike.
+            if index and self._rows[index].rhythm % 2 == 0:
+                band = QRectF(0, lane.y(), size.width(), lane.height()).toRect()
+                painter.fillRect(band, mixed(self.paper, self.muted, 0.07))
         self._draw_axis(painter, plot)
         for index, lane in lanes:
             self._draw_row(painter, index, lane)
@@ -232,52 +238,39 @@ class TimelineView(Chart):
             self.write(painter, box, f"Not shown: {', '.join(notes)}", RIGHT, colour=self.muted)
 
     def _draw_axis(self, painter: QPainter, plot: QRectF) -> None:
-        room = self.width_of("00 MMM 0000") + 8
+        room, top = self.width_of("00 MMM 0000") + 8, plot.y() - self.line_height
         for period, text in ticks(self._timeline, max(int(plot.width() // room), 1)):
             x = round(self._span(plot, period, period).x())
-            painter.fillRect(
-                QRectF(x, plot.y() - self.line_height, 1, plot.height() + self.line_height),
-                mixed(self.palette().mid().color(), self.paper, 0.4),
-            )
+            painter.fillRect(QRectF(x, top, 1, plot.bottom() - top), self.palette().mid())
             if x + 4 + self.width_of(text) < plot.right() + MARGIN:
-                box = QRectF(x + 4, plot.y() - self.line_height - 2, room, self.line_height)
+                box = QRectF(x + 4, top - 2, room, self.line_height)
                 self.write(painter, box, text, colour=self.muted)
 
     def _draw_row(self, painter: QPainter, index: int, lane: QRectF) -> None:
+        """Each row has its own scale, so that a small topic's shape shows too."""
         row = self._rows[index]
         colour = group_colour(row.position if index else None, self.palette())
-        shown = {each.group: each for each in self._timeline.rows}
-        holder = next((r for r in shown.values() if self.selected in (r.group, *r.below)), None)
-        faded = holder is not None and index > 0 and row.group != self.selected
-        self._draw_bars(
-            painter, lane, row.counts, max(row.counts), mixed(colour, self.paper, 0.65 * faded)
-        )
-        if row is holder and self.selected in row.below:
-            self._draw_bars(painter, lane, row.below[self.selected], max(row.counts), colour)
+        chosen = row.counts if row.group == self.selected else row.below.get(self.selected or 0)
+        faded = index > 0 and self.selected is not None
+        peak = max(row.counts)
+        _draw_bars(painter, lane, row.counts, peak, mixed(colour, self.paper, 0.6 * faded))
+        if chosen:
+            _draw_bars(painter, lane, chosen, peak, colour)
+        floor = QRectF(lane.x(), round(lane.bottom()) - 1, lane.width(), 1)
+        painter.fillRect(floor, self.palette().mid())
         name = QRectF(MARGIN, lane.y(), lane.x() - 2 * MARGIN, lane.height())
-        self.write(painter, name, row.label, bold=row is holder or not index)
-        following = self._rows[index + 1 : index + 2]
-        # A rule across the names closes each set of topics that rise and fall alike.
-        left = lane.x() if following and following[0].rhythm == row.rhythm else MARGIN
-        painter.fillRect(
-            QRectF(left, round(lane.bottom()) - 1, lane.right() - left, 1), self.palette().mid()
-        )
+        self.write(painter, name, row.label, bold=bool(chosen) or not index)
 
-    def _draw_bars(
-        self, painter: QPainter, lane: QRectF, counts: Sequence[int], peak: int, colour: QColor
-    ) -> None:
-        width, floor = lane.width() / len(counts), round(lane.bottom()) - 1
-        left, gap = lane.x(), 1 + width // 12 if width > 3 else 0
-        room = lane.height() * 0.85 - 1
-        bars = []
-        for period, count in enumerate(counts):
-            if count:
-                height = max(round(room * count / peak), 1)
-                x, end = round(left + period * width), round(left + (period + 1) * width)
-                bars.append(QRectF(x + gap, floor - height, end - x - gap, height))
-        painter.save()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(colour)
-        painter.drawRects(bars)
-        painter.restore()
+
+def _draw_bars(
+    painter: QPainter, lane: QRectF, counts: Sequence[int], peak: int, colour: QColor
+) -> None:
+    """On whole pixels, which keeps thin bars crisp."""
+    width, floor = lane.width() / len(counts), round(lane.bottom()) - 1
+    gap = 1 + int(width / 12) if width > 3 else 0
+    edges = [round(lane.x() + period * width) for period in range(len(counts) + 1)]
+    room = lane.height() * 0.85 - 1
+    for (left, right), count in zip(pairwise(edges), counts, strict=True):
+        if count:
+            height = max(round(room * count / peak), 1)
+            painter.fillRect(left + gap, floor - height, right - left - gap, height, colour)

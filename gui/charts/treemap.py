@@ -10,6 +10,7 @@ from engine.records import Group, Tree
 from gui.charts.chart import ARROWS, CENTRE, ENTER_KEYS, MARGIN, RIGHT, Chart, documents
 from gui.charts.colours import group_colour, mixed
 from gui.charts.tiling import squarified
+from gui.charts.trails import trail_to
 
 # The id of a tile that is no group: the unsorted documents, or those directly in a group.
 _LOOSE = -(2**31)
@@ -42,14 +43,14 @@ class TreemapView(Chart):
     def show_tree(self, tree: Tree) -> None:
         """Stays zoomed in on the same group, if the tree still has it."""
         self._root = replace(self._root, documents=tree.unsorted, children=tree.groups)
-        self._zoom(_trail_to(self._root, self._trail[-1].id))
+        self._zoom(trail_to([self._root], self._trail[-1].id))
 
     def select_group(self, group_id: int | None) -> None:
         super().select_group(group_id)
         if group_id is None:
             self._zoom([self._root])
         elif group_id not in (self._trail[-1].id, *(tile.group.id for tile in self._all_tiles())):
-            self._zoom(_trail_to(self._root, group_id)[:-1])
+            self._zoom(trail_to([self._root], group_id)[:-1])
 
     def is_empty(self) -> bool:
         return not self.tiles()
@@ -128,7 +129,7 @@ class TreemapView(Chart):
 
     def _zoom_in(self, tile: Tile) -> None:
         if tile.group.children:
-            self._zoom(_trail_to(self._root, tile.group.id))
+            self._zoom(trail_to([self._root], tile.group.id))
 
     def _position(self, group: Group) -> int | None:
         tops = enumerate(self._root.children)
@@ -188,7 +189,7 @@ class TreemapView(Chart):
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(mixed(group_colour(tile.position, self.palette()), self.paper, paleness))
         painter.drawRoundedRect(tile.box, 5, 5)
-        line = QRectF(tile.box.x() + 6, tile.box.y() + 4, tile.box.width() - 12, self.line_height)
+        line = QRectF(tile.box.x() + 5, tile.box.y() + 4, tile.box.width() - 9, self.line_height)
         rows = 1 if tile.inner else int((tile.box.height() - 6) // self.line_height)
         lines = self._wrapped(tile.group.label, line.width(), rows, bold)
         count = f"{tile.size:,}"
@@ -203,7 +204,7 @@ class TreemapView(Chart):
 
     def _wrapped(self, label: str, width: float, rows: int, bold: bool) -> list[str]:
         """Nothing, where only a stump of the label would fit."""
-        if rows < 1 or width < min(self.width_of(label, bold=bold), 2.6 * self.line_height):
+        if rows < 1 or width < min(self.width_of(label, bold=bold), 2.2 * self.line_height):
             return []
         lines: list[str] = []
         for word in label.split():
@@ -213,14 +214,6 @@ class TreemapView(Chart):
             else:
                 lines.append(word)
         return lines
-
-
-def _trail_to(group: Group, wanted: int) -> list[Group]:
-    """Empty if there is no such group."""
-    if group.id == wanted:
-        return [group]
-    trail = next(filter(None, (_trail_to(child, wanted) for child in group.children)), None)
-    return [group, *trail] if trail else []
 
 
 def _inset(box: QRectF, gap: float) -> QRectF:
