@@ -127,6 +127,10 @@ class Tree:
         grouped = [document for group in self.walk() for document in group.documents]
         return [*grouped, *self.unsorted]
 
+    def labels_to(self, group_id: int) -> tuple[str, ...]:
+        """From the top-level group down to this one."""
+        return tuple(g.label for g in self.walk() if any(b.id == group_id for b in g.walk()))
+
     def find(self, group_id: int) -> Group | None:
         return next((group for group in self.walk() if group.id == group_id), None)
 

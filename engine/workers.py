@@ -1,22 +1,26 @@
 """Worker processes, for all that holds Python's lock for long or may have to be killed."""
 
+import logging
 import multiprocessing
 import os
+import pkgutil
 import signal
 import socket
 import threading
+import warnings
 from collections.abc import Callable, Collection
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from multiprocessing import connection
-from typing import TYPE_CHECKING, Any, ParamSpec, TypeVar
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from engine.errors import Cancelled, DocgroveError
 from engine.progress import Progress
+from engine.store.store import Store
 
 if TYPE_CHECKING:
     from pebble import ProcessPool
 
-P = ParamSpec("P")
 T = TypeVar("T")
 
 # Two at least, so that the tree and the index are made side by side.
@@ -41,11 +45,15 @@ class Workers:
                 raise Cancelled
             if not (self._pool and self._pool.active):
                 context: Any = multiprocessing.get_context("spawn")
-                self._pool = ProcessPool(COUNT, initializer=_settle_in, context=context)
+                self._pool = ProcessPool(COUNT, initializer=settle_in, context=context)
             return self._pool.schedule(job, list(arguments), timeout=timeout)
 
-    def run(self, progress: Progress, job: Callable[P, T], *args: P.args, **_: P.kwargs) -> T:
-        return self.result(self.submit(job, *args), progress)
+    def submit_on(self, store: Store, job: str, *arguments: Any, **named: Any) -> Future[Any]:
+        """Calls `job(store, *arguments)` in a worker, with a connection of its own."""
+        return self.submit(_with_store, store.folder, job, arguments, named)
+
+    def run_on(self, store: Store, progress: Progress, job: str, *arguments: Any) -> Any:
+        return self.result(self.submit_on(store, job, *arguments), progress)
 
     def result(self, future: Future[T], progress: Progress) -> T:
         from pebble import ProcessExpired
@@ -57,6 +65,8 @@ class Workers:
             raise DocgroveError(
                 "A background process stopped unexpectedly. The computer may be short of memory."
             ) from error
+        except OSError as error:
+            raise DocgroveError(f"The library could not be saved: {error.strerror}.") from error
 
     def wait_for_any(self, futures: Collection[Future[Any]], progress: Progress) -> None:
         """If the wait is cancelled or interrupted, so are the futures."""
@@ -78,7 +88,21 @@ class Workers:
                 self._pool.join()
 
 
-def _settle_in() -> None:
+def call(job: str, *arguments: Any, **named: Any) -> Any:
+    """A job can go by name, as "module:function", so that only the worker pays to import it."""
+    return pkgutil.resolve_name(job)(*arguments, **named)
+
+
+def _with_store(folder: Path, job: str, arguments: tuple[Any, ...], named: dict[str, Any]) -> Any:
+    with Store(folder) as store:
+        return call(job, store, *arguments, **named)
+
+
+def settle_in() -> None:
+    """The first thing that a worker does."""
+    # A library's remarks on an odd file are not for the user's terminal.
+    logging.disable()
+    warnings.simplefilter("ignore")
     # The index is written beside the fit, and a maths library that takes every core slows both.
     for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(name, str(COUNT - 1))

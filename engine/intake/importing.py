@@ -168,9 +168,12 @@ class Import:
                 store.settings.set("links due", True)
             if reunited or found.moved:
                 self._drop_abandoned_sources()
-        self._removed += removed
-        self._writer.added.difference_update(reunited)
-        self._writer.updated.update(reunited.values())
+        added, updated = self._writer.added, self._writer.updated
+        # A file that was moved over another one replaces that one's document.
+        self._removed += removed + len(updated.intersection(reunited))
+        added.difference_update(reunited)
+        updated.difference_update(reunited)
+        updated.update(reunited.values())
         link_documents(store)
 
     def _drop_abandoned_sources(self) -> None:

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
+from itertools import pairwise
 
 from engine.store.columns import split_list
 from engine.store.links import Headers
@@ -35,7 +36,7 @@ def _names_nothing(message: Headers) -> bool:
 
 
 def _by_date(messages: Sequence[Headers]) -> Iterator[tuple[int, int]]:
-    for before, after in zip(messages, messages[1:], strict=False):
+    for before, after in pairwise(messages):
         if _names_nothing(after) and (after.time or 0) - (before.time or 0) <= _DAYS_OF_SILENCE:
             yield after.id, before.id
 

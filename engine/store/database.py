@@ -35,6 +35,9 @@ class Database:
         self.read_only = read_only
         self._idle: list[sqlite3.Connection] = []
         self._held = threading.local()
+        # SQLite tells a connection only of the changes that other connections made.
+        self._observer: sqlite3.Connection | None = None
+        self._observing = threading.Lock()
 
     def rows(self, sql: str, *parameters: object) -> list[Any]:
         with self._connection() as connection:
@@ -79,10 +82,36 @@ class Database:
         with self._transaction("BEGIN IMMEDIATE"):
             yield
 
+    @contextmanager
+    def attached(self, path: Path) -> Iterator[None]:
+        """Inside, that other SQLite file is the schema `copy`."""
+        with self._connection() as connection:
+            connection.execute("ATTACH ? AS copy", [_address(path)])
+            try:
+                yield
+            finally:
+                connection.execute("DETACH copy")
+
     def copy_to(self, path: Path) -> None:
-        self.rows("VACUUM INTO ?", str(path))
+        self.rows("VACUUM INTO ?", _address(path))
+
+    def compact(self) -> None:
+        """Writes the file anew, and empties its log, so that nothing deleted lingers in either."""
+        self.script("VACUUM")
+        if self.value("PRAGMA wal_checkpoint(TRUNCATE)"):
+            raise DocgroveError(_PLAIN_WORDS[sqlite3.SQLITE_BUSY])
+
+    def version(self) -> tuple[object, int]:
+        """Differs from its last value if anyone, in any process, has made a change since."""
+        with self._observing, self._plain_errors():
+            self._observer = self._observer or self._connect()
+            return self._observer, self._observer.execute("PRAGMA data_version").fetchone()[0]
 
     def close(self) -> None:
+        with self._observing:
+            if self._observer:
+                self._idle.append(self._observer)
+                self._observer = None
         while self._idle:
             self._idle.pop().close()
 
@@ -106,7 +135,7 @@ class Database:
         if held := getattr(self._held, "connection", None):
             yield held
             return
-        try:
+        with self._plain_errors():
             try:
                 connection = self._idle.pop()
             except IndexError:
@@ -117,19 +146,24 @@ class Database:
             finally:
                 self._held.connection = None
                 self._idle.append(connection)
+
+    @contextmanager
+    def _plain_errors(self) -> Iterator[None]:
+        try:
+            yield
         except sqlite3.DatabaseError as error:
             if explained := self._explained(error):
                 raise explained from error
             raise
 
     def _connect(self) -> sqlite3.Connection:
-        address = self.path.as_uri() if self.path else ""
+        address = _address(self.path) if self.path else ""
         if self.path and self.read_only:
             # Without a log to replay, SQLite would try to make one, even just to read.
             logged = self.path.with_name(f"{self.path.name}-wal").exists()
             address += "?mode=ro" if logged else "?immutable=1"
         connection = sqlite3.connect(
-            address.replace("file://", "file:////", 1) if _has_host(address) else address,
+            address,
             uri=True,
             timeout=_WAIT_FOR_WRITER_SECONDS,
             isolation_level=None,
@@ -156,6 +190,7 @@ class Database:
         return DocgroveError(_PLAIN_WORDS[code]) if code in _PLAIN_WORDS else None
 
 
-def _has_host(address: str) -> bool:
+def _address(path: Path) -> str:
     """SQLite wants a Windows network share as part of the path, not as the URI's host."""
-    return address.startswith("file://") and not address.startswith("file:///")
+    uri = path.as_uri()
+    return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)

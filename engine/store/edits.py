@@ -17,6 +17,8 @@ class Move:
     documents: list[int]
     # None is Unsorted.
     group: int | None
+    # Pairs of a document and the taught group that it was taken out of, which learns from that.
+    corrects: list[list[int]]
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,6 +9,9 @@ from engine.errors import DocgroveError
 from engine.progress import Progress, Step
 
 DATABASE = "library.sqlite"
+INDEX, VECTORS = "index", "vectors"
+# The lock that a long change holds.
+CHANGE = "change"
 # The walk enters no folder that holds this file.
 _MARKER = ".docgrove"
 _NESTED = "Docgrove library"
@@ -40,6 +43,17 @@ def prepare(folder: Path) -> Path:
 def is_writable(folder: Path) -> bool:
     database = folder / DATABASE
     return os.access(folder, os.W_OK) and (os.access(database, os.W_OK) or not database.exists())
+
+
+def is_changing(folder: Path) -> bool:
+    """Whether a long change is under way, in this process or another."""
+    from filelock import FileLock, Timeout
+
+    try:
+        with FileLock(folder / f"{CHANGE}.lock", blocking=False):
+            return False
+    except Timeout:
+        return True
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Self
 
 from engine.errors import DocgroveError, LibraryDamaged
+from engine.store import backup
 from engine.store import folder as folders
 from engine.store import format as formats
 from engine.store.database import Database
@@ -14,8 +15,6 @@ from engine.store.files import Files
 from engine.store.settings import Settings
 from engine.store.sources import Sources
 from engine.store.topics import Topics
-
-BACKUP = "edits.backup"
 
 
 class Store:
@@ -48,6 +47,14 @@ class Store:
             raise ValueError("This store has no folder")
         return self._folder
 
+    @property
+    def damaged(self) -> bool:
+        return bool(self.db.damage_flag and self.db.damage_flag.exists())
+
+    def require_sound(self) -> None:
+        if self.damaged:
+            raise LibraryDamaged
+
     def require_writable(self) -> None:
         if self.db.read_only:
             raise DocgroveError("The library is read-only, so it cannot be changed.")
@@ -72,7 +79,7 @@ class Store:
                 if formats.stored_version(self.db):
                     formats.migrate(self.db)
                     return
-                formats.create(self.db)
-                if (self._folder / BACKUP).exists() and self.db.damage_flag:
+                if backup.exists(self._folder) and self.db.damage_flag:
                     # The database was deleted or emptied, but there are edits to bring back.
                     self.db.damage_flag.touch()
+                formats.create(self.db)

@@ -1,5 +1,6 @@
 """The automatic tree, and where each document stands in it."""
 
+import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
@@ -100,6 +101,9 @@ class Topics:
         """Each placed document's topic."""
         return dict(self._db.rows("SELECT document, topic FROM places"))
 
+    def is_placed(self, id_: int) -> bool:
+        return bool(self._db.value("SELECT 1 FROM places WHERE document = ?", id_))
+
     def unplaced(self) -> list[int]:
         return self._db.column(
             "SELECT id FROM documents WHERE id NOT IN (SELECT document FROM places)"
@@ -129,3 +133,21 @@ class Topics:
                 "UPDATE places SET taught = ?, certainty = ? WHERE document = ?",
                 ((group, certainty, id_) for id_, (group, certainty) in groups.items()),
             )
+
+    def scattered_families(self) -> list[dict[int, tuple[int | None, int | None]]]:
+        """Threads and sets of copies that are not in one place: each member's topic and group."""
+        families = self._db.column(
+            "SELECT json_group_array(json_array(id, topic, taught)) FROM documents "
+            "JOIN places ON document = id WHERE coalesce(thread, copy_of) IS NOT NULL "
+            "GROUP BY coalesce(thread, copy_of) HAVING "
+            "min(ifnull(topic, 0)) < max(ifnull(topic, 0)) OR "
+            "min(ifnull(taught, 0)) < max(ifnull(taught, 0))"
+        )
+        return [{id_: (topic, taught) for id_, topic, taught in json.loads(f)} for f in families]
+
+    def shelve(self, ids: Iterable[int], topic: int | None, taught: int | None) -> None:
+        self._db.run(
+            "UPDATE places SET topic = ?1, taught = ?2, "
+            f"certainty = iif(?2, ifnull(certainty, 0.5), NULL) WHERE document {IN_LIST}",
+            *(topic, taught, id_list(ids)),
+        )

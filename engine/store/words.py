@@ -61,3 +61,7 @@ def purge_unused(database: Database) -> set[str]:
             used[np.frombuffer(tokens, TOKEN) & WORD_MASK] = True
         unused = id_list(np.flatnonzero(~used).tolist())
         return set(database.column(f"DELETE FROM words WHERE id {IN_LIST} RETURNING word", unused))
+
+
+def everything(database: Database) -> list[str]:
+    return database.column("SELECT word FROM words")

@@ -1,0 +1,129 @@
+"""Each kind of result, as JSON and as lines for people."""
+
+import json
+import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any
+
+from engine.library import Library
+from engine.records import Change, Entry, Group, Skipped, Tree
+
+Json = dict[str, Any]
+
+# A title is text: it must not be able to move the cursor or recolour the terminal.
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_MOST_SKIPS_SHOWN = 20
+
+
+def say(message: str) -> None:
+    print(_CONTROL.sub("\ufffd", message), file=sys.stderr)
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(value, ensure_ascii=False), flush=True)
+
+
+def print_lines(lines: Iterable[str]) -> None:
+    print(_CONTROL.sub("\ufffd", "\n".join(lines)), flush=True)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def entry_json(entry: Entry) -> Json:
+    return {
+        "id": entry.id,
+        "path": entry.path,
+        "part": entry.part,
+        "title": entry.title,
+        "format": entry.format,
+        "date": entry.date,
+        "authors": entry.authors,
+        "parent": entry.parent,
+        "thread": entry.thread,
+        "copy_of": entry.copy_of,
+    }
+
+
+def place_of(item: Entry | Skipped) -> str:
+    return f"{item.path} ({item.part})" if item.part else item.path
+
+
+def entry_lines(entry: Entry) -> list[str]:
+    return [f"[{entry.id}] {entry.title}", f"    {place_of(entry)}"]
+
+
+def skips_json(skips: Iterable[Skipped]) -> list[Json]:
+    return [{"path": skip.path, "part": skip.part, "reason": skip.reason} for skip in skips]
+
+
+def skip_lines(skips: Iterable[Skipped]) -> list[str]:
+    return [f"Skipped {place_of(skip)}: {skip.reason}" for skip in skips]
+
+
+def groups_json(tree: Tree) -> Json:
+    return {"groups": [_group_json(group) for group in tree.groups], "unsorted": tree.unsorted}
+
+
+def tree_json(tree: Tree, entries: Iterable[Entry]) -> Json:
+    return {**groups_json(tree), "documents": [entry_json(entry) for entry in entries]}
+
+
+def tree_lines(tree: Tree, entries: Sequence[Entry] = ()) -> Iterator[str]:
+    """The groups, each with any of `entries` that are in it."""
+    titles = {entry.id: entry.title for entry in entries}
+
+    def documents(ids: Iterable[int], indent: str) -> Iterator[str]:
+        return (f"{indent}  - [{id_}] {titles[id_]}" for id_ in ids if id_ in titles)
+
+    def lines(group: Group, indent: str) -> Iterator[str]:
+        mark = " (yours)" if group.taught else " (new)" if group.new else ""
+        keywords = f"  {', '.join(group.keywords[:5])}" if group.keywords else ""
+        yield f"{indent}{group.label}{mark} ({group.size:,})  #{group.id}{keywords}"
+        yield from documents(group.documents, indent)
+        for child in group.children:
+            yield from lines(child, f"{indent}  ")
+
+    for group in tree.groups:
+        yield from lines(group, "")
+    if tree.unsorted:
+        yield f"Unsorted ({len(tree.unsorted):,})"
+        yield from documents(tree.unsorted, "")
+    elif not tree.groups:
+        yield "There are no documents."
+
+
+def print_tree(library: Library, tree: Tree, as_json: bool, documents: bool = False) -> None:
+    entries = library.entries(sorted(tree.members())) if as_json or documents else []
+    if as_json:
+        print_json(tree_json(tree, entries))
+    else:
+        print_lines(tree_lines(tree, entries))
+
+
+def print_change(change: Change, as_json: bool) -> None:
+    counts = {"added": change.added, "updated": change.updated, "removed": change.removed}
+    if as_json:
+        print_json({**counts, "skipped": skips_json(change.skipped)})
+        return
+    lines = skip_lines(change.skipped[:_MOST_SKIPS_SHOWN])
+    if more := len(change.skipped[_MOST_SKIPS_SHOWN:]):
+        lines.append(f"{more:,} more were skipped: `docgrove status` lists them all.")
+    done = [f"{counted(count, 'document')} {verb}" for verb, count in counts.items() if count]
+    print_lines([*lines, f"{', '.join(done) or 'Nothing has changed'}."])
+
+
+def _group_json(group: Group) -> Json:
+    return {
+        "id": group.id,
+        "label": group.label,
+        "keywords": group.keywords,
+        "concept": group.concept,
+        "taught": group.taught,
+        "new": group.new,
+        "size": group.size,
+        "documents": group.documents,
+        "children": [_group_json(child) for child in group.children],
+    }

@@ -1,0 +1,152 @@
+"""The long changes to a library, each as a short list of stages. One runs at a time.
+
+Every stage finds its own work by looking at the store, so after a crash or Cancel the next
+change simply completes it.
+"""
+
+import shutil
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from engine.errors import DocgroveError, LibraryDamaged
+from engine.intake.importing import Import, add_sources
+from engine.intake.linking import link_documents
+from engine.intake.removing import forget
+from engine.organising.arranging import visible_tree
+from engine.organising.editing import Editor
+from engine.organising.standing import tree_is_current
+from engine.progress import Progress, Step
+from engine.records import Change, Recipe, Source
+from engine.search.indexing import index_is_current
+from engine.store import backup
+from engine.store.folder import CHANGE, INDEX, VECTORS, turn
+from engine.store.store import Store
+from engine.workers import Workers
+
+_GROUPING, _INDEXING = Step("Finding groups"), Step("Preparing search", tree_ready=True)
+_UPDATE_INDEX = "engine.search.indexing:update_index"
+
+
+class Changes:
+    def __init__(self, store: Store, workers: Workers, editor: Editor, progress: Progress) -> None:
+        self._store = store
+        self._workers = workers
+        self._editor = editor
+        self._progress = progress
+
+    def bring_in(self, sources: Sequence[str | Path | Source] = (), retry: bool = False) -> Change:
+        """Adds any new sources, then follows the changes in all of them."""
+        with self._turn():
+            if not self._store.damaged:
+                try:
+                    return self._import(sources, retry)
+                except LibraryDamaged:
+                    pass
+            self._repair()
+            return self._import(sources, retry)
+
+    def remove(self, paths: Sequence[str | Path], ids: Collection[int]) -> Change:
+        self._store.require_sound()
+        with self._turn():
+            removed = forget(self._store, paths, ids)
+            self._catch_up()
+        return Change(removed=removed)
+
+    def regroup(self, recipe: Recipe, group_id: int | None) -> None:
+        self._store.require_sound()
+        with self._turn():
+            link_documents(self._store)
+            self._progress.report(_GROUPING)
+            if group_id is None:
+                self._run("engine.organising.fitting:fit_library", recipe, False)
+            else:
+                above = visible_tree(self._store).labels_to(self._editor.topic(group_id).id)
+                self._editor.claim(group_id)
+                self._run("engine.organising.fitting:fit_branch", recipe, group_id, above)
+            self._back_up(places=True)
+
+    def set_ontology(self, path: Path | None) -> None:
+        from engine.ontology.own import read_ontology
+
+        store = self._store
+        store.require_sound()
+        with self._turn():
+            with store.db.writing():
+                store.settings.set("ontology", path and read_ontology(path).to_json())
+                store.settings.set("ontology file", path and str(path.absolute()))
+            if store.documents.count():
+                self._progress.report(Step("Naming groups"))
+                self._run("engine.organising.fitting:relabel")
+            self._back_up(places=False)
+
+    def _import(self, sources: Sequence[str | Path | Source], retry: bool) -> Change:
+        store = self._store
+        paths = add_sources(store, sources)
+        if paths:
+            self._back_up(places=False)
+        store.settings.set("importing", True)
+        run = Import(store, self._workers, self._progress, retry)
+        run.read_changes()
+        self._catch_up()
+        if run.read_scans():
+            self._catch_up()
+        store.settings.set("importing", False)
+        return run.change(paths)
+
+    def _catch_up(self) -> None:
+        """Brings all that is derived from the documents up to date: tree and index side by side."""
+        store, workers, progress = self._store, self._workers, self._progress
+        link_documents(store)
+        scrub = bool(store.settings.get("scrub due"))
+        regroup = not tree_is_current(store)
+        tree = workers.submit_on(store, "engine.organising.keeping:keep_up") if regroup else None
+        stale = scrub or not index_is_current(store)
+        index = workers.submit_on(store, _UPDATE_INDEX, compact=scrub) if stale else None
+        try:
+            if tree:
+                progress.report(_GROUPING)
+                workers.result(tree, progress)
+            self._editor.finish_sorting(progress)
+            if tree or index:
+                progress.report(_INDEXING)
+            if tree and not scrub:
+                self._back_up(places=True)
+            if index:
+                workers.result(index, progress)
+        finally:
+            for job in filter(None, (tree, index)):
+                job.cancel()
+        if scrub:
+            self._scrub()
+
+    def _scrub(self) -> None:
+        store = self._store
+        self._progress.report(Step("Erasing what was removed"))
+        self._run("engine.organising.scrubbing:scrub")
+        backup.discard_old_databases(store.folder)
+        self._back_up(places=True)
+        store.db.compact()
+        store.settings.set("scrub due", False)
+
+    def _repair(self) -> None:
+        store = self._store
+        self._progress.report(Step("Repairing the library"))
+        for derived in (INDEX, VECTORS):
+            shutil.rmtree(store.folder / derived, ignore_errors=True)
+        backup.repair(store.db, store.folder)
+
+    def _back_up(self, *, places: bool) -> None:
+        backup.save(self._store.db, self._store.folder, places=places)
+
+    def _run(self, job: str, *arguments: object) -> None:
+        self._workers.run_on(self._store, self._progress, job, *arguments)
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        self._store.require_writable()
+        try:
+            with turn(self._store.folder, CHANGE, self._progress):
+                yield
+        except OSError as error:
+            raise DocgroveError(f"The library could not be saved: {error.strerror}.") from error

@@ -1,0 +1,23 @@
+"""The state of a library at a glance."""
+
+from engine.intake.places import is_offline
+from engine.organising.standing import tree_is_current
+from engine.records import Status
+from engine.store.edits import kind_of
+from engine.store.store import Store
+
+
+def status_of(store: Store) -> Status:
+    with store.db.reading():
+        sources = tuple(store.sources.all())
+        undo, redo = (store.edits.next_to(undo=which) for which in (True, False))
+        due = any(store.settings.get(key) for key in ("importing", "scrub due", "sort due"))
+        return Status(
+            documents=store.documents.count(),
+            sources=sources,
+            skipped=tuple(store.files.skipped()),
+            offline=tuple(source.path for source in sources if is_offline(store, source.path)),
+            unfinished=due or not tree_is_current(store),
+            undo=kind_of(undo[1]) if undo else None,
+            redo=kind_of(redo[1]) if redo else None,
+        )

@@ -1,0 +1,20 @@
+"""Docgrove's entry point. With no command it opens the window."""
+
+from pathlib import Path
+
+
+def open_window(folder: Path | None) -> int:
+    from gui.app import run
+
+    return run(folder)
+
+
+def main() -> None:
+    # Worker processes import this file too, and need neither the command line nor the window.
+    from cli.app import run
+
+    raise SystemExit(run(open_window))
+
+
+if __name__ == "__main__":
+    main()
