@@ -44,7 +44,7 @@ def answer(
     total = int(np.count_nonzero(scores > MISS))
     suggestion = None
     if found < max(_FEW_HITS, _MISSPELLED_SHARE * snapshot.size):
-        other = respelled(text, query.root, snapshot)
+        other = respelled(text, query.root, snapshot, trust_dictionary=bool(added))
         # It must do better than the results as widened, unless it is what widened them.
         to_beat = found if other and set(added) & set(words_of(other)) else total
         if other and np.count_nonzero(scorer.matches(parse(other).root)) > to_beat:

@@ -3,12 +3,23 @@
 import re
 import unicodedata
 from collections import deque
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
 from engine.search.dates import DATE_FIELDS, read_dates
 from engine.search.index.fields import Field
-from engine.search.query import EVERYWHERE, NOTHING, AllOf, AnyOf, InGroup, Node, Not, Phrase
+from engine.search.query import (
+    EVERYWHERE,
+    NOTHING,
+    AllOf,
+    AnyOf,
+    InGroup,
+    Node,
+    Not,
+    Phrase,
+    sought,
+)
 from engine.text.words import WORD, fold
 
 LONGEST_QUERY = 5000
@@ -74,6 +85,12 @@ def parse(text: str) -> Query:
     if root is None and text.strip():
         parser.message = parser.message or "Search looks for letters and digits, not for signs."
     return Query(root or NOTHING, parser.message)
+
+
+def phrases_to_mark(text: str, widened: Iterable[str]) -> list[Phrase]:
+    """What to look for in the text of a hit."""
+    typed = [each for each in sought(parse(text).root) if each.fields != (Field.NAME,)]
+    return [*typed, *(Phrase(words) for words in map(words_of, widened) if words)]
 
 
 def words_of(text: str) -> tuple[str, ...]:

@@ -7,9 +7,8 @@ from itertools import islice
 
 from engine.records import Snippet, Span
 from engine.search.hits import Searchable
-from engine.search.index.fields import Field
-from engine.search.parsing import parse, words_of
-from engine.search.query import Phrase, sought
+from engine.search.parsing import phrases_to_mark
+from engine.search.query import Phrase
 
 MOST_MARKS = 10_000
 _LENGTH = 220
@@ -22,12 +21,12 @@ _SPACE = re.compile(r"\s+")
 
 def marks(query: str, text: str, widened: Sequence[str] = ()) -> list[Span]:
     """The hits in order, with those that overlap joined: up to `MOST_MARKS` of each phrase."""
-    return _marks(_phrases(query, widened), text)
+    return _marks(phrases_to_mark(query, widened), text)
 
 
 def snippet(query: str, text: str, widened: Sequence[str] = ()) -> Snippet:
     """One line around the place with the most of the query, or else the start of the text."""
-    phrases, searchable = _phrases(query, widened), Searchable(text)
+    phrases, searchable = phrases_to_mark(query, widened), Searchable(text)
     hits = sorted(
         (span, number)
         for number, phrase in enumerate(phrases)
@@ -47,11 +46,6 @@ def snippet(query: str, text: str, widened: Sequence[str] = ()) -> Snippet:
         f"{'… ' if hits and start else ''}{line}{' …' if text[end : end + _LENGTH].strip() else ''}"
     )
     return Snippet(line, tuple(_marks(phrases, line)))
-
-
-def _phrases(query: str, widened: Iterable[str]) -> list[Phrase]:
-    typed = [each for each in sought(parse(query).root) if each.fields != (Field.NAME,)]
-    return [*typed, *(Phrase(words) for words in map(words_of, widened) if words)]
 
 
 def _marks(phrases: Iterable[Phrase], text: str) -> list[Span]:

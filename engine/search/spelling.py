@@ -23,13 +23,17 @@ _MOST_CORRECTIONS = 8
 _FAR_COMMONER = 10
 
 
-def respelled(text: str, root: Node, snapshot: Snapshot) -> str | None:
-    """The query with its likely slips put right, if it has any."""
+def respelled(text: str, root: Node, snapshot: Snapshot, trust_dictionary: bool) -> str | None:
+    """The query with its likely slips put right, if it has any.
+
+    An English word that the library lacks may be a slip too, unless the dictionary is trusted.
+    """
     typed = [
         word
         for phrase in sought(root)
         for word in (phrase.words[:-1] if phrase.prefix else phrase.words)
         if word.isalpha() and len(word) >= _SHORTEST
+        if not (trust_dictionary and any(wordnet().uses(word)))
     ]
     # The rarest are the likeliest slips.
     doubted = sorted((snapshot.frequency(EVERYWHERE, word), word) for word in set(typed))
