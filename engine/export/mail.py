@@ -13,7 +13,6 @@ from engine.records import Entry, Group
 
 _MAILDIR_PARTS = ("cur", "new", "tmp")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_OUTLOOK_SIGNATURE = b"\xd0\xcf\x11\xe0"
 _ENVELOPE = re.compile(rb"\AFrom [^:\s][^\n]*\n")
 # The "mboxrd" rule, which unlike the older one can be undone exactly.
 _FROM_LINE = re.compile(rb"^(?=>*From )", re.MULTILINE)
@@ -48,10 +47,7 @@ def _messages(contents: Contents, group: Group) -> Iterator[tuple[Entry, bytes]]
         if entry.format != "email":
             contents.skip(entry, "It is not mail. Export as folders to include it.")
         elif found := contents.original(entry):
-            if found[1].startswith(_OUTLOOK_SIGNATURE):
-                contents.skip(entry, "It is in Outlook's format. Export as folders to include it.")
-            else:
-                yield entry, found[1]
+            yield entry, found[1]
 
 
 def _framed(entry: Entry, message: bytes) -> bytes:

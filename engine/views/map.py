@@ -20,6 +20,7 @@ Vectors = NDArray[np.floating]
 Places = NDArray[np.complex128]
 
 _GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
+_MOST_PACKED = 200
 
 
 @dataclass(frozen=True, slots=True)
@@ -109,9 +110,25 @@ def _gathered(parts: list[_Patch], packing: _Packing) -> _Patch:
     return _Patch(ids, places - middle / 2, totals.sum(axis=0))
 
 
+def _shelved(radii: Vectors) -> Places:
+    """In rows, largest first, for when there are too many discs to weigh every pair."""
+    width = 2.5 * np.sqrt((radii**2).sum())
+    centres = np.empty(len(radii), complex)
+    x = y = height = 0.0
+    for disc in np.argsort(-radii, kind="stable"):
+        if x > width:
+            x, y, height = 0, y + height, 0
+        height = height or 2 * radii[disc]
+        centres[disc] = complex(x + radii[disc], y + height / 2)
+        x += 2 * radii[disc]
+    return centres
+
+
 def _packed(meanings: Vectors, radii: Vectors, packing: _Packing) -> Places:
     """The centres of discs that lie close without overlapping, like beside like."""
     count = len(radii)
+    if count > _MOST_PACKED:
+        return _shelved(radii)
     likeness = np.exp(8 * (meanings @ meanings.T).astype(float))
     np.fill_diagonal(likeness, 0)
     likeness /= likeness.sum(axis=1, keepdims=True)

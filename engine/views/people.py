@@ -80,8 +80,8 @@ def _same_name(spellings: list[Spelling]) -> Iterator[Pair]:
     candidates = [
         *_grouped(whole, lambda spelling: spelling.words),
         *_grouped(authors, lambda spelling: spelling.words),
-        *_grouped(whole, lambda spelling: (spelling.words[0], spelling.words[-1])),
-        # An initial stands for a given name only where no other address argues against it.
+        # A name may be short for another only where no other address argues against it.
+        *_grouped(whole, lambda one: (one.words[0], one.words[-1], one.address.partition("@")[0])),
         *_grouped(named_authors, lambda author: (author.words[0][0], author.words[-1])),
     ]
     for alike in candidates:

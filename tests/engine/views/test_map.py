@@ -24,13 +24,14 @@ def places_by_group(space, tree):
     return [np.array([places[id_] for id_ in group.members()]) for group in tree.groups]
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_groups_of_any_size_lie_clear_of_each_other(seed):
-    chance = np.random.default_rng(seed)
-    islands = places_by_group(*library(chance.geometric(0.02, 15), chance.normal(size=(15, 16))))
-    for first, second in combinations(islands, 2):
-        reach = abs(first - first.mean()).max() + abs(second - second.mean()).max()
-        assert abs(first.mean() - second.mean()) > reach
+@pytest.mark.parametrize("count", [2, 7, 25, 210])
+def test_groups_of_any_size_lie_clear_of_each_other(count):
+    chance = np.random.default_rng(count)
+    sizes, centres = chance.geometric(0.02, count), chance.normal(size=(count, 16))
+    islands = places_by_group(*library(sizes, centres))
+    discs = [(island.mean(), abs(island - island.mean()).max()) for island in islands]
+    for (middle, radius), (other, other_radius) in combinations(discs, 2):
+        assert abs(middle - other) > radius + other_radius
 
 
 def test_like_groups_are_nearer_than_unlike_ones():

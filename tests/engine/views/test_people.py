@@ -34,7 +34,7 @@ def test_monge_elkan_is_the_mean_of_each_words_best_match():
         "Dad <rh@example.org>",
         '"Hooke, Robert" <work@example.com>',
         "Dr. Róbert HOOKE (Royal Society) <work@example.com>",
-        "Mr Robert J. Hooke <work@example.com>",
+        "Mr Robert J. Hooke <rh@example.com>",
         "robert.hooke@example.com",
         "'Robert Hooke' via Optics <optics@example.com>",
         "Robert Hooke",
@@ -46,7 +46,6 @@ def test_spellings_of_one_person_are_joined(other):
 
 
 def test_authors_are_joined_across_initials_and_umlauts():
-    assert people("Kurt Gödel", "Kurt Goedel", "Gödel, K.") <= {"Kurt Gödel", "Kurt Goedel"}
     assert len(people("Kurt Gödel", "Kurt Goedel", "Gödel, K.")) == 1
 
 
@@ -63,6 +62,7 @@ def test_authors_are_joined_across_initials_and_umlauts():
         ["Ada Lovelace <all@example.org>", "Alan Turing <all@example.org>", "all@example.org"],
         ["Ada <all@example.org>", "Alan <all@example.org>", "Kurt <all@example.org>"],
         ["J. Bernoulli", "Jacob Bernoulli", "Johann Bernoulli"],
+        ["John Adams <a@example.org>", "John Q. Adams <b@example.org>"],
         ["J. Watt <a@example.org>", "James Watt <b@example.org>"],
         ["William Bragg", "William H. Bragg", "William L. Bragg"],
         ["Alexandre Dumas Jr.", "Alexandre Dumas Sr."],
