@@ -1,5 +1,6 @@
 import os
 import tarfile
+from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
@@ -40,3 +41,23 @@ def _private_home(tmp_path_factory):
             patch.setenv(name, str(home / name.lower()))
         patch.delenv("DOCGROVE_LIBRARY", raising=False)
         yield
+
+
+@pytest.fixture(scope="session")
+def warm_workers():
+    from engine.workers import Workers
+
+    workers = Workers()
+    yield workers
+    workers.close()
+
+
+@pytest.fixture
+def open_library(tmp_path, warm_workers, monkeypatch):
+    """Opens real libraries that share one pool of workers, since starting them takes a second."""
+    from engine.library import Library
+
+    with ExitStack() as opened, monkeypatch.context() as patch:
+        patch.setattr("engine.library.Workers", lambda: warm_workers)
+        patch.setattr(warm_workers, "close", lambda: None)
+        yield lambda name="library": opened.enter_context(Library(tmp_path / name))

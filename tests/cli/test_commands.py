@@ -1,0 +1,154 @@
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from cli.app import run
+from resources import SAMPLE_LIBRARY
+from tests.writing import prose, write_library
+
+ROOT = Path(__file__).parents[2]
+DOCUMENT = {"id", "path", "part", "title", "format", "date"}
+GROUP = {"id", "label", "keywords", "concept", "taught", "size", "documents", "children"}
+
+
+@pytest.fixture
+def call(open_library, tmp_path, capsys):
+    """Runs a command, and gives its exit status, standard output and standard error."""
+
+    def called(*arguments):
+        status = run(lambda _: 0, ["--library", str(tmp_path / "library"), *map(str, arguments)])
+        return status, *capsys.readouterr()
+
+    return called
+
+
+@pytest.fixture
+def ask(call):
+    def asked(*arguments):
+        status, out, error = call(*arguments, "--json")
+        assert status == 0, error
+        return json.loads(out)
+
+    return asked
+
+
+def members(groups):
+    for group in groups:
+        assert set(group) >= GROUP
+        inside = [*group["documents"], *members(group["children"])]
+        assert group["size"] == len(inside)
+        yield from inside
+
+
+def check_tree(tree, documents):
+    assert all(set(document) >= DOCUMENT for document in documents)
+    ids = sorted(document["id"] for document in documents)
+    assert sorted([*members(tree["groups"]), *tree["unsorted"]]) == ids
+
+
+def test_the_main_job_in_json(ask, tmp_path):
+    change = ask("add", SAMPLE_LIBRARY)
+    assert change == {
+        "added": ask("status")["documents"],
+        "updated": 0,
+        "removed": 0,
+        "skipped": [],
+    }
+    found = ask("search", "jaguar", "--cluster")
+    check_tree(found, found["hits"])
+    assert found["total"] == len(found["hits"]) > 10
+    id_ = found["hits"][0]["id"]
+    assert "jaguar" in ask("show", id_)["text"].lower()
+    assert id_ not in [hit["id"] for hit in ask("similar", id_)["hits"]]
+    group = ask("regroup", "--groups", 4)["groups"][3]["id"]
+    for command in (
+        ["tree"],
+        ["tree", "--concepts"],
+        ["rename", group, "Other"],
+        ["move", id_, group],
+        ["teach", "Bread", "--keyword", "sourdough"],
+        ["sort", "--all"],
+        ["undo"],
+        ["redo"],
+        ["breadth", "-1"],
+        ["cluster", SAMPLE_LIBRARY],
+        ["cluster", SAMPLE_LIBRARY, "--query", "jaguar"],
+    ):
+        tree = ask(*command)
+        check_tree(tree, tree["documents"])
+        assert len(tree["documents"]) == change["added"]
+    (page,) = ask("export", tmp_path / "out", "--as", "html")["files"]
+    assert Path(page).exists()
+
+
+def test_output_for_people_cannot_steer_the_terminal(call, tmp_path):
+    files = write_library(tmp_path / "files")
+    call("add", files)
+    call("teach", "Red \x1b[31m alert", "--example", 1)
+    for command in ("status", "tree", "show 1", "search oven", "similar 1", "methods", "copies"):
+        status, out, _ = call(*command.split())
+        assert (status, "\x1b" in out, bool(out.strip())) == (0, False, True)
+
+
+def test_evaluate_scores_each_method_against_the_subfolders(ask, tmp_path):
+    for subject in ("baking", "tax"):
+        write_library(tmp_path / "classes" / subject, subjects=[subject])
+    rows = ask("evaluate", tmp_path / "classes", "--method", "auto", "--method", "kmeans")
+    assert [(row["method"], row["nmi"]) for row in rows] == [("auto", 1), ("kmeans", 1)]
+    assert set(rows[0]) >= {"ari", "accuracy", "entropy", "f_score", "seconds"}
+
+
+@pytest.mark.parametrize("texts", [[], ["alone"], ["same"] * 3, ["...", "!!!"], ["one", "two"]])
+def test_the_smallest_libraries_get_a_tree(ask, tmp_path, texts):
+    (tmp_path / "files").mkdir()
+    for number, text in enumerate(texts):
+        (tmp_path / "files" / f"{number}.txt").write_text(text)
+    ask("add", tmp_path / "files")
+    for command in (["tree"], ["regroup", "--groups", 5], ["cluster", tmp_path / "files"]):
+        tree = ask(*command)
+        check_tree(tree, tree["documents"])
+    assert ask("search", "absent", "--cluster")["groups"] == []
+
+
+@pytest.mark.parametrize(
+    ("command", "status", "named"),
+    [
+        ("add nowhere", 1, "nowhere"),
+        ("show 7", 1, "7"),
+        ("undo", 1, "undo"),
+        ("show seven", 2, "seven"),
+        ("frobnicate", 2, "frobnicate"),
+        ("regroup --groups 0", 2, "groups"),
+        ("regroup --method magic", 2, "magic"),
+        ("regroup --set colour=red", 2, "colour"),
+        ("regroup --set min_df", 2, "min_df"),
+        ("search oven --bogus", 2, "bogus"),
+        ("export out --as poster", 2, "poster"),
+    ],
+)
+def test_a_failure_names_its_cause_on_standard_error_only(call, command, status, named):
+    result = call(*command.split(), "--json")
+    assert result[:2] == (status, "")
+    assert named in result[2]
+
+
+def test_the_real_program_speaks_utf8_and_needs_no_home_folder(tmp_path):
+    (tmp_path / "café.txt").write_text(f"Crème brûlée\n\n{prose('baking', 1)}", encoding="utf-8")
+    (tmp_path / "home").mkdir()
+    home, library = str(tmp_path / "home"), str(tmp_path / "library")
+    settings = {
+        **os.environ,
+        "HOME": home,
+        "PYTHONIOENCODING": "ascii",
+        "DOCGROVE_LIBRARY": library,
+    }
+    for arguments in (["add", tmp_path / "café.txt"], ["search", "creme"]):
+        command = [sys.executable, ROOT / "main.py", *arguments, "--json"]
+        done = subprocess.run(command, env=settings, capture_output=True, check=True)
+        assert done.stderr == b""
+    assert json.loads(done.stdout.decode())["hits"][0]["title"] == "Crème brûlée"
+    assert list((tmp_path / "home").iterdir()) == []
