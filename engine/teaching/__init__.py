@@ -1,0 +1,1 @@
+"""Sorts documents into the groups that the user has taught."""
