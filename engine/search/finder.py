@@ -11,7 +11,6 @@ from engine.search.answering import answer
 from engine.search.errors import IndexUnusable
 from engine.search.index.manifest import (
     Manifest,
-    Seal,
     discard_manifest,
     index_folder,
     read_manifest,
@@ -30,8 +29,6 @@ class Finder:
         self._folder = index_folder(store.folder)
         self._lock = threading.Lock()
         self._known: tuple[Manifest, tuple[int, ...], Catalogue] | None = None
-        # As last verified, so that the files of a copied library are read through only once.
-        self._seals: dict[Seal, Seal] = {}
 
     def search(
         self,
@@ -61,16 +58,11 @@ class Finder:
             manifest = read_manifest(self._folder)
             while True:
                 with suppress(OSError):
-                    if manifest and self._is_sound(manifest):
+                    if manifest and manifest.is_sound(self._folder):
                         return Snapshot(self._folder, manifest, self._catalogue(manifest))
                 tried, manifest = manifest, read_manifest(self._folder)
                 if manifest == tried:
                     raise IndexUnusable
-
-    def _is_sound(self, manifest: Manifest) -> bool:
-        now = {seal: self._seals.get(seal, seal).renewed(self._folder) for seal in manifest.seals}
-        self._seals = {seal: renewed for seal, renewed in now.items() if renewed}
-        return len(self._seals) == len(now)
 
     def _catalogue(self, manifest: Manifest) -> Catalogue:
         state = store_state(self._store)

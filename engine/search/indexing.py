@@ -39,9 +39,7 @@ def store_state(store: Store) -> tuple[int, ...]:
 def index_is_current(store: Store) -> bool:
     folder = index_folder(store.folder)
     manifest = read_manifest(folder)
-    if manifest is None or manifest.state != store_state(store):
-        return False
-    return all(seal.renewed(folder) for seal in manifest.seals)
+    return bool(manifest and manifest.state == store_state(store) and manifest.is_sound(folder))
 
 
 def update_index(store: Store, *, compact: bool = False) -> None:

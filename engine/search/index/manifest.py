@@ -4,6 +4,7 @@ import json
 import os
 import zlib
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Self
 
@@ -26,11 +27,8 @@ class Seal:
 
     @classmethod
     def of(cls, path: Path) -> Self:
-        stamp, checksum = _stamp(path), 0
-        with path.open("rb") as file:
-            while chunk := file.read(1 << 20):
-                checksum = zlib.crc32(chunk, checksum)
-        return cls(path.name, checksum, stamp)
+        stamp = _stamp(path)
+        return cls(path.name, _checksum(path, stamp), stamp)
 
     def renewed(self, folder: Path) -> Self | None:
         """The seal of the file as it stands, or None if it is gone or has other bytes."""
@@ -40,6 +38,16 @@ class Seal:
         except OSError:
             return None
         return now if now.checksum == self.checksum else None
+
+
+@lru_cache(maxsize=1024)
+def _checksum(path: Path, stamp: tuple[int, ...]) -> int:
+    """Remembered for as long as the stamp holds, so a copied library is read through only once."""
+    checksum = 0
+    with path.open("rb") as file:
+        while chunk := file.read(1 << 20):
+            checksum = zlib.crc32(chunk, checksum)
+    return checksum
 
 
 def _stamp(path: Path) -> tuple[int, ...]:
@@ -78,6 +86,9 @@ class Manifest:
     @property
     def seals(self) -> list[Seal]:
         return [self.contents, *(segment.seal for segment in self.segments)]
+
+    def is_sound(self, folder: Path) -> bool:
+        return all(seal.renewed(folder) for seal in self.seals)
 
     def save(self, folder: Path) -> None:
         body = json.dumps(self, default=lambda it: {key: getattr(it, key) for key in it.__slots__})

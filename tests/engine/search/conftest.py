@@ -1,0 +1,82 @@
+import os
+from contextlib import ExitStack, closing
+from itertools import count
+from pathlib import Path
+
+import pytest
+
+from engine.intake.importing import Import, add_sources
+from engine.progress import Progress
+from engine.search.finder import Finder
+from engine.search.indexing import update_index
+from engine.store.store import Store
+from engine.workers import Workers
+
+
+class Shelf:
+    """A folder of real files with its store and index, whose documents go by their file names."""
+
+    def __init__(self, root, workers):
+        self.files = root / "files"
+        self.files.mkdir()
+        self.store = Store(root / "library")
+        self.index = self.store.folder / "index"
+        self.finder = Finder(self.store)
+        self._workers = workers
+        self._clock = count(1_600_000_000, 10)
+        add_sources(self.store, [self.files])
+
+    def put(self, files, index=True):
+        """Writes the files, deletes those that are None, and reads the changes."""
+        for name, text in files.items():
+            path = self.files / (name if "." in name else f"{name}.txt")
+            if text is None:
+                path.unlink()
+            else:
+                path.write_text(text, encoding="utf-8")
+                os.utime(path, (next(self._clock),) * 2)
+        Import(self.store, self._workers, Progress()).read_changes()
+        if index:
+            update_index(self.store)
+        return self
+
+    def ids(self):
+        entries = self.store.documents.entries(self.store.documents.ids())
+        return {Path(entry.path).stem: entry.id for entry in entries}
+
+    def names(self, ids):
+        return [Path(entry.path).stem for entry in self.store.documents.entries(ids)]
+
+    def search(self, query, **options):
+        return self.finder.search(query, 1000, **options)
+
+    def ranked(self, query, **options):
+        return self.names(self.search(query, **options).ids)
+
+    def found(self, query, **options):
+        return set(self.ranked(query, **options))
+
+
+@pytest.fixture(scope="session")
+def shelve(tmp_path_factory):
+    """Makes a `Shelf` of the given files."""
+    with ExitStack() as stack:
+        workers = stack.enter_context(closing(Workers()))
+
+        def made(files, index=True):
+            shelf = Shelf(tmp_path_factory.mktemp("shelf"), workers)
+            stack.enter_context(shelf.store)
+            return shelf.put(files, index)
+
+        yield made
+
+
+@pytest.fixture(scope="session")
+def letter():
+    """Gives the text of a message."""
+
+    def written(subject, body, sender="Bo <bo@example.com>", to="cy@example.net", day="1 Jan 2020"):
+        heads = f"From: {sender}\nTo: {to}\nSubject: {subject}\nDate: {day} 10:00:00 +0000\n"
+        return f"{heads}Content-Type: text/plain; charset=utf-8\n\n{body}\n"
+
+    return written

@@ -1,0 +1,102 @@
+import random
+
+import pytest
+
+from engine.search import splitting
+from engine.search.topics import MOST_TOPICS, cluster_results
+
+SENSES = {
+    "car": "engine sedan dealer gearbox luxury driving wheels coupe motor brakes",
+    "cat": "rainforest predator prey spotted wildlife hunting habitat cubs jungle species",
+    "mac": "apple software install upgrade computer desktop kernel release laptop download",
+}
+ELSEWHERE = ["flour butter oven sugar dough baking", "violin concert melody choir piano opera"]
+
+
+def results(each, chance):
+    def text(words):
+        picked = chance.sample(words.split(), 7)
+        return f"The {picked[0]} of the jaguar, with {' and '.join(picked[1:])}."
+
+    return {f"{sense}{n}": text(words) for sense, words in SENSES.items() for n in range(each)}
+
+
+def grouped(shelf, tree):
+    return sorted(sorted(shelf.names(group.members())) for group in tree.groups)
+
+
+def by_sense(names):
+    return [sorted(name for name in names if name.startswith(sense)) for sense in SENSES]
+
+
+@pytest.fixture(scope="module")
+def shelf(shelve):
+    return shelve(results(12, random.Random(0)), index=False)
+
+
+@pytest.mark.parametrize("each", [2, 3, 5, 12])
+def test_jaguar_gives_the_car_the_cat_and_the_operating_system(shelf, each):
+    ids = {name: id_ for name, id_ in shelf.ids().items() if int(name[3:]) < each}
+    tree = cluster_results(shelf.store, "jaguar", list(ids.values()))
+    assert grouped(shelf, tree) == by_sense(ids)
+    labels = {group.label.lower() for group in tree.groups}
+    assert len(labels) == 3
+    assert "jaguar" not in labels
+
+
+def test_the_order_of_the_results_does_not_matter(shelf):
+    ids = list(shelf.ids().values())
+    tree = cluster_results(shelf.store, "jaguar", ids)
+    assert cluster_results(shelf.store, "jaguar", ids[::-1]) == tree
+
+
+@pytest.mark.parametrize("groups", [1, 2, 7, 36, 50])
+def test_gives_the_number_of_groups_asked_for(shelf, groups):
+    tree = cluster_results(shelf.store, "jaguar", list(shelf.ids().values()), groups)
+    assert len(tree.groups) == min(groups, 36)
+    assert not tree.unsorted
+
+
+@pytest.mark.parametrize("query", ["jaguar", "jag*", '"the jaguar"', "absent", "", "date:2020"])
+@pytest.mark.parametrize("count", [0, 1, 2, 3, 36])
+def test_each_result_is_in_the_tree_once(shelf, query, count):
+    ids = list(shelf.ids().values())[:count]
+    tree = cluster_results(shelf.store, query, ids)
+    assert sorted(tree.members()) == sorted(ids)
+    assert len(tree.groups) <= MOST_TOPICS
+
+
+def test_long_documents_are_grouped_by_the_passages_around_their_hits(shelve):
+    chance = random.Random(1)
+
+    def padded(text):
+        other = chance.choice(ELSEWHERE).split()
+        before, after = (" ".join(chance.choices(other, k=1500)) for _ in range(2))
+        pause = "and so on, " * 30
+        return f"Notes\n\n{before}. {pause}{text} {pause}{after}."
+
+    shelf = shelve({name: padded(text) for name, text in results(6, chance).items()}, index=False)
+    tree = cluster_results(shelf.store, "jaguar", list(shelf.ids().values()))
+    assert grouped(shelf, tree) == by_sense(shelf.ids())
+
+
+def test_results_beyond_the_sample_join_their_topic(shelf, monkeypatch):
+    monkeypatch.setattr(splitting, "_MOST_LINKED", 16)
+    tree = cluster_results(shelf.store, "jaguar", list(shelf.ids().values()))
+    assert grouped(shelf, tree) == by_sense(shelf.ids())
+
+
+def test_copies_stay_together_and_wordless_results_stay_out(shelve):
+    texts = results(4, random.Random(2))
+    shelf = shelve(texts | {"car-copy": texts["car0"], "digits": "12 345 6789"}, index=False)
+    ids = shelf.ids()
+    for groups in (None, 12):
+        tree = cluster_results(shelf.store, "jaguar", list(ids.values()), groups)
+        assert tree.unsorted == (ids["digits"],)
+        assert any({"car0", "car-copy"} <= set(names) for names in grouped(shelf, tree))
+
+
+def test_results_that_say_nothing_but_the_query_make_a_sensible_tree(shelve):
+    shelf = shelve({"a": "Jaguar", "b": "jaguar!", "c": "The jaguar"}, index=False)
+    ids = list(shelf.ids().values())
+    assert sorted(cluster_results(shelf.store, "jaguar", ids).members()) == sorted(ids)
