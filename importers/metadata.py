@@ -19,7 +19,7 @@ _JUNK_TITLE = re.compile(
 )
 _JUNK_AUTHOR = re.compile(
     r"(?:admin(?:istrator)?|anonymous|author|owner|python-docx|unknown"
-    r"|(?:(?:microsoft )?office |windows )?user|\W*)",
+    r"|(?:(?:microsoft )?office |windows )?user|[\W_]*)",
     re.IGNORECASE,
 )
 _DAY = re.compile(r"(?:D:)?(\d{4})[-/]?(\d\d)[-/]?(\d\d)")

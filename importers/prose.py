@@ -27,7 +27,8 @@ _LONGEST_ABSTRACT = 2500
 _REFERENCES = re.compile(
     r"\n[ \t]*+(?:[\dIVX]{1,4}\.? +)?(?:references?(?: and notes| list| cited)?|bibliograph(?:y|ie)"
     r"|(?:works|literature) cited|literatur(?:verzeichnis)?|références(?: bibliographiques)?"
-    r"|refer[eê]ncias|bibliograf[ií]a|literatuur|(?:список )?литератур[аы]|参考文献):?[ \t]*+(?=\n)",
+    r"|refer[eê]ncias|bibliograf[ií]a|literatuur|(?:список )?литератур[аы]"
+    r"|参考文献):?[ \t]*+(?=\n)",
     re.IGNORECASE,
 )
 # Entries cite years or addresses; the list ends where a long stretch cites none.

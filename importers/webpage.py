@@ -13,56 +13,16 @@ from importers.document import Span
 from importers.spans import merged
 
 _UNSEEN = frozenset(
-    [
-        "datalist",
-        "iframe",
-        "noembed",
-        "noscript",
-        "rp",
-        "rt",
-        "script",
-        "select",
-        "style",
-        "svg",
-        "template",
-        "title",
-        "xml",
-    ]
+    {"datalist", "iframe", "noembed", "noscript", "rp", "rt", "script", "select", "style", "svg"}
+    | {"template", "title", "xml"}
 )
 _PARAGRAPHS = frozenset(
-    ["blockquote", "dl", "h1", "h2", "h3", "h4", "h5", "h6", "hr", "ol", "p", "pre", "table", "ul"]
+    {"blockquote", "dl", "h1", "h2", "h3", "h4", "h5", "h6", "hr", "ol", "p", "pre", "table", "ul"}
 )
 _LINES = frozenset(
-    [
-        "address",
-        "article",
-        "aside",
-        "body",
-        "button",
-        "caption",
-        "center",
-        "dd",
-        "details",
-        "div",
-        "dt",
-        "fieldset",
-        "figcaption",
-        "figure",
-        "footer",
-        "form",
-        "header",
-        "legend",
-        "li",
-        "main",
-        "menu",
-        "nav",
-        "section",
-        "summary",
-        "td",
-        "textarea",
-        "th",
-        "tr",
-    ]
+    {"address", "article", "aside", "body", "button", "caption", "center", "dd", "details", "div"}
+    | {"dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "legend", "li"}
+    | {"main", "menu", "nav", "section", "summary", "td", "textarea", "th", "tr"}
 )
 _FRAME_TAGS = frozenset({"aside", "footer", "nav"})
 _FRAME_ROLES = frozenset({"banner", "complementary", "contentinfo", "navigation", "search"})

@@ -25,7 +25,8 @@ from importers.source import (
 # nothing, and is followed by a header or, in a damaged message, by bytes that are not text.
 # Only one that is exactly in form may be followed by a blank line.
 _SEPARATOR = re.compile(
-    rb"\nFrom (?:(?:[^\n]{0,300}?\d:\d\d[^\n]{0,40}|-? ?\r?|[^\s@]{1,200}@\S{1,200} *\r?|MAILER-DAEMON *\r?)\n"
+    rb"\nFrom (?:(?:[^\n]{0,300}?\d:\d\d[^\n]{0,40}"
+    rb"|-? ?\r?|[^\s@]{1,200}@\S{1,200} *\r?|MAILER-DAEMON *\r?)\n"
     rb"(?=>?[A-Za-z][\w-]{0,70}:|>From |[^\n]{0,200}[\x00-\x08])"
     rb"|\S{1,300} +\w{3} \w{3} [ \d]\d \d\d:\d\d:\d\d \d{4}\r?\n(?=\r?\n))"
 )

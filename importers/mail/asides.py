@@ -5,10 +5,10 @@ at a line end, which lets the search leap from line to line.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable
 
 from importers.document import Span
-from importers.spans import merged, outside
+from importers.spans import merged
 
 _MARK = r"[ \t]{0,8}+(?:[|:]? ?>|[A-Za-z]{1,8}+>)"
 _QUOTE = re.compile(rf"\n{_MARK}.*(?:\n++{_MARK}.*)*+")
@@ -36,8 +36,8 @@ _LINE_RULES = {
     "forwarded": r"-{2,40}+ ?Forwarded (?:by|[Mm]essage)|Begin forwarded message",
     "armour": r"-----BEGIN PGP SIGNED MESSAGE-----(?:\nHash:.*)?"
     r"|-----BEGIN [A-Z ]+-----(?:\n(?:\S+: .*|[\w+/=]*+(?=\n)))*+(?:\n-----END .*)?"
-    r"|(?:begin [0-7]{3} .*\n)?(?:M[ -`]{59,61}\n){2,}+(?:[ -`]*\n){0,2}(?:end\b)?"
-    r"|(?:[A-Za-z0-9+/]{60,80}+\n){3,}+",
+    r"|(?:begin [0-7]{3} .*\n)?(?:M[ -`]{59,61}\n){2,}+(?:(?:[ -`]*\n){0,2}end\b)?"
+    r"|(?:[A-Za-z0-9+/]{60,80}+\n){2,}+[A-Za-z0-9+/=]*+(?=\n)",
     "signature": r"-- ?(?=\n)",
     "rule": r"[-_=*~+#][-_=*~+# ]{2,}+.{0,60}(?=\n)",
     "farewell": r"(?:(?:Best|Kind|Warm) (?:[Rr]egards|wishes)|Regards|Best|Cheers|Sincerely|Thanks"
@@ -47,38 +47,52 @@ _LINE_RULES = {
     r" .{2,40}(?=\n)",
 }
 _LINE = re.compile(
-    r"\n[ \t]{0,16}+(?:"
+    # No rule starts with a small letter or a quote mark, as most lines do.
+    r"\n[ \t]{0,16}+(?=[^ac-z>\n])(?:"
     + "|".join(f"(?P<{name}>{pattern})" for name, pattern in _LINE_RULES.items())
     + ")"
 )
-_PARAGRAPH = re.compile(r"(?:\n.+)++")
-_CONTACT = re.compile(
-    r"\w@\w|https?://|www\.|\d{3}[ .-]\d{4}\b|(?i:unsubscribe|disclaimer|intended recipient)"
+_CONTACT = re.compile(r"@\w|https?://|www\.|\d\d\d[ .-]\d{4}\b")
+_SMALL_PRINT = re.compile(
+    r"unsubscribe|subscribed|mailing list|sponsor|disclaimer|confidential|intended recipient"
 )
-_SENTENCE_LINE = re.compile(r"(?m)^(?:P\.?S\b|.{60,}|.*\?$)")
+# A full line of running text, as opposed to the columns and addresses of a signature.
+_PROSE_LINE = re.compile(r"^(?=.{55})(?:[^\s@/|]++ {1,2}+){7}", re.MULTILINE)
+_SENTENCE = re.compile(r"^(?:P\.?S\b|.*?\b[a-z']++ [a-z']++ [a-z']++ [a-z]|.*\?$)", re.MULTILINE)
 _WORD = re.compile(r"[^\W\d_]{2}")
 _SIGNATURE_LINES = 12
-_SIGNATURE_LENGTH = 1200
+_SIGNATURE_LENGTH = 1500
 
 
 def asides(text: str, forward: bool = False) -> tuple[Span, ...]:
     """The asides of a clean body. What is forwarded is the point of its message, and stays."""
     padded = f"\n{text.rstrip()}\n"
-    quotes = [] if forward else list(_quotes(padded))
+    quotes = [] if forward else _quotes(padded)
+    if quotes and not _has_words(padded, quotes, len(padded)):
+        quotes = []
     spans = merged(quotes + _below(padded, quotes, forward))
     # Each span starts at the line end before it, and `padded` is one character ahead of `text`.
     return tuple([(start, min(end, len(text))) for start, end in spans if start < len(text)])
 
 
-def _quotes(text: str) -> Iterator[Span]:
-    for quote in _QUOTE.finditer(text):
-        start = quote.start()
-        yield _attribution_start(text, start), quote.end()
+def _has_words(text: str, spans: Iterable[Span], end: int) -> bool:
+    """Whether there is a word before `end` that is outside the ordered `spans`."""
+    position = 0
+    for start, stop in spans:
+        if _WORD.search(text, position, min(start, end)):
+            return True
+        position = stop
+    return _WORD.search(text, position, end) is not None
+
+
+def _quotes(text: str) -> list[Span]:
+    spans = [(_attribution_start(text, one.start()), one.end()) for one in _QUOTE.finditer(text)]
     for quote in _ODD_QUOTE.finditer(text):
         end_of_line = quote.start() + 1
         start = _attribution_start(text, end_of_line)
         if start < end_of_line:
-            yield start, quote.end()
+            spans.append((start, quote.end()))
+    return sorted(spans)
 
 
 def _attribution_start(text: str, quote: int) -> int:
@@ -111,15 +125,13 @@ def _below(text: str, quotes: list[Span], forward: bool) -> list[Span]:
             spans.append(_paragraph(text, start))
         elif rule != "earlier":
             closings.append(match)
-        elif forward or not _is_top_posted(text, start, quotes):
+        elif forward or not _is_top_posted(text, start):
             spans.append(_paragraph(text, start))
         else:
             spans.append((start, len(text)))
             end = start
             break
-    if closings:
-        spans += _signatures(text, closings, merged(quotes + spans), end)
-    return spans
+    return spans + _signatures(text, closings, merged(quotes + spans), end)
 
 
 def _paragraph(text: str, start: int) -> Span:
@@ -132,12 +144,10 @@ def _paragraph(text: str, start: int) -> Span:
     return start, end
 
 
-def _is_top_posted(text: str, start: int, quotes: list[Span]) -> bool:
+def _is_top_posted(text: str, start: int) -> bool:
     """Whether the reply is above the earlier message, rather than between or below its lines."""
-    header_end = _paragraph(text, start)[1]
-    if any(header_end <= quote <= header_end + 3 for quote, _ in quotes):
-        return False
-    return _WORD.search(text, 0, start) is not None
+    is_marked = _QUOTE.match(text, _paragraph(text, start)[1] + 1)
+    return not is_marked and _WORD.search(text, 0, start) is not None
 
 
 def _signatures(
@@ -145,26 +155,36 @@ def _signatures(
 ) -> list[Span]:
     """Work up from the end, since a list's footer often follows the writer's signature."""
     spans: list[Span] = []
-    remaining = [span for span in others if span[0] < end]
+    above = [span for span in others if span[0] < end]
     for closing in reversed(closings):
         start = closing.start()
-        while remaining and remaining[-1][0] > start and not text[remaining[-1][1] : end].strip():
-            end = remaining.pop()[0]
-        if end - start > _SIGNATURE_LENGTH or (remaining and remaining[-1][0] > start):
+        while above and above[-1][0] > start and not text[above[-1][1] : end].strip():
+            end = above.pop()[0]
+        if end - start > _SIGNATURE_LENGTH or (above and above[-1][0] > start):
             break
-        if _is_signature(closing.lastgroup, text[closing.end() : end], start, end):
+        if _is_signature(closing, text[closing.end() : end]):
             spans.append((start, end))
             end = start
+    # A name and an address make a signature even with no line above them.
+    start = text.rfind("\n\n", 0, end) + 1
+    block = text[start:end]
+    if "@" in block and 1 < block.count("\n") <= 6 and not _SENTENCE.search(block):
+        spans.append((start, end))
     # A signature closes something. With nothing before it, it is the message.
-    while spans and not _WORD.search(outside(text[: spans[-1][0]], remaining)):
+    while spans and not _has_words(text, above, spans[-1][0]):
         spans.pop()
     return spans
 
 
-def _is_signature(rule: str | None, block: str, start: int, end: int) -> bool:
+def _is_signature(closing: re.Match[str], block: str) -> bool:
     lines = block.strip().count("\n") + 1
-    if rule == "signature":
-        return lines <= _SIGNATURE_LINES * 2
-    if rule == "farewell":
-        return lines <= _SIGNATURE_LINES and not _SENTENCE_LINE.search(block)
-    return lines <= _SIGNATURE_LINES and (not block.strip() or bool(_CONTACT.search(block)))
+    if closing.lastgroup == "farewell":
+        return lines <= _SIGNATURE_LINES and not _SENTENCE.search(block)
+    if closing.lastgroup == "signature":
+        # "-- " is the standard's mark. Without its space it may be a break in the text.
+        return closing[0].endswith(" ") or len(_PROSE_LINE.findall(block)) < 4
+    if lines > _SIGNATURE_LINES:
+        return False
+    if _SMALL_PRINT.search(f"{closing[0]}{block}".lower()) or not _WORD.search(block):
+        return True
+    return _CONTACT.search(block) is not None and len(_PROSE_LINE.findall(block)) < 2

@@ -14,6 +14,8 @@ _COUNT_AND_COLON = r" ?(?:\[\d+\]|\(\d+\)|\^\d+)? ?[:：]"
 _PREFIXES = re.compile(
     rf"(?:(?:{_REPLY}|{_FORWARD}){_COUNT_AND_COLON} ?|\[[^\]]{{1,40}}\] ?(?=\S))+", re.IGNORECASE
 )
+# What remains of earlier subjects and headers: "(was: Re: ...", and message ids.
+_LEFTOVERS = re.compile(r"\b(?:was(?::? re)?|re|fwd):|<[^\s<>@]+@[^\s<>]+>", re.IGNORECASE)
 _TAGS = r"(?:\[[^\]]{1,40}\] ?)*"
 _IS_REPLY = re.compile(rf"{_TAGS}(?:{_REPLY}){_COUNT_AND_COLON}", re.IGNORECASE)
 _IS_FORWARD = re.compile(rf"{_TAGS}\[?(?:{_FORWARD}){_COUNT_AND_COLON}", re.IGNORECASE)
@@ -39,6 +41,8 @@ def heading(subject: str) -> str:
     """A subject without "Re:", "Fwd:" and list tags."""
     if prefixes := _PREFIXES.match(subject):
         subject = subject[prefixes.end() :]
+    if ":" in subject or "<" in subject:
+        subject = one_line(_LEFTOVERS.sub(" ", subject))
     subject = subject.removesuffix("(fwd)").rstrip()
     return "" if subject.lower() in _NO_SUBJECT else subject
 

@@ -1,4 +1,4 @@
-"""The text of each page. PDFium is quick; pdfminer.six reads the few pages that it gets wrong."""
+"""The text of each page. PDFium is quick; pdfminer.six lays out vertical text."""
 
 import ctypes
 import itertools
@@ -11,30 +11,24 @@ from pypdfium2 import PdfTextPage
 
 _ARABIC = re.compile("[\u0600-\u06ff]")
 _HAN_OR_KANA = re.compile("[\u3040-\u30ff\u4e00-\u9fff]{8}")
-# PDFium takes the glyph names of TeX's bitmap fonts for those of Zapf Dingbats.
-_DINGBATS = re.compile("[\u2600-\u27bf]")
-_TEX_GLYPHS = {
-    16: "“",
-    17: "”",
-    21: "–",
-    22: "—",
-    27: "ff",
-    28: "fi",
-    29: "fl",
-    30: "ffi",
-    31: "ffl",
-}
+# TeX's bitmap fonts name their glyphs as Zapf Dingbats does, and are taken for it.
+_DINGBAT = re.compile("[\u2700-\u27bf]")
+_AS_DINGBATS = (
+    "✦✧★✩✪✫✬✭✮✯✰✱✲✳✴✵✶✷✸✹✺✻✼✽✾✿❀❁❂❃❄❅❆❇❈❉❊❋●❍■❏❑▲▼◆❖P◗❘❙❚❯❱❲❳❨❩❬❭❪❫❴❵"
+    "❛❜❝❞❡❢❣❤✐❥❦❧♠♥♦♣qrst✉✈✇①②③④⑤⑥⑦✏✑✕✖✛✜✢✣✤"
+)
+_AS_MEANT = str.maketrans(_AS_DINGBATS, "".join(map(chr, range(33, 127))) + "“”–—ﬀﬁﬂﬃﬄ")
 
 
 def page_text(page: PdfTextPage) -> str:
     text = page.get_text_range()
-    return _in_spoken_order(page) if _ARABIC.search(text) else text
+    if _ARABIC.search(text):
+        return _in_spoken_order(page)
+    return text.translate(_AS_MEANT) if 4 * len(_DINGBAT.findall(text)) > len(text) else text
 
 
-def needs_layout(page: PdfTextPage, text: str) -> bool:
-    """Whether the page is set in columns from the top down, or in a font that PDFium misreads."""
-    if len(_DINGBATS.findall(text)) * 4 > len(text):
-        return True
+def is_vertical(page: PdfTextPage, text: str) -> bool:
+    """Whether the page is Chinese or Japanese in columns, which PDFium reads from the wrong side."""
     run = _HAN_OR_KANA.search(text)
     if run is None:
         return False
@@ -51,21 +45,15 @@ def laid_out(file: BinaryIO, numbers: list[int]) -> list[str]:
 
     logging.getLogger("pdfminer").setLevel(logging.ERROR)
     pages = extract_pages(file, page_numbers=numbers, laparams=LAParams(detect_vertical=True))
-    texts = (
+    return [
         "".join(box.get_text() for box in page if isinstance(box, LTTextContainer))
         for page in pages
-    )
-    return [re.sub(r"\(cid:(\d+)\)", _tex_glyph, text) for text in texts]
+    ]
 
 
 def character_at(page: PdfTextPage, position: int) -> int:
     """PDFium's number for the character at a position in the page's text."""
     return max(0, pdfium.FPDFText_GetCharIndexFromTextIndex(page, position))
-
-
-def _tex_glyph(match: re.Match[str]) -> str:
-    code = int(match[1])
-    return _TEX_GLYPHS.get(code, chr(code) if 32 < code < 127 or 192 <= code < 255 else "")
 
 
 def _origin(page: PdfTextPage, character: int) -> tuple[float, float]:

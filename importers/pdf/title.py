@@ -27,9 +27,9 @@ class _Line:
     size: float
 
 
-def largest_lines(page: PdfTextPage) -> str:
+def largest_lines(page: PdfTextPage, text: str) -> str:
     """The first run of lines in the largest type, if that is larger than the smallest."""
-    matches = list(_LINE.finditer(page.get_text_range()))[:_MOST_LINES]
+    matches = list(_LINE.finditer(text))[:_MOST_LINES]
     lines = [_Line(match[0].strip(), _size(page, match)) for match in matches]
     sizes = sorted(line.size for line in lines if line.size)
     if not sizes or sizes[-1] < 1.1 * sizes[(len(sizes) - 1) // 4]:
@@ -40,8 +40,8 @@ def largest_lines(page: PdfTextPage) -> str:
             title.append(line.text)
         elif title:
             break
-    text = " ".join(title).rstrip("*∗†‡ ")
-    return text if len(text) <= _LONGEST_TITLE else ""
+    whole = " ".join(title).rstrip("*∗†‡ ")
+    return whole if len(whole) <= _LONGEST_TITLE else ""
 
 
 def _size(page: PdfTextPage, line: re.Match[str]) -> float:

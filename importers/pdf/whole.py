@@ -12,7 +12,7 @@ from importers import limits, ocr
 from importers.document import Document, Options
 from importers.metadata import Metadata, real_title
 from importers.pdf.joining import joined
-from importers.pdf.pages import laid_out, needs_layout, page_text
+from importers.pdf.pages import laid_out, is_vertical, page_text
 from importers.pdf.title import largest_lines
 from importers.prose import prose
 from importers.source import DAMAGED, PASSWORD, Unreadable, check_size
@@ -24,11 +24,11 @@ _DOTS_PER_POINT = 300 / 72
 
 def read_pdf(file: BinaryIO, options: Options) -> Document:
     with contextlib.closing(_open(file)) as pdf:
-        pages, misread, pictures = _pages(pdf)
-        if misread:
+        pages, vertical, pictures = _pages(pdf)
+        if vertical:
             # PDFium's text is still there if pdfminer.six cannot read the file.
             with contextlib.suppress(Exception):
-                for number, text in zip(misread, laid_out(file, misread), strict=True):
+                for number, text in zip(vertical, laid_out(file, vertical), strict=True):
                     pages[number] = text or pages[number]
         has_text = any(map(str.strip, pages))
         if 2 * len(pictures) > len(pages) and (not has_text or ocr.is_installed()):
@@ -38,7 +38,11 @@ def read_pdf(file: BinaryIO, options: Options) -> Document:
                 pages[number] = max(text, pages[number], key=len)
         metadata = _metadata(pdf)
         if not real_title(metadata.title):
-            title = "" if 0 in misread else largest_lines(pdf[0].get_textpage())
+            title = (
+                ""
+                if 0 in vertical + pictures or not pages[0]
+                else largest_lines(pdf[0].get_textpage(), pages[0])
+            )
             metadata = replace(metadata, title=joined([title])[0])
     text, heads = joined(pages)
     if not text.strip():
@@ -55,8 +59,8 @@ def _open(file: BinaryIO) -> pypdfium2.PdfDocument:
 
 
 def _pages(pdf: pypdfium2.PdfDocument) -> tuple[list[str], list[int], list[int]]:
-    """Each page's text; the pages whose text is misread; and those that are only pictures."""
-    pages, misread, pictures, size = [], [], [], 0
+    """Each page's text; the pages that are set vertically; and those that are only pictures."""
+    pages, vertical, pictures, size = [], [], [], 0
     for number in range(len(pdf)):
         try:
             page = pdf[number]
@@ -66,14 +70,14 @@ def _pages(pdf: pypdfium2.PdfDocument) -> tuple[list[str], list[int], list[int]]
         with contextlib.closing(page):
             characters = page.get_textpage()
             text = page_text(characters)
-            if not text.isascii() and needs_layout(characters, text):
-                misread.append(number)
+            if not text.isascii() and is_vertical(characters, text):
+                vertical.append(number)
             if len(text.strip()) < _FEWEST_CHARACTERS and _is_picture(page, text):
                 pictures.append(number)
         pages.append(text)
         size += len(text)
         check_size(size, limits.TEXT_BYTES)
-    return pages, misread, pictures
+    return pages, vertical, pictures
 
 
 def _is_picture(page: pypdfium2.PdfPage, text: str) -> bool:
