@@ -49,3 +49,24 @@ def _searches(
             (members[cell], np.unique(np.concatenate([members[c] for c in (cell, *order)])))
         )
     return searches
+
+
+def neighbours_among(
+    queries: Vectors, vectors: Vectors, own_rows: NDArray[np.int64], count: int
+) -> csr_array:
+    """The same for a few more rows. `own_rows` gives each one's place in `vectors`, or -1."""
+    count = min(count, len(vectors) - 1)
+    if count < 1 or not len(queries):
+        return csr_array((len(queries), len(vectors)), dtype=np.float32)
+    columns, cosines = [], []
+    for start in range(0, len(queries), 64):
+        near, own = queries[start : start + 64] @ vectors.T, own_rows[start : start + 64]
+        near[np.flatnonzero(own >= 0), own[own >= 0]] = -1
+        columns.append(np.argpartition(near, -count, axis=1)[:, -count:].copy())
+        cosines.append(np.take_along_axis(near, columns[-1], axis=1).clip(0))
+    cells = (
+        np.vstack(cosines).ravel(),
+        np.vstack(columns).ravel(),
+        np.arange(len(queries) + 1) * count,
+    )
+    return csr_array(cells, (len(queries), len(vectors)))
