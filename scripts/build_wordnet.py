@@ -103,9 +103,10 @@ def hints(lemmas: dict[str, list[Any]]) -> list[Synset]:
 
 
 def subjects_by_name(reader: Reader, lemmas: dict[str, dict[str, list[Any]]]) -> dict[str, Synset]:
-    """WordNet's topic domains, under those names whose commonest sense they are."""
+    """WordNet's topic domains, under those nouns whose commonest sense they are."""
     domains = {domain for synset in reader.all_synsets() for domain in synset.topic_domains()}
-    firsts = ((word, parts["n"][0].synset()) for word, parts in lemmas.items() if parts["n"])
+    nouns = (word for word, parts in lemmas.items() if np.argmax(uses(parts)) == 0)
+    firsts = ((word, lemmas[word]["n"][0].synset()) for word in nouns)
     return {word: synset for word, synset in firsts if synset in domains}
 
 

@@ -1,23 +1,23 @@
 """Names every group of a tree."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
+from engine.labels.choosing import choose
+from engine.labels.profile import Profile, Profiler
+from engine.labels.ranking import Choice
+from engine.labels.sample import Node
+from engine.labels.wording import capitalised
 from engine.ontology.own import Ontology
+from engine.ontology.senses import choose_senses, concept_path
 from engine.records import Label
 from engine.text.terms import Terms
 
+__all__ = ["Node", "name_groups", "name_unions"]
 
-@dataclass(frozen=True, slots=True)
-class Node:
-    """A group to name. `parent` is an index into the nodes, and parents come first."""
-
-    parent: int | None
-    # All corpus rows under it, the most typical first.
-    rows: NDArray[np.int64]
+# A word's sense is shown only where its neighbours in WordNet are this close to the group.
+_LEAST_FIT = 0.15
 
 
 def name_groups(
@@ -28,19 +28,18 @@ def name_groups(
     beside: Sequence[str] = (),
     query: str = "",
 ) -> list[Label]:
-    """One label a node."""
-    present = (terms.counts > 0).astype(np.float32)
-    overall = (present.sum(axis=0) + 1) / (present.shape[0] + 1)
-    used = {text.lower() for text in (*above, *beside, *query.split())}
-    labels = []
-    for node in nodes:
-        share = present[node.rows[:200]].sum(axis=0) / max(1, len(node.rows[:200]))
-        best = np.argsort(-share * np.log((share + 1e-9) / overall + 1), kind="stable")[:30]
-        words = [terms.spellings[term] for term in best if share[term]]
-        text = next((word for word in words if word.lower() not in used), f"Group {len(labels)}")
-        used.add(text.lower())
-        labels.append(Label(text[0].upper() + text[1:], tuple(words[:8])))
-    return labels
+    """One label a node. Rows that are in no node are what the groups are told apart from.
+
+    `above` and `beside` are the labels of the groups that enclose the top nodes and of their
+    siblings. The words of `query` make no label or keyword by themselves.
+    """
+    if not nodes:
+        return []
+    profiler = Profiler(terms, nodes, ontology, query)
+    profiles = [profiler.profile(index) for index in range(len(nodes))]
+    options = [profile.choices for profile in profiles]
+    chosen = choose(options, nodes, above, beside)
+    return _labels(chosen, profiles)
 
 
 def name_unions(
@@ -50,6 +49,36 @@ def name_unions(
     unions: Sequence[Sequence[int]],
     ontology: Ontology | None = None,
 ) -> list[Label]:
-    """One label for each union of top-level nodes."""
-    merged = [Node(None, np.concatenate([nodes[i].rows[:50] for i in union])) for union in unions]
-    return name_groups(terms, merged, ontology, beside=[label.text for label in labels])
+    """One label for each union of top-level nodes. Any two unions are nested or apart."""
+    if not unions:
+        return []
+    tops = [index for index, node in enumerate(nodes) if node.parent is None]
+    widest_first = sorted(range(len(unions)), key=lambda index: -len(unions[index]))
+    homes: dict[int, int] = {}
+    tree = []
+    for position, index in enumerate(widest_first):
+        rows = np.concatenate([nodes[member].rows for member in unions[index]])
+        tree.append(Node(homes.get(unions[index][0]), rows))
+        homes.update(dict.fromkeys(unions[index], position))
+    tree += [Node(homes.get(top), nodes[top].rows) for top in tops]
+    profiler = Profiler(terms, tree, ontology, "")
+    profiles = [profiler.profile(widest_first.index(index)) for index in range(len(unions))]
+    taken = [labels[top].text for top in tops]
+    # The slider can show any union beside any other, so all are named as siblings.
+    level = [Node(None, tree[widest_first.index(index)].rows) for index in range(len(unions))]
+    chosen = choose([profile.choices for profile in profiles], level, (), taken)
+    return _labels(chosen, profiles)
+
+
+def _labels(chosen: Sequence[Choice], profiles: Sequence[Profile]) -> list[Label]:
+    words = [choice.text if choice.language == "en" else "" for choice in chosen]
+    senses = choose_senses(words, np.array([profile.centre for profile in profiles]))
+    labels = []
+    for choice, profile, sense in zip(chosen, profiles, senses, strict=True):
+        synset = choice.synset
+        if synset is None and sense and sense[1] >= _LEAST_FIT:
+            synset = sense[0]
+        concept = choice.concept or (None if synset is None else " > ".join(concept_path(synset)))
+        text = choice.text if choice.concept else capitalised(choice.text)
+        labels.append(Label(text, profile.keywords, concept))
+    return labels

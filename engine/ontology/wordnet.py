@@ -27,10 +27,13 @@ class Kind(IntEnum):
 
     TOP = 3
     ACT = 4
+    ANIMAL = 5
+    ARTIFACT = 6
     ATTRIBUTE = 7
     COGNITION = 9
     LOCATION = 15
     PERSON = 18
+    PLANT = 20
     QUANTITY = 23
     RELATION = 24
     TIME = 28

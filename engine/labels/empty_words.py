@@ -1,0 +1,35 @@
+"""Nouns that say little or nothing of what a folder holds, in their dictionary form."""
+
+# Words for the paper rather than for what is written on it, and words that fit any folder.
+_EMPTY = {
+    "en": """advice answer anybody article attachment bit chapter comment copy date discussion doc
+    document email example fact faq figure file folk fwd guy hello href html http idea img info
+    information issue item kind letter line link list lot mail matter message misc miscellaneous msg
+    nbsp note number opinion page part people point post posting problem question re reason reply
+    request response sort stuff subject suggestion summary text thank thanks thing thread topic
+    type untitled update url version way www""",
+    "de": """abend angabe anfang art artikel beispiel bereich betreff dank dienstag ding dokument
+    donnerstag ende euro fall frage freitag grund gruß grüße information jahr jährige leute mal
+    mensch
+    milliarde million minute mittwoch monat montag nachricht person prozent samstag seite sonntag
+    stunde tag teil thema uhr woche zahl zeit""",
+    "fr": """an année article bonjour cas chose cordialement document euro exemple fois heure
+    information jour merci message million mois objet page partie personne question semaine sujet
+    temps""",
+    "es": """año artículo asunto caso cosa día documento ejemplo euro gracias hola hora información
+    mensaje mes millón millones página parte persona pregunta saludo semana tema tiempo vez""",
+    "it": """anni anno articolo caso ciao cosa documento domanda esempio euro giorni giorno grazie
+    messaggio mese milioni oggetto pagina parte persone saluti settimana tempo volta""",
+    "pt": """ano artigo assunto caso coisa dia documento euro exemplo hora mensagem milhões mês
+    obrigado olá página parte pergunta pessoa semana tempo vez""",
+    "nl": """artikel bericht dag deel ding document euro groet informatie jaar maand mens miljoen
+    onderwerp pagina procent tijd uur voorbeeld vraag week""",
+}
+# English words that can be a subject, but far more often are not.
+_WEAK = """action area case change concept condition country day detail difference effect end event
+    experience form group level life man method name need news order pair paper place plan process
+    report result role rule service set side sign site source state story study system term test
+    time use value view word work world"""
+
+EMPTY = {language: frozenset(words.split()) for language, words in _EMPTY.items()}
+WEAK = frozenset(_WEAK.split())

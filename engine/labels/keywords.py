@@ -1,0 +1,111 @@
+"""The phrases that set a group apart: frequent in it, and rare among its siblings."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from engine.labels.phrases import Indexes
+from engine.labels.sample import Node, Sample
+
+_FEWEST, _MOST = 24, 100
+# A share of the documents below which a phrase might as well be absent.
+_FLOOR = 0.01
+# How much of the comparison is with the siblings. The rest is with the whole library.
+_SIBLINGS = 0.7
+# What one document's passing use of a phrase counts for. It is taken off, as chance.
+_CHANCE = 0.5
+# Where nothing sets a group apart, what is frequent in it must do.
+_LEAST_CONTRAST = 0.05
+
+Shares = NDArray[np.float32]
+
+
+@dataclass(frozen=True, slots=True)
+class Keywords:
+    """A group's keywords as parallel arrays, the most salient first."""
+
+    # The ways in which the group writes each, with their shares of its uses.
+    forms: list[list[tuple[float, int]]]
+    # How much of the group uses it, and how much of what lies around the group, from 0 to 1.
+    inside: Shares
+    outside: Shares
+    salience: Shares
+    # The group's sampled rows by keywords: how much the row uses it.
+    uses: Shares
+
+
+class Usage:
+    """How much each node of a tree uses each phrase."""
+
+    def __init__(self, uses: csr_array, phrase_of: Indexes, sample: Sample) -> None:
+        self._sample = sample
+        by_form = (sample.weights @ uses).sorted_indices()
+        sizes = sample.weights.sum(axis=1).tolist()
+        self._totals = [_Totals.of(by_form, row, phrase_of, size) for row, size in enumerate(sizes)]
+        shape = (uses.shape[0], phrase_of.max(initial=-1) + 1)
+        self._by_phrase = csr_array(
+            (uses.data, phrase_of[uses.indices], uses.indptr), shape
+        ).tocsc()
+
+    def keywords(self, nodes: Sequence[Node], index: int) -> Keywords:
+        """A bigger group gets more of them."""
+        own, library = self._totals[index], self._totals[-1]
+        parent = self._totals[-1 if nodes[index].parent is None else nodes[index].parent]
+        rows, _ = self._sample.of(index)
+        wanted = int(np.clip(4 * own.size**0.5, _FEWEST, _MOST))
+        inside = own.uses / max(1, own.size) - _CHANCE * (len(rows) - 1) / max(1, len(rows)) ** 2
+        frequent = _highest(inside, 12 * wanted)
+        inside = inside[frequent]
+        outside = _SIBLINGS * parent.without(own, frequent)
+        outside += (1 - _SIBLINGS) * library.without(own, frequent)
+        contrast = np.log((inside + _FLOOR) / (outside + _FLOOR))
+        salience = inside**0.8 * np.maximum(contrast, _LEAST_CONTRAST)
+        best = _highest(salience, wanted)
+        uses = self._by_phrase[:, own.phrases[frequent[best]]][rows].toarray()
+        forms = own.forms_of(frequent[best])
+        return Keywords(forms, inside[best], outside[best], salience[best], uses)
+
+
+def _highest(values: Shares, count: int) -> Indexes:
+    """Where the highest positive values are, in order, and on a tie the earliest."""
+    least = np.partition(values, -count)[-count] if len(values) > count else 0
+    found = np.flatnonzero((values >= least) & (values > 0))
+    return found[np.argsort(-values[found], kind="stable")[:count]]
+
+
+@dataclass(frozen=True, slots=True)
+class _Totals:
+    """How many of a node's documents use each phrase, and each form."""
+
+    size: float
+    phrases: Indexes
+    uses: Shares
+    # Phrase i has the forms from starts[i] up to starts[i + 1].
+    starts: Indexes
+    forms: Indexes
+    form_uses: Shares
+
+    @classmethod
+    def of(cls, by_form: csr_array, row: int, phrase_of: Indexes, size: float) -> "_Totals":
+        span = slice(*by_form.indptr[row : row + 2])
+        forms, form_uses = by_form.indices[span], by_form.data[span]
+        owners = phrase_of[forms]
+        starts = np.flatnonzero(np.diff(owners, prepend=-1, append=-1))
+        uses = np.add.reduceat(form_uses, starts[:-1])
+        return cls(size, owners[starts[:-1]], uses, starts, forms, form_uses)
+
+    def without(self, part: "_Totals", chosen: Indexes) -> Shares:
+        """The share of its other documents that use those of the part's phrases."""
+        uses = self.uses[np.searchsorted(self.phrases, part.phrases[chosen])] - part.uses[chosen]
+        return np.maximum(uses, 0) / max(1, self.size - part.size)
+
+    def forms_of(self, chosen: Indexes) -> list[list[tuple[float, int]]]:
+        found = []
+        bounds = (self.starts[chosen], self.starts[chosen + 1], self.uses[chosen])
+        for start, end, total in zip(*(each.tolist() for each in bounds), strict=True):
+            shares = [uses / total for uses in self.form_uses[start:end].tolist()]
+            found.append(sorted(zip(shares, self.forms[start:end].tolist(), strict=True))[::-1])
+        return found

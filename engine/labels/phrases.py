@@ -1,0 +1,180 @@
+"""The words and short runs of words that some documents use, and how much each uses them."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from engine.labels.grammar import ANY_LINK, ARTICLES
+from engine.ontology.wordnet import Part, wordnet
+from engine.text.terms import STOP, Terms
+from engine.text.words import is_unspaced
+from engine.text.zones import Zone
+
+MOST_WORDS = 4
+MOST_CHARACTERS = 8
+# A document says what it is about early on, so only its start is read when there are many.
+_TOKENS, _FEWEST_TOKENS = 1_200_000, 250
+_HEADING_USES = 3
+
+Indexes = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+
+@dataclass(frozen=True, slots=True)
+class Phrases:
+    """A phrase is a run of stems. Its forms are the ways in which it is spelt and inflected."""
+
+    # Rows by forms: from 0.5 for one use, towards 1 for many. A row has one form of a phrase.
+    uses: csr_array
+    # For each form, in rising order.
+    phrase_of: Indexes
+    # For each form, where one use of it starts in the corpus's tokens, and how many it takes.
+    starts: Indexes
+    lengths: Indexes
+    # For each form, the share of its rows that have it in a heading, and after an article.
+    in_heading: NDArray[np.float64]
+    after_article: NDArray[np.float64]
+
+
+@dataclass(frozen=True, slots=True)
+class _Tokens:
+    """The tokens that are read, as parallel arrays."""
+
+    places: Indexes
+    owners: Indexes
+    # Equal for the same spelling, and for the same stem.
+    words: Indexes
+    units: Indexes
+    is_term: Flags
+    # It can stand at either end of a phrase, and it can stand inside one.
+    is_edge: Flags
+    is_inner: Flags
+    unspaced: Flags
+    in_heading: Flags
+    after_article: Flags
+
+
+def find_phrases(terms: Terms, rows: Indexes) -> Phrases:
+    tokens = _read(terms, rows)
+    places, unspaced = tokens.places, tokens.unspaced
+    found = []
+    at = np.flatnonzero(tokens.is_edge)
+    forms, phrases = tokens.words[at], tokens.units[at]
+    # Each round lengthens by one token the runs that have been seen more than once.
+    for length in range(1, MOST_CHARACTERS + 1):
+        whole = _is_whole(tokens, at, length)
+        found.append((at[whole], forms[whole], phrases[whole] * MOST_CHARACTERS + length - 1))
+        after = np.minimum(at + length, len(places) - 1)
+        grows = (places[after] == places[at] + length) & tokens.is_inner[after]
+        grows &= (unspaced[after] == unspaced[at]) & (unspaced[at] | (length < MOST_WORDS))
+        at, after, forms = at[grows], after[grows], forms[grows]
+        phrases = _pair(phrases[grows], tokens.units[after])
+        again = np.bincount(phrases)[phrases] > 1
+        at, phrases = at[again], phrases[again]
+        forms = _pair(forms[again], tokens.words[after[again]])
+    return _tabulate(tokens, len(rows), *map(np.concatenate, zip(*found, strict=True)))
+
+
+def _read(terms: Terms, rows: Indexes) -> _Tokens:
+    corpus = terms.corpus
+    places, owners = _openings(terms, rows)
+    stems = terms.token_terms[places].astype(np.int64)
+    used, words = _renumber(corpus.tokens[places], len(corpus.words))
+    spellings = [corpus.words[word] for word in used]
+
+    def where(test: Callable[[str], bool], among: Flags) -> Flags:
+        flags = np.zeros(len(spellings), dtype=np.bool_)
+        flags[words[among]] = True
+        flags[flags] = [test(spellings[word]) for word in np.flatnonzero(flags).tolist()]
+        return flags[words] & among
+
+    is_term, is_stop = stems >= 0, stems == STOP
+    unspaced = where(lambda word: not word.isascii() and is_unspaced(word), ~is_stop)
+    # An unspaced term is a pair of characters, and is noted at the first.
+    is_edge = is_term | (unspaced & np.roll(is_term & unspaced, 1)) | where(_is_in_names, is_stop)
+    return _Tokens(
+        places=places,
+        owners=owners,
+        words=words,
+        units=np.where(is_term & ~unspaced, stems + len(spellings), words),
+        is_term=is_term,
+        is_edge=is_edge,
+        is_inner=is_edge | where(lambda word: word.lower() in ANY_LINK, is_stop),
+        unspaced=unspaced,
+        in_heading=corpus.zones[places] == Zone.HEADING,
+        after_article=np.roll(where(lambda word: word.lower() in ARTICLES, is_stop), 1),
+    )
+
+
+def _openings(terms: Terms, rows: Indexes) -> tuple[Indexes, Indexes]:
+    """The places of the first tokens of each row, and beside each the index of its row."""
+    offsets = terms.corpus.offsets
+    longest = max(_FEWEST_TOKENS, _TOKENS // max(1, len(rows)))
+    lengths = np.minimum(offsets[rows + 1] - offsets[rows], longest)
+    owners = np.repeat(np.arange(len(rows)), lengths)
+    shifts = offsets[rows] - (np.cumsum(lengths) - lengths)
+    return shifts[owners] + np.arange(len(owners)), owners
+
+
+@cache
+def _is_in_names(stop_word: str) -> bool:
+    """Whether its capital may make it part of a name: "New York", "Mac OS X"."""
+    if len(stop_word) < 3 or not stop_word.istitle():
+        return len(stop_word) == 1 and stop_word.isupper() and stop_word not in "AI"
+    uses = wordnet().uses(stop_word)
+    return uses[Part.NOUN] + uses[Part.ADJECTIVE] > uses[Part.ADVERB] + uses[Part.VERB] / 2
+
+
+def _is_whole(tokens: _Tokens, at: Indexes, length: int) -> Flags:
+    """Whether the runs could be phrases as they stand."""
+    last = at + length - 1
+    spaced = tokens.is_edge[last] & (tokens.is_term[at] | tokens.is_term[last])
+    paired = tokens.is_term[at] & tokens.is_term[np.maximum(at, last - 1)]
+    # A character counts by itself only where it stands by itself.
+    if length == 1:
+        paired &= ~np.roll(tokens.unspaced, -1)[at]
+    return np.where(tokens.unspaced[at], paired, spaced)
+
+
+def _tabulate(
+    tokens: _Tokens, row_count: int, at: Indexes, forms: Indexes, phrases: Indexes
+) -> Phrases:
+    """From one entry a use to one entry a row and phrase, in the form that the row uses last."""
+    order = np.argsort(phrases << 32 | at)
+    at, forms, phrases = at[order], forms[order], phrases[order]
+    owners, in_heading = tokens.owners[at], tokens.in_heading[at]
+    is_last = (np.diff(phrases, append=-1) != 0) | (np.diff(owners, append=-1) != 0)
+    entries, last = np.cumsum(is_last) - is_last, np.flatnonzero(is_last)
+    counts = np.bincount(entries, np.where(in_heading, _HEADING_USES, 1))
+    strengths = (1 - 0.5**counts).astype(np.float32)
+
+    columns = _pair(phrases[last], forms[last])
+    example = np.zeros(columns.max(initial=-1) + 1, dtype=np.int64)
+    example[columns] = last
+
+    def share(flags: Flags) -> NDArray[np.float64]:
+        return np.bincount(columns, np.bincount(entries, flags) > 0) / np.bincount(columns)
+
+    return Phrases(
+        uses=csr_array((strengths, (owners[last], columns)), shape=(row_count, len(example))),
+        phrase_of=np.cumsum(np.diff(phrases[example], prepend=-1) != 0) - 1,
+        starts=tokens.places[at[example]],
+        lengths=phrases[example] % MOST_CHARACTERS + 1,
+        in_heading=share(in_heading),
+        after_article=share(tokens.after_article[at]),
+    )
+
+
+def _pair(left: Indexes, right: Indexes) -> Indexes:
+    """A number for each distinct pair, in the pairs' own order."""
+    return np.unique(left << 32 | right, return_inverse=True)[1]
+
+
+def _renumber(values: NDArray[np.uint32], limit: int) -> tuple[list[int], Indexes]:
+    """The values in use, and each value's index among them. Needs no sort."""
+    used = np.bincount(values, minlength=limit) > 0
+    return np.flatnonzero(used).tolist(), (np.cumsum(used) - 1)[values]

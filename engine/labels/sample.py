@@ -1,0 +1,97 @@
+"""The documents that labels are read from, so that a big group costs no more than a small one."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from engine.text.corpus import Corpus
+from engine.text.zones import Zone
+
+# Shared out among the groups, each of which gets between these bounds.
+_ROWS = 6000
+_FEWEST_ROWS, _MOST_ROWS = 20, 500
+# The share of a big group that is sampled. The rest, its least typical, say little about it.
+_TYPICAL = 0.8
+_LONGEST_HEADING = 30
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    """A group to name. `parent` is an index into the nodes, and parents come first."""
+
+    parent: int | None
+    # All corpus rows under it, the most typical first.
+    rows: NDArray[np.int64]
+
+
+@dataclass(frozen=True, slots=True)
+class Sample:
+    rows: NDArray[np.int64]
+    # How many documents each sampled row stands for in each node, and last in the whole corpus.
+    weights: csr_array
+
+    def of(self, node: int) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
+        """Which of the sampled rows are under the node, in order, and their weights."""
+        span = slice(*self.weights.indptr[node : node + 2])
+        return self.weights.indices[span], self.weights.data[span]
+
+
+def draw(corpus: Corpus, nodes: Sequence[Node]) -> Sample:
+    """Samples the rows directly in each node. A parent's sample is those of all beneath it."""
+    whole = len(nodes)
+    parents = [whole if node.parent is None else node.parent for node in nodes]
+    home = np.full(len(corpus), whole)
+    for index, node in enumerate(nodes):
+        home[node.rows] = index
+    quota = int(np.clip(_ROWS // max(1, len(np.unique(home))), _FEWEST_ROWS, _MOST_ROWS))
+    own = [node.rows[home[node.rows] == index] for index, node in enumerate(nodes)]
+    own.append(np.flatnonzero(home == whole))
+
+    picks = [_pick(corpus, rows, quota) for rows in own]
+    homes = np.repeat(np.arange(whole + 1), [len(rows) for rows, _ in picks])
+    weights = np.concatenate([weights for _, weights in picks])
+    direct = csr_array((weights, (homes, np.arange(len(homes)))), shape=(whole + 1, len(homes)))
+    inherited = (_beneath(parents) @ direct).sorted_indices()
+    return Sample(np.concatenate([rows for rows, _ in picks]), inherited)
+
+
+def _pick(
+    corpus: Corpus, rows: NDArray[np.int64], quota: int
+) -> tuple[NDArray[np.int64], NDArray[np.float32]]:
+    if not corpus.repeats[rows].all():
+        rows = rows[~corpus.repeats[rows]]
+    size = len(rows)
+    if size > quota:
+        rows = rows[np.linspace(0, max(quota, size * _TYPICAL) - 1, quota).astype(np.int64)]
+    # One writer's pet phrase, or one long thread's subject, should not speak for the group.
+    voices = [corpus.details[row].author or row for row in rows.tolist()]
+    subjects = [_heading(corpus, row) or int(corpus.families[row]) for row in rows.tolist()]
+    weights = 1 / np.sqrt(_repeats(voices) * _repeats(subjects))
+    return rows, (weights * size / (weights.sum() or 1)).astype(np.float32)
+
+
+def _heading(corpus: Corpus, row: int) -> bytes:
+    start, end = corpus.offsets[row : row + 2].tolist()
+    span = slice(start, min(end, start + _LONGEST_HEADING))
+    # A heading comes first, and even an empty one has its BREAK.
+    length = corpus.zones[span].tobytes().count(Zone.HEADING)
+    return corpus.tokens[start : start + length].tobytes() if length > 1 else b""
+
+
+def _repeats(values: Sequence[object]) -> NDArray[np.float64]:
+    counts = Counter(values)
+    return np.array([counts[each] for each in values], dtype=np.float64)
+
+
+def _beneath(parents: Sequence[int]) -> csr_array:
+    """1 where the column's node is the row's node or lies under it. The root comes last."""
+    root = len(parents)
+    lineages = {root: [root]}
+    for index, parent in enumerate(parents):
+        lineages[index] = [index, *lineages[parent]]
+    pairs = np.array([(above, index) for index, line in lineages.items() for above in line])
+    return csr_array((np.ones(len(pairs), np.float32), pairs.T), shape=(root + 1, root + 1))

@@ -1,0 +1,168 @@
+"""How a phrase is written on a folder."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.labels.fitness import rate
+from engine.labels.grammar import ANY_LINK, LINKS, SECOND_LINKS, WITH_ARTICLES
+from engine.labels.phrases import Indexes, Phrases
+from engine.ontology.wordnet import Kind, wordnet
+from engine.text.languages import UNSPACED
+from engine.text.terms import Terms
+from engine.text.words import WORD, fold, is_unspaced
+
+_RAREST_FORM = 0.05
+_MOST_FORMS = 4
+# Things that people count are filed in the plural: "Cars", but "Law".
+_COUNTED = (Kind.ANIMAL, Kind.ARTIFACT, Kind.PERSON, Kind.PLANT)
+_PLURAL_SHARE, _COUNTED_PLURAL_SHARE = 0.4, 0.08
+
+
+@dataclass(frozen=True, slots=True)
+class Wording:
+    text: str
+    # Its stems; for an unspaced script, its characters.
+    parts: tuple[object, ...]
+    # From 0, for what is no phrase at all, to 1 for a noun phrase that could name a subject.
+    fitness: float
+    # The text in lower case and in the singular.
+    lemma: str
+    language: str
+
+
+class Speller:
+    """Words the forms of some phrases, each once."""
+
+    def __init__(self, terms: Terms, phrases: Phrases, rows: Indexes) -> None:
+        self._terms, self._phrases = terms, phrases
+        self._known: dict[int, Wording] = {}
+        self._rows = np.searchsorted(terms.corpus.offsets, phrases.starts, side="right") - 1
+        writers = {terms.corpus.details[row].author.partition("<")[0] for row in rows.tolist()}
+        self._writers = set(WORD.findall(" ".join(writers)))
+
+    def wordings(self, forms: Sequence[tuple[float, int]]) -> list[Wording]:
+        """The different words among its forms, the commonest first: "political", "politics"."""
+        by_lemma: dict[str, list[tuple[float, Wording]]] = {}
+        for share, form in forms[:_MOST_FORMS]:
+            if share >= _RAREST_FORM or not by_lemma:
+                wording = self._known.get(form) or self._known.setdefault(form, self._word(form))
+                by_lemma.setdefault(wording.lemma, []).append((share, wording))
+        options = [_usual(variants) for variants in by_lemma.values()]
+        if options[0].language == "en":
+            return options
+        return [_uninflected(options) if options[0].language == "de" else options[0]]
+
+    def plural(self, name: str) -> str:
+        """The name in the plural, if the library writes its last word so."""
+        words = self._terms.corpus.words
+        *before, last = name.split()
+        for form in (last + "s", last + "es", last[:-1] + "ies"):
+            at = bisect_left(words, form)
+            if form in words[at : at + 1] and wordnet().lemma(form) == last:
+                return " ".join([*before, form])
+        return name
+
+    def _word(self, form: int) -> Wording:
+        terms, phrases = self._terms, self._phrases
+        start = int(phrases.starts[form])
+        span = slice(start, start + int(phrases.lengths[form]))
+        words = [terms.corpus.words[word] for word in terms.corpus.tokens[span].tolist()]
+        language = terms.languages[self._rows[form]]
+        if is_unspaced(words[0]):
+            text = "".join(words)
+            return Wording(text, tuple(words), min(1, 0.45 * len(words)), text, language)
+        # The words of another script inside Chinese or Japanese text are taken for English.
+        language = "en" if language in UNSPACED else language
+        stems = terms.token_terms[span].tolist()
+        usual = [terms.spellings[stem] if stem >= 0 else "" for stem in stems]
+        in_heading = float(phrases.in_heading[form])
+        words = _recased(words, usual, in_heading > 0.5, language)
+        fitness = rate(words, language) if _is_phrase(words, usual, language) else 0
+        if language in WITH_ARTICLES and words[0].islower():
+            fitness *= min(1, 0.4 + 2 * float(phrases.after_article[form]))
+        # People sign and greet each other: a writer's name is a subject only in a heading.
+        if in_heading < 0.2 and self._writers.issuperset(words):
+            fitness *= 0.4
+        text = " ".join(words)
+        parts = tuple(stem if stem >= 0 else word for stem, word in zip(stems, words, strict=True))
+        return Wording(text, parts, fitness, lemma_of(text, language), language)
+
+
+def lemma_of(text: str, language: str) -> str:
+    *before, last = text.lower().split()
+    if language == "en" and last.endswith(("s", "en", "a", "i", "ice")):
+        last = wordnet().lemma(last)
+    return " ".join([*before, last])
+
+
+def capitalised(text: str) -> str:
+    """With a capital, unless the first word has its own way: "iPod"."""
+    return text[0].upper() + text[1:] if text.split()[0].islower() else text
+
+
+def is_counted(synset: int) -> bool:
+    return wordnet().kinds[synset] in _COUNTED
+
+
+def _usual(variants: list[tuple[float, Wording]]) -> Wording:
+    """The commonest of one word's variants, or its plural if that is common enough."""
+    commonest = variants[0][1]
+    plurals = [(share, each) for share, each in variants if each.text.lower() != each.lemma]
+    if not plurals or plurals[0][1] is commonest or not commonest.text.split()[-1].islower():
+        return commonest
+    senses = wordnet().senses(commonest.text.split()[-1])
+    enough = _COUNTED_PLURAL_SHARE if senses and is_counted(senses[0]) else _PLURAL_SHARE
+    if sum(share for share, _ in plurals) < enough * sum(share for share, _ in variants):
+        return commonest
+    return replace(commonest, text=plurals[0][1].text)
+
+
+def _uninflected(options: list[Wording]) -> Wording:
+    """Of German's cases, the plain one: "Flüchtlinge" rather than "Flüchtlingen"."""
+    commonest = options[0]
+    plain = (each for each in options if commonest.text in (each.text + "n", each.text + "s"))
+    return next((each for each in plain if each.text.endswith(("e", "er"))), commonest)
+
+
+def _recased(words: list[str], usual: list[str], is_title: bool, language: str) -> list[str]:
+    """Takes off the capitals that come only from a title, from shouting or from a full stop."""
+    if len(words) > 1 and language == "en" and (known := _dictionary_spelling(words)):
+        return known
+    first_is_name = usual[0][:1].isupper()
+    is_name = len(words) > 1 and words[-1][0].isupper() and (first_is_name or not is_title)
+    recased = []
+    for word, spelling in zip(words, usual, strict=True):
+        if not spelling:
+            word = word.lower() if word.lower() in ANY_LINK or not is_name else word
+        elif is_name and word.istitle():
+            pass
+        elif fold(word) == fold(spelling) and language != "de":
+            word = spelling
+        elif word.isupper() and len(word) > 4 and not spelling.isupper():
+            word = word.lower() if spelling.islower() else word.capitalize()
+        elif word.istitle() and spelling.islower() and language != "de":
+            word = word.lower()
+        recased.append(word)
+    return recased
+
+
+def _dictionary_spelling(words: list[str]) -> list[str] | None:
+    net, text = wordnet(), " ".join(words).lower()
+    names = (name for sense in net.senses(text) for name in net.names(sense))
+    return next((name.split() for name in names if name.lower() == text), None)
+
+
+def _is_phrase(words: list[str], usual: list[str], language: str) -> bool:
+    """Whether each stop word links two words ("Bank of England") or is part of a name."""
+    if len(words) == 1:
+        return True
+    links = LINKS.get(language, frozenset())
+    for index, (word, spelling) in enumerate(zip(words, usual, strict=True)):
+        if spelling or (word[0].isupper() and language == "en"):
+            continue
+        if word not in links or (word in SECOND_LINKS and words[index - 1] not in links):
+            return False
+    return len({fold(word) for word in words}) == len(words)

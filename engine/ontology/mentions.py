@@ -1,0 +1,96 @@
+"""Finds the user's own concepts in documents, under any of their names."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from engine.ontology.own import Ontology
+from engine.text.languages import stemmer
+from engine.text.terms import DROPPED, Terms
+from engine.text.words import WORD
+from engine.text.zones import Zone
+
+Indexes = NDArray[np.int64]
+
+_HEADING_WEIGHT = 2
+_LONGEST_ACRONYM = 4
+_ROOT = 0
+
+
+def count_mentions(terms: Terms, ontology: Ontology) -> csr_array:
+    """Rows by concepts: how often each is named. A name inside a longer one does not count."""
+    corpus = terms.corpus
+    names = _Names(ontology, max(sorted(set(terms.languages)), key=terms.languages.count))
+    keys = names.keys_of(list(corpus.words))[corpus.tokens]
+    starts, ends, nodes = names.find(keys)
+    order = np.lexsort((-ends, starts))
+    starts, ends, nodes = starts[order], ends[order], nodes[order]
+    outermost = ends > np.maximum.accumulate(np.append(0, ends))[:-1]
+    kept = outermost & ~_in_footer(terms, starts)
+    starts, nodes = starts[kept], nodes[kept]
+    rows = np.searchsorted(corpus.offsets, starts, side="right") - 1
+    weights = np.where(corpus.zones[starts] == Zone.HEADING, _HEADING_WEIGHT, 1)
+    shape = (len(corpus), names.concepts.shape[0])
+    return csr_array((weights.astype(np.float32), (rows, nodes)), shape) @ names.concepts
+
+
+def with_broader(mentions: csr_array, ontology: Ontology) -> csr_array:
+    """Each mention counts for all the concepts above the one that it names, too."""
+    size = len(ontology.concepts)
+    pairs = np.array([(index, above) for index in range(size) for above in ontology.path(index)])
+    return mentions @ csr_array((np.ones(len(pairs), np.float32), pairs.T), (size, size))
+
+
+def _in_footer(terms: Terms, starts: Indexes) -> NDArray[np.bool_]:
+    """A rare word is dropped as a footer's words are, but its neighbours are not."""
+    around = np.clip(starts[:, None] + np.arange(-2, 3), 0, len(terms.token_terms) - 1)
+    words = (terms.corpus.tokens[around] != 0).sum(axis=1)
+    return (terms.token_terms[around] == DROPPED).all(axis=1) & (words >= 3)
+
+
+class _Names:
+    """A trie of the names' stems, which all of a corpus's tokens walk at once."""
+
+    def __init__(self, ontology: Ontology, language: str) -> None:
+        self._stem = stemmer(language)
+        self._keys: dict[str, int] = {}
+        steps: dict[int, int] = {}
+        ends = set()
+        for index, concept in enumerate(ontology.concepts):
+            for name in (concept.name, *concept.synonyms):
+                node = _ROOT
+                for word in WORD.findall(name):
+                    # "IT" and "AIDS" match only in capitals.
+                    exact = word == name and word.isupper() and len(word) <= _LONGEST_ACRONYM
+                    key = self._keys.setdefault(
+                        word if exact else self._stem(word), len(self._keys)
+                    )
+                    node = steps.setdefault(node << 32 | key, len(steps) + 1)
+                ends.add((node, index))
+        self._steps = np.array(sorted(steps), dtype=np.int64)
+        self._arrivals = np.array([steps[step] for step in sorted(steps)], dtype=np.int64)
+        shape = (len(steps) + 1, len(ontology.concepts))
+        # Trie nodes by concepts: 1 where the node ends one of the concept's names.
+        self.concepts = csr_array((np.ones(len(ends), np.float32), np.array(sorted(ends)).T), shape)
+
+    def keys_of(self, words: list[str]) -> NDArray[np.int32]:
+        """-1 for a word that is in no name."""
+        keys = self._keys
+        found = [keys.get(word, keys.get(self._stem(word), -1)) for word in words]
+        return np.array(found, dtype=np.int32)
+
+    def find(self, keys: NDArray[np.int32]) -> tuple[Indexes, Indexes, Indexes]:
+        """Where each name starts and ends, and its node."""
+        is_name = np.diff(self.concepts.indptr) > 0
+        starts = ends = np.flatnonzero(keys >= 0)
+        nodes = np.full(len(starts), _ROOT)
+        found = [(starts[:0], ends[:0], nodes[:0])]
+        while len(starts):
+            # Every document ends in a BREAK, which is in no name, so no walk runs off the end.
+            wanted = nodes << 32 | keys[ends]
+            at = np.searchsorted(self._steps, wanted) % len(self._steps)
+            goes_on = self._steps[at] == wanted
+            starts, ends, nodes = starts[goes_on], ends[goes_on] + 1, self._arrivals[at[goes_on]]
+            found.append((starts[is_name[nodes]], ends[is_name[nodes]], nodes[is_name[nodes]]))
+        starts, ends, nodes = map(np.concatenate, zip(*found, strict=True))
+        return starts, ends, nodes

@@ -1,0 +1,60 @@
+"""Which sense of a word is meant, judged by the words around it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.clustering.vectors import unit_rows
+from engine.ontology.wordnet import Kind, Part, wordnet
+from engine.text.meanings import word_vectors
+
+_MOST_SENSES = 8
+# How much a sense's usual frequency counts beside its fit to the context.
+_HABIT = 0.15
+
+
+def choose_senses(
+    words: Sequence[str], contexts: NDArray[np.float32]
+) -> list[tuple[int, float] | None]:
+    """For each word, the sense whose neighbours are closest to its context, and how close.
+
+    A context is a unit vector among the word vectors. A word that is no noun gives None.
+    """
+    options = [list(wordnet().sense_shares(word).items())[:_MOST_SENSES] for word in words]
+    neighbours = [
+        _neighbours(word, sense)
+        for word, senses in zip(words, options, strict=True)
+        for sense, _ in senses
+    ]
+    owners = np.repeat(np.arange(len(words)), [len(senses) for senses in options])
+    fits = iter(np.sum(unit_rows(word_vectors(neighbours)) * contexts[owners], axis=1).tolist())
+    chosen: list[tuple[int, float] | None] = []
+    for senses in options:
+        scored = [(next(fits), share, sense) for sense, share in senses]
+        best = max(scored, key=lambda each: each[0] + _HABIT * each[1], default=None)
+        chosen.append((best[2], best[0]) if best else None)
+    return chosen
+
+
+def concept_path(synset: int) -> list[str]:
+    """The names from general to specific, starting at the last of WordNet's top levels."""
+    net = wordnet()
+    path = net.path(synset)
+    start = max(step for step, each in enumerate(path) if net.kinds[each] == Kind.TOP)
+    return list(dict.fromkeys(net.names(each)[0] for each in path[start:]))
+
+
+def noun_share(word: str) -> float:
+    """How often the word is a noun, from 0 to 1. 0 also when WordNet does not know it."""
+    uses = wordnet().uses(word)
+    return uses[Part.NOUN] / max(1, sum(uses))
+
+
+def _neighbours(word: str, sense: int) -> str:
+    net = wordnet()
+    around = net.hypernyms(sense) + net.subject_links.of(sense) + net.region_links.of(sense)
+    around += [above for each in net.hypernyms(sense) for above in net.hypernyms(each)]
+    lemma = net.lemma(word).lower()
+    synonyms = [name for name in net.names(sense)[:4] if name.lower() != lemma]
+    return " ".join(synonyms + [net.names(each)[0] for each in around])
