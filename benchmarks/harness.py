@@ -9,7 +9,7 @@ import tarfile
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -50,6 +50,22 @@ def docgrove(library: Path, *arguments: object) -> Any:
     """Runs a command in a process of its own, as a user would, and gives its JSON."""
     done = subprocess.run(command(library, *arguments), stdout=subprocess.PIPE, check=True)
     return json.loads(done.stdout)
+
+
+def measured(library: Path, *arguments: object) -> tuple[float, int]:
+    """A command's seconds, and the most bytes that it and its workers held at one time."""
+    import psutil
+
+    start, most = time.perf_counter(), 0
+    process = psutil.Popen(command(library, *arguments), stdout=subprocess.DEVNULL)
+    while process.poll() is None:
+        with suppress(psutil.NoSuchProcess):
+            family = [process, *process.children(recursive=True)]
+            most = max(most, sum(member.memory_info().rss for member in family))
+        time.sleep(0.1)
+    if process.returncode:
+        sys.exit(f"{arguments[0]} failed.")
+    return time.perf_counter() - start, most
 
 
 def seconds(job: Callable[[], object]) -> float:

@@ -17,7 +17,7 @@ _FEWEST_VERSIONS = 3
 _LONG_TOKENS = 1500
 
 
-def near_copies(texts: Sequence[Sketched]) -> list[list[int]]:
+def near_copies(texts: Sequence[Sketched]) -> list[tuple[int, int]]:
     """Pairs of ids whose sketches mostly agree."""
     if len(texts) < 2:
         return []
@@ -35,7 +35,7 @@ def near_copies(texts: Sequence[Sketched]) -> list[list[int]]:
     first, second, shared = _count_shared(hashes[telling], owners[telling], len(texts))
     alike = shared >= np.maximum(_SHARED * np.maximum(sizes[first], sizes[second]), _FEWEST_SHARED)
     ids = np.array([text.id for text in texts])
-    return np.column_stack([ids[first[alike]], ids[second[alike]]]).tolist()
+    return list(zip(ids[first[alike]].tolist(), ids[second[alike]].tolist(), strict=True))
 
 
 def _count_shared(

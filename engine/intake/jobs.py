@@ -28,6 +28,10 @@ class Job(NamedTuple):
     options: Options
     piece: Piece | None = None
 
+    @property
+    def key(self) -> bytes | None:
+        return self.piece.key if self.piece else None
+
 
 class Read(NamedTuple):
     row: Row
@@ -70,13 +74,14 @@ def read_batch(jobs: Sequence[Job]) -> Batch:
 
 def failed(job: Job, reason: str) -> Batch:
     """For a job whose worker hung or died."""
-    part = job.piece and f"the message at byte {job.piece.offset}"
+    part = f"the message at byte {job.piece.offset}" if job.piece else None
     return Batch([Outcome([], [Skip(reason, part)], inconclusive=True)], tokenise([], []))
 
 
 def _flatten(items: Iterable[Document | Skip]) -> Iterator[tuple[Document | Skip, int | None]]:
     """Each message before its attachments, and these with their message's place."""
-    stack: list[tuple[Document | Skip, int | None]] = [(item, None) for item in items][::-1]
+    stack: list[tuple[Document | Skip, int | None]] = [(item, None) for item in items]
+    stack.reverse()
     place = 0
     while stack:
         item, parent = stack.pop()

@@ -54,7 +54,6 @@ class Writer:
 
     def _record(self, job: Job, outcome: Outcome) -> int:
         files = self._store.files
-        key = job.piece and job.piece.key
         if job.piece:
             file = files.id_of(job.path)
             if outcome.try_again:
@@ -63,12 +62,12 @@ class Writer:
         else:
             file = files.record(*job[:3], reader_of(job.options), not outcome.try_again)
         if file < self._first_new_file or job.options.ocr:
-            files.clear_skips(file, key)
+            files.clear_skips(file, job.key)
             if not (job.piece or outcome.inconclusive):
                 files.drop_pieces(file, files.pieces(file))
                 self._arrivals.mark_missing([file])
         if outcome.skips:
-            files.record_skips(file, key, outcome.skips)
+            files.record_skips(file, job.key, outcome.skips)
         return file
 
     def _identify(
@@ -90,8 +89,9 @@ class Writer:
                 continue
             id_ = self._renew(earlier, document) if earlier else self._new_id()
             ids.append(id_)
-            key = job.piece and job.piece.key
-            yield Arrival(id_, file, key, parent, row, document.text, document.sketch, its_tokens)
+            yield Arrival(
+                id_, file, job.key, parent, row, document.text, document.sketch, its_tokens
+            )
 
     def _new_id(self) -> int:
         self._last_id += 1

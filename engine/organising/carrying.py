@@ -112,8 +112,8 @@ def _match(
     old_sizes: Counter[int] = Counter()
     new_sizes: Counter[int] = Counter()
     moves = Counter((topic, homes.get(document)) for document, topic in before.places.items())
-    for (topic, group), count in moves.items():
-        old_path, new_path = old_paths.get(topic, ()), new_paths.get(group, ())
+    for (was, now), count in moves.items():
+        old_path, new_path = old_paths.get(was, ()), new_paths.get(now, ())
         old_sizes.update(dict.fromkeys(old_path, count))
         new_sizes.update(dict.fromkeys(new_path, count))
         shared.update({(one, other): count for one in old_path for other in new_path})

@@ -70,7 +70,7 @@ def _save_new_topics(
     store: Store, groups: Iterable[Group], parent: int | None = None
 ) -> dict[int, int]:
     """Gives the topic of each of their documents."""
-    places = {}
+    places: dict[int, int] = {}
     for group in groups:
         id_ = store.topics.new_ids(1)[0]
         label = Label(group.label, group.keywords, group.concept)

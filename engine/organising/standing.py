@@ -1,5 +1,6 @@
 """How the stored tree was made, and how far the library has moved on since."""
 
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
@@ -20,7 +21,7 @@ class Standing:
     size: int = 0
     revision: int = 0
     # What the method needs to keep its own groups up.
-    state: dict[str, Any] = field(default_factory=dict)
+    state: Mapping[str, Any] = field(default_factory=dict)
 
 
 def read_standing(store: Store) -> Standing:

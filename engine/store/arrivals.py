@@ -121,7 +121,7 @@ class Arrivals:
         )
         found: dict[int, int] = {}
         for key in (1, 2):
-            waiting = defaultdict(deque[int])
+            waiting: dict[object, deque[int]] = defaultdict(deque)
             reunited = set(found.values())
             for old in sought:
                 if old[key] and old[0] not in reunited:

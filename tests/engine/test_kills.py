@@ -35,7 +35,7 @@ def operate(library, operation, root, confirm):
 
 
 def victim(operation, root, share, pipe):
-    """Rehearses on a twin to learn how long the work takes, then dies that far into the real one."""
+    """Learns on a twin how long the work takes, then dies that far into the real one."""
     with Library(root / "library") as library, Library(root / "twin" / "library") as twin:
         twin._workers = twin._editor._workers = library._workers
         twin.regroup()
