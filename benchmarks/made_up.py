@@ -14,7 +14,7 @@ from benchmarks.harness import corpus, files_of
 
 _SYLLABLES = ["".join(pair) for pair in product("bdfgklmnprstvz", "aeiou")]
 _WORDS_A_LINE = 11
-# With these, distinct words grow about as the 0.6th power of all words, as they do in 20news.
+# With these, distinct words grow a little faster than the square root of all words (Heaps' law).
 _INVENTED_SHARE, _ZIPF, _COMMONEST_LEFT_OUT = 0.04, 1.6, 8000
 _FILES_A_FOLDER = 1000
 

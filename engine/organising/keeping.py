@@ -48,7 +48,7 @@ def keep_up(store: Store) -> None:
 def _current_space(store: Store, ids: Collection[int], revision: int) -> Space:
     space = space_of(store)
     stale = {*store.documents.revised_since(revision), *set(ids).difference(space.ids.tolist())}
-    space = space.updated(load_corpus(store, stale), ids)
+    space = space.updated(load_corpus(store, stale), ids, own_ontology(store))
     save_space(store, space)
     return space
 

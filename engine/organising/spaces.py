@@ -3,6 +3,8 @@
 from pathlib import Path
 
 from engine.grouping.space import Space, build_space
+from engine.ontology.enrich import enrich
+from engine.organising.standing import own_ontology, read_standing
 from engine.store.corpora import load_corpus
 from engine.store.folder import VECTORS, turn
 from engine.store.store import Store
@@ -23,7 +25,9 @@ def save_space(store: Store, space: Space) -> None:
 def space_of(store: Store) -> Space:
     space = stored_space(store)
     if space is None:
-        space = build_space(count_terms(load_corpus(store)))
+        settings = read_standing(store).recipe.settings
+        terms = count_terms(load_corpus(store), settings)
+        space = build_space(enrich(terms, settings, own_ontology(store)), settings)
         save_space(store, space)
     return space
 
