@@ -12,7 +12,7 @@ import sys
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -113,7 +113,7 @@ def subjects_by_name(reader: Reader, lemmas: dict[str, dict[str, list[Any]]]) ->
 def subjects_of(noun: Synset, subjects: dict[str, Synset]) -> list[Synset]:
     """Its topic domains, and those that its definition mentions: "used in ice hockey"."""
     words = re.findall(r"[a-z]+", noun.definition().lower())
-    mentions = words + [" ".join(pair) for pair in zip(words, words[1:], strict=False)]
+    mentions = words + [" ".join(pair) for pair in pairwise(words)]
     found = noun.topic_domains() + [subjects[each] for each in mentions if each in subjects]
     return [subject for subject in found if subject != noun and subject.pos() == "n"]
 

@@ -116,7 +116,10 @@ class Profiler:
                 score = _OWN_SCORE + np.log(
                     salience / _NARROWER ** len(self._ontology.path(concept))
                 )
-                name, path = self._ontology.concepts[concept].name, self._ontology.describe(concept)
+                name, path = (
+                    self._ontology.concepts[concept].name,
+                    " > ".join(self._ontology.names_to(concept)),
+                )
                 choices.append(Choice(name, "", float(score), concept=path))
         return sorted(choices, key=lambda choice: -choice.score)
 

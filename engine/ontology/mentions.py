@@ -4,9 +4,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from engine.ontology.matrices import links
 from engine.ontology.own import Ontology
+from engine.text.footers import find_footers
 from engine.text.languages import stemmer
-from engine.text.terms import DROPPED, Terms
+from engine.text.terms import Terms
 from engine.text.words import WORD
 from engine.text.zones import Zone
 
@@ -26,7 +28,7 @@ def count_mentions(terms: Terms, ontology: Ontology) -> csr_array:
     order = np.lexsort((-ends, starts))
     starts, ends, nodes = starts[order], ends[order], nodes[order]
     outermost = ends > np.maximum.accumulate(np.append(0, ends))[:-1]
-    kept = outermost & ~_in_footer(terms, starts)
+    kept = outermost & ~find_footers(corpus, terms.footers).covered[starts]
     starts, nodes = starts[kept], nodes[kept]
     rows = np.searchsorted(corpus.offsets, starts, side="right") - 1
     weights = np.where(corpus.zones[starts] == Zone.HEADING, _HEADING_WEIGHT, 1)
@@ -37,15 +39,7 @@ def count_mentions(terms: Terms, ontology: Ontology) -> csr_array:
 def with_broader(mentions: csr_array, ontology: Ontology) -> csr_array:
     """Each mention counts for all the concepts above the one that it names, too."""
     size = len(ontology.concepts)
-    pairs = np.array([(index, above) for index in range(size) for above in ontology.path(index)])
-    return mentions @ csr_array((np.ones(len(pairs), np.float32), pairs.T), (size, size))
-
-
-def _in_footer(terms: Terms, starts: Indexes) -> NDArray[np.bool_]:
-    """A rare word is dropped as a footer's words are, but its neighbours are not."""
-    around = np.clip(starts[:, None] + np.arange(-2, 3), 0, len(terms.token_terms) - 1)
-    words = (terms.corpus.tokens[around] != 0).sum(axis=1)
-    return (terms.token_terms[around] == DROPPED).all(axis=1) & (words >= 3)
+    return mentions @ links([ontology.path(index) for index in range(size)], size)
 
 
 class _Names:

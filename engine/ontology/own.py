@@ -33,8 +33,8 @@ class Ontology:
         parent = self.concepts[index].parent
         return [index] if parent is None else [*self.path(parent), index]
 
-    def describe(self, index: int) -> str:
-        return " > ".join(self.concepts[step].name for step in self.path(index))
+    def names_to(self, index: int) -> tuple[str, ...]:
+        return tuple(self.concepts[step].name for step in self.path(index))
 
     def to_json(self) -> str:
         return json.dumps([[each.name, each.synonyms, each.parent] for each in self.concepts])

@@ -5,8 +5,6 @@ from engine.ontology.wordnet import wordnet
 from engine.text.words import fold
 
 MOST_WORDS = 20
-# A sense that a word has less often than this would mislead: a "machine" is seldom a car.
-_LIKELY_SENSE = 0.25
 # By Wu-Palmer, a concept is this close to its neighbours only where both are quite specific.
 _CLOSE = 0.9
 
@@ -34,7 +32,7 @@ def _own(word: str, ontology: Ontology) -> list[str]:
 
 def _from_wordnet(word: str) -> list[str]:
     net = wordnet()
-    senses = _likely_senses(word)
+    senses = net.likely_senses(word)
     neighbours = [
         other
         for links in (net.hypernyms, net.hyponyms)
@@ -46,14 +44,7 @@ def _from_wordnet(word: str) -> list[str]:
         name
         for synset in senses + neighbours
         for name in net.names(synset)
-        if synset in _likely_senses(name)
-    ]
-
-
-def _likely_senses(word: str) -> list[int]:
-    shares = wordnet().sense_shares(word).items()
-    return [
-        sense for rank, (sense, share) in enumerate(shares) if not rank or share >= _LIKELY_SENSE
+        if synset in net.likely_senses(name)
     ]
 
 

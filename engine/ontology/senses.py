@@ -11,7 +11,7 @@ from engine.text.meanings import word_vectors
 
 _MOST_SENSES = 8
 # How much a sense's usual frequency counts beside its fit to the context.
-_HABIT = 0.15
+_HABIT = 0.2
 
 
 def choose_senses(
@@ -21,7 +21,7 @@ def choose_senses(
 
     A context is a unit vector among the word vectors. A word that is no noun gives None.
     """
-    options = [list(wordnet().sense_shares(word).items())[:_MOST_SENSES] for word in words]
+    options = [list(senses_as_spelt(word).items())[:_MOST_SENSES] for word in words]
     neighbours = [
         _neighbours(word, sense)
         for word, senses in zip(words, options, strict=True)
@@ -30,19 +30,33 @@ def choose_senses(
     owners = np.repeat(np.arange(len(words)), [len(senses) for senses in options])
     fits = iter(np.sum(unit_rows(word_vectors(neighbours)) * contexts[owners], axis=1).tolist())
     chosen: list[tuple[int, float] | None] = []
-    for senses in options:
-        scored = [(next(fits), share, sense) for sense, share in senses]
-        best = max(scored, key=lambda each: each[0] + _HABIT * each[1], default=None)
+    for word, senses in zip(words, options, strict=True):
+        scored = [(next(fits), _habit(word, sense, share), sense) for sense, share in senses]
+        best = max(scored, key=lambda each: each[0] + each[1], default=None)
         chosen.append((best[2], best[0]) if best else None)
     return chosen
 
 
-def concept_path(synset: int) -> list[str]:
+def senses_as_spelt(word: str) -> dict[int, float]:
+    """Its senses' shares. A word that keeps its capital is a name: "Apple" is no fruit."""
+    net = wordnet()
+    shares = net.sense_shares(word)
+    if word.islower():
+        return shares
+    forms = (word.lower(), net.lemma(word))
+    return {
+        sense: share
+        for sense, share in shares.items()
+        if any(name.lower() in forms and not name.islower() for name in net.names(sense))
+    }
+
+
+def concept_path(synset: int) -> tuple[str, ...]:
     """The names from general to specific, starting at the last of WordNet's top levels."""
     net = wordnet()
     path = net.path(synset)
     start = max(step for step, each in enumerate(path) if net.kinds[each] == Kind.TOP)
-    return list(dict.fromkeys(net.names(each)[0] for each in path[start:]))
+    return tuple(dict.fromkeys(net.names(each)[0] for each in path[start:]))
 
 
 def noun_share(word: str) -> float:
@@ -51,10 +65,18 @@ def noun_share(word: str) -> float:
     return uses[Part.NOUN] / max(1, sum(uses))
 
 
+def _habit(word: str, sense: int, share: float) -> float:
+    """A sense that usually goes by another name is unlikely: a "gun" is seldom a gunman."""
+    net = wordnet()
+    is_usual_name = net.lemma(word) in net.names(sense)[0].lower().split()
+    return _HABIT * (share**0.5 + 0.5 * is_usual_name)
+
+
 def _neighbours(word: str, sense: int) -> str:
     net = wordnet()
     around = net.hypernyms(sense) + net.subject_links.of(sense) + net.region_links.of(sense)
     around += [above for each in net.hypernyms(sense) for above in net.hypernyms(each)]
+    names = net.names(sense)[:4] + [net.names(each)[0] for each in around]
+    # The word itself would fit its context in every sense.
     lemma = net.lemma(word).lower()
-    synonyms = [name for name in net.names(sense)[:4] if name.lower() != lemma]
-    return " ".join(synonyms + [net.names(each)[0] for each in around])
+    return " ".join(name for name in names if not name.lower().startswith(lemma))

@@ -39,6 +39,8 @@ class Kind(IntEnum):
     TIME = 28
 
 
+# A sense that a word has less often than this would mislead: a "machine" is seldom a car.
+_LIKELY_SENSE = 0.25
 # An inflected ending and what it stands for, as in WordNet's own `morphy`.
 _ENDINGS = {
     Part.NOUN: "s: ses:s xes:x zes:z ches:ch shes:sh men:man ies:y",
@@ -105,6 +107,11 @@ class WordNet:
     def senses(self, word: str) -> list[int]:
         """Its noun synsets, the commonest first. It may be a plural."""
         return list(self.sense_shares(word))
+
+    def likely_senses(self, word: str) -> list[int]:
+        """Its commonest sense, and any other that it often has."""
+        shares = enumerate(self.sense_shares(word).items())
+        return [sense for rank, (sense, share) in shares if not rank or share >= _LIKELY_SENSE]
 
     def sense_shares(self, word: str) -> dict[int, float]:
         """The chance of each noun sense, the likeliest first."""
