@@ -1,0 +1,1 @@
+"""The window. It reaches a library only through `gui.operations`."""

@@ -1,0 +1,32 @@
+"""Opens the window. Qt is imported late, so that a failure to load it can be explained."""
+
+import signal
+import sys
+from pathlib import Path
+
+from engine.errors import DocgroveError
+from engine.library import default_folder
+from gui.diagnosis import why_no_window
+
+
+def run(folder: Path | None) -> int:
+    """With no folder, it opens the library that was last chosen in the window."""
+    try:
+        from gui.runtime import start_application
+    except ImportError as error:
+        raise DocgroveError(why_no_window(str(error))) from error
+    application = start_application()
+
+    from gui.preferences import Preferences
+    from gui.window import MainWindow
+
+    preferences = Preferences()
+    window = MainWindow(preferences, folder or preferences.chosen_library or default_folder())
+    sys.excepthook = lambda kind, error, trace: window.report(error)
+    for ending in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(ending, lambda *_: application.exit())
+    window.show()
+    application.exec()
+    window.close()
+    window.wait_until_closed()
+    return 0

@@ -1,0 +1,233 @@
+"""Everything that the user can ask for: its name, its shortcut, and when it can be used."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QAction, QKeySequence
+
+from gui.dialogs.files import choose_files, choose_folder
+from gui.scope import Lens
+from gui.theme import icon
+from gui.workspace import Workspace
+
+if TYPE_CHECKING:
+    from gui.window import MainWindow
+
+Key = QKeySequence.StandardKey
+Condition = Callable[[], object]
+
+
+class Commands(QObject):
+    def __init__(self, window: MainWindow, space: Workspace) -> None:
+        super().__init__(space)
+        self._space = space
+        self._conditions: dict[QAction, Condition] = {}
+        self._for_library(window)
+        self._for_groups()
+        self._for_documents()
+        self._for_finding()
+        space.offer(self.add_folder, self.new_group, self.regroup, self.export)
+        for action in (self.review, self.keep_as_group, self.split_results, self.save_picture):
+            space.centre.details.offer(action)
+        for action in (self.open_document, self.show_in_folder):
+            space.preview.offer(action)
+        space.centre.documents.view.opened.connect(self.open_document.trigger)
+        for signal in (
+            space.browser.moved,
+            space.browser.refreshed,
+            space.centre.turned,
+            space.centre.documents.selection_changed,
+            space.preview.shown,
+        ):
+            signal.connect(self._enable)
+        self._enable()
+
+    def action(
+        self,
+        caption: str,
+        run: Callable[[], object],
+        keys: str | Key | None = None,
+        when: Condition | None = None,
+        picture: str = "",
+        short: str = "",
+    ) -> QAction:
+        """With `when`, it also needs a library that has documents. `short` is for a button."""
+        action = QAction(caption, self)
+        action.triggered.connect(lambda: run())
+        if isinstance(keys, str):
+            action.setShortcuts(QKeySequence.listFromString(keys))
+        elif keys:
+            action.setShortcuts(keys)
+        if picture:
+            action.setIcon(icon(picture))
+            action.setIconVisibleInMenu(False)
+        name = action.iconText().rstrip("…")
+        shortcut = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setToolTip(f"{name} ({shortcut})" if shortcut else name)
+        action.setIconText(short or name)
+        if when:
+            self._conditions[action] = when
+        return action
+
+    def _for_library(self, window: MainWindow) -> None:
+        space, make = self._space, self.action
+        sources, organiser, browser = space.sources, space.organiser, space.browser
+        self.add_folder = make(
+            "&Add a folder…",
+            lambda: choose_folder(window, "Add a folder", lambda path: window.add([path])),
+            Key.Open,
+            picture="folder-plus",
+            short="Add",
+        )
+        self.add_files = make(
+            "Add &files or mailboxes…",
+            lambda: choose_files(window, "Add files or mailboxes", window.add),
+            "Ctrl+Shift+O",
+        )
+        self.manage_sources = make("&Sources…", sources.manage, "Ctrl+,")
+        self.sync = make("S&ync now", sources.sync, Key.Refresh)
+        self.cancel = make("&Cancel the current task", space.operations.cancel, "Ctrl+.")
+        self.export = make("&Export…", space.sharing.export, "Ctrl+E", always, "export")
+        self.save_picture = make(
+            "Save the view as a &picture…",
+            lambda: space.sharing.save_picture(space.centre.charts.save_picture),
+            Key.Save,
+            lambda: space.centre.charting,
+            "image",
+            "Save picture",
+        )
+        self.undo = make("&Undo", organiser.undo, Key.Undo, lambda: browser.snapshot.status.undo)
+        self.redo = make("&Redo", organiser.redo, Key.Redo, lambda: browser.snapshot.status.redo)
+        self.regroup = make(
+            "Re&group the library…",
+            organiser.regroup,
+            "Ctrl+R",
+            always,
+            "tree-structure",
+            "Regroup",
+        )
+        self.use_ontology = make("Use my own &ontology…", organiser.choose_ontology)
+        self.drop_ontology = make(
+            "Stop using my ontology",
+            lambda: organiser.set_ontology(None),
+            when=lambda: browser.snapshot.ontology,
+        )
+
+    def _for_groups(self) -> None:
+        space, make = self._space, self.action
+        organiser, browser = space.organiser, space.browser
+
+        def selected() -> object:
+            return browser.scope.library_group
+
+        def taught() -> object:
+            return (group := browser.scope.library_group) and group.taught
+
+        def found() -> object:
+            return selected() and not taught()
+
+        def on_group(run: Callable[..., object]) -> Callable[[], object]:
+            return lambda: run(browser.scope.group)
+
+        self.new_group = make("&New group…", lambda: organiser.teach([]), Key.New, always, "plus")
+        self.keep_as_group = make(
+            "&Keep as my group…",
+            organiser.keep_as_group,
+            when=lambda: browser.scope.picked or (browser.scope.group and not selected()),
+            picture="plus",
+            short="Keep",
+        )
+        self.review = make(
+            "Re&view the least certain…",
+            on_group(organiser.review),
+            "Ctrl+K",
+            taught,
+            "checks",
+            "Review",
+        )
+        self.teach_more = make("&Teach more…", on_group(organiser.teach_more), when=taught)
+        self.rename = make("&Rename…", on_group(organiser.rename), "F2", selected)
+        self.merge = make("&Merge into…", on_group(organiser.choose_merge), when=selected)
+        self.split = make("&Split", on_group(organiser.split), when=found)
+        self.split_results = make(
+            "Split these results &further",
+            browser.split_results,
+            when=lambda: (
+                browser.scope.lens is Lens.RESULTS
+                and (group := browser.scope.group)
+                and group.size > 1
+                and not group.children
+            ),
+            picture="arrows-out-line-horizontal",
+            short="Split",
+        )
+        self.regroup_group = make("Regroup t&his group…", on_group(organiser.regroup), when=found)
+        self.delete_group = make("&Delete my group", on_group(organiser.delete_group), when=taught)
+        self.sort = make(
+            "Sort &into my groups…",
+            organiser.sort,
+            when=lambda: any(group.taught for group in browser.snapshot.outline.tree.groups),
+        )
+        self._taught = taught
+
+    def _for_documents(self) -> None:
+        space, make = self._space, self.action
+        organiser, sharing, preview = space.organiser, space.sharing, space.preview
+
+        def chosen() -> object:
+            if space.centre.listing:
+                return space.centre.documents.has_selection()
+            return space.browser.scope.picked or preview.entry
+
+        def on_chosen(run: Callable[[list[int]], object]) -> Callable[[], object]:
+            return lambda: run(space.chosen_documents())
+
+        self.open_document = make(
+            "&Open in its own program",
+            lambda: sharing.open(preview.document),
+            "Ctrl+Return",
+            lambda: preview.entry,
+            "arrow-square-out",
+        )
+        self.show_in_folder = make(
+            "Show in &folder",
+            lambda: sharing.show_in_folder(preview.document),
+            "Ctrl+Shift+F",
+            lambda: preview.entry,
+            "folder-open",
+        )
+        self.move = make("&Move to…", on_chosen(organiser.choose_move), "Ctrl+Shift+M", chosen)
+        self.group_like = make(
+            "New group &like this…", on_chosen(organiser.teach), "Ctrl+T", chosen
+        )
+        self.reject = make(
+            "Does &not belong here",
+            on_chosen(organiser.reject),
+            when=lambda: chosen() and self._taught(),
+        )
+        self.remove = make(
+            "&Remove from the library…", on_chosen(space.sources.remove), Key.Delete, chosen
+        )
+
+    def _for_finding(self) -> None:
+        space, make = self._space, self.action
+        self.find = make("&Find", space.search.begin, Key.Find, always)
+        self.end_search = make("&Clear the search", space.search.clear, "Esc", always)
+        self.next_hit = make("&Next hit", lambda: space.preview.step(1), Key.FindNext, always)
+        self.previous_hit = make(
+            "&Previous hit", lambda: space.preview.step(-1), Key.FindPrevious, always
+        )
+
+    def _enable(self) -> None:
+        for action, condition in self._conditions.items():
+            action.setEnabled(self._space.browsing and bool(condition()))
+        status = self._space.browser.snapshot.status
+        self.undo.setText(f"&Undo {status.undo or ''}".strip())
+        self.redo.setText(f"&Redo {status.redo or ''}".strip())
+
+
+def always() -> bool:
+    return True

@@ -1,0 +1,1 @@
+"""What the user can do, apart from the widgets that offer it."""

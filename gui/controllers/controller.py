@@ -1,0 +1,20 @@
+"""What each controller has to work with."""
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QWidget
+
+from gui.controllers.browsing import Browser
+from gui.operations import Operations
+from gui.panes.status_bar import StatusBar
+
+
+class Controller(QObject):
+    def __init__(
+        self, parent: QWidget, operations: Operations, browser: Browser, status: StatusBar
+    ) -> None:
+        super().__init__(parent)
+        # Its dialogs open over this.
+        self._parent = parent
+        self._operations = operations
+        self._browser = browser
+        self._status = status

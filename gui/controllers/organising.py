@@ -1,0 +1,180 @@
+"""Changing the tree: teaching, edits, regrouping and the user's ontology."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from engine.library import Library
+from engine.progress import Progress
+from engine.records import Group, Recipe, Tree
+from gui.controllers.controller import Controller
+from gui.dialogs.choosing import GroupChooser, NameDialog
+from gui.dialogs.files import choose_file
+from gui.dialogs.regroup import RegroupDialog
+from gui.dialogs.review import ReviewDialog
+from gui.dialogs.sorting import SortDialog
+from gui.dialogs.teach import Lesson, TeachDialog
+from gui.scope import Shelf
+from gui.wording import counted, quoted
+
+_ONTOLOGY_FILES = (
+    "Ontologies (*.ttl *.rdf *.xml *.owl *.nt *.n3 *.jsonld *.txt *.md);;All files (*)"
+)
+
+
+class Organiser(Controller):
+    # Teaching
+
+    def teach(self, examples: list[int], name: str = "") -> None:
+        dialog = TeachDialog(self._parent, self._operations, examples, name)
+        dialog.accepted.connect(lambda: self._teach(dialog.lesson()))
+        dialog.open()
+
+    def teach_more(self, group: Group) -> None:
+        self.teach([], group.label)
+
+    def keep_as_group(self) -> None:
+        """Teaches from a lasso, a concept or a topic of a search."""
+        scope = self._browser.scope
+        self.teach(list(scope.documents() or ()), scope.group.label if scope.group else "")
+
+    def review(self, group: Group) -> None:
+        ReviewDialog(self._parent, self._operations, group).open()
+
+    def reject(self, ids: list[int]) -> None:
+        if group := self._browser.scope.library_group:
+            done = f"Took {counted(len(ids), 'document')} out of {quoted(group.label)}"
+            self._edit(lambda library: library.reject(ids, group.id), done)
+
+    def delete_group(self, group: Group) -> None:
+        done = f"Deleted {quoted(group.label)}. Its documents are back among the topics"
+        self._edit(lambda library: library.delete_group(group.id), done)
+
+    def sort(self) -> None:
+        dialog = SortDialog(self._parent)
+
+        def run() -> None:
+            everything, method = dialog.choices()
+            self._operations.work(
+                "Sorting into your groups",
+                lambda library, progress: library.sort(everything, method, progress),
+                lambda tree: self._status.say("Sorted into your groups"),
+                is_edit=True,
+            )
+
+        dialog.accepted.connect(run)
+        dialog.open()
+
+    # Edits
+
+    def rename(self, group: Group) -> None:
+        def rename(name: str) -> None:
+            self._edit(lambda library: library.rename(group.id, name), f"Renamed to {quoted(name)}")
+
+        NameDialog(self._parent, group.label, rename).open()
+
+    def choose_move(self, ids: list[int]) -> None:
+        GroupChooser(
+            self._parent,
+            f"Move {counted(len(ids), 'document')} to",
+            "Move",
+            self._browser.snapshot.outline,
+            lambda group_id: self.move(ids, group_id),
+        ).open()
+
+    def move(self, ids: list[int], group_id: int | None) -> None:
+        done = f"Moved {counted(len(ids), 'document')} to {self._name(group_id)}"
+        self._edit(lambda library: library.move(ids, group_id), done)
+
+    def choose_merge(self, group: Group) -> None:
+        GroupChooser(
+            self._parent,
+            f"Merge {quoted(group.label)} into",
+            "Merge",
+            self._browser.snapshot.outline,
+            lambda into: self.merge(group.id, into),
+            without=group,
+        ).open()
+
+    def merge(self, group_id: int, into: int) -> None:
+        done = f"Merged {self._name(group_id)} into {self._name(into)}"
+        self._edit(lambda library: library.merge([group_id], into), done, then_show=into)
+
+    def split(self, group: Group) -> None:
+        self._operations.work(
+            "Finding subgroups",
+            lambda library, progress: library.split(group.id, progress),
+            lambda tree: self._offer_undo(f"Split {quoted(group.label)}"),
+            is_edit=True,
+        )
+
+    def undo(self) -> None:
+        self._operations.edit(Library.undo, lambda tree: self._status.say("Undone"))
+
+    def redo(self) -> None:
+        self._operations.edit(Library.redo, lambda tree: self._status.say("Redone"))
+
+    # The automatic tree
+
+    def set_breadth(self, notch: int) -> None:
+        """While the slider is dragged, only its latest place counts."""
+        self._operations.ask(
+            "breadth",
+            lambda library: library.set_breadth(notch),
+            lambda tree: self._browser.refresh(),
+        )
+
+    def regroup(self, group: Group | None = None) -> None:
+        def run(recipe: Recipe, group_id: int | None) -> None:
+            self._operations.work(
+                "Finding groups",
+                lambda library, progress: library.regroup(recipe, group_id, progress),
+                lambda tree: self._status.say("Regrouped, with your edits kept"),
+            )
+
+        selected = group or self._browser.scope.library_group
+        offered = selected if selected and not selected.taught else None
+        dialog = RegroupDialog(self._parent, self._operations, offered, only_group=bool(group))
+        dialog.recipe_chosen.connect(run)
+        dialog.open()
+
+    def choose_ontology(self) -> None:
+        caption = "Choose a SKOS file or an indented outline"
+        choose_file(self._parent, caption, _ONTOLOGY_FILES, self.set_ontology)
+
+    def set_ontology(self, path: Path | None) -> None:
+        done = f"Labels now prefer the concepts in {path.name}" if path else "Ontology put aside"
+        self._operations.work(
+            "Reading the ontology",
+            lambda library, progress: library.set_ontology(path, progress),
+            lambda tree: self._status.say(done),
+        )
+
+    def _teach(self, lesson: Lesson) -> None:
+        def teach(library: Library, progress: Progress) -> Group:
+            tree = library.teach(
+                lesson.name, lesson.examples, lesson.keywords, lesson.folder, lesson.label, progress
+            )
+            return next(g for g in tree.groups if g.taught and lesson.names(g))
+
+        def show(group: Group) -> None:
+            self._browser.go_to_library(group.id)
+            self._offer_undo(f"{quoted(group.label)} has {counted(group.size, 'document')}")
+
+        self._operations.work("Sorting into your groups", teach, show, is_edit=True)
+
+    def _edit(
+        self, edit: Callable[[Library], Tree], sentence: str, then_show: int | None = None
+    ) -> None:
+        def done(tree: Tree) -> None:
+            self._offer_undo(sentence)
+            if then_show is not None:
+                self._browser.go_to_library(then_show)
+
+        self._operations.edit(edit, done)
+
+    def _offer_undo(self, sentence: str) -> None:
+        self._status.say(sentence, ("Undo", self.undo))
+
+    def _name(self, group_id: int | None) -> str:
+        group = self._browser.snapshot.outline.groups.get(group_id or 0)
+        return quoted(group.label) if group else Shelf.UNSORTED.value

@@ -1,0 +1,137 @@
+"""Asks what to export and where, and lists what would be written."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths, QTimer
+from PySide6.QtWidgets import QWidget
+
+from engine.export.records import Exported
+from engine.library import Library
+from engine.progress import Progress
+from engine.records import Tree
+from gui.dialogs.files import FolderField
+from gui.dialogs.frame import Dialog, choice, form
+from gui.operations import Operations
+from gui.scope import TOP_RESULTS, Lens, Scope
+from gui.table import Table
+from gui.widgets import label
+from gui.wording import counted, location, quoted
+
+# Each with its kind, and whether it is made of links.
+_FORMS = {
+    "Folders of copies": ("folders", False),
+    "Folders of links": ("folders", True),
+    "Mail folders (mbox)": ("mbox", False),
+    "Mail folders (Maildir)": ("maildir", False),
+    "A web page": ("html", False),
+    "A spreadsheet (CSV)": ("csv", False),
+}
+_TYPING_PAUSE_MS = 250
+
+
+@dataclass(frozen=True)
+class Order:
+    destination: Path
+    kind: str
+    links: bool
+    # None is the whole library.
+    tree: Tree | None
+
+    def carry_out(self, library: Library, progress: Progress, dry_run: bool = False) -> Exported:
+        return library.export(self.destination, self.kind, self.links, dry_run, self.tree, progress)
+
+
+class ExportDialog(Dialog):
+    def __init__(self, parent: QWidget, operations: Operations, scope: Scope) -> None:
+        super().__init__(parent, "Export", "Export", width=680)
+        self._operations = operations
+        self._progress = Progress()
+        self._trees = _choices(scope)
+        self.what = choice(dict.fromkeys(self._trees))
+        self.form = choice(dict.fromkeys(_FORMS))
+        documents = QStandardPaths.writableLocation(
+            QStandardPaths.StandardLocation.DocumentsLocation
+        )
+        self.destination = FolderField(
+            "Export to", location(str(Path(documents, "Docgrove export")))
+        )
+        self.table = Table("Files that will be written", {"File": str})
+        self.table.horizontalHeader().hide()
+        self.table.setMinimumHeight(230)
+        self.outcome = label(look="muted", wrap=True)
+        self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
+        promise = label("Your files are not moved or changed, and nothing is overwritten.", "muted")
+        fields = form({"&What": self.what, "&As": self.form, "&To": self.destination})
+        self.fill(promise, fields, self.table, self.outcome)
+
+        self.what.currentIndexChanged.connect(self._preview)
+        self.form.currentIndexChanged.connect(self._preview)
+        self.destination.line.textChanged.connect(self._wait_for_typing)
+        self._pause.timeout.connect(self._preview)
+        self.finished.connect(self._stop)
+        self._preview()
+
+    def order(self) -> Order:
+        kind, links = _FORMS[self.form.currentText()]
+        destination = self.destination.path or Path.home()
+        return Order(destination, kind, links, self._trees[self.what.currentText()])
+
+    def _wait_for_typing(self) -> None:
+        self._stop()
+        self.proceed.setEnabled(self.destination.path is not None)
+        self.table.show_records((), "Working out the files…")
+        self._pause.start()
+
+    def _preview(self) -> None:
+        self._stop()
+        self.complain("")
+        self.outcome.setText(" ")
+        self.proceed.setEnabled(self.destination.path is not None)
+        if not self.destination.path:
+            self.table.show_records((), "Choose a folder to export to.")
+            return
+        self.table.show_records((), "Working out the files…")
+        order = self.order()
+        self._progress = progress = Progress()
+
+        def rehearse(library: Library) -> tuple[Exported, list[str]]:
+            exported = order.carry_out(library, progress, dry_run=True)
+            inside = f"{order.destination}{os.sep}"
+            return exported, [file.removeprefix(inside) for file in exported.files]
+
+        self._operations.ask("rehearsal", rehearse, lambda got: self._show(*got), self._fail)
+
+    def _show(self, exported: Exported, names: list[str]) -> None:
+        self.table.show_records(names, "There is nothing to write.")
+        self.proceed.setEnabled(bool(names))
+        sentence = f"{counted(len(names), 'file')} will be written."
+        if skipped := exported.skipped:
+            first = f"{Path(skipped[0].path).name}: {skipped[0].reason}".rstrip(".")
+            sentence += f" {counted(len(skipped), 'document')} will be left out ({first})."
+        self.outcome.setText(sentence)
+
+    def _fail(self, sentence: str) -> None:
+        self.table.show_records((), "There is nothing to write.")
+        self.proceed.setEnabled(False)
+        self.complain(sentence)
+
+    def _stop(self) -> None:
+        self._pause.stop()
+        self._progress.cancel()
+        self._operations.forget("rehearsal")
+
+
+def _choices(scope: Scope) -> dict[str, Tree | None]:
+    """The first is what the left pane shows."""
+    choices: dict[str, Tree | None] = {}
+    if scope.search and scope.outline:
+        which = f"top {TOP_RESULTS} " * (scope.search.results.total > TOP_RESULTS)
+        choices[f"The {which}results for {quoted(scope.search.query)}"] = scope.outline.tree
+    if scope.lens is Lens.CONCEPTS and scope.outline:
+        choices["The whole library, by concept"] = scope.outline.tree
+    choices["The whole library"] = None
+    if scope.group:
+        choices[f"Only {quoted(scope.group.label)}"] = Tree((scope.group,))
+    return choices

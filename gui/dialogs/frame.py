@@ -1,0 +1,68 @@
+"""What all dialogs share. They are opened without a loop of their own, and answer by signal."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QWidget
+
+from gui.widgets import Part, column, label, named, styled
+
+
+class Dialog(QDialog):
+    def __init__(self, parent: QWidget, title: str, verb: str = "", width: int = 460) -> None:
+        """Without a `verb` for its main button, it has only Close."""
+        super().__init__(parent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setWindowTitle(title)
+        self.setMinimumWidth(width)
+        self.heading = label(title, "title", wrap=True)
+        self.problem = label(look="problem", wrap=True)
+        self.problem.hide()
+        self.buttons = QDialogButtonBox()
+        roles = QDialogButtonBox.ButtonRole
+        self.dismiss = self.buttons.addButton("Cancel" if verb else "Close", roles.RejectRole)
+        self.dismiss.setAutoDefault(False)
+        self.buttons.rejected.connect(self.reject)
+        if verb:
+            self.proceed = styled(self.buttons.addButton(verb, roles.AcceptRole), "primary")
+            self.proceed.setDefault(True)
+            self.buttons.accepted.connect(self.accept)
+
+    def fill(self, *parts: Part) -> None:
+        parts = (self.heading, *parts, self.problem, 4, self.buttons)
+        self.setLayout(column(*parts, margins=(20, 18, 20, 16), spacing=10))
+
+    def complain(self, sentence: str) -> None:
+        self.problem.setText(sentence)
+        self.problem.setVisible(bool(sentence))
+
+
+def form(rows: dict[str, QWidget]) -> QFormLayout:
+    layout = QFormLayout()
+    layout.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    layout.setContentsMargins(0, 0, 0, 0)
+    layout.setHorizontalSpacing(14)
+    layout.setVerticalSpacing(8)
+    for caption, field in rows.items():
+        layout.addRow(caption, named(field, caption.replace("&", "")))
+    return layout
+
+
+def choice(options: dict[str, object]) -> QComboBox:
+    """Each caption with what it stands for."""
+    box = QComboBox()
+    box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    box.setMaxVisibleItems(16)
+    for caption, meaning in options.items():
+        box.addItem(caption, meaning)
+    return box
+
+
+def confirm(
+    parent: QWidget, question: str, consequence: str, verb: str, then: Callable[[], object]
+) -> None:
+    dialog = Dialog(parent, question, verb)
+    dialog.setWindowTitle(verb)
+    dialog.fill(label(consequence, "muted", wrap=True))
+    dialog.accepted.connect(then)
+    dialog.open()

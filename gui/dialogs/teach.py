@@ -1,0 +1,92 @@
+"""Makes a group of the user's own, from examples, keywords, a folder or a mail label."""
+
+import re
+import unicodedata
+from dataclasses import dataclass
+
+from PySide6.QtWidgets import QLineEdit, QWidget
+
+from engine.library import Library
+from engine.records import Group
+from gui.dialogs.files import FolderField
+from gui.dialogs.frame import Dialog, choice, form
+from gui.operations import Operations
+from gui.widgets import Line, column, framed, label
+from gui.wording import counted
+
+_EXAMPLES_NAMED = 3
+
+
+@dataclass(frozen=True)
+class Lesson:
+    name: str
+    examples: list[int]
+    keywords: list[str]
+    folder: str | None
+    label: str | None
+
+    def names(self, group: Group) -> bool:
+        return group.label.casefold() == self.name.casefold()
+
+
+class TeachDialog(Dialog):
+    def __init__(
+        self, parent: QWidget, operations: Operations, examples: list[int], name: str
+    ) -> None:
+        super().__init__(parent, "A group of your own", "Make the group", width=540)
+        self._examples = examples
+        self.name = QLineEdit(name, placeholderText="Taxes")
+        self.name.selectAll()
+        self.keywords = QLineEdit(placeholderText="tax return, receipt, allowance")
+        self.folder = FolderField("Folder", placeholder="One that is in the library")
+        self.mail_label = choice({"None": None})
+        self._titles = [Line("muted") for _ in examples[:_EXAMPLES_NAMED]]
+        self._form = form(
+            {
+                "&Name": self.name,
+                "&Keywords": self.keywords,
+                "&Folder": self.folder,
+                "Mail &label": self.mail_label,
+            }
+        )
+        self._form.setRowVisible(self.mail_label, False)
+        advice = "Similar documents join it, now and as they arrive. "
+        if examples:
+            learnt = label(f"It learns from {counted(len(examples), 'example')}")
+            card = framed(column(learnt, *self._titles, margins=(12, 8, 12, 8), spacing=2), "box")
+            self.fill(label(advice + "It needs only a name.", "muted", True), card, self._form)
+        else:
+            advice += "Give keywords or a folder here, or drag examples on to “New group”."
+            self.fill(label(advice, "muted", wrap=True), self._form)
+
+        for line in (self.name, self.keywords, self.folder.line):
+            line.textChanged.connect(self._check)
+        self.mail_label.currentIndexChanged.connect(self._check)
+        self.finished.connect(lambda: operations.forget("lesson"))
+        operations.ask("lesson", self._look_up, lambda found: self._show(*found))
+        self._check()
+
+    def lesson(self) -> Lesson:
+        """With nothing else to learn from, the name is its keyword."""
+        folder, mail_label = self.folder.path, self.mail_label.currentData()
+        name = self.name.text().strip() or mail_label or (folder.name if folder else "")
+        name = " ".join(unicodedata.normalize("NFC", name).split())
+        keywords = [word.strip() for word in re.split("[,;，、]", self.keywords.text())]
+        keywords = list(filter(None, keywords))
+        if not (self._examples or keywords or folder or mail_label):
+            keywords = [name]
+        return Lesson(name, self._examples, keywords, str(folder) if folder else None, mail_label)
+
+    def _check(self) -> None:
+        self.proceed.setEnabled(bool(self.lesson().name))
+
+    def _look_up(self, library: Library) -> tuple[list[str], list[str]]:
+        entries = library.entries(self._examples[:_EXAMPLES_NAMED])
+        return [entry.title for entry in entries], library.mail_labels()
+
+    def _show(self, titles: list[str], mail_labels: list[str]) -> None:
+        for line, title in zip(self._titles, titles, strict=False):
+            line.say(title)
+        for name in mail_labels:
+            self.mail_label.addItem(name, name)
+        self._form.setRowVisible(self.mail_label, bool(mail_labels))

@@ -1,0 +1,226 @@
+"""The one way to call a library: off the UI thread, with the answer delivered back on it."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
+from pathlib import Path
+from queue import SimpleQueue
+from typing import Any, TypeVar
+
+from PySide6.QtCore import QObject, Qt, Signal
+
+from engine.errors import Cancelled, DocgroveError
+from engine.library import Library
+from engine.progress import Progress, Step
+
+T = TypeVar("T")
+Task = Callable[[], None]
+
+UNEXPECTED = "Something went wrong inside Docgrove. Your files are untouched; the log has details."
+_CLOSING_SECONDS = 0.4
+_TELLING_SECONDS = 0.05
+
+log = logging.getLogger(__name__)
+
+
+class Operations(QObject):
+    """Runs queries, edits and long changes on one library.
+
+    Each kind of request has a thread of its own, so that a slow one holds up no other kind. They
+    are daemon threads, so that none can hold up Quit.
+    """
+
+    changed = Signal()
+    failed = Signal(str)
+    cancelled = Signal()
+    # The Step that a long change has reached, or None when it is over.
+    progressed = Signal(object)
+    _arrived = Signal(object)
+
+    def __init__(self, folder: Path, parent: QObject) -> None:
+        super().__init__(parent)
+        self.folder = folder
+        self._library: Future[Library] = Future()
+        self._lanes: dict[str, SimpleQueue[Task | None]] = {}
+        self._newest: dict[str, object] = {}
+        # Each long job, with the last Step that it reported.
+        self._running: dict[Progress, Step | None] = {}
+        self._stop_watching: Task = lambda: None
+        self._pending = 0
+        self.closed = False
+        self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
+        self._lane("edits").put(self._open)
+
+    @property
+    def idle(self) -> bool:
+        return not self._pending
+
+    @property
+    def working(self) -> bool:
+        return bool(self._running)
+
+    def ask(
+        self,
+        subject: str,
+        query: Callable[[Library], T],
+        done: Callable[[T], object],
+        failed: Callable[[str], object] | None = None,
+    ) -> None:
+        """A newer query on the same subject supersedes this one, whose answer is then dropped."""
+        ticket = self._newest[subject] = object()
+        self._submit(subject, query, done, failed, lambda: self._newest.get(subject) is ticket)
+
+    def forget(self, *subjects: str) -> None:
+        for subject in subjects:
+            self._newest.pop(subject, None)
+
+    def edit(self, edit: Callable[[Library], T], done: Callable[[T], object] | None = None) -> None:
+        """Edits run in the order given, also while a long change is under way."""
+        self._submit("edits", edit, done, None, afterwards=self.changed.emit)
+
+    def work(
+        self,
+        caption: str,
+        job: Callable[[Library, Progress], T],
+        done: Callable[[T], object] | None = None,
+        is_edit: bool = False,
+    ) -> None:
+        """Long jobs run in the order given, report their progress and can be cancelled.
+
+        One that is an edit takes its turn among the edits, so it need not wait for an import.
+        """
+
+        told = 0.0
+
+        def listen(step: Step) -> None:
+            nonlocal told
+            before, self._running[progress] = self._running[progress], step
+            if step.tree_ready and not (before and before.tree_ready):
+                self.post(self.changed.emit)
+            now = time.monotonic()
+            if not before or before.stage != step.stage or now - told > _TELLING_SECONDS:
+                told = now
+                self.post(self._show_progress)
+
+        def run(library: Library) -> T:
+            progress.report(Step(caption))
+            return job(library, progress)
+
+        def afterwards() -> None:
+            del self._running[progress]
+            self._show_progress()
+            # Even a job that failed or was cancelled keeps what it had finished.
+            self.changed.emit()
+
+        progress = Progress(listen)
+        self._running[progress] = None
+        self._submit("edits" if is_edit else "work", run, done, None, afterwards=afterwards)
+
+    def after_work(self, task: Task) -> None:
+        """Has the UI thread do something once the long jobs given so far are over."""
+        self._submit("work", lambda library: None, lambda _: task(), None)
+
+    def watch(self, sync_due: Task) -> None:
+        def start(library: Library) -> None:
+            self._stop_watching = library.watch(partial(self.post, sync_due))
+
+        self._submit("work", start, None, None)
+
+    def cancel(self) -> None:
+        for progress in self._running:
+            progress.cancel()
+
+    def post(self, task: Task) -> None:
+        """Has the UI thread do something. Can be called from any thread."""
+        if not self.closed:
+            self._arrived.emit(task)
+
+    def close(self) -> threading.Thread:
+        """Stops all work. Gives the thread that closes the library once the edits are saved."""
+        self.closed = True
+        self._newest.clear()
+        self.cancel()
+        finished = [threading.Event(), threading.Event()]
+        self._lane("edits").put(finished[0].set)
+        self._lane("work").put(finished[1].set)
+        for lane in self._lanes.values():
+            lane.put(None)
+
+        def close_library() -> None:
+            for event in finished:
+                event.wait(_CLOSING_SECONDS)
+            self._stop_watching()
+            if self._library.exception() is None:
+                self._library.result().close()
+
+        closer = threading.Thread(target=close_library, name="closing")
+        closer.start()
+        return closer
+
+    def _show_progress(self) -> None:
+        steps = list(filter(None, self._running.values()))
+        self.progressed.emit(steps[-1] if steps else None)
+
+    def _open(self) -> None:
+        try:
+            self._library.set_result(Library(self.folder))
+        except Exception as error:
+            self._library.set_exception(error)
+
+    def _submit(
+        self,
+        lane: str,
+        job: Callable[[Library], Any],
+        done: Callable[[Any], object] | None,
+        failed: Callable[[str], object] | None,
+        wanted: Callable[[], bool] = lambda: True,
+        afterwards: Task | None = None,
+    ) -> None:
+        def finish(receiver: Callable[[Any], object] | None, outcome: object) -> None:
+            self._pending -= 1
+            if afterwards:
+                afterwards()
+            if receiver and wanted():
+                receiver(outcome)
+
+        def run() -> None:
+            receiver, outcome = done, None
+            try:
+                if wanted():
+                    outcome = job(self._library.result())
+            except Cancelled as cancelled:
+                receiver, outcome = failed or (lambda _: self.cancelled.emit()), str(cancelled)
+            except Exception as error:
+                receiver, outcome = failed or self.failed.emit, plain_sentence(error)
+            self.post(partial(finish, receiver, outcome))
+
+        self._pending += 1
+        self._lane(lane).put(run)
+
+    def _lane(self, name: str) -> "SimpleQueue[Task | None]":
+        if name not in self._lanes:
+            self._lanes[name] = SimpleQueue()
+            threading.Thread(target=_serve, args=[self._lanes[name]], name=name, daemon=True).start()
+        return self._lanes[name]
+
+    def _deliver(self, task: Task) -> None:
+        if not self.closed:
+            task()
+
+
+def plain_sentence(error: BaseException) -> str:
+    """Logs a failure, and gives what to tell the user about it."""
+    log.error("An operation failed", exc_info=error)
+    if isinstance(error, DocgroveError):
+        return str(error)
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.strerror}: {error.filename}" if error.filename else f"{error.strerror}."
+    return UNEXPECTED
+
+
+def _serve(tasks: "SimpleQueue[Task | None]") -> None:
+    while task := tasks.get():
+        task()

@@ -1,0 +1,151 @@
+"""The middle pane: the selected place as a list, or the whole tree as a chart."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
+
+from engine.library import Library
+from engine.views.records import Listing, ListView
+from gui.controllers.browsing import Browser
+from gui.operations import Operations
+from gui.panes.charts import CHARTS, Charts
+from gui.panes.details import Details
+from gui.panes.document_list import DocumentList
+from gui.panes.filters import Filters
+from gui.panes.search_notice import SearchNotice
+from gui.panes.skipped import SkippedFiles
+from gui.scope import Scope, Shelf
+from gui.widgets import Hint, column, framed, row, styled, tabs
+from gui.wording import counted, quoted
+
+VIEWS = ("List", *CHARTS)
+
+
+class Centre(QFrame):
+    # A document's id, or None when there is none to show.
+    document_chosen = Signal(object)
+    turned = Signal()
+
+    def __init__(self, operations: Operations, browser: Browser) -> None:
+        super().__init__()
+        self._operations = operations
+        self._browser = browser
+        self._fold = True
+        self._listed: tuple[Scope, ListView] | None = None
+        self.details = Details(operations)
+        self.views = tabs("View", VIEWS)
+        self.filters = Filters(operations, browser)
+        self.notice = SearchNotice()
+        self.documents = DocumentList(operations)
+        self.charts = Charts(operations, browser)
+        self.skipped = SkippedFiles()
+        self.hint = Hint("magnifying-glass")
+        self.pages = QStackedWidget()
+        for page in (self.documents, self.charts, self.skipped, self.hint):
+            self.pages.addWidget(page)
+        self._bar = framed(row(self.views, None, self.filters, margins=(8, 0, 8, 0)), "above")
+        self.setLayout(column(self.details, self._bar, self.notice, self.pages, spacing=0))
+        styled(self, "sheet").setMinimumWidth(430)
+
+        for part in (self.details, self.documents, self.charts):
+            part.document_chosen.connect(self.document_chosen.emit)
+        self.views.currentChanged.connect(self._change_view)
+        self.filters.changed.connect(self._list)
+        self.documents.sort_changed.connect(self._list)
+        self.charts.range_brushed.connect(self.filters.set_dates)
+        self.charts.currentChanged.connect(self.turned)
+        self.pages.currentChanged.connect(self.turned)
+        self.notice.all_wanted.connect(browser.list_all_results)
+        browser.moved.connect(self._follow)
+
+    @property
+    def listing(self) -> bool:
+        return self.pages.currentWidget() is not self.charts
+
+    @property
+    def charting(self) -> bool:
+        return not self.listing and self.charts.drawn
+
+    @property
+    def content(self) -> QWidget:
+        """What takes the keyboard."""
+        return (self.charts if self.charting else self.pages).currentWidget() or self
+
+    def set_folding(self, fold: bool) -> None:
+        self._fold = fold
+        self._list()
+
+    def _follow(self) -> None:
+        scope = self._browser.scope
+        self.details.show_scope(scope)
+        self.notice.show_search(scope.search)
+        self._bar.setVisible(scope.place not in (Shelf.SKIPPED, Shelf.COPIES))
+        self._list()
+
+    def _change_view(self, index: int) -> None:
+        self.charts.show_chart(VIEWS[index] if index else None)
+        self._turn_page()
+
+    def _list(self) -> None:
+        scope = self._browser.scope
+        sort, descending = self.documents.order
+        if not sort and scope.place is Shelf.ALL and not scope.search:
+            sort, descending = "date", True
+        view = replace(self.filters.view, sort=sort, descending=descending, fold=self._fold)
+        self._operations.ask(
+            "listing",
+            lambda library: _read_listing(library, scope, view),
+            lambda answer: self._show_listing(scope, view, *answer),
+        )
+
+    def _show_listing(self, scope: Scope, view: ListView, listing: Listing, count: int) -> None:
+        before, self._listed = self._listed, (scope, view)
+        same_place = before is not None and before[0].same_place(scope) and before[1] == view
+        self.documents.rows.read_again(scope.search)
+        self.documents.show_listing(listing, same_place, unfolded=scope.place is Shelf.COPIES)
+        if scope.place is Shelf.SKIPPED:
+            skipped = self._browser.snapshot.status.skipped
+            self.skipped.show_skipped(skipped)
+            self.details.count.setText(counted(len(skipped), "file"))
+        else:
+            filtered = self.filters.active and scope.place is not Shelf.COPIES
+            self.details.count.setText(counted(count, "document") + " after filters" * filtered)
+        if not listing.ids:
+            self.hint.say(*self._why_empty(scope))
+            self.document_chosen.emit(None)
+        self._turn_page()
+
+    def _turn_page(self) -> None:
+        scope = self._browser.scope
+        nothing_found = scope.search and not scope.search.results.ids
+        if scope.place is Shelf.SKIPPED and self.skipped.table.records:
+            self.pages.setCurrentWidget(self.skipped)
+        elif self.views.currentIndex() and not self._bar.isHidden() and not nothing_found:
+            self.pages.setCurrentWidget(self.charts)
+        else:
+            self.pages.setCurrentWidget(self.documents if self.documents.rows.ids else self.hint)
+
+    def _why_empty(self, scope: Scope) -> tuple[str, str]:
+        if scope.place is Shelf.SKIPPED:
+            return "Every file has been read", ""
+        if scope.search and not scope.search.results.ids:
+            where = f" in {quoted(scope.search.within.label)}" if scope.search.within else ""
+            return f"Nothing found{where}", "Try fewer words, or the start of one, as in insur*"
+        if self.filters.active:
+            return "No document passes the filters", "Clear them to see everything here."
+        if scope.library_group:
+            return "This group is empty", "Drag documents on to it, and similar ones will follow."
+        return "Nothing here", "Choose another place on the left."
+
+
+def _read_listing(library: Library, scope: Scope, view: ListView) -> tuple[Listing, int]:
+    """Also gives how many documents its rows stand for."""
+    if scope.place is Shelf.SKIPPED:
+        listing = Listing()
+    elif scope.place is Shelf.COPIES:
+        copies = {each[0]: each[1:] for each in library.copies()}
+        listing = Listing(list(copies), copies)
+    else:
+        listing = library.listing(scope.documents(), view)
+    return listing, len(listing.ids) + sum(map(len, listing.folded.values()))

@@ -1,0 +1,128 @@
+"""Hosts the overview, the map and the timeline, and feeds the one that is on show."""
+
+from collections.abc import Callable
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QStackedWidget
+
+from engine.library import Library
+from engine.records import Tree
+from gui.controllers.browsing import Browser
+from gui.operations import Operations
+from gui.widgets import Hint
+
+_WIDGETS = {
+    "Overview": ("gui.charts.treemap", "TreemapView"),
+    "Map": ("gui.charts.map", "MapView"),
+    "Time": ("gui.charts.timeline", "TimelineView"),
+}
+CHARTS = tuple(_WIDGETS)
+
+
+class Charts(QStackedWidget):
+    document_chosen = Signal(int)
+    range_brushed = Signal(object, object)
+
+    def __init__(self, operations: Operations, browser: Browser) -> None:
+        super().__init__()
+        self._operations = operations
+        self._browser = browser
+        self._name: str | None = None
+        self.charts: dict[str, Any] = {}
+        # The tree that each chart has been given, or is about to be.
+        self._trees: dict[str, Tree] = {}
+        self._points: tuple[Tree, Any] | None = None
+        self._hint = Hint("hourglass")
+        self.addWidget(self._hint)
+        browser.moved.connect(self._feed)
+
+    @property
+    def drawn(self) -> bool:
+        return self._name is not None and self.currentWidget() is not self._hint
+
+    def show_chart(self, name: str | None) -> None:
+        self._name = name
+        self._trees.clear()
+        self._wait()
+        self._feed()
+
+    def save_picture(self, path: Path) -> None:
+        self.charts[str(self._name)].save_picture(path)
+
+    def _wait(self) -> None:
+        self._hint.say("Drawing…", "A large library takes a moment.")
+        self.setCurrentWidget(self._hint)
+
+    def _feed(self) -> None:
+        name, outline = self._name, self._browser.scope.outline
+        if not name or not outline:
+            return
+        if self._trees.get(name) is outline.tree:
+            self._select()
+            return
+        tree = self._trees[name] = outline.tree
+        prepare = self._preparation(name, tree)
+
+        def load(library: Library) -> tuple[type, Any]:
+            # The charts bring in NumPy, which would slow the launch and stall the UI thread.
+            module, widget = _WIDGETS[name]
+            return getattr(import_module(module), widget), prepare(library)
+
+        self._operations.ask(name, load, lambda got: self._draw(name, tree, *got), self._fail)
+
+    def _preparation(self, name: str, tree: Tree) -> Callable[[Library], Any]:
+        if name == "Time":
+            return lambda library: library.timeline(tree)
+        if name == "Map":
+            whole, known = self._browser.snapshot.outline.tree, self._points
+            if known and known[0] is whole:
+                return lambda library: known
+            return lambda library: (whole, library.map_points())
+        return lambda library: None
+
+    def _draw(self, name: str, tree: Tree, widget: type, prepared: Any) -> None:
+        if name not in self.charts:
+            self._adopt(name, widget())
+        chart = self.charts[name]
+        if name == "Time":
+            chart.show_timeline(prepared)
+        elif name == "Map":
+            self._points = prepared
+            chart.show_points(prepared[1], tree)
+        else:
+            chart.show_tree(tree)
+        if name == self._name:
+            self.setCurrentWidget(chart)
+            self._select()
+
+    def _adopt(self, name: str, chart: Any) -> None:
+        self.charts[name] = chart
+        self.addWidget(chart)
+        chart.group_chosen.connect(self._browser.go)
+        if name == "Time":
+            chart.range_brushed.connect(self.range_brushed)
+        if name == "Map":
+            chart.document_chosen.connect(self.document_chosen)
+            chart.documents_lassoed.connect(self._browser.lasso)
+            chart.title_wanted.connect(self._find_title)
+
+    def _select(self) -> None:
+        chart = self.charts.get(str(self._name))
+        # The map keeps its own lasso lit.
+        if chart and not (self._name == "Map" and self._browser.scope.picked):
+            group = self._browser.scope.group
+            chart.select_group(group.id if group else None)
+
+    def _find_title(self, document: int) -> None:
+        self._operations.ask(
+            "title",
+            lambda library: "".join(entry.title for entry in library.entries([document])),
+            lambda title: self.charts["Map"].show_title(document, title),
+        )
+
+    def _fail(self, sentence: str) -> None:
+        self._hint.say("This view could not be drawn", sentence)
+        self.setCurrentWidget(self._hint)

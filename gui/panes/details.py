@@ -1,0 +1,72 @@
+"""The head of the middle pane: what is selected and, for a group, what it is about."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from engine.records import Entry, Group
+from gui.operations import Operations
+from gui.scope import Scope, Shelf
+from gui.widgets import Line, Links, action_button, column, framed, label, row
+
+_TYPICAL = 3
+_PURPOSES = {
+    Shelf.UNSORTED: "These fit no group well.",
+    Shelf.COPIES: "The same or nearly the same text, in more than one place.",
+    Shelf.SKIPPED: "These could not be read. Each has its reason beside it.",
+}
+
+
+class Details(QWidget):
+    document_chosen = Signal(int)
+
+    def __init__(self, operations: Operations) -> None:
+        super().__init__()
+        self._operations = operations
+        self._group: Group | None = None
+        self.title = Line("heading")
+        self.title.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self.count = label(look="muted")
+        self.concept = Line("small", Qt.TextElideMode.ElideLeft)
+        self.keywords = Line("muted")
+        self.typical = Links()
+        self._typical_row = framed(row(label("Typical", "muted"), self.typical, None))
+        self._headline = row(self.title, self.count, None, spacing=10)
+        lines = (self._headline, self.concept, self.keywords, self._typical_row)
+        self.setLayout(column(*lines, margins=(16, 10, 12, 4), spacing=2))
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
+
+    def offer(self, action: QAction) -> None:
+        """Adds a button that is on show whenever the action can be used."""
+        button = action_button(action, with_text=True)
+        self._headline.addWidget(button)
+        button.setVisible(action.isEnabled())
+        action.enabledChanged.connect(button.setVisible)
+
+    def show_scope(self, scope: Scope) -> None:
+        group = scope.group
+        self.title.say(scope.title)
+        self.concept.say((group.concept or "").replace(" > ", " › ") if group else "")
+        purpose = _PURPOSES.get(scope.place, "") if isinstance(scope.place, Shelf) else ""
+        self.keywords.say("  ·  ".join(group.keywords) if group else purpose)
+        typical = _most_typical(group) if group else []
+        self._typical_row.setVisible(bool(typical))
+        if group != self._group:
+            self._group = group
+            self._operations.ask("typical", lambda library: library.entries(typical), self._offer)
+
+    def _offer(self, entries: list[Entry]) -> None:
+        by_title = {entry.title: entry.id for entry in reversed(entries)}
+        titles = list(dict.fromkeys(entry.title for entry in entries))[:_TYPICAL]
+        self.typical.offer(
+            [(title, partial(self.document_chosen.emit, by_title[title])) for title in titles]
+        )
+
+
+def _most_typical(group: Group) -> list[int]:
+    """The best of each subgroup in turn, with some to spare for titles that repeat."""
+    parts = [_most_typical(child) for child in group.children[:_TYPICAL]]
+    parts.append(list(group.documents[: _TYPICAL * 3]))
+    return [part[rank] for rank in range(_TYPICAL * 3) for part in parts if rank < len(part)][:9]

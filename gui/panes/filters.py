@@ -1,0 +1,130 @@
+"""The quick filters above the list: by type, by date and by correspondent."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from datetime import date, timedelta
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QMenu, QToolButton, QWidget
+
+from engine.views.records import Facets, ListView
+from gui.controllers.browsing import Browser
+from gui.operations import Operations
+from gui.theme import icon
+from gui.widgets import icon_button, named, row, styled
+from gui.wording import as_caption, as_tooltip, day, kind, shortened
+
+# A caption, a count if there is one, and the filters as they would be after choosing it.
+Choice = tuple[str, int | None, ListView]
+
+_MOST_CHOICES = 24
+_RECENT_DAYS = {"Past week": 7, "Past month": 31, "Past year": 365}
+
+
+class Filters(QWidget):
+    changed = Signal()
+
+    def __init__(self, operations: Operations, browser: Browser) -> None:
+        super().__init__()
+        self._operations = operations
+        self._browser = browser
+        self.view = ListView()
+        self.buttons = {
+            "Type": self._make_button("Type", self._types),
+            "Date": self._make_button("Date", self._dates),
+            "Person": self._make_button("Person", self._people),
+        }
+        self._clear = icon_button("x", "Clear the filters", self.clear)
+        self._clear.hide()
+        self.setLayout(row(*self.buttons.values(), self._clear, spacing=2))
+
+    @property
+    def active(self) -> bool:
+        return self.view != ListView()
+
+    def clear(self) -> None:
+        self._set(ListView())
+
+    def set_dates(self, since: str | None, until: str | None) -> None:
+        self._set(replace(self.view, since=since, until=until))
+
+    def _set(self, view: ListView) -> None:
+        self.view = view
+        chosen = (", ".join(map(kind, view.formats)), _period(view), view.correspondent)
+        for (name, button), text in zip(self.buttons.items(), chosen, strict=True):
+            button.setText(as_caption(shortened(text or name, 14)))
+            button.setToolTip(as_tooltip(text or f"Filter by {name.lower()}"))
+            styled(button, "set" if text else "muted")
+        self._clear.setVisible(self.active)
+        self.changed.emit()
+
+    def _make_button(self, name: str, choices: Callable[[Facets], list[Choice]]) -> QToolButton:
+        button = styled(named(QToolButton(), f"Filter by {name.lower()}"), "muted")
+        button.setText(name)
+        button.setIcon(icon("caret-down"))
+        button.setIconSize(button.iconSize() * 0.7)
+        button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        menu = QMenu(button)
+        menu.aboutToShow.connect(lambda: self._look_up(menu, choices))
+        button.setMenu(menu)
+        return button
+
+    def _look_up(self, menu: QMenu, choices: Callable[[Facets], list[Choice]]) -> None:
+        menu.clear()
+        menu.addAction("Counting…").setEnabled(False)
+        scope = self._browser.scope
+        self._operations.ask(
+            "facets",
+            lambda library: library.facets(scope.documents()),
+            lambda facets: self._fill(menu, choices(facets)),
+        )
+
+    def _fill(self, menu: QMenu, choices: list[Choice]) -> None:
+        menu.clear()
+        for caption, count, view in choices[:_MOST_CHOICES]:
+            action = menu.addAction(
+                as_caption(shortened(caption)) + (f"\t{count:,}" if count else "")
+            )
+            action.setCheckable(True)
+            action.setChecked(view == self.view)
+            action.triggered.connect(partial(self._choose, view))
+        if menu.isVisible():
+            # It has grown since it opened, and may no longer fit where it is.
+            menu.popup(menu.pos())
+
+    def _choose(self, view: ListView, _checked: bool = False) -> None:
+        self._set(view)
+
+    def _types(self, facets: Facets) -> list[Choice]:
+        return [
+            ("Any type", None, replace(self.view, formats=())),
+            *((kind(name), n, replace(self.view, formats=(name,))) for name, n in facets.formats),
+        ]
+
+    def _dates(self, facets: Facets) -> list[Choice]:
+        choices: list[Choice] = [("Any date", None, replace(self.view, since=None, until=None))]
+        for caption, days in _RECENT_DAYS.items():
+            since = (date.today() - timedelta(days)).isoformat()
+            choices.append((caption, None, replace(self.view, since=since, until=None)))
+        for year, count in sorted(facets.years, reverse=True):
+            view = replace(self.view, since=f"{year:04}-01-01", until=f"{year:04}-12-31")
+            choices.append((str(year), count, view))
+        return choices
+
+    def _people(self, facets: Facets) -> list[Choice]:
+        people = facets.correspondents[:_MOST_CHOICES]
+        return [
+            ("Anyone", None, replace(self.view, correspondent=None)),
+            *((name, count, replace(self.view, correspondent=name)) for name, count in people),
+        ]
+
+
+def _period(view: ListView) -> str:
+    if not view.since:
+        return ""
+    year = view.since[:4]
+    if (view.since, view.until) == (f"{year}-01-01", f"{year}-12-31"):
+        return year
+    return f"{day(view.since)} – {day(view.until)}".strip()

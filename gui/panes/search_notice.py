@@ -1,0 +1,31 @@
+"""What there is to say about a search: a correction, a widening, or that it shows the top hits."""
+
+from PySide6.QtCore import Signal
+
+from gui.scope import TOP_RESULTS, Search
+from gui.widgets import Notice, Offer
+from gui.wording import quoted
+
+
+class SearchNotice(Notice):
+    query_chosen = Signal(str)
+    all_wanted = Signal()
+
+    def show_search(self, search: Search | None) -> None:
+        if not search:
+            self.say("")
+            return
+        results = search.results
+        sentences = [results.message] if results.message else []
+        links: list[Offer] = []
+        if results.widened:
+            sentences.append(f"Few matches, so this also looks for {', '.join(results.widened)}.")
+        if results.total > TOP_RESULTS:
+            sentences.append(f"Topics cover the top {TOP_RESULTS} of {results.total:,} results.")
+        if results.total > len(results.ids):
+            links.append(("List them all", self.all_wanted.emit))
+        if suggestion := results.suggestion:
+            sentences = sentences or ["Check the spelling."]
+            offer = f"Did you mean {quoted(suggestion)}?"
+            links.append((offer, lambda: self.query_chosen.emit(suggestion)))
+        self.say(" ".join(sentences), *links)

@@ -1,0 +1,95 @@
+"""The foot of the window: progress with the time left and Cancel, or what last happened."""
+
+import time
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy
+
+from engine.progress import Step
+from gui.controllers.browsing import Browser
+from gui.operations import Operations
+from gui.widgets import Line, Link, Links, Offer, button, framed, label, named, row, styled
+from gui.wording import standing, time_left
+
+_SECONDS_BEFORE_A_GUESS = 1.0
+_MESSAGE_MS = 15_000
+
+
+class Pace:
+    """Guesses how long the current stage has left, from how it has gone so far."""
+
+    def __init__(self) -> None:
+        self._first = Step("")
+        self._began = 0.0
+
+    def seconds_left(self, step: Step, now: float) -> float | None:
+        if step.stage != self._first.stage or step.done < self._first.done or not self._first.done:
+            # The first few are slow while the readers start, so the clock begins after them.
+            self._first, self._began = step, now
+        done, elapsed = step.done - self._first.done, now - self._began
+        if done <= 0 or step.done >= step.total or elapsed < _SECONDS_BEFORE_A_GUESS:
+            return None
+        return (step.total - step.done) * elapsed / done
+
+
+class StatusBar(QFrame):
+    def __init__(self, operations: Operations, browser: Browser) -> None:
+        super().__init__()
+        self._browser = browser
+        self._pace = Pace()
+        self.message = Line("muted")
+        self.message.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
+        self.links = Links()
+        self._fading = QTimer(self, singleShot=True, interval=_MESSAGE_MS)
+        self.stage = label()
+        self._time_left = label(look="muted")
+        self._bar = named(QProgressBar(textVisible=False), "Progress")
+        self._bar.setFixedWidth(220)
+        self.cancel = styled(button("Cancel", operations.cancel), "compact")
+        self._work = framed(row(self._time_left, self.stage, self._bar, self.cancel, spacing=12))
+        self._work.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self._work.hide()
+        parts = (self.message, self.links, None, self._work)
+        self._row = row(*parts, margins=(14, 0, 10, 0), spacing=14)
+        self.setLayout(self._row)
+        styled(self, "below").setFixedHeight(self.fontMetrics().height() + 14)
+
+        operations.progressed.connect(self._show_step)
+        operations.cancelled.connect(self._say_cancelled)
+        browser.remarked.connect(self.say)
+        browser.refreshed.connect(self._show_standing)
+        self._fading.timeout.connect(self._show_standing)
+
+    def say(self, sentence: str, *links: Offer) -> None:
+        """For a while, in place of the state of the library."""
+        if sentence:
+            self.message.say(sentence)
+            self.links.offer(links)
+            self._fading.start()
+
+    def name_library(self, name: str, link: Offer) -> None:
+        self._row.addWidget(label(name, "muted"))
+        self._row.addWidget(Link(*link))
+
+    def _say_cancelled(self) -> None:
+        self.say("Cancelled. What was finished is kept")
+
+    def _show_standing(self) -> None:
+        if not self._fading.isActive():
+            self.message.say(standing(self._browser.snapshot.status))
+            self.links.offer(())
+
+    def _show_step(self, step: Step | None) -> None:
+        self._work.setVisible(step is not None)
+        if not step:
+            self._pace = Pace()
+            return
+        self.stage.setText(describe(step))
+        self._bar.setRange(0, 1000 if step.total else 0)
+        self._bar.setValue(1000 * step.done // max(step.total, 1))
+        seconds = self._pace.seconds_left(step, time.monotonic())
+        self._time_left.setText("" if seconds is None else time_left(seconds))
+
+
+def describe(step: Step) -> str:
+    return f"{step.stage} {step.done:,} of {step.total:,}" if step.total else f"{step.stage}…"

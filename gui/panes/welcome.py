@@ -1,0 +1,43 @@
+"""What an empty library shows."""
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtWidgets import QApplication, QLabel, QWidget
+
+from engine.progress import Step
+from gui.operations import Operations
+from gui.widgets import button, column, framed, label, row
+
+_PROMISE = (
+    "Docgrove reads your documents and mail, and sorts them into named topics.\n"
+    "Your files are never changed, and nothing leaves this computer."
+)
+_FORMATS = "PDF · Word · mail and mailboxes · web pages · slides · e-books · text · archives"
+
+
+class Welcome(QWidget):
+    folder_wanted = Signal()
+    sample_wanted = Signal()
+
+    def __init__(self, operations: Operations) -> None:
+        super().__init__()
+        picture = QLabel()
+        picture.setPixmap(QApplication.windowIcon().pixmap(QSize(88, 88), self.devicePixelRatio()))
+        self.title = label(look="banner")
+        self.add = button("Add a folder", self.folder_wanted.emit, "primary")
+        self.sample = button("Try the sample library", self.sample_wanted.emit)
+        self._buttons = framed(row(None, self.add, self.sample, None, spacing=12))
+        for each in (self.add, self.sample):
+            each.setMinimumSize(170, 38)
+            each.setAutoDefault(True)
+        texts = (picture, self.title, label(_PROMISE, "muted"), label(_FORMATS, "small"))
+        for text in texts:
+            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        parts = (*texts[:3], 14, self._buttons, 14, texts[3])
+        target = framed(column(*parts, margins=(72, 48, 72, 40), spacing=12), "target")
+        self.setLayout(column(None, row(None, target, None), None))
+        self._show_step(None)
+        operations.progressed.connect(self._show_step)
+
+    def _show_step(self, step: Step | None) -> None:
+        self.title.setText(f"{step.stage}…" if step else "Drop a folder here")
+        self._buttons.setEnabled(not step)

@@ -1,0 +1,1 @@
+"""The right-hand pane, which shows one document."""

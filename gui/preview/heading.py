@@ -1,0 +1,51 @@
+"""The head of the preview: the title, who and when, and why the document is in its group."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QWidget
+
+from engine.records import Entry, Explanation
+from gui.widgets import Line, Part, column, framed, label
+from gui.wording import as_tooltip, byline, location, moment, shortened
+
+_LONGEST_TITLE = 130
+
+
+class Heading(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.title = label(look="title", wrap=True)
+        self.title.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.facts = [Line("muted") for _ in range(3)]
+        self._location = Line("small", Qt.TextElideMode.ElideMiddle)
+        self.groups = Line(cut=Qt.TextElideMode.ElideLeft)
+        self.reason = label(look="small", wrap=True)
+        self._why = framed(
+            column(self.groups, self.reason, margins=(10, 6, 10, 7), spacing=1), "card"
+        )
+        self._why.setAccessibleName("Why it is here")
+        for wrapped in (self.title, self.reason):
+            wrapped.setMinimumWidth(1)
+        parts: list[Part] = [self.title, 2, *self.facts, self._location, 6, self._why]
+        self.setLayout(column(*parts, margins=(16, 0, 16, 6), spacing=1))
+        self._why.hide()
+
+    def show_entry(self, entry: Entry) -> None:
+        self.title.setText(shortened(entry.title, _LONGEST_TITLE))
+        self.title.setToolTip(as_tooltip(entry.title))
+        facts = _mail_headers(entry) if entry.format == "email" else (byline(entry), "", "")
+        for line, fact in zip(self.facts, facts, strict=True):
+            line.say(fact)
+        self._location.say(location(entry.path, entry.part))
+
+    def show_explanation(self, explanation: Explanation) -> None:
+        self.groups.say(" › ".join(explanation.labels) or "Unsorted")
+        self.reason.setText(explanation.sentence)
+        self._why.show()
+
+
+def _mail_headers(entry: Entry) -> tuple[str, str, str]:
+    return (
+        f"From {', '.join(entry.authors)}" if entry.authors else "",
+        f"To {', '.join(entry.recipients)}" if entry.recipients else "",
+        " · ".join(filter(None, (moment(entry.date), *entry.labels))),
+    )

@@ -1,0 +1,149 @@
+"""The preview pane, which puts the heading, the text or pages, and the related list together."""
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QStackedWidget
+
+from engine.records import Entry
+from gui.controllers.browsing import Browser
+from gui.operations import Operations
+from gui.preview.heading import Heading
+from gui.preview.page_view import PageView
+from gui.preview.reading import Reading, read_document
+from gui.preview.related import Related
+from gui.preview.text_view import TextView
+from gui.scope import Search
+from gui.widgets import Hint, action_button, column, framed, icon_button, label, row, styled, tabs
+
+
+class Preview(QStackedWidget):
+    shown = Signal()
+
+    def __init__(self, operations: Operations, browser: Browser) -> None:
+        super().__init__()
+        self._operations = operations
+        self._browser = browser
+        self._reading: Reading | None = None
+        # The documents passed through by following related ones. The last is on show.
+        self._trail: list[int] = []
+        self._search: Search | None = None
+        self._hit = -1
+        self.heading = Heading()
+        self.text = TextView()
+        self.pages = PageView(operations)
+        self.related = Related()
+        self.forms = tabs("Show as", ("Pages", "Text"))
+        self.hits = label(look="muted")
+        self.back = icon_button("arrow-left", "Back", lambda: self._show(self._trail[:-1]))
+        self._steps = framed(
+            row(
+                self.hits,
+                icon_button("caret-up", "Previous hit", lambda: self.step(-1)),
+                icon_button("caret-down", "Next hit", lambda: self.step(1)),
+                spacing=2,
+            )
+        )
+        self._tools = row(self.back, self.forms, None, self._steps, margins=(8, 6, 8, 0), spacing=2)
+        self._body = QStackedWidget()
+        self._body.addWidget(self.pages)
+        self._body.addWidget(self.text)
+        self._page = framed(column(self._tools, self.heading, self._body, self.related, spacing=0))
+        self.addWidget(Hint("article", "No document selected", "Choose one to read it here."))
+        self.addWidget(self._page)
+        styled(self, "sheet").setMinimumWidth(320)
+
+        self.forms.currentChanged.connect(self._show_form)
+        self.pages.hits_found.connect(self._count_hits)
+        self.related.document_chosen.connect(self._follow)
+        browser.moved.connect(self._follow_search)
+        browser.refreshed.connect(self._explain)
+
+    @property
+    def entry(self) -> Entry | None:
+        return self._reading.entry if self._reading else None
+
+    @property
+    def document(self) -> int:
+        """The one that is on show, or about to be."""
+        return self._trail[-1]
+
+    @property
+    def body(self) -> TextView | PageView:
+        has_pages = self._reading and self._reading.pdf
+        return self.pages if has_pages and self.forms.currentIndex() == 0 else self.text
+
+    def offer(self, action: QAction) -> None:
+        self._tools.addWidget(action_button(action))
+
+    def show_document(self, document: int | None) -> None:
+        if document is None or self._trail[-1:] != [document]:
+            self._show([] if document is None else [document])
+
+    def step(self, by: int) -> None:
+        """To the next or previous hit, round and round."""
+        if count := self.body.hit_count:
+            self._hit = (self._hit + by) % count
+            self.body.show_hit(self._hit)
+            self._count_hits()
+
+    def _follow(self, document: int) -> None:
+        if self._trail[-1:] != [document]:
+            self._show([*self._trail, document])
+
+    def _follow_search(self) -> None:
+        if self._browser.scope.search != self._search:
+            self._show(self._trail)
+
+    def _show(self, trail: list[int]) -> None:
+        self._trail = trail
+        search = self._search = self._browser.scope.search
+        self._operations.forget("reading", "explanation", "similar")
+        if not trail:
+            self._take(None)
+            return
+        self._operations.ask(
+            "reading", lambda library: read_document(library, trail[-1], search), self._take
+        )
+
+    def _take(self, reading: Reading | None) -> None:
+        self._reading = reading
+        self.setCurrentIndex(1 if reading else 0)
+        if reading:
+            document = reading.entry.id
+            self.back.setVisible(len(self._trail) > 1)
+            self.forms.setVisible(bool(reading.pdf))
+            self.heading.show_entry(reading.entry)
+            self.related.show_relatives(document, reading.kin)
+            self.text.show_passages(reading.passages)
+            self.pages.show_pdf(reading.pdf, reading.page_shapes, self._search)
+            self._show_form()
+            self._explain()
+            self._operations.ask(
+                "similar",
+                lambda library: library.entries(library.similar(document)),
+                self.related.show_similar,
+                lambda sentence: self.related.show_similar([]),
+            )
+        self.shown.emit()
+
+    def _explain(self) -> None:
+        if entry := self.entry:
+            self._operations.ask(
+                "explanation",
+                lambda library: library.explain(entry.id),
+                self.heading.show_explanation,
+                # It has just been removed, and the list is about to move on.
+                lambda sentence: None,
+            )
+
+    def _show_form(self) -> None:
+        self._body.setCurrentWidget(self.body)
+        self._hit = -1
+        self._count_hits()
+
+    def _count_hits(self) -> None:
+        count = self.body.hit_count
+        self._steps.setVisible(count > 0)
+        self.hits.setText(f"{self._hit + 1:,} of {count:,} ")
+        if count and self._hit < 0:
+            self.step(1)

@@ -1,0 +1,83 @@
+"""Draws the pages of a PDF, and finds the hits on them. Not for the UI thread."""
+
+import re
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import dataclass
+from typing import Any
+
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QImage
+
+from engine.records import Span
+
+# PDFium is not thread-safe, not even between documents.
+_PDFIUM = threading.Lock()
+# PDFium's marks for a hyphen at the end of a line.
+_BREAK_HYPHEN = re.compile("[\ufffe\x02]")
+_GRID = 10_000
+_MOST_PIXELS = 16_000_000
+
+
+@dataclass(frozen=True)
+class PageHit:
+    page: int
+    # One a line, as shares of the page's width and height.
+    boxes: tuple[QRectF, ...]
+
+
+def page_shapes(content: bytes) -> list[float]:
+    """Each page's height as a share of its width."""
+    with _opened(content) as pdf:
+        sizes = [pdf.get_page_size(number) for number in range(len(pdf))]
+    return [height / max(width, 1) for width, height in sizes]
+
+
+def draw_page(content: bytes, number: int, pixels_across: int) -> QImage:
+    with _opened(content) as pdf, closing(pdf[number]) as page:
+        width, height = page.get_size()
+        scale = min(pixels_across / width, (_MOST_PIXELS / (width * height)) ** 0.5)
+        with closing(page.render(scale, rev_byteorder=True, prefer_bgrx=True)) as bitmap:
+            shape = bitmap.width, bitmap.height, bitmap.stride
+            image = QImage(bytes(bitmap.buffer), *shape, QImage.Format.Format_RGBX8888)
+            return image.convertToFormat(QImage.Format.Format_RGB32)
+
+
+def find_hits(
+    content: bytes, pages: range, marks: Callable[[str], Sequence[Span]]
+) -> list[PageHit]:
+    hits = []
+    with _opened(content) as pdf:
+        for number in pages:
+            with closing(pdf[number]) as page, closing(page.get_textpage()) as letters:
+                text = letters.get_text_range()
+                kept = [at for at, letter in enumerate(text) if not _BREAK_HYPHEN.match(letter)]
+                for start, end in marks(_BREAK_HYPHEN.sub("", text)):
+                    if boxes := _boxes(page, letters, kept[start], kept[end - 1]):
+                        hits.append(PageHit(number, boxes))
+    return hits
+
+
+def _boxes(page: Any, letters: Any, first: int, last: int) -> tuple[QRectF, ...]:
+    from pypdfium2 import PdfPosConv, raw
+
+    first, last = (raw.FPDFText_GetCharIndexFromTextIndex(letters, at) for at in (first, last))
+    # It allows for the page's rotation and cropping.
+    to_grid = PdfPosConv(page, (0, 0, _GRID, _GRID, 0)).to_bitmap
+    boxes = []
+    for line in range(letters.count_rects(first, last - first + 1)):
+        left, bottom, right, top = letters.get_rect(line)
+        corners = (QPointF(*to_grid(x, y)) / _GRID for x, y in ((left, top), (right, bottom)))
+        boxes.append(QRectF(*corners).normalized())
+    return tuple(boxes)
+
+
+@contextmanager
+def _opened(content: bytes) -> Iterator[Any]:
+    """All is closed under the lock, so that no thread's garbage collector ever calls PDFium."""
+    with _PDFIUM:
+        import pypdfium2
+
+        with closing(pypdfium2.PdfDocument(content)) as pdf:
+            yield pdf

@@ -1,0 +1,45 @@
+"""Reads what the preview shows of a document. Not for the UI thread."""
+
+import logging
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from engine.library import Library
+from engine.records import Entry
+from gui.preview.passages import Passages
+from gui.preview.pdf import page_shapes
+from gui.preview.related import Kin, read_relatives
+from gui.scope import Search
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Reading:
+    entry: Entry
+    passages: Passages
+    kin: Kin
+    # Empty unless it is a PDF whose file can be read now.
+    pdf: bytes = b""
+    page_shapes: Sequence[float] = ()
+
+
+def read_document(library: Library, document: int, search: Search | None) -> Reading | None:
+    """None if the library no longer has it."""
+    entries = library.entries([document])
+    if not entries:
+        return None
+    entry, text = entries[0], library.text(document)
+    hits = library.marks(search.query, text, search.results.widened) if search else []
+    pages = _read_pages(library, document) if entry.format == "pdf" else (b"", [])
+    return Reading(entry, Passages(text, hits), read_relatives(library, entry), *pages)
+
+
+def _read_pages(library: Library, document: int) -> tuple[bytes, list[float]]:
+    try:
+        _, content = library.original(document)
+        return content, page_shapes(content)
+    except Exception:
+        # The file may be on an unplugged drive, or damaged since. The stored text stands in.
+        log.info("The pages of document %d cannot be shown", document, exc_info=True)
+        return b"", []

@@ -1,0 +1,103 @@
+"""The foot of the preview: attachments, the conversation, copies and similar documents."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
+
+from engine.library import Library
+from engine.records import Entry
+from gui.theme import format_icon
+from gui.widgets import column, named, row, styled, tabs
+from gui.wording import as_tooltip, byline, day, location, person, shortened
+
+Kin = Mapping[str, Sequence[Entry]]
+
+_MOST_LISTED = 300
+_ROWS_ON_SHOW = 4
+
+
+def _message(entry: Entry) -> str:
+    who_and_when = ", ".join(filter(None, (*map(person, entry.authors), day(entry.date))))
+    return f"{who_and_when}: {shortened(entry.excerpt, 80)}"
+
+
+_CAPTIONS: dict[str, Callable[[Entry], str]] = {
+    "Thread": _message,
+    "Copies": lambda entry: location(entry.path, entry.part),
+}
+
+
+def read_relatives(library: Library, entry: Entry) -> Kin:
+    relatives = library.relatives(entry.id)
+    kinds = {
+        "Attached to": [entry.parent] if entry.parent else [],
+        "Attachments": relatives.attachments,
+        "Thread": relatives.thread if len(relatives.thread) > 1 else (),
+        "Copies": relatives.copies if len(relatives.copies) > 1 else (),
+    }
+    return {kind: library.entries(ids[:_MOST_LISTED]) for kind, ids in kinds.items() if ids}
+
+
+class Related(QFrame):
+    document_chosen = Signal(int)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._kin: dict[str, Sequence[Entry] | None] = {}
+        self._document = 0
+        self._preferred = ""
+        self.kinds = tabs("Related documents")
+        self.kinds.setElideMode(Qt.TextElideMode.ElideRight)
+        self.list = styled(named(QListWidget(), "Related documents"), "bare")
+        self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setFixedHeight(_ROWS_ON_SHOW * (self.fontMetrics().height() + 6) + 4)
+        self.setLayout(column(row(self.kinds, None), self.list, margins=(8, 0, 2, 4), spacing=4))
+        styled(self, "below")
+        self.kinds.currentChanged.connect(self._prefer)
+        self.list.itemClicked.connect(self._choose)
+        self.list.itemActivated.connect(self._choose)
+
+    def show_relatives(self, document: int, kin: Kin) -> None:
+        self._document = document
+        self._kin = {**kin, "Similar": None}
+        with QSignalBlocker(self.kinds):
+            while self.kinds.count():
+                self.kinds.removeTab(0)
+            for kind, entries in self._kin.items():
+                count = len(entries or ())
+                self.kinds.addTab(f"{kind} {count}" if count > 1 else kind)
+            if self._preferred in self._kin:
+                self.kinds.setCurrentIndex(list(self._kin).index(self._preferred))
+        self._fill()
+
+    def show_similar(self, entries: Sequence[Entry]) -> None:
+        self._kin["Similar"] = entries
+        if self._kind == "Similar":
+            self._fill()
+
+    @property
+    def _kind(self) -> str:
+        return list(self._kin)[self.kinds.currentIndex()]
+
+    def _prefer(self) -> None:
+        self._preferred = self._kind
+        self._fill()
+
+    def _fill(self) -> None:
+        entries = self._kin[self._kind]
+        caption = _CAPTIONS.get(self._kind, lambda entry: entry.title)
+        self.list.clear()
+        for entry in entries or ():
+            item = QListWidgetItem(format_icon(entry.format), caption(entry), self.list)
+            item.setData(Qt.ItemDataRole.UserRole, entry.id)
+            item.setToolTip(as_tooltip(f"{entry.title}\n{byline(entry)}"))
+            if entry.id == self._document:
+                self.list.setCurrentItem(item)
+        if not entries:
+            remark = "Looking…" if entries is None else "Nothing else is much like it."
+            QListWidgetItem(remark, self.list).setFlags(Qt.ItemFlag.NoItemFlags)
+
+    def _choose(self, item: QListWidgetItem) -> None:
+        if document := item.data(Qt.ItemDataRole.UserRole):
+            self.document_chosen.emit(document)

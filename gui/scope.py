@@ -1,0 +1,115 @@
+"""What the window is looking at. These records never change, so any thread may read them."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from engine.records import Group, Results, Tree
+from gui.wording import quoted
+
+# How many of the best results are sorted into topics.
+TOP_RESULTS = 500
+
+
+class Lens(Enum):
+    """Which tree the left pane shows."""
+
+    TOPICS = auto()
+    CONCEPTS = auto()
+    RESULTS = auto()
+
+
+class Shelf(Enum):
+    """The places that are not groups."""
+
+    ALL = "All documents"
+    UNSORTED = "Unsorted"
+    COPIES = "Copies"
+    SKIPPED = "Skipped files"
+    LASSOED = "Picked on the map"
+
+
+# A number is a group's id.
+Place = Shelf | int
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """A tree, with the look-ups that would be too slow to repeat on the UI thread."""
+
+    tree: Tree = field(default_factory=Tree)
+    groups: Mapping[int, Group] = field(default_factory=dict)
+    parents: Mapping[int, Group] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, tree: Tree) -> "Outline":
+        groups = {group.id: group for group in tree.walk()}
+        parents = {child.id: group for group in groups.values() for child in group.children}
+        return cls(tree, groups, parents)
+
+    def path(self, group_id: int) -> list[Group]:
+        """From the top level down to the group."""
+        parent = self.parents.get(group_id)
+        return [*(self.path(parent.id) if parent else ()), self.groups[group_id]]
+
+
+@dataclass(frozen=True)
+class Search:
+    query: str
+    results: Results
+    within: Group | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Scope:
+    lens: Lens = Lens.TOPICS
+    # None while it is being worked out.
+    outline: Outline | None = None
+    place: Place = Shelf.ALL
+    search: Search | None = None
+    lassoed: tuple[int, ...] = ()
+
+    @property
+    def group(self) -> Group | None:
+        if self.outline and isinstance(self.place, int):
+            return self.outline.groups.get(self.place)
+        return None
+
+    @property
+    def library_group(self) -> Group | None:
+        """The selected group, unless it is a concept or a topic of a search."""
+        return self.group if self.lens is Lens.TOPICS else None
+
+    @property
+    def picked(self) -> bool:
+        return self.place is Shelf.LASSOED
+
+    @property
+    def title(self) -> str:
+        if self.group:
+            return self.group.label
+        if self.search and self.place is Shelf.ALL:
+            return f"Results for {quoted(self.search.query)}"
+        return self.shelf_name(self.place) if isinstance(self.place, Shelf) else ""
+
+    def shelf_name(self, shelf: Shelf) -> str:
+        if self.lens is Lens.RESULTS:
+            names = {Shelf.ALL: "All results", Shelf.UNSORTED: "Other results"}
+            return names.get(shelf, shelf.value)
+        if self.lens is Lens.CONCEPTS and shelf is Shelf.UNSORTED:
+            return "No concept"
+        return shelf.value
+
+    def documents(self) -> Sequence[int] | None:
+        """None stands for the whole library."""
+        if self.group:
+            return self.group.members()
+        if self.place is Shelf.LASSOED:
+            return self.lassoed
+        if self.place is Shelf.UNSORTED and self.outline:
+            return self.outline.tree.unsorted
+        return self.search.results.ids if self.search else None
+
+    def same_place(self, other: "Scope") -> bool:
+        queries = [scope.search and scope.search.query for scope in (self, other)]
+        return (self.lens, self.place, queries[0]) == (other.lens, other.place, queries[1])

@@ -1,0 +1,113 @@
+"""The main window, which shows one library at a time."""
+
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication, QMainWindow
+
+from engine.library import default_folder
+from gui.commands import Commands
+from gui.dialogs.files import choose_folder
+from gui.menus import fill_menus
+from gui.operations import plain_sentence
+from gui.preferences import Preferences, library_name, sample_folder
+from gui.theme import apply_theme
+from gui.workspace import Workspace
+from resources import SAMPLE_LIBRARY
+
+_FIRST_SIZE = 1280, 800
+
+
+class MainWindow(QMainWindow):
+    def __init__(self, preferences: Preferences, folder: Path) -> None:
+        super().__init__()
+        self.preferences = preferences
+        self._closing: list[threading.Thread] = []
+        # Where documents go that are added while the sample is on show.
+        self._own_folder = default_folder()
+        self._apply_theme()
+        self.setAcceptDrops(True)
+        if not self.restoreGeometry(preferences.layout("window")):
+            room = self.screen().availableGeometry()
+            self.resize(min(_FIRST_SIZE[0], room.width()), min(_FIRST_SIZE[1], room.height()))
+        self._open(folder)
+        QApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
+
+    def open_library(self, folder: Path) -> None:
+        self.preferences.chosen_library = folder
+        if folder.absolute() != self.workspace.folder:
+            self._leave()
+            self._open(folder)
+
+    def choose_library(self, caption: str) -> None:
+        choose_folder(self, caption, self.open_library)
+
+    def open_sample(self) -> None:
+        self.open_library(sample_folder())
+
+    def open_own_library(self) -> None:
+        self.open_library(self._own_folder)
+
+    def add(self, paths: Sequence[Path]) -> None:
+        if self._shows_sample:
+            self.open_own_library()
+        self.workspace.sources.add(paths)
+
+    def set_theme(self, name: str) -> None:
+        self.preferences.theme = name
+        self._apply_theme()
+
+    def report(self, error: BaseException) -> None:
+        self.workspace.show_failure(plain_sentence(error))
+
+    def wait_until_closed(self) -> None:
+        for closer in self._closing:
+            closer.join()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(_dropped_paths(event)))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        # A plain accept could be taken as a move, after which a file manager deletes the files.
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        self.add(_dropped_paths(event))
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        if not self.workspace.operations.closed:
+            self.preferences.keep_layout("window", self.saveGeometry())
+            self._leave()
+
+    @property
+    def _shows_sample(self) -> bool:
+        return self.workspace.folder == sample_folder()
+
+    def _open(self, folder: Path) -> None:
+        folder = folder.expanduser().absolute()
+        self.workspace = workspace = Workspace(folder, self.preferences)
+        self.commands = Commands(self, workspace)
+        fill_menus(self, self.commands)
+        self.setCentralWidget(workspace)
+        self.setWindowTitle(library_name(folder))
+        self.preferences.note_library(folder)
+        workspace.welcome.folder_wanted.connect(self.commands.add_folder.trigger)
+        workspace.welcome.sample_wanted.connect(self.open_sample)
+        if self._shows_sample:
+            own = "Go to my library", self.open_own_library
+            workspace.status.name_library("Sample library", own)
+            workspace.sources.add([SAMPLE_LIBRARY])
+        else:
+            self._own_folder = folder
+
+    def _leave(self) -> None:
+        self._closing.append(self.workspace.leave())
+
+    def _apply_theme(self) -> None:
+        apply_theme(self.preferences.theme)
+
+
+def _dropped_paths(event: QDropEvent) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]

@@ -1,0 +1,95 @@
+"""Numbers, dates, people and places as the window writes them."""
+
+import html
+from datetime import datetime
+from pathlib import Path
+
+from PySide6.QtCore import QDate, QLocale
+
+from engine.records import Change, Entry, Status
+
+_LONGEST_TOOLTIP = 600
+
+
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def shortened(text: str, length: int = 40) -> str:
+    text = " ".join(text[: length * 4].split())
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"
+
+
+def quoted(text: str) -> str:
+    return f"“{shortened(text)}”"
+
+
+def as_tooltip(text: str) -> str:
+    """Qt guesses whether a tooltip is markup, so the only safe one is markup with text escaped."""
+    return f"<p style='white-space:pre-wrap'>{html.escape(text[:_LONGEST_TOOLTIP])}</p>"
+
+
+def as_caption(text: str) -> str:
+    """Buttons and menus read an ampersand as a shortcut, and a tab as a column."""
+    return text.replace("&", "&&").replace("\t", " ")
+
+
+def day(date: str | None) -> str:
+    parsed = QDate.fromString((date or "")[:10], "yyyy-MM-dd")
+    return QLocale().toString(parsed, "d MMM yyyy") if parsed.isValid() else date or ""
+
+
+def moment(date: str | None) -> str:
+    """With the time on the writer's clock, so that the day is the one that the list shows."""
+    if date and "T" in date:
+        return f"{day(date)}, {datetime.fromisoformat(date):%H:%M}"
+    return day(date)
+
+
+def person(author: str) -> str:
+    """The name in "Name <address>", or else the address."""
+    name, _, address = author.partition("<")
+    return name.strip(' "') or address.rstrip(">")
+
+
+def kind(format: str) -> str:
+    return "Mail" if format == "email" else format.upper()
+
+
+def location(path: str, part: str | None = None) -> str:
+    file, home = Path(path), Path.home()
+    shown = str("~" / file.relative_to(home)) if file.is_relative_to(home) else path
+    return f"{shown} › {part}" if part else shown
+
+
+def byline(entry: Entry) -> str:
+    people = ", ".join(person(author) for author in entry.authors[:3])
+    return " · ".join(filter(None, (people, day(entry.date), kind(entry.format))))
+
+
+def time_left(seconds: float) -> str:
+    if seconds < 60:
+        return f"about {max(1, round(seconds))} s left"
+    if seconds < 90 * 60:
+        return f"about {round(seconds / 60)} min left"
+    return f"about {round(seconds / 3600)} h left"
+
+
+def standing(status: Status) -> str:
+    if not status.sources:
+        return ""
+    parts = [
+        f"{counted(status.documents, 'document')} from {counted(len(status.sources), 'source')}"
+    ]
+    if status.offline:
+        parts.append(f"{', '.join(map(location, status.offline))} cannot be reached now")
+    return " · ".join(parts)
+
+
+def summary(change: Change) -> str:
+    """Empty when nothing happened."""
+    counts = {"added": change.added, "updated": change.updated, "removed": change.removed}
+    parts = [f"{counted(count, 'document')} {verb}" for verb, count in counts.items() if count]
+    if change.skipped:
+        parts.append(f"{counted(len(change.skipped), 'file')} skipped")
+    return ", ".join(parts)

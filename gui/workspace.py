@@ -1,0 +1,128 @@
+"""All that the window shows of one library: the panes, and the controllers behind them."""
+
+import threading
+from pathlib import Path
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QApplication, QDialog, QSplitter, QStackedWidget, QWidget
+
+from gui.controllers.browsing import Browser
+from gui.controllers.organising import Organiser
+from gui.controllers.sharing import Sharing
+from gui.controllers.sources import Sources
+from gui.opening import show_log
+from gui.operations import UNEXPECTED, Operations
+from gui.panes.centre import Centre
+from gui.panes.search_box import SearchBox
+from gui.panes.sidebar import Sidebar
+from gui.panes.status_bar import StatusBar
+from gui.panes.welcome import Welcome
+from gui.preferences import Preferences
+from gui.preview.pane import Preview
+from gui.widgets import Hint, Notice, action_button, column, framed, row
+
+_FIRST_WIDTHS = [265, 595, 420]
+
+
+class Workspace(QWidget):
+    def __init__(self, folder: Path, preferences: Preferences) -> None:
+        super().__init__()
+        self.folder = folder
+        self._preferences = preferences
+        self.operations = operations = Operations(folder, self)
+        self.browser = browser = Browser(operations)
+        browser.refresh()
+
+        self.status = StatusBar(operations, browser)
+        self.sources = Sources(self, operations, browser, self.status)
+        self.organiser = Organiser(self, operations, browser, self.status)
+        self.sharing = Sharing(self, operations, browser, self.status)
+        self.search = SearchBox(browser)
+        self.sidebar = Sidebar(operations, browser)
+        self.centre = Centre(operations, browser)
+        self.preview = Preview(operations, browser)
+        self.welcome = Welcome(operations)
+        self.failure = Notice("alarm", closable=True)
+        self._unreadable = Hint("warning")
+        self._lay_out()
+        self._connect()
+
+    @property
+    def browsing(self) -> bool:
+        return self._pages.currentWidget() is self._library_page
+
+    def offer(self, *actions: QAction) -> None:
+        """Puts them on the tool bar."""
+        for position, action in enumerate(actions):
+            self._tools.insertWidget(position, action_button(action, with_text=True))
+
+    def chosen_documents(self) -> list[int]:
+        """The rows selected in the list or, behind a chart, what was lassoed or clicked."""
+        if self.centre.listing:
+            return self.centre.documents.selected()
+        if self.browser.scope.picked:
+            return list(self.browser.scope.lassoed)
+        return [self.preview.entry.id] if self.preview.entry else []
+
+    def next_pane(self, step: int) -> None:
+        panes = [self.search, self.sidebar, self.centre, self.preview]
+        focus = QApplication.focusWidget()
+        holds = [focus is not None and pane.isAncestorOf(focus) for pane in panes]
+        at = holds.index(True) if any(holds) else 0
+        targets = [self.search, self.sidebar.tree, self.centre.content, self.preview.body]
+        targets[(at + step) % len(panes)].setFocus()
+
+    def show_failure(self, sentence: str) -> None:
+        self.failure.say(sentence, *[("Show the log", show_log)] * (sentence == UNEXPECTED))
+
+    def leave(self) -> threading.Thread:
+        """Stops everything. Gives the thread that closes the library."""
+        for dialog in self.findChildren(QDialog):
+            dialog.reject()
+        self._preferences.keep_layout("panes", self._panes.saveState())
+        self._preferences.keep_layout("columns", self.centre.documents.header.saveState())
+        return self.operations.close()
+
+    def _lay_out(self) -> None:
+        self._panes = QSplitter(childrenCollapsible=False, handleWidth=1)
+        for pane in (self.sidebar, self.centre, self.preview):
+            self._panes.addWidget(pane)
+        if not self._panes.restoreState(self._preferences.layout("panes")):
+            self._panes.setSizes(_FIRST_WIDTHS)
+        self.centre.documents.header.restoreState(self._preferences.layout("columns"))
+        self._tools = row(12, self.search, self.search.only_here, margins=(8, 4, 12, 7), spacing=6)
+        bar = framed(self._tools, "above")
+        layout = column(bar, self._panes, spacing=0)
+        layout.setStretch(1, 1)
+        self._library_page = framed(layout)
+        self._pages = QStackedWidget()
+        # The first is blank, for the moment in which the library is being read.
+        for page in (QWidget(), self.welcome, self._library_page, self._unreadable):
+            self._pages.addWidget(page)
+        self.setLayout(column(self.failure, self._pages, self.status, spacing=0))
+
+    def _connect(self) -> None:
+        tree, organiser = self.sidebar.tree, self.organiser
+        self.operations.failed.connect(self.show_failure)
+        self.browser.refreshed.connect(self._turn_page)
+        self.browser.unreadable.connect(self._show_unreadable)
+        self.search.left.connect(lambda: self.centre.content.setFocus())
+        self.centre.document_chosen.connect(self.preview.show_document)
+        self.centre.notice.query_chosen.connect(self.search.setText)
+        self.centre.skipped.retry_wanted.connect(self.sources.retry)
+        self.sidebar.breadth_chosen.connect(organiser.set_breadth)
+        tree.documents_dropped.connect(organiser.move)
+        tree.group_dropped.connect(organiser.merge)
+        tree.new_group_wanted.connect(organiser.teach)
+
+    def _turn_page(self) -> None:
+        status = self.browser.snapshot.status
+        filled = bool(status.documents or status.skipped)
+        page = self._library_page if filled else self.welcome
+        if self._pages.currentWidget() is not page:
+            self._pages.setCurrentWidget(page)
+            (self.search if filled else self.welcome.add).setFocus()
+
+    def _show_unreadable(self, sentence: str) -> None:
+        self._unreadable.say("This library cannot be shown", sentence)
+        self._pages.setCurrentWidget(self._unreadable)
