@@ -135,6 +135,8 @@ class Changes:
         for derived in (INDEX, VECTORS):
             shutil.rmtree(store.folder / derived, ignore_errors=True)
         backup.repair(store.db, store.folder)
+        # The backup may be older than the last sort.
+        store.settings.set("sort due", True)
 
     def _back_up(self, *, places: bool) -> None:
         backup.save(self._store.db, self._store.folder, places=places)

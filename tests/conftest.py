@@ -57,7 +57,7 @@ def open_library(tmp_path, warm_workers, monkeypatch):
     """Opens real libraries that share one pool of workers, since starting them takes a second."""
     from engine.library import Library
 
-    with ExitStack() as opened, monkeypatch.context() as patch:
+    with monkeypatch.context() as patch, ExitStack() as opened:
         patch.setattr("engine.library.Workers", lambda: warm_workers)
         patch.setattr(warm_workers, "close", lambda: None)
         yield lambda name="library": opened.enter_context(Library(tmp_path / name))

@@ -16,13 +16,13 @@ from importers import limits
 # each one repeats the common words of the others.
 _FIRST_JOBS, _MOST_JOBS = 8, 768
 _MOST_BYTES = 2_000_000
-_IN_FLIGHT = 2 * workers.COUNT
+_IN_FLIGHT = 4 * workers.COUNT
 
 
 def read_all(
     jobs: Iterable[Job], pool: Workers, progress: Progress
 ) -> Generator[tuple[list[Job], Batch], None, None]:
-    """Batches as they are finished, in no fixed order."""
+    """In the order of the jobs, so that ids follow it, unless one batch keeps many waiting."""
     batches = _batches(jobs)
     suspects: deque[list[Job]] = deque()
     running: dict[Future[Batch], list[Job]] = {}
@@ -34,8 +34,7 @@ def read_all(
                 running[pool.submit(read_batch, batch, timeout=_time_limit(batch[0]))] = batch
             if not running:
                 return
-            pool.wait_for_any(running, progress)
-            done = next(future for future in running if future.done())
+            done = _next_done(list(running), pool, progress)
             batch = running.pop(done)
             if not (error := done.exception()):
                 yield batch, done.result()
@@ -46,6 +45,16 @@ def read_all(
     finally:
         for future in running:
             future.cancel()
+
+
+def _next_done(futures: list[Future[Batch]], pool: Workers, progress: Progress) -> Future[Batch]:
+    """The oldest, unless waiting for it would leave a worker with nothing to do."""
+    while True:
+        busy = [future for future in futures if not future.done()]
+        starving = len(futures) == _IN_FLIGHT and len(busy) < workers.COUNT
+        if futures[0] not in busy or starving:
+            return next(future for future in futures if future not in busy)
+        pool.wait_for_any(busy, progress)
 
 
 def _batches(jobs: Iterable[Job]) -> Iterator[list[Job]]:

@@ -50,6 +50,8 @@ def survey(store: Store, progress: Progress) -> Survey:
         if is_offline(store, source.path):
             hidden.add(source.path)
             continue
+        if not os.path.lexists(source.path):
+            continue
         options = Options(source.spam_and_trash, source.images)
         for item in _look(source, options, removed):
             if isinstance(item, Unreachable):

@@ -61,7 +61,7 @@ class Editor:
             parts = self._workers.run_on(self._store, progress, job, group.documents, above).groups
             if len(parts) < 2:
                 raise DocgroveError(f"The documents of “{group.label}” are too alike to be split.")
-        with self._editing(progress):
+        with self._editing(progress, places=bool(parts)):
             self._record_split(self.claim(group_id), parts)
 
     def teach(
@@ -153,13 +153,14 @@ class Editor:
             self._workers.run_on(self._store, progress, "engine.organising.sorting:sort_library")
 
     @contextmanager
-    def _editing(self, progress: Progress | None = None) -> Iterator[None]:
+    def _editing(self, progress: Progress | None = None, *, places: bool = False) -> Iterator[None]:
+        """`places` says that the edit also changes the automatic tree."""
         store = self._store
         store.require_sound()
         store.require_writable()
         with store.db.writing():
             yield
-        backup.save(store.db, store.folder, places=bool(store.topics.unplaced()))
+        backup.save(store.db, store.folder, places=places or bool(store.topics.unplaced()))
         self.finish_sorting(progress or Progress())
 
     def _record(self, edit: Edit, *, teaches: bool = False) -> int:

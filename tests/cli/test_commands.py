@@ -120,7 +120,7 @@ def test_the_smallest_libraries_get_a_tree(ask, tmp_path, texts):
         ("add nowhere", 1, "nowhere"),
         ("show 7", 1, "7"),
         ("undo", 1, "undo"),
-        ("show seven", 2, "seven"),
+        ("show seven", 2, "integer"),
         ("frobnicate", 2, "frobnicate"),
         ("regroup --groups 0", 2, "groups"),
         ("regroup --method magic", 2, "magic"),

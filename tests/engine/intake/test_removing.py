@@ -59,8 +59,9 @@ def test_an_unknown_path_is_refused(library, tmp_path):
 def test_nothing_of_a_removed_text_is_left_in_the_library_folder(library, files):
     (files / "private").mkdir()
     for number in range(8):
-        secret = "The xylocarp wombatry of the quokkafest. " * 9
-        (files / "private" / f"{number}.txt").write_text(secret + prose("tax", number + 20, 20))
+        secret = "xylocarp wombatry quokkafest"
+        text = prose("tax", number + 20).replace(" the ", f" {secret.split()[number % 2]} ")
+        (files / "private" / f"{number}.txt").write_text(f"{text} {secret}")
     library.sync()
     tree = library.regroup()
     library.rename(tree.groups[0].id, "Mine")
