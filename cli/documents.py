@@ -59,11 +59,11 @@ def search(
     query, library = " ".join(words), library_of(context)
     if limit is None:
         limit = _CLUSTERED_HITS if cluster else _HITS
-    results = library.search(query, limit, group)
+    results = library.search(query, limit, group, typing=False)
     entries = library.entries(results.ids)
     ids = [entry.id for entry in entries]
     hits = list(zip(entries, library.snippets(query, ids, results.widened), strict=True))
-    topics = library.cluster_results(query, ids) if cluster else None
+    topics = library.cluster_results(query, ids, widened=results.widened) if cluster else None
     for remark in _remarks(results, cluster):
         printing.say(remark)
     if as_json:

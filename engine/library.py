@@ -219,9 +219,12 @@ class Library:
 
     # Search
 
-    def search(self, query: str, limit: int = 20, group_id: int | None = None) -> Results:
+    def search(
+        self, query: str, limit: int = 20, group_id: int | None = None, typing: bool = True
+    ) -> Results:
+        """While a person is `typing`, a last word that finds little may be half of another."""
         within = None if group_id is None else self._editor.group(group_id).members()
-        return self._searching.search(query, limit, within)
+        return self._searching.search(query, limit, within, typing)
 
     def snippets(
         self, query: str, ids: Sequence[int], widened: Sequence[str] = ()
@@ -233,9 +236,11 @@ class Library:
 
         return marks(query, text, widened)
 
-    def cluster_results(self, query: str, ids: Sequence[int], groups: int | None = None) -> Tree:
+    def cluster_results(
+        self, query: str, ids: Sequence[int], groups: int | None = None, widened: Sequence[str] = ()
+    ) -> Tree:
         """The topics of those hits. Its group ids mean nothing outside that tree."""
-        return self._searching.cluster(query, ids, groups)
+        return self._searching.cluster(query, ids, groups, widened)
 
     # Other views
 

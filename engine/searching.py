@@ -27,10 +27,12 @@ class Searching:
         self._tree = tree
         self._finder = Finder(store)
 
-    def search(self, query: str, limit: int, within: Collection[int] | None) -> Results:
+    def search(
+        self, query: str, limit: int, within: Collection[int] | None, typing: bool
+    ) -> Results:
         def ask() -> Results:
             return self._finder.search(
-                query, limit, within, self._members_of, lambda: own_ontology(self._store)
+                query, limit, within, self._members_of, lambda: own_ontology(self._store), typing
             )
 
         self._store.require_sound()
@@ -44,16 +46,18 @@ class Searching:
             results = ask()
         except IndexUnusable:
             results = Results(0, ())
-        return replace(results, message=results.message or _NOT_READY)
+        return replace(results, message=_NOT_READY)
 
     def snippets(self, query: str, ids: Sequence[int], widened: Sequence[str]) -> list[Snippet]:
         texts = (self._store.documents.texts([id_]).get(id_, "") for id_ in ids)
         return [snippet(query, text, widened) for text in texts]
 
-    def cluster(self, query: str, ids: Sequence[int], groups: int | None) -> Tree:
+    def cluster(
+        self, query: str, ids: Sequence[int], groups: int | None, widened: Sequence[str]
+    ) -> Tree:
         from engine.search.topics import cluster_results
 
-        return cluster_results(self._store, query, ids, groups, own_ontology(self._store))
+        return cluster_results(self._store, query, ids, groups, own_ontology(self._store), widened)
 
     def close(self) -> None:
         self._finder.close()
