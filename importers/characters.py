@@ -8,6 +8,9 @@ import unicodedata
 from importers.source import UNSUPPORTED, Unreadable
 
 _CONTROLS = bytes([*range(9), *range(11, 32), 127])
+# What a terminal or DOS leaves in a text, which would get a short one taken for binary.
+_TERMINAL_CODES = r"\x1b\[[0-9;]{0,20}[mK]"
+_LEFT_BY_TERMINALS = re.compile(rf"{_TERMINAL_CODES}|\x1a(?<=\n\x1a)\Z".encode())
 _UNWANTED = re.compile(
     "[\x00-\x08\x0b-\x1f\x7f-\xa0\xad\u200b\u2028\u2029\u2060\ud800-\udfff\ufb00-\ufb06"
     "\ufeff\ufffe\uffff]"
@@ -49,6 +52,7 @@ def decode(data: bytes) -> str:
     """The clean text of a file in any encoding."""
     import chardet
 
+    data = _LEFT_BY_TERMINALS.sub(b"", data)
     encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
     if encoding is None:
         raise Unreadable(UNSUPPORTED)
@@ -62,6 +66,8 @@ def clean(text: str) -> str:
     # Most text is clean already, and this finds that out ten times faster than the pattern.
     if text.isascii() and len(text.encode().translate(None, _CONTROLS)) == len(text):
         return text
+    if "\x1b" in text:
+        text = re.sub(_TERMINAL_CODES, "", text)
     text = _UNWANTED.sub(lambda match: _REPLACEMENTS.get(match[0], ""), text)
     return unicodedata.normalize("NFC", text)
 

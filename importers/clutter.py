@@ -11,10 +11,15 @@ _FILES = frozenset(
     {"desktop.ini", "thumbs.db", "ehthumbs.db", "icon\r"}
     # What mail programs and servers keep beside the mail.
     | {"msgfilterrules.dat", "popstate.dat", "filterlog.html", "table_of_contents"}
-    | {"maildirfolder", "maildirsize", "dovecot-uidlist", "dovecot-keywords", "dovecot.index"}
-    | {"dovecot.index.log", "dovecot.index.cache", "courierimapuiddb"}
+    | {"maildirfolder", "maildirsize", "courierimapuiddb", "info.plist"}
 )
-_ENDINGS = ("~", ".tmp", ".part", ".crdownload", ".msf", ".lnk", ".pyc")
+_BEGINNINGS = (".", "~$", "dovecot-uid", "dovecot-keywords", "dovecot.index", "dovecot.list.")
+_ENDINGS = ("~", ".tmp", ".part", ".crdownload", ".msf", ".cmeta", ".lnk", ".pyc")
+# Browsers name the folder beside a saved page in the user's language.
+PAGE_FOLDER = re.compile(
+    r"(.+)[_.-](?:files?|dateien|fichiers|archivos|arquivos|ficheiros|bestanden|pliki|filer)",
+    re.IGNORECASE,
+)
 PICTURES = frozenset(
     {"avif", "bmp", "cr2", "dng", "emf", "gif", "heic", "heif", "ico", "jpeg", "jpg", "nef"}
     | {"png", "psd", "svg", "tif", "tiff", "webp", "wmf"}
@@ -36,7 +41,7 @@ def is_clutter_folder(name: str) -> bool:
 
 def is_wanted_file(name: str, options: Options) -> bool:
     name = name.lower()
-    if name.startswith((".", "~$")) or name.endswith(_ENDINGS) or name in _FILES:
+    if name.startswith(_BEGINNINGS) or name.endswith(_ENDINGS) or name in _FILES:
         return False
     return options.images or "." not in name or name.rpartition(".")[2] not in PICTURES
 
@@ -44,8 +49,19 @@ def is_wanted_file(name: str, options: Options) -> bool:
 def is_wanted_member(path: str, options: Options) -> bool:
     """Whether a file in an archive would be read if it were on the disk."""
     *folders, name = path.replace("\\", "/").split("/")
+    if len(folders) > 1 and folders[-1] in ("cur", "new"):
+        if not is_wanted_maildir(folders[-2], options):
+            return False
+        del folders[-2:]
+    if name.endswith((".css", ".js", ".download")) and any(map(PAGE_FOLDER.fullmatch, folders)):
+        return False
     in_clutter = any(is_clutter_folder(folder) for folder in folders if folder.strip("."))
     return not in_clutter and is_wanted_file(name, options)
+
+
+def is_wanted_maildir(name: str, options: Options) -> bool:
+    # Maildir++ names its folders ".Sent" and ".Archive.2020".
+    return options.spam_and_trash or not any(map(is_spam_or_trash, name.split(".")))
 
 
 def is_spam_or_trash(mail_folder: str) -> bool:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from importers.characters import one_line
 
 _JUNK_TITLE = re.compile(
-    r"^microsoft (?:office )?(?:word|powerpoint|excel)\b ?-"
+    r"^microsoft (?:office )?(?:word|powerpoint|excel|outlook)\b ?-"
     r"|\.(?:docx?|dot|dvi|e?ps|indd|jpe?g|od[pt]|pdf|pmd|png|pptx?|qx[dp]|rtf|tex|tiff?|txt|xlsx?)$"
     r"|^(?:untitled|no title|none|unknown|title|\(anonymous\)|(?:new |untitled |word )?do[ck]ument"
     r"|(?:powerpoint[ -])?pr[eéä]sentation(?: powerpoint)?|slide|folie|layout|print|scan|main"
@@ -22,6 +22,7 @@ _JUNK_AUTHOR = re.compile(
     r"|(?:(?:microsoft )?office |windows )?user|[\W_]*)",
     re.IGNORECASE,
 )
+_BETWEEN_NAMES = re.compile(r",? and |,")
 _DAY = re.compile(r"(?:D:)?(\d{4})[-/]?(\d\d)[-/]?(\d\d)")
 
 
@@ -35,13 +36,19 @@ class Metadata:
 
 def real_title(title: str) -> str:
     """Empty for a file name, an identifier or a program's default."""
-    title = one_line(title[:1000])
+    title = one_line(title[:1000]).rstrip("_ ")
     return "" if _JUNK_TITLE.search(title) else title
 
 
 def real_authors(authors: tuple[str, ...]) -> tuple[str, ...]:
-    names = (one_line(name) for field in authors for name in field.split(";"))
+    names = (name for field in authors for some in field.split(";") for name in _names(some))
     return tuple(dict.fromkeys(name for name in names if not _JUNK_AUTHOR.fullmatch(name)))
+
+
+def _names(listed: str) -> list[str]:
+    """Full names, as in "Ann Lee, Bo Chen", are two people, but "Lee, Ann" is one."""
+    names = [one_line(name) for name in _BETWEEN_NAMES.split(listed)]
+    return names if all(" " in name for name in names) else [one_line(listed)]
 
 
 def iso_day(date: str) -> str | None:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 from lxml import etree
 
 from importers.markup import first_text, local_name, texts
-from importers.metadata import Metadata
+from importers.metadata import Metadata, real_title
 from importers.packages import Package
 
 if TYPE_CHECKING:
@@ -15,6 +15,10 @@ if TYPE_CHECKING:
 _MARKS = {"p": "\n", "br": "\n", "cr": "\n", "tab": "\t", "ptab": "\t", "noBreakHyphen": "-"}
 # Tracked deletions, the second copy of a drawing, tab stops, ruby, and slide numbers.
 _UNSEEN = ("del", "moveFrom", "Fallback", "pPr", "rt", "fld")
+_SET_AS_TITLE = (
+    "(*/*[position() < 30][*/*[local-name()='pStyle'][@*='Title' or @*='Titel' or @*='Titre']]"
+    " | */*/*[*/*/*[local-name()='ph'][@type='title' or @type='ctrTitle']])[1]"
+)
 
 
 def related(package: Package, part: str, *kinds: str) -> dict[str, str]:
@@ -29,14 +33,14 @@ def related(package: Package, part: str, *kinds: str) -> dict[str, str]:
 
 def text(root: "_Element") -> str:
     etree.strip_elements(root, *(f"{{*}}{name}" for name in _UNSEEN))
+    # A text box may be anchored in the middle of a sentence, and is read after its paragraph.
+    for box in reversed(list(root.iter("{*}txbxContent"))):
+        if (paragraph := next(box.iterancestors("{*}p"), None)) is not None:
+            paragraph.addnext(box)
     chunks = []
-    tags = [f"{{*}}{name}" for name in ("t", "txbxContent", *_MARKS)]
-    for event, element in etree.iterwalk(root, events=("start", "end"), tag=tags):
+    for _, element in etree.iterwalk(root, tag=[f"{{*}}{name}" for name in ("t", *_MARKS)]):
         name = local_name(element)
-        if event == "end":
-            chunks.append(element.text or "" if name == "t" else _MARKS.get(name, ""))
-        elif name == "txbxContent":
-            chunks.append("\n")
+        chunks.append(element.text or "" if name == "t" else _MARKS[name])
     return "".join(chunks)
 
 
@@ -45,6 +49,9 @@ def related_text(package: Package, part: str, *kinds: str) -> str:
     return "".join(text(package.xml(name)) for name in names)
 
 
-def properties(package: Package) -> Metadata:
+def properties(package: Package, first_page: "_Element") -> Metadata:
+    """With no title among them, what `first_page` sets in the style or the place of one."""
     core = package.xml("docProps/core.xml")
-    return Metadata(first_text(core, "title"), texts(core, "creator"), first_text(core, "created"))
+    shown = real_title(" ".join(map(text, first_page.xpath(_SET_AS_TITLE))))
+    title = real_title(first_text(core, "title")) or shown
+    return Metadata(title, texts(core, "creator"), first_text(core, "created"))

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from importers import limits
 from importers.markup import parse_xml
-from importers.source import PASSWORD, Source, Unreadable, check_size
+from importers.source import PASSWORD, Source, Unreadable, check_member_size, check_size
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -41,7 +41,7 @@ def open_package(source: Source) -> Iterator[Package]:
 def unzipped(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> bytes:
     if entry.flag_bits & 1:
         raise Unreadable(PASSWORD)
-    check_size(entry.file_size)
+    check_member_size(entry.file_size)
     try:
         with archive.open(entry) as file:
             # Asking for a size keeps a member that lies about its own from filling memory.

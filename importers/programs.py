@@ -41,7 +41,8 @@ def run(command: list[str], given: bytes, seconds: int) -> bytes:
             done = subprocess.run(
                 command,
                 input=given,
-                capture_output=True,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.DEVNULL,
                 cwd=folder,
                 env=os.environ | settings,
                 timeout=seconds,

@@ -10,7 +10,9 @@ from importers.spans import merged, outside
 
 _FRONT = 6000
 _FIRST_LINE = re.compile(r"[\s=*#_~-]*+(\S.*)\n?(.*)")
+_FILLER = re.compile(r"[_.=*~-]{4,}|\bPage \d+ of \d+")
 _LONGEST_TITLE = 150
+_WORD = re.compile(r"[^\W\d_]{2}|[\u3400-\u9fff]")
 _GREETING = re.compile(r"(?:dear|hi|hello|hallo|liebe[rs]?|cher|chère)\b.*[,!:]$", re.IGNORECASE)
 _ABSTRACT = re.compile(
     r"\n[ \t]*+(?:a ?b ?s ?t ?r ?a ?c ?t|summary|zusammenfassung|kurzfassung|résumé|resumen|resumo"
@@ -73,11 +75,12 @@ def first_line_title(text: str) -> str:
     match = _FIRST_LINE.match(text, 0, _FRONT)
     if match is None:
         return ""
-    line, following = match[1].rstrip(" \t=*#_~-"), match[2].lstrip()
+    line = _FILLER.sub(" ", match[1]).rstrip(" \t=*#_~-")
+    following = match[2].lstrip()
     runs_on = line.endswith((",", ";")) or (following[:1].islower() and len(line) > 50)
     if runs_on or len(line) > _LONGEST_TITLE or _GREETING.match(line):
         return ""
-    return line if any(map(str.isalpha, line)) else ""
+    return line if _WORD.search(line) else ""
 
 
 def _abstract(front: str) -> str:

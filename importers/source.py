@@ -19,6 +19,7 @@ CHANGED = "damaged, or changed while it was being read"
 PASSWORD = "protected by a password"
 UNSUPPORTED = "unsupported kind of file"
 ZIP = (b"PK\x03\x04", b"PK\x05\x06")
+TNEF = b"\x78\x9f\x3e\x22"
 OLE = b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1"
 
 
@@ -29,6 +30,13 @@ class Unreadable(Exception):
 def check_size(size: int, limit: int = limits.DOCUMENT_BYTES) -> None:
     if size > limit:
         raise Unreadable(f"over the size limit of {limit // limits.MB:,} MB")
+
+
+def check_member_size(size: int) -> None:
+    """On the disk, a mailbox or a PDF of any size can be read a little at a time."""
+    if size > limits.DOCUMENT_BYTES:
+        limit = limits.DOCUMENT_BYTES // limits.MB
+        raise Unreadable(f"over the limit of {limit:,} MB for a packed file: unpack it first")
 
 
 def check_nesting(depth: int, limit: int) -> None:

@@ -7,7 +7,13 @@ import stat
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from importers.clutter import is_clutter_folder, is_spam_or_trash, is_wanted_file
+from importers.clutter import (
+    PAGE_FOLDER,
+    is_clutter_folder,
+    is_spam_or_trash,
+    is_wanted_file,
+    is_wanted_maildir,
+)
 from importers.document import Options
 
 # A folder that holds a file of this name is a library or an export, and is never read.
@@ -17,11 +23,6 @@ _IN_THE_CLOUD = "no text on this disk: the file is in the cloud, and was not dow
 # FILE_ATTRIBUTE_OFFLINE, _RECALL_ON_OPEN and _RECALL_ON_DATA_ACCESS; macOS's SF_DATALESS.
 _WINDOWS_PLACEHOLDER = 0x1000 | 0x40000 | 0x400000
 _MACOS_PLACEHOLDER = 0x40000000
-# Browsers name the folder beside a saved page in the user's language.
-_PAGE_FOLDER = re.compile(
-    r"(.+)[_.-](?:files?|dateien|fichiers|archivos|arquivos|ficheiros|bestanden|pliki|filer)",
-    re.IGNORECASE,
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,13 +112,12 @@ def _entries(folder: str, options: Options) -> list[os.DirEntry[str]]:
 
 def _wanted(folder: os.DirEntry[str], siblings: set[str], options: Options) -> bool:
     name = folder.name.lower()
-    if (page := _PAGE_FOLDER.fullmatch(name)) and siblings & {f"{page[1]}.html", f"{page[1]}.htm"}:
+    if (page := PAGE_FOLDER.fullmatch(name)) and siblings & {f"{page[1]}.html", f"{page[1]}.htm"}:
         return False
     if name == "tmp" and {"cur", "new"} <= siblings:  # A Maildir's unfinished deliveries.
         return False
-    # Maildir++ names its folders ".Sent" and ".Archive.2020".
     if os.path.isdir(os.path.join(folder.path, "cur")):
-        return options.spam_and_trash or not any(map(is_spam_or_trash, name.split(".")))
+        return is_wanted_maildir(name, options)
     if name.endswith((".sbd", ".mbox")) and is_spam_or_trash(name):
         return options.spam_and_trash
     return not is_clutter_folder(name)

@@ -42,8 +42,11 @@ def page_text(markup: str) -> tuple[str, tuple[Span, ...]]:
     page = _Page()
     text = _gather(markup, page)
     # Frames are told by names such as "sidebar", which a page may also give to its whole layout.
-    frames = merged(span for span in page.frames if span[1] - span[0] < 0.8 * len(text))
-    return text, tuple((start, min(end, len(text))) for start, end in frames)
+    frames = [span for span in page.frames if span[1] - span[0] < 0.8 * len(text)]
+    start, end = page.main
+    if end - start > 0.2 * len(text):
+        frames += [(0, start), (end, len(text))]
+    return text, merged((start, min(end, len(text))) for start, end in frames)
 
 
 def plain_text(markup: str) -> str:
@@ -143,9 +146,10 @@ class _Mail(_Text):
 
 @dataclass(frozen=True, slots=True)
 class _Opened:
-    """How much had been gathered when an element that may be part of the site's frame began."""
+    """How much had been gathered when an element that may be the site's frame or content began."""
 
     is_named: bool
+    is_main: bool
     chunks: int
     length: int
     linked: int
@@ -155,6 +159,8 @@ class _Page(_Text):
     def __init__(self) -> None:
         super().__init__()
         self.frames: list[Span] = []
+        # What the page itself marks as its content.
+        self.main: Span = (0, 0)
         self._open: list[_Opened | None] = []
         self._links = 0
         self._linked = 0
@@ -163,9 +169,13 @@ class _Page(_Text):
         super().start(tag, attributes)
         self._links += tag == "a"
         is_named = _is_frame(tag, attributes)
-        is_suspect = is_named or tag in ("header", "ul")
-        opened = _Opened(is_named, len(self.chunks), self.length, self._linked)
-        self._open.append(opened if is_suspect else None)
+        is_main = tag == "main" or attributes.get("role") == "main"
+        if is_named or is_main or tag in ("header", "ul"):
+            self._open.append(
+                _Opened(is_named, is_main, len(self.chunks), self.length, self._linked)
+            )
+        else:
+            self._open.append(None)
 
     def end(self, tag: str) -> None:
         super().end(tag)
@@ -175,7 +185,9 @@ class _Page(_Text):
             return
         length, linked = self.length - opened.length, self._linked - opened.linked
         is_links = linked > (0.5 if opened.is_named else 0.9) * length
-        if (is_links and (opened.is_named or tag == "header")) or (
+        if opened.is_main:
+            self.main = max(self.main, (opened.length, self.length), key=lambda s: s[1] - s[0])
+        elif (is_links and (opened.is_named or tag == "header")) or (
             tag == "nav" and length - linked < _LONGEST_NAVIGATION
         ):
             self._drop_since(opened)
@@ -190,6 +202,8 @@ class _Page(_Text):
     def _drop_since(self, opened: _Opened) -> None:
         del self.chunks[opened.chunks :]
         self.length, self._linked = opened.length, opened.linked
+        if self.main[1] > self.length:
+            self.main = (0, 0)
         while self.frames and self.frames[-1][0] >= self.length:
             self.frames.pop()
 

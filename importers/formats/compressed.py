@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 from importers import limits
-from importers.source import Evidence, Format, Member, Source, check_size
+from importers.source import Evidence, Format, Member, Source, check_member_size
 
 # Each group is named for the module that unpacks it.
 _SIGNATURE = re.compile(rb"(?P<gzip>\x1f\x8b\x08)|(?P<bz2>BZh[1-9]1AY&SY)|(?P<lzma>\xfd7zXZ\0)")
@@ -30,7 +30,7 @@ def read(source: Source) -> Iterator[Member]:
             size = 0
             while chunk := stream.read(limits.MB):
                 size += len(chunk)
-                check_size(size)
+                check_member_size(size)
             stream.seek(0)
             return stream.read(size)
 

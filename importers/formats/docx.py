@@ -24,10 +24,12 @@ def read(source: Source) -> Iterator[Document]:
         notes = ooxml.related_text(
             package, main, "footnotes", "endnotes", "comments", "diagramData"
         )
+        body = package.xml(main)
+        metadata = ooxml.properties(package, body)
         yield prose(
             "docx",
-            ooxml.text(package.xml(main)) + notes,
-            ooxml.properties(package),
+            ooxml.text(body) + notes,
+            metadata,
             margins=ooxml.related_text(package, main, "header", "footer"),
         )
 

@@ -17,14 +17,15 @@ _START = re.compile(
     rb"(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+html|html|head|body|meta|script)[\s>]",
     re.IGNORECASE | re.DOTALL,
 )
+_FRAGMENT = re.compile(rb"<(?:div|h1|p|style|table|title)[\s>]", re.IGNORECASE)
 _EXPORTED = b'<meta name="generator" content="Docgrove"'
 _END_OF_HEAD = re.compile(r"<body[\s>]", re.IGNORECASE)
 
 
 def recognises(source: Source) -> bool:
-    return source.extension in ("htm", "html", "shtml", "xhtml") or bool(
-        _START.match(source.opening)
-    )
+    if source.extension in ("htm", "html", "shtml", "xhtml") or _START.match(source.opening):
+        return True
+    return source.extension != "xml" and _FRAGMENT.match(source.opening) is not None
 
 
 def read(source: Source) -> Iterator[Document]:

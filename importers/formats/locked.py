@@ -1,12 +1,18 @@
-"""A DOCX or PPTX with a password, which Office wraps in an OLE file."""
+"""Encrypted files: a DOCX or PPTX with a password, which Office wraps in an OLE file, and PGP."""
 
 from typing import NoReturn
 
 from importers.source import PASSWORD, Evidence, Format, Source, Unreadable
+
+_PGP = b"-----BEGIN PGP MESSAGE-----"
+
+
+def recognises(source: Source) -> bool:
+    return "EncryptedPackage" in source.entries or source.opening.startswith(_PGP)
 
 
 def read(source: Source) -> NoReturn:
     raise Unreadable(PASSWORD)
 
 
-FORMAT = Format(Evidence.SIGNATURE, lambda source: "EncryptedPackage" in source.entries, read)
+FORMAT = Format(Evidence.SIGNATURE, recognises, read)

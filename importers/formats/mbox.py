@@ -3,8 +3,8 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterator
-from typing import BinaryIO
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 
 from importers import limits
 from importers.clutter import is_spam_or_trash
@@ -37,13 +37,22 @@ _EXPUNGED = re.compile(rb"\nX-Mozilla-Status: [0-9a-fA-F]{3}[89a-fA-F]")
 _LABELS = re.compile(rb"\nX-Gmail-Labels:.*(?:\n[ \t].*)*")
 _DIGEST_BYTES = 16
 
+# Takes an offset and a length.
+_ReadAt = Callable[[int, int], bytes]
+
 
 def recognises(source: Source) -> bool:
     if not source.size:  # Thunderbird keeps an empty file for an empty folder.
         return source.extension in ("", "mbox")
     if not source.opening.startswith(b"From "):
         return False
-    return source.extension == "mbox" or _SEPARATOR.match(b"\n" + source.opening) is not None
+    opening = b"\n" + source.opening.translate(_line_ends(source))
+    return source.extension == "mbox" or _SEPARATOR.match(opening) is not None
+
+
+def has_several(source: Source) -> bool:
+    """Whether a second message starts within the first bytes."""
+    return _SEPARATOR.search(source.head.translate(_line_ends(source))) is not None
 
 
 def read(source: Source) -> Iterator[Member]:
@@ -54,14 +63,12 @@ def read(source: Source) -> Iterator[Member]:
 def pieces(source: Source, start: int) -> Iterator[Piece]:
     """Messages that are the same but for their flags count once."""
     seen = set()
-    with source.open() as scanned, source.open() as file:
-        for offset, end in _extents(scanned, start):
-            file.seek(offset)
+    with _reading(source) as read_at:
+        for offset, end in _extents(read_at, start):
             # Of a message past the limit, only enough is read to name it.
             length = end - offset
-            head, body = mime.split(
-                _message(file.read(length if length <= limits.DOCUMENT_BYTES else _BLOCK))
-            )
+            stored = read_at(offset, length if length <= limits.DOCUMENT_BYTES else _BLOCK)
+            head, body = mime.split(_message(stored))
             digest = mime.digest(head, body)
             if (head.strip() or body.strip()) and digest not in seen and not _EXPUNGED.search(head):
                 seen.add(digest)
@@ -74,9 +81,8 @@ def pieces(source: Source, start: int) -> Iterator[Piece]:
 def message(source: Source, piece: Piece) -> Member:
     def load() -> bytes:
         check_size(piece.length)
-        with source.open() as file:
-            file.seek(piece.offset)
-            raw = _message(file.read(piece.length))
+        with _reading(source) as read_at:
+            raw = _message(read_at(piece.offset, piece.length))
         if mime.digest(*mime.split(raw)) != piece.key[:_DIGEST_BYTES]:
             raise Unreadable(CHANGED)
         return raw
@@ -90,12 +96,27 @@ def message(source: Source, piece: Piece) -> Member:
     )
 
 
-def _extents(file: BinaryIO, start: int) -> Iterator[tuple[int, int]]:
+def _line_ends(source: Source) -> bytes | None:
+    """For `bytes.translate`: mail programs of the classic Mac OS ended lines with CR alone."""
+    return None if b"\n" in source.head else bytes.maketrans(b"\r", b"\n")
+
+
+@contextmanager
+def _reading(source: Source) -> Iterator[_ReadAt]:
+    def read_at(offset: int, length: int) -> bytes:
+        file.seek(offset)
+        return file.read(length).translate(table) if table else file.read(length)
+
+    table = _line_ends(source)
+    with source.open() as file:
+        yield read_at
+
+
+def _extents(read_at: _ReadAt, start: int) -> Iterator[tuple[int, int]]:
     """Where each message starts and ends."""
     position = start
     while True:
-        file.seek(position)
-        block = file.read(_BLOCK + _LONGEST_SEPARATOR)
+        block = read_at(position, _BLOCK + _LONGEST_SEPARATOR)
         for match in _SEPARATOR.finditer(block):
             if match.start() < _BLOCK:
                 yield start, position + match.start() + 1
@@ -108,7 +129,7 @@ def _extents(file: BinaryIO, start: int) -> Iterator[tuple[int, int]]:
 
 def _message(stored: bytes) -> bytes:
     """Without the "From " line before it, the blank line after it, and the quoting of "From "."""
-    raw = stored.lstrip().partition(b"\n")[2]
+    raw = stored.lstrip(b"\xef\xbb\xbf \t\r\n").partition(b"\n")[2]
     if raw.endswith((b"\n\n", b"\n\r\n")):
         raw = raw[:-1].removesuffix(b"\r")
     return _QUOTED_FROM.sub(rb"\n\1", raw) if b">From " in raw else raw

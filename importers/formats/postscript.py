@@ -15,6 +15,7 @@ _SWITCHES = (
     *("-q", "-dSAFER", "-dBATCH", "-dNOPAUSE", f"-K{limits.POSTSCRIPT_BYTES // 1024}"),
     *("-sDEVICE=pdfwrite", "-sstdout=%stderr", "-sOutputFile=-", "-"),
 )
+_END_OF_JOB = b"\x1b%-12345X"
 _CREATED = re.compile(rb"%%CreationDate: *\(?([^\r\n)]+)")
 
 
@@ -30,8 +31,9 @@ def read(source: Source) -> Iterator[Document]:
     ghostscript = programs.find("ghostscript")
     if ghostscript is None:
         raise Unreadable(_NOT_INSTALLED)
+    program = source.data()[source.head.index(b"%!") :].partition(_END_OF_JOB)[0]
     # The last page is printed only if asked for, which figures and some pages leave out.
-    program = source.data()[source.head.index(b"%!") :] + b"\nshowpage\n"
+    program += b"\nshowpage\n"
     pdf = programs.run([ghostscript, *_SWITCHES], program, limits.SECONDS_PER_POSTSCRIPT)
     document = read_pdf(io.BytesIO(pdf), source.options)
     created = _CREATED.search(source.head)

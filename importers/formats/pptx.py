@@ -16,12 +16,14 @@ def read(source: Source) -> Iterator[Document]:
     with open_package(source) as package:
         parts = ooxml.related(package, _MAIN, "slide")
         order = package.xml(_MAIN).xpath("//*[local-name()='sldId']/@*[namespace-uri()]")
+        names = [parts[link] for link in order if link in parts]
         slides = [
             ooxml.text(package.xml(name))
             + ooxml.related_text(package, name, "diagramData", "notesSlide")
-            for name in (parts[link] for link in order if link in parts)
+            for name in names
         ]
-        yield prose("pptx", "\n".join(slides), ooxml.properties(package))
+        metadata = ooxml.properties(package, package.xml(names[0] if names else _MAIN))
+        yield prose("pptx", "\n".join(slides), metadata)
 
 
 FORMAT = Format(Evidence.SIGNATURE, lambda source: _MAIN in source.entries, read)

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from importers import limits
 from importers.clutter import is_wanted_member
 from importers.formats import compressed
-from importers.source import Evidence, Format, Member, Source, check_size
+from importers.source import Evidence, Format, Member, Source, check_member_size, check_size
 
 if TYPE_CHECKING:
     from tarfile import TarFile, TarInfo
@@ -39,7 +39,7 @@ def read(source: Source) -> Iterator[Member]:
 
 
 def _load(archive: "TarFile", entry: "TarInfo") -> bytes:
-    check_size(entry.size)
+    check_member_size(entry.size)
     file = archive.extractfile(entry)
     return file.read() if file else b""
 

@@ -23,6 +23,11 @@ _PROLOGUE = re.compile(r"\s*(?:<\?xml\s[^>]*>)?", re.IGNORECASE)
 _AMPERSAND = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?:(#?[\w.:-]+);)?", re.DOTALL)
 _ESCAPED_HTML = re.compile(r"</[a-zA-Z]\w*>|<(?:br|img|p)\b|&#?\w+;")
 _NOT_TEXT = frozenset({"bindata", "binary", "binary-data", "binarydata", "script", "style"})
+# Word's "XML Document", which cuts words into runs as DOCX does.
+_WORD_BODIES = (
+    "{http://schemas.microsoft.com/office/word/2003/wordml}body",
+    "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}body",
+)
 _INLINE = frozenset({"b", "bold", "em", "emphasis", "i", "italic", "span", "strong", "sub", "sup"})
 
 
@@ -33,8 +38,10 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Document]:
-    root = parse_xml(_mended(decode(source.data(limits.TEXT_BYTES))).encode())
-    text = "\n".join(filter(None, map(str.strip, _text(root).split("\n"))))
+    markup = _mended(decode(source.data(limits.TEXT_BYTES)))
+    # Logs and pasted records have many roots, and a parser stops after the first.
+    root = parse_xml((markup if "<!DOCTYPE" in markup else f"<all>{markup}</all>").encode())
+    text = "\n".join(filter(None, map(str.strip, _text(root).split("\n")))) or _attributes(root)
     for element in root.iter("{*}*"):
         element.tag = local_name(element).rpartition(":")[2].lower() or "unnamed"
     metadata = Metadata(
@@ -66,6 +73,10 @@ def _text(root: "_Element") -> str:
     """Each element on a line of its own, unless it stands in the midst of text."""
     from lxml import etree
 
+    if (body := next(root.iter(*_WORD_BODIES), None)) is not None:
+        from importers import ooxml
+
+        return ooxml.text(body)
     chunks, has_text = [], [False]
     for event, element in etree.iterwalk(root, events=("start", "end")):
         name = local_name(element).lower()
@@ -81,6 +92,12 @@ def _text(root: "_Element") -> str:
         if element.text and name and name not in _NOT_TEXT:
             chunks.append(_unescaped(element.text))
     return "".join(chunks)
+
+
+def _attributes(root: "_Element") -> str:
+    """Outlines and backups of text messages keep all their words there."""
+    values = (value for element in root.iter("{*}*") for value in element.values())
+    return "\n".join(value for value in values if " " in value and "://" not in value[:8])
 
 
 def _authors(root: "_Element") -> tuple[str, ...]:

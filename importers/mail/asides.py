@@ -33,7 +33,8 @@ _LINE_RULES = {
     r"|Mensaje original|Messaggio originale|Oorspronkelijk bericht|Mensagem original)"
     rf"|{_FROM}.*\n(?:.*\n)?{_FIELD}.*\n{_FIELD}"
     r"|To:.*\n(?:.+\n){0,8}?[ \t]*cc:.*\n(?:.*\n){0,8}?[ \t]*Subject:",
-    "forwarded": r"-{2,40}+ ?Forwarded (?:by|[Mm]essage)|Begin forwarded message",
+    "forwarded": r"-{2,40}+ ?(?:Forwarded (?:by|[Mm]essage)|begin forwarded"
+    r"|Weitergeleitete Nachricht|Message transféré|Mensaje reenviado)|Begin forwarded message",
     "armour": r"-----BEGIN PGP SIGNED MESSAGE-----(?:\nHash:.*)?"
     r"|-----BEGIN [A-Z ]+-----(?:\n(?:\S+: .*|[\w+/=]*+(?=\n)))*+(?:\n-----END .*)?"
     r"|(?:begin [0-7]{3} .*\n)?(?:M[ -`]{59,61}\n){2,}+(?:(?:[ -`]*\n){0,2}end\b)?"
@@ -53,12 +54,23 @@ _LINE = re.compile(
     + ")"
 )
 _CONTACT = re.compile(r"@\w|https?://|www\.|\d\d\d[ .-]\d{4}\b")
+_REACH = re.compile(r"@|\d\d\d[ .-]\d{4}\b")
 _SMALL_PRINT = re.compile(
     r"unsubscribe|subscribed|mailing list|sponsor|disclaimer|confidential|intended recipient"
 )
 # A full line of running text, as opposed to the columns and addresses of a signature.
 _PROSE_LINE = re.compile(r"^(?=.{55})(?:[^\s@/|]++ {1,2}+){7}", re.MULTILINE)
 _SENTENCE = re.compile(r"^(?:P\.?S\b|.*?\b[a-z']++ [a-z']++ [a-z']++ [a-z]|.*\?$)", re.MULTILINE)
+# Paragraphs that a list, a firm or a mail program puts last, with no line above them.
+_FOOTER = re.compile(
+    r"\s*+(?:[Tt]o unsubscribe|Unsubscribe\b|Your use of .* is subject to|https?://\S+/listinfo/"
+    r"|You(?: are|'re)? receiv(?:ed|ing) this|(?:Copyright|©).*[Aa]ll rights reserved"
+    r"|<<.*\.\w+>>|- .*\.[a-z]{3,4}\s*\Z"
+    r"|(?:Th(?:is|e)|CONFIDENTIAL|Confidential|DISCLAIMER|Disclaimer|NOTICE|Diese|Ce message)"
+    r"(?s:.*?)(?:intended\s+(?:recipient|(?:only|solely)\s+for)|richtige\s+Adressat"
+    r"|intention\s+exclusive))"
+)
+_HEADER_BLOCK = re.compile(r"(?:\n.{0,300}+){1,40}?\n[ \t]*+Subject:.*")
 _WORD = re.compile(r"[^\W\d_]{2}")
 _SIGNATURE_LINES = 12
 _SIGNATURE_LENGTH = 1500
@@ -136,9 +148,13 @@ def _below(text: str, quotes: list[Span], forward: bool) -> list[Span]:
 
 def _paragraph(text: str, start: int) -> Span:
     """A block of header lines."""
-    end = start
-    for line in text[start + 1 : start + 2000].split("\n"):
-        if end > start and not re.match(r"[\w* -]{2,20}[:：]|[ \t]+\S", line):
+    # Lotus Notes wraps and spaces out the lines before the subject in many ways.
+    block = _HEADER_BLOCK.match(text, start)
+    end = text.rfind("\n", start, block.end()) if block else start
+    if _SENTENCE.search(text, start + 1, end):
+        end = start
+    for number, line in enumerate(text[end + 1 : end + 2000].split("\n")):
+        if number and not re.match(r"[\w* -]{2,20}[:：]|[ \t]+\S", line):
             break
         end += len(line) + 1
     return start, end
@@ -156,6 +172,10 @@ def _signatures(
     """Work up from the end, since a list's footer often follows the writer's signature."""
     spans: list[Span] = []
     above = [span for span in others if span[0] < end]
+    last_closing = closings[-1].start() if closings else 0
+    while (start := _last_paragraph(text, end)) > last_closing and _FOOTER.match(text, start, end):
+        spans.append((start, end))
+        end = start
     for closing in reversed(closings):
         start = closing.start()
         while above and above[-1][0] > start and not text[above[-1][1] : end].strip():
@@ -168,12 +188,19 @@ def _signatures(
     # A name and an address make a signature even with no line above them.
     start = text.rfind("\n\n", 0, end) + 1
     block = text[start:end]
-    if "@" in block and 1 < block.count("\n") <= 6 and not _SENTENCE.search(block):
+    if 1 < block.count("\n") <= 6 and _REACH.search(block) and not _SENTENCE.search(block):
         spans.append((start, end))
     # A signature closes something. With nothing before it, it is the message.
     while spans and not _has_words(text, above, spans[-1][0]):
         spans.pop()
     return spans
+
+
+def _last_paragraph(text: str, end: int) -> int:
+    """Where it starts, or 0 if it is too long to be a footer."""
+    limit = max(0, end - _SIGNATURE_LENGTH)
+    found = text[limit:end].rstrip().rfind("\n\n")
+    return limit + found + 1 if found >= 0 else 0
 
 
 def _is_signature(closing: re.Match[str], block: str) -> bool:

@@ -1,5 +1,6 @@
 """Reads one RFC 822 message: its own text, and then its attachments."""
 
+import contextlib
 import re
 from collections.abc import Iterator
 
@@ -16,6 +17,11 @@ _MACHINERY = re.compile(
     r"signature|application/(?:pgp-|applefile)|delivery-status|disposition-notification"
     r"|rfc822-headers|vcard"
 )
+_NOT_PROSE = re.compile(
+    r"(?:application|audio|font|image|message|model|video)/"
+    r"|text/(?:calendar|csv|rfc822|rtf|xml|(?:x-)?vcard)"
+)
+_ENRICHED_COMMAND = re.compile(r"<param>[^<]*</param>|</?[\w-]{1,60}>|(?<=<)<")
 _BINARY = re.compile(rb"[\x00-\x08]")
 _EXTENSIONS = {"message/rfc822": "eml", "text/plain": "txt", "text/calendar": "ics"}
 # Below this, a picture in a message is a logo, a button or a tracking dot.
@@ -34,7 +40,11 @@ def read_message(raw: bytes, options: Options) -> Iterator[Document | Member]:
     if mail.labels and not options.spam_and_trash and any(map(is_spam_or_trash, mail.labels)):
         return
     attached: list[Entity] = []
-    text = clean(_body(message, attached, 0))
+    text = _body(message, attached, 0)
+    if attached:
+        wrapped, attached = _unwrapped(attached)
+        text = _fuller(text, wrapped)
+    text = clean(text)
     heading = headers.heading(subject)
     yield Document(
         title=subject if heading else "",
@@ -53,18 +63,40 @@ def read_message(raw: bytes, options: Options) -> Iterator[Document | Member]:
             yield Member(_base_name(part.file_name()) or f"attachment.{extension}", part.content)
 
 
+def from_tnef(data: bytes) -> bytes:
+    """What a winmail.dat holds, as an RFC 822 message."""
+    from importers.mail import outlook, tnef
+
+    return outlook.rfc822(tnef.item(data))
+
+
+def _unwrapped(parts: list[Entity]) -> tuple[str, list[Entity]]:
+    """The text of a winmail.dat among the parts, and the parts with its files in its place."""
+    text, attached = "", list[Entity]()
+    for part in parts:
+        if "ms-tnef" in part.kind or "winmail.dat" in part.parameter("name").lower():
+            # A damaged one stays an attachment, and is reported when it is read as one.
+            with contextlib.suppress(Exception):
+                text += _body(mime.parse(from_tnef(part.content())), attached, 1)
+                continue
+        attached.append(part)
+    return text, attached
+
+
 def _body(part: Entity, attached: list[Entity], depth: int) -> str:
     """The text that a mail program would show. The other parts are put in `attached`."""
     kind = part.kind
     if kind.startswith("multipart/"):
         return _multipart_body(part, attached, depth)
-    if kind not in ("text/plain", "text/html") or (depth and _is_file(part)):
+    if not _is_shown(part, depth):
         attached.append(part)
         return ""
     if kind == "text/html":
         from importers.webpage import mail_text
 
         return mail_text(part.text())
+    if kind in ("text/enriched", "text/richtext"):
+        return _ENRICHED_COMMAND.sub("", part.text())
     if "content-type" in part.fields and part.parameter("format").lower() == "flowed":
         return _unflowed(part)
     return part.text()
@@ -81,9 +113,12 @@ def _multipart_body(whole: Entity, attached: list[Entity], depth: int) -> str:
     best = ""
     for part in parts:
         if part.kind != "text/calendar" and (len(best) < 400 or part.kind != "text/html"):
-            text = _body(part, attached, depth + 1)
-            best = text if len(text.strip()) > 2 * len(best.strip()) else best
+            best = _fuller(best, _body(part, attached, depth + 1))
     return best
+
+
+def _fuller(plain: str, other: str) -> str:
+    return other if len(other.strip()) > 2 * len(plain.strip()) else plain
 
 
 def _unflowed(part: Entity) -> str:
@@ -92,6 +127,13 @@ def _unflowed(part: Entity) -> str:
     if part.parameter("delsp").lower() == "yes":
         return re.sub(r"(?<!\n--) \r?\n(?![>\r\n])", "", text)
     return text
+
+
+def _is_shown(part: Entity, depth: int) -> bool:
+    """RFC 2046 has an unknown kind of text shown as plain text."""
+    if part.kind in ("text/plain", "text/html"):
+        return not (depth and _is_file(part))
+    return not (_NOT_PROSE.match(part.kind) or _is_file(part) or part.parameter("name"))
 
 
 def _is_file(part: Entity) -> bool:

@@ -34,6 +34,8 @@ _SUPERSETS = {
     **dict.fromkeys(("ks_c_5601-1987", "euc-kr"), "cp949"),
     "shift_jis": "cp932",
 }
+# Programs put these labels on UTF-8, which text that really is in one of them never passes for.
+_OFTEN_UNTRUE = ("ascii", "us-ascii", "iso-8859-", "latin", "windows-125")
 
 
 @dataclass(slots=True)
@@ -137,9 +139,11 @@ def digest(head: bytes, body: bytes) -> bytes:
 def labelled_text(data: bytes, charset: str) -> str:
     """Text by its MIME label, which is often missing, unknown or untrue."""
     charset = charset.lower() or "ascii"
+    codecs = ["utf-8"] if charset.startswith(_OFTEN_UNTRUE) else []
     if b"\x1b$" not in data:  # ISO-2022-JP passes for ASCII.
-        with contextlib.suppress(LookupError, ValueError):
-            return data.decode(_SUPERSETS.get(charset, charset))
+        for codec in (*codecs, _SUPERSETS.get(charset, charset)):
+            with contextlib.suppress(LookupError, ValueError):
+                return data.decode(codec)
     try:
         return decode(data)
     except Unreadable:

@@ -28,7 +28,7 @@ def page_text(page: PdfTextPage) -> str:
 
 
 def is_vertical(page: PdfTextPage, text: str) -> bool:
-    """Whether the page is Chinese or Japanese in columns, which PDFium reads from the wrong side."""
+    """Whether it is Chinese or Japanese in columns, which PDFium reads from the wrong side."""
     run = _HAN_OR_KANA.search(text)
     if run is None:
         return False

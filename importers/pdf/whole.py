@@ -12,7 +12,7 @@ from importers import limits, ocr
 from importers.document import Document, Options
 from importers.metadata import Metadata, real_title
 from importers.pdf.joining import joined
-from importers.pdf.pages import laid_out, is_vertical, page_text
+from importers.pdf.pages import is_vertical, laid_out, page_text
 from importers.pdf.title import largest_lines
 from importers.prose import prose
 from importers.source import DAMAGED, PASSWORD, Unreadable, check_size
