@@ -37,11 +37,16 @@ class Finder:
         within: Collection[int] | None = None,
         groups: Groups = lambda name: None,
         ontology: Callable[[], Ontology | None] = lambda: None,
+        typing: bool = True,
     ) -> Results:
-        """Raises `IndexUnusable` when `update_index` has to run first."""
+        """While a person is `typing`, a last word that finds little may be half of another.
+
+        Raises `IndexUnusable` when `update_index` has to run first.
+        """
         snapshot = self._snapshot()
         try:
-            return answer(query, limit, snapshot, Scorer(snapshot, within, groups), ontology)
+            scorer = Scorer(snapshot, within, groups)
+            return answer(query, limit, snapshot, scorer, ontology, typing)
         except (IndexUnusable, IndexError, ValueError, struct.error) as error:
             # The bytes went bad with no write to show for it.
             with suppress(OSError):

@@ -48,7 +48,7 @@ def update_index(store: Store, *, compact: bool = False) -> None:
     `compact` leaves nothing of deleted documents on the disk.
     """
     store.require_writable()
-    with folders.turn(store.folder, "index"):
+    with folders.turn(store.folder, folders.INDEX):
         with store.db.reading():
             state, revisions = store_state(store), store.documents.revisions()
         index = _Index(index_folder(store.folder), revisions)

@@ -31,7 +31,8 @@ _TEXT_FIELDS = {
     **dict.fromkeys(["name", "filename"], (Field.NAME,)),
     "text": (Field.BODY,),
 }
-_FIELD_NAMES = "|".join([*_TEXT_FIELDS, *DATE_FIELDS, "type", "group"])
+_FORMAT_FIELDS = ("type", "filetype", "ext")
+_FIELD_NAMES = "|".join([*_TEXT_FIELDS, *DATE_FIELDS, *_FORMAT_FIELDS, "group"])
 # What people call a format, where that is not its name.
 _FORMATS = {
     **dict.fromkeys(["mail", "eml", "emlx", "msg", "mbox", "message"], ("email",)),
@@ -172,7 +173,7 @@ class _Parser:
             return dates
         if not (words := words_of(token.text)):
             return None
-        if field == "type":
+        if field in _FORMAT_FIELDS:
             names = _FORMATS.get(words[-1], words[-1:])
             return _joined(AnyOf, [Phrase((name,), (Field.FORMAT,)) for name in names])
         prefix = token.text.rstrip().endswith("*")

@@ -55,11 +55,11 @@ def passages(corpus: Corpus, hits: NDArray[np.bool_]) -> tuple[Corpus, NDArray[n
     tokens = corpus.tokens[kept]
     # No phrase of a label may run across a cut.
     tokens[np.diff(kept, append=-1) != 1] = BREAK
-    used, tokens = np.unique(np.r_[BREAK, tokens], return_inverse=True)
+    used, renumbered = np.unique(np.r_[BREAK, tokens], return_inverse=True)
     cut = replace(
         corpus,
         words=[corpus.words[word] for word in used.tolist()],
-        tokens=tokens[1:].astype(np.uint32),
+        tokens=renumbered[1:].astype(np.uint32),
         zones=corpus.zones[kept],
         offsets=np.r_[starts_of(sizes), len(kept)],
     )

@@ -25,6 +25,8 @@ _WEIGHTS = {
     Field.FORMAT: 0.0,
 }
 _FIELD_WEIGHTS = np.array([_WEIGHTS[field] for field in Field])
+# Counted apart as well, or a few mentions in a short text would outdo the title.
+_TITLE_BONUS = 0.25
 _SATURATION = 1.2
 _LENGTH_EFFECT = 0.75
 # What two words gain by standing side by side as they were typed, and how many pairs are tried.
@@ -93,10 +95,16 @@ class Scorer:
             rows = np.flatnonzero(counts.any(axis=0) & self._catalogue.live)
             lengths = self._catalogue.relative_lengths[:, rows]
             damping = 1 - _LENGTH_EFFECT + _LENGTH_EFFECT * lengths
-            strength = (_FIELD_WEIGHTS[:, None] * counts[:, rows] / damping).sum(axis=0)
+            strengths = _FIELD_WEIGHTS[:, None] * counts[:, rows] / damping
+            worth = _saturated(strengths.sum(axis=0))
+            worth += _TITLE_BONUS * _saturated(strengths[Field.TITLE])
             rarity = np.log(1 + (self._snapshot.size - len(rows) + 0.5) / (len(rows) + 0.5))
-            self._phrases[key] = rows, rarity * strength / (strength + _SATURATION)
+            self._phrases[key] = rows, rarity * worth
         return self._phrases[key]
+
+
+def _saturated(strengths: Scores) -> Scores:
+    return strengths / (strengths + _SATURATION)
 
 
 def _neighbours(node: AllOf) -> list[Phrase]:

@@ -23,6 +23,10 @@ _MOST_CORRECTIONS = 8
 _FAR_COMMONER = 10
 
 
+def is_english(word: str) -> bool:
+    return any(wordnet().uses(word))
+
+
 def respelled(text: str, root: Node, snapshot: Snapshot, trust_dictionary: bool) -> str | None:
     """The query with its likely slips put right, if it has any.
 
@@ -33,11 +37,11 @@ def respelled(text: str, root: Node, snapshot: Snapshot, trust_dictionary: bool)
         for phrase in sought(root)
         for word in (phrase.words[:-1] if phrase.prefix else phrase.words)
         if word.isalpha() and len(word) >= _SHORTEST
-        if not (trust_dictionary and any(wordnet().uses(word)))
+        if not (trust_dictionary and is_english(word))
     ]
     # The rarest are the likeliest slips.
     doubted = sorted((snapshot.frequency(EVERYWHERE, word), word) for word in set(typed))
-    corrections = {
+    corrections: dict[tuple[str, ...], str] = {
         (word,): correction
         for frequency, word in doubted[:_MOST_CORRECTIONS]
         if (correction := _correction(word, frequency, snapshot))
@@ -52,7 +56,7 @@ def respelled(text: str, root: Node, snapshot: Snapshot, trust_dictionary: bool)
 
 
 def _correction(word: str, frequency: int, snapshot: Snapshot) -> str | None:
-    in_dictionary = any(wordnet().uses(word))
+    in_dictionary = is_english(word)
     if frequency:
         if in_dictionary or len(word) < _SHORTEST_HELD or frequency * _FAR_COMMONER > snapshot.size:
             return None

@@ -1,5 +1,6 @@
 """Finds other words to search for, when those that were typed find little."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
@@ -15,6 +16,7 @@ from engine.search.index.snapshot import Snapshot
 from engine.search.parsing import words_of
 from engine.search.query import AnyOf, Node, Phrase, rewritten, sought
 from engine.search.scoring import Scorer
+from engine.search.spelling import is_english
 
 # A longer query is a pasted passage, not a choice of words.
 _LONGEST_WIDENED = 6
@@ -27,6 +29,20 @@ _FAR_COMMONER = 10
 _RELATED = 0.35
 _ALIKE = 0.55
 _NEIGHBOURS_TRIED = 5000
+# A word is cut in two only up to this length, and with so many letters left at its end.
+_LONGEST_COMPOUND = 24
+_SHORTEST_END = 3
+# American and British. Each needs a stem before it, so that "for" does not find "four".
+_OTHER_SPELLINGS = {
+    rf"(?<=...){old}(?={endings}$)": new
+    for pair, endings in {
+        ("or", "our"): "(?:s|ed|ing|ful|able|ite)?",
+        ("iz", "is"): "(?:e[sdr]?|ing|ations?)",
+        ("yz", "ys"): "(?:e[sdr]?|ing)",
+        ("ter", "tre"): "s?",
+    }.items()
+    for old, new in (pair, pair[::-1])
+}
 
 Alternatives = dict[Phrase, list[Phrase]]
 
@@ -39,16 +55,19 @@ class Widener:
         self._scorer = scorer
         self._ontology = ontology
 
-    def widen(self, text: str, root: Node) -> tuple[Node, tuple[str, ...]]:
+    def widen(self, text: str, root: Node, typing: bool) -> tuple[Node, tuple[str, ...]]:
         """The wider query, and the words that were added to it. Each of them brings a hit."""
         phrases = list(sought(root))
         if len(phrases) > _LONGEST_WIDENED:
             return root, ()
         exact = self._scorer.matches(root)
         loose = [phrase for phrase in phrases if not phrase.quoted and not phrase.prefix]
-        alternatives = {phrase: self._by_meaning(phrase) for phrase in loose}
-        if loose and text[-1].isalpha() and loose[-1].words[-1:] == words_of(text)[-1:]:
-            alternatives[loose[-1]] += self._completions(loose[-1], bool(exact.any()))
+        alternatives = {
+            phrase: self._by_form(phrase) or self._by_meaning(phrase) for phrase in loose
+        }
+        if typing and loose and text[-1].isalpha() and loose[-1].words[-1:] == words_of(text)[-1:]:
+            has_hits = bool(exact.any() or alternatives[loose[-1]])
+            alternatives[loose[-1]] += self._completions(loose[-1], has_hits)
 
         gained = self._scorer.matches(_with(root, alternatives)) & ~exact
         for phrase, others in alternatives.items():
@@ -60,7 +79,7 @@ class Widener:
     def _completions(self, phrase: Phrase, has_hits: bool) -> list[Phrase]:
         """What the last word may be on its way to. A number or a code is never guessed at."""
         *before, word = phrase.words
-        if not word.isalpha() or (has_hits and any(wordnet().uses(word))):
+        if not word.isalpha() or (has_hits and is_english(word)):
             return []
         found = self._snapshot.vocabulary(phrase.fields, word, _commonest(_COMPLETIONS_TRIED))
         least = _FAR_COMMONER * self._snapshot.frequency(phrase.fields, word) if has_hits else 0
@@ -70,6 +89,22 @@ class Widener:
             if other != word and other.isalpha() and frequency >= least
         ]
         return [other for other, frequency in others if frequency * _FAR_COMMONER >= others[0][1]]
+
+    def _by_form(self, phrase: Phrase) -> list[Phrase]:
+        """The same, written another way: "U.S." and "US", "hiphop" and "hip-hop", "colour"."""
+        word = "".join(phrase.words)
+        if not word.isalpha() or len(word) > _LONGEST_COMPOUND:
+            return []
+        forms: list[tuple[str, ...]]
+        if len(phrase.words) > 1:
+            forms = [(word,)]
+        elif is_english(word):
+            spellings = (re.sub(old, new, word) for old, new in _OTHER_SPELLINGS.items())
+            forms = [(other,) for other in spellings if other != word and is_english(other)]
+        else:
+            forms = [(word[:cut], word[cut:]) for cut in range(1, len(word) - _SHORTEST_END + 1)]
+        others = (replace(phrase, words=words) for words in forms)
+        return [other for other in others if self._scorer.matches(other).any()]
 
     def _by_meaning(self, phrase: Phrase) -> list[Phrase]:
         """Its singular or plural and its synonyms. Failing them and itself, what comes closest."""
@@ -85,7 +120,7 @@ class Widener:
         if not found:
             held = [other for other in related if self._held(phrase, [other])]
             found = self._held(phrase, _closest(name, held, _RELATED))
-        if not found and any(wordnet().uses(name)):
+        if not found and is_english(name):
             found = self._held(phrase, self._neighbours(name))
         return [each for each in found if each != phrase]
 

@@ -87,7 +87,8 @@ def _write_compound(path: Path, segment: W3Segment, parts: Iterable[Part]) -> di
         file.write(_COMPOUND_HEAD)
         for name, pieces in parts:
             offset = file.tell()
-            length = sum(file.write(memoryview(piece)) for piece in pieces)  # type: ignore[arg-type]
+            file.writelines(piece if isinstance(piece, bytes) else piece.data for piece in pieces)
+            length = file.tell() - offset
             extents[name] = [offset, length]
             extension = _EXTENSIONS.get(name, f".{name}{W3Codec.COLUMN_EXT}")
             directory[segment.make_filename(extension)] = {"offset": offset, "length": length}

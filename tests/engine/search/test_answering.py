@@ -10,13 +10,14 @@ def shelf(shelve, letter):
         hockey
         | {
             "garage": "The car needs new brakes.",
-            "traffic": "Cars queued for an hour.",
-            "rug": "A carpet from the market.",
+            "traffic": "Cars queued for an hour in the UK.",
+            "rug": "A carpet from the market, organised by colour.",
             "surgery": "See a doctor about that knee.",
             "one": "One invoice is overdue.",
             "many": "All invoices were paid.",
             "typo": "The goverment fell.",
-            "huge": "An enormous whale, marker17.",
+            "music": "O'Driscoll likes hip-hop.",
+            "whale": "An enormous whale, marker17.",
             "heart": "Signs of myocardial infarction.",
             "note.eml": letter("Hello", "Greetings.", "Henrietta Doctor <h@example.org>"),
         }
@@ -59,7 +60,12 @@ def test_never_suggests_a_word_of_a_deleted_document(shelve):
         ("automobile", "garage traffic", "car cars"),
         ("automobile brakes", "garage", "car"),
         ("physician", "surgery note", "doctor"),
-        ("gigantic", "huge", "enormous"),
+        ("huge", "whale", "enormous"),
+        ("color", "rug", "colour"),
+        ("organized", "rug", "organised"),
+        ("U.K.", "traffic", "uk"),
+        ("hiphop", "music", "hip hop"),
+        ("odriscoll", "music", "o driscoll"),
         ("myocar", "heart", "myocardial"),
         ("signs of myo", "heart", "myocardial"),
         ('"signs of myo', "heart", "signs of myocardial"),
@@ -70,6 +76,36 @@ def test_widens_a_query_that_finds_little_and_says_how(shelf, query, found, adde
     results = shelf.search(query)
     assert set(shelf.names(results.ids)) == set(found.split())
     assert " ".join(results.widened) == added
+
+
+def test_a_finished_query_is_not_completed(shelf):
+    assert shelf.found("myocar", typing=False) == set()
+    assert shelf.found("automobile", typing=False) == {"garage", "traffic"}
+
+
+def test_a_large_library_widens_a_query_with_a_few_more_hits(shelve):
+    notes = {f"note{n}": f"Note {n}" for n in range(1000)}
+    shelf = shelve(notes | {f"old{n}": f"Automobile {n}" for n in range(4)} | {"new": "A car."})
+    assert shelf.ranked("automobile")[4:] == ["new"]
+
+
+@pytest.mark.parametrize(
+    ("query", "message"),
+    [
+        ("hockey qqqqqq", 'Nothing here has "qqqqqq".'),
+        ("hockey 北京", 'Nothing here has "北京".'),
+        ("from:zz*", 'Nothing here is from "zz*".'),
+        ("hockey type:pdf", 'Nothing here is of the type "pdf".'),
+        ("date:1990", "Nothing here has such a date."),
+        ("hockey whale", "put OR between"),
+        ("hockey -ice", "a minus sign"),
+        ("hockey is:unread", 'does not know "is:"'),
+    ],
+)
+def test_says_why_nothing_was_found(shelf, query, message):
+    results = shelf.search(query)
+    assert results.total == 0
+    assert message in results.message
 
 
 def test_the_word_as_typed_ranks_above_its_other_number(shelf):

@@ -10,7 +10,12 @@ SENSES = {
     "cat": "rainforest predator prey spotted wildlife hunting habitat cubs jungle species",
     "mac": "apple software install upgrade computer desktop kernel release laptop download",
 }
-ELSEWHERE = ["flour butter oven sugar dough baking", "violin concert melody choir piano opera"]
+ELSEWHERE = [
+    "flour butter oven sugar dough baking yeast loaf crust cake icing pastry whisk cream egg milk "
+    "honey almond vanilla cinnamon raisin biscuit pie tart jam syrup cocoa muffin scone bun",
+    "violin concert melody choir piano opera cello flute oboe harp tenor soprano aria sonata fugue "
+    "chord rhythm tempo octave trumpet drum organ hymn anthem waltz ballad encore duet solo viola",
+]
 
 
 def results(each, chance):

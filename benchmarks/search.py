@@ -1,0 +1,153 @@
+"""Search in an open library of 20news: against stock Whoosh, into topics, and after many syncs.
+
+The first page is 20 hits, with their titles and marked snippets. Stock Whoosh gets the same text
+through its own writer, and answers with its default analyzer, parser, scoring and highlighter.
+"""
+
+import argparse
+import random
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+from whoosh import fields, index, qparser
+from whoosh.analysis import STOP_WORDS
+from whoosh.searching import Searcher
+
+from benchmarks import made_up
+from benchmarks.harness import corpus, print_table, scratch, seconds
+from engine.library import Library
+from engine.records import Entry
+
+PAGE = 20
+CLUSTERED = 500
+_EACH_KIND = 25
+_WORD = re.compile(r"\b[a-z]{3,}\b")
+
+Queries = Mapping[str, list[str]]
+Times = dict[str, list[float]]
+
+
+def draw_queries(entries: Sequence[Entry], texts: Mapping[int, str]) -> Queries:
+    """Eight kinds, from the documents themselves, in a syntax that both engines read."""
+    chance = random.Random(0)
+    spread = Counter(word for text in texts.values() for word in set(_WORD.findall(text)))
+    words = sorted(spread.keys() - STOP_WORDS)
+    rare = [word for word in words if spread[word] <= 20]
+    common = [word for word in words if spread[word] >= 300]
+    ordered = sorted(entries, key=lambda entry: entry.path)
+
+    def run_of(length: int, text_of: Callable[[Entry], str]) -> str:
+        """So many words that stand in a row somewhere."""
+        pattern = re.compile(" ".join([_WORD.pattern] * length))
+        while True:
+            runs = pattern.findall(text_of(chance.choice(ordered)).lower())
+            if runs := [run for run in runs if STOP_WORDS.isdisjoint(run.split())]:
+                return chance.choice(runs)
+
+    def body(entry: Entry) -> str:
+        return texts[entry.id]
+
+    kinds: dict[str, Callable[[], str]] = {
+        "rare word": lambda: chance.choice(rare),
+        "common word": lambda: chance.choice(common),
+        "two words": lambda: run_of(2, body),
+        "phrase": lambda: f'"{run_of(chance.randint(2, 3), body)}"',
+        "prefix": lambda: f"{chance.choice(common)[:4]}*",
+        "OR, NOT": lambda: "({} OR {}) NOT {}".format(*chance.sample(common, 3)),
+        "title:": lambda: f"title:{run_of(1, lambda entry: entry.title)}",
+        "from:": lambda: f"from:{run_of(1, lambda entry: ' '.join(entry.authors))}",
+    }
+    return {kind: [draw() for _ in range(_EACH_KIND)] for kind, draw in kinds.items()}
+
+
+def stock_index(folder: Path, entries: Sequence[Entry], texts: Mapping[int, str]) -> index.Index:
+    schema = fields.Schema(**{name: fields.TEXT(stored=True) for name in ("title", "body", "from")})
+    stock = index.create_in(str(folder), schema)
+    with stock.writer(limitmb=512) as writer:
+        for entry in entries:
+            sender = {"from": "; ".join(entry.authors)}
+            writer.add_document(title=entry.title, body=texts[entry.id], **sender)
+    return stock
+
+
+def stock_page(searcher: Searcher, query: str) -> object:
+    parser = qparser.MultifieldParser(["title", "body"], searcher.schema)
+    hits = searcher.search(parser.parse(query), limit=PAGE)
+    return [(hit["title"], hit.highlights("body")) for hit in hits]
+
+
+def page(library: Library, query: str) -> object:
+    results = library.search(query, PAGE)
+    return library.entries(results.ids), library.snippets(query, results.ids, results.widened)
+
+
+def timed(job: Callable[[str], object], queries: Queries) -> Times:
+    """Each query is asked once, after one that is not timed."""
+    job("automobiles")
+    times = {kind: [seconds(partial(job, each)) for each in some] for kind, some in queries.items()}
+    return times | {"all": [time for some in times.values() for time in some]}
+
+
+def compared(these: Times, those: Times) -> Iterator[list[object]]:
+    for kind in these:
+        row: list[object] = [kind]
+        for percentile in (50, 95):
+            one, other = (np.percentile(times[kind], percentile) for times in (these, those))
+            row += [f"{one * 1000:.1f}", f"{other * 1000:.1f}", float(one / other)]
+        yield row
+
+
+def print_comparison(name: str, these: Times, other_name: str, those: Times) -> None:
+    heads = [
+        head
+        for at in ("median", "95th percentile")
+        for head in (f"{name}, {at} (ms)", f"{other_name} (ms)", "ratio")
+    ]
+    print_table(["queries", *heads], compared(these, those))
+
+
+def print_clustering(library: Library, queries: Queries) -> None:
+    found = {query: library.search(query, CLUSTERED).ids for query in chain(*queries.values())}
+    first, *others = (
+        seconds(partial(library.cluster_results, query, ids))
+        for query, ids in found.items()
+        if len(ids) == CLUSTERED
+    )
+    heads = [f"queries with {CLUSTERED} hits", "the first (s)", "median (s)", "95th percentile (s)"]
+    print_table(heads, [[len(others) + 1, first, *np.percentile(others, [50, 95]).tolist()]])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--syncs", type=int, default=1000, help="how many, of one new file each")
+    syncs = parser.parse_args().syncs
+    with scratch() as folder, Library(folder / "library") as library:
+        (inbox := folder / "inbox").mkdir()
+        (stock := folder / "stock").mkdir()
+        library.add([corpus("20news"), inbox])
+        entries = library.entries(library.tree().members())
+        texts = {entry.id: library.text(entry.id) for entry in entries}
+        queries = draw_queries(entries, texts)
+
+        with stock_index(stock, entries, texts).searcher() as searcher:
+            theirs = timed(partial(stock_page, searcher), queries)
+        ours = timed(partial(page, library), queries)
+        print_comparison("Docgrove", ours, "stock Whoosh", theirs)
+        print_clustering(library, queries)
+
+        if syncs:
+            before = timed(partial(page, library), queries)
+            for number, text in enumerate(made_up.texts(syncs, 200)):
+                (inbox / f"{number}.txt").write_text(text, encoding="utf-8")
+                library.sync()
+            after = timed(partial(page, library), queries)
+            print_comparison(f"after {syncs} syncs", after, "before", before)
+
+
+if __name__ == "__main__":
+    main()
