@@ -77,7 +77,7 @@ _DISTANCE = _choice("distance", "Distance", "How far apart two documents are.",
 _POWER = Setting("p", "Minkowski power", "1 is the Manhattan distance, and 2 the Euclidean.",
                  "number", 3.0, low=1, high=20, needs=("distance", ("minkowski",)))
 _GAMMA = Setting("gamma", "Evenness", "The higher, the more evenly a group weighs its words.",
-                 "number", 1.0, low=0.001, high=1000)
+                 "number", low=0.001, high=1000)
 _RADIUS = Setting("threshold", "Radius", "The widest that a first, small cluster may be.",
                   "number", 0.6, low=0.1, high=1)
 _ANY_DISTANCE = (_DISTANCE, _POWER, *_TEXT)

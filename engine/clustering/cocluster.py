@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.cluster import SpectralCoclustering
+from sklearn.preprocessing import normalize
 
 from engine.clustering.centres import best_columns, sums
 from engine.clustering.estimator import Estimator, Labels, Matrix
@@ -17,7 +18,7 @@ class Cocluster(Estimator):
         if rows.shape[1] == 1:
             return np.zeros(rows.shape[0], dtype=np.int64)
         model = SpectralCoclustering(self.n_clusters, n_init=3, random_state=self.random_state)
-        self.column_labels_ = model.fit(rows).column_labels_
+        self.column_labels_ = model.fit(normalize(rows)).column_labels_
         return model.row_labels_
 
     def keywords(self, rows: Matrix) -> list[NDArray[np.int64]]:

@@ -37,6 +37,10 @@ def _distance(settings: Settings) -> Distance:
     return Distance(str(value(settings, "distance")), number(settings, "p"))
 
 
+def _gamma(settings: Settings) -> float | None:
+    return number(settings, "gamma") if "gamma" in settings else None
+
+
 REGISTRY = {
     "kmeans": Registered("vectors", lambda k, given: KMeans(k, _distance(given).name)),
     "bisecting": Registered("vectors", lambda k, _: Bisecting(k)),
@@ -45,8 +49,8 @@ REGISTRY = {
     "single": Registered("vectors", lambda k, given: Linkage(k, "single", _distance(given))),
     "complete": Registered("vectors", lambda k, given: Linkage(k, "complete", _distance(given))),
     "average": Registered("vectors", lambda k, given: Linkage(k, "average", _distance(given))),
-    "cocluster": Registered("weights", lambda k, _: Cocluster(k)),
-    "subspace": Registered("weights", lambda k, given: Subspace(k, number(given, "gamma"))),
+    "cocluster": Registered("common", lambda k, _: Cocluster(k)),
+    "subspace": Registered("weights", lambda k, given: Subspace(k, _gamma(given))),
     "c3m": Registered("common", lambda k, _: C3M(k)),
     "binary": Registered("presence", lambda k, given: Binary(k, _distance(given).name)),
     "kmodes": Registered("details", lambda k, _: KModes(k)),

@@ -10,12 +10,15 @@ from scipy.special import softmax
 from engine.clustering.centres import Table, best_columns, means, settle, sparse_start, sums
 from engine.clustering.estimator import Estimator, Labels, Matrix
 
+# D grows with a cluster's size, and so must gamma, or the largest cluster swallows the others.
+_GAMMA_PER_MEMBER = 0.1
+
 
 @dataclass
 class Subspace(Estimator):
     """A cluster weighs each word by softmax(-D / gamma), D being its summed squared deviation."""
 
-    gamma: float = 1.0
+    gamma: float | None = None
 
     def _cluster(self, rows: csr_array) -> Labels:
         squares = rows.power(2)
@@ -32,7 +35,8 @@ class Subspace(Estimator):
         totals = sums(rows, labels, self.n_clusters)
         squared = sums(rows.power(2), labels, self.n_clusters)
         deviations = squared - totals * means(rows, labels, self.n_clusters)
-        return softmax(-deviations.astype(np.float64) / self.gamma, axis=1)
+        gamma = self.gamma or _GAMMA_PER_MEMBER * len(labels) / self.n_clusters
+        return softmax(-deviations.astype(np.float64) / gamma, axis=1)
 
     def keywords(self, rows: Matrix) -> list[NDArray[np.int64]]:
         # A word that a cluster lacks has the top weight there, so weight alone marks nothing.

@@ -15,7 +15,8 @@ from engine.text.corpus import Corpus
 from engine.text.terms import Terms
 from engine.text.weights import unit_sparse_rows, weigh
 
-# Rare words inflate C3M's number of clusters, so by default it reads those in this share or more.
+# Rare words inflate C3M's number of clusters, and draw co-clustering to stray documents. By default
+# these methods read the words that are in this share of the documents or more.
 _COMMON = 0.005
 
 
