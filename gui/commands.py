@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
 
 from gui.dialogs.files import choose_files, choose_folder
@@ -34,6 +34,9 @@ class Commands(QObject):
             space.centre.details.offer(action)
         for action in (self.open_document, self.show_in_folder):
             space.preview.offer(action)
+        for action, pane in ((self.remove, space.centre), (self.delete_group, space.sidebar)):
+            action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
+            pane.addAction(action)
         space.centre.documents.view.opened.connect(self.open_document.trigger)
         for signal in (
             space.browser.moved,
@@ -77,14 +80,14 @@ class Commands(QObject):
         sources, organiser, browser = space.sources, space.organiser, space.browser
         self.add_folder = make(
             "&Add a folder…",
-            lambda: choose_folder(window, "Add a folder", lambda path: window.add([path])),
+            lambda: choose_folder(space, "Add a folder", lambda path: window.add([path])),
             Key.Open,
             picture="folder-plus",
             short="Add",
         )
         self.add_files = make(
             "Add &files or mailboxes…",
-            lambda: choose_files(window, "Add files or mailboxes", window.add),
+            lambda: choose_files(space, "Add files or mailboxes", window.add),
             "Ctrl+Shift+O",
         )
         self.manage_sources = make("&Sources…", sources.manage, "Ctrl+,")
@@ -165,7 +168,9 @@ class Commands(QObject):
             short="Split",
         )
         self.regroup_group = make("Regroup t&his group…", on_group(organiser.regroup), when=found)
-        self.delete_group = make("&Delete my group", on_group(organiser.delete_group), when=taught)
+        self.delete_group = make(
+            "&Delete my group", on_group(organiser.delete_group), Key.Delete, taught
+        )
         self.sort = make(
             "Sort &into my groups…",
             organiser.sort,

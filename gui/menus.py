@@ -70,14 +70,13 @@ def _file_items(window: MainWindow, do: Commands) -> list[Item]:
             action.triggered.connect(lambda _=False, folder=folder: window.open_library(folder))
 
     recent.aboutToShow.connect(list_recent)
-    new = partial(window.choose_library, "Choose an empty folder to keep the new library in")
     leave = do.action("&Quit", window.close, "Ctrl+Q")
     leave.setMenuRole(QAction.MenuRole.QuitRole)
     return [
         *(do.add_folder, do.add_files, do.manage_sources, do.sync, do.cancel, None),
         *(do.export, do.save_picture, None),
-        do.action("&New library…", new, "Ctrl+Shift+N"),
-        do.action("&Open a library…", partial(window.choose_library, "Open a library"), "Ctrl+L"),
+        do.action("&New library…", window.new_library, "Ctrl+Shift+N"),
+        do.action("&Open a library…", window.choose_library, "Ctrl+L"),
         *(recent, None, leave),
     ]
 

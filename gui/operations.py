@@ -203,7 +203,9 @@ class Operations(QObject):
     def _lane(self, name: str) -> "SimpleQueue[Task | None]":
         if name not in self._lanes:
             self._lanes[name] = SimpleQueue()
-            threading.Thread(target=_serve, args=[self._lanes[name]], name=name, daemon=True).start()
+            threading.Thread(
+                target=_serve, args=[self._lanes[name]], name=name, daemon=True
+            ).start()
         return self._lanes[name]
 
     def _deliver(self, task: Task) -> None:

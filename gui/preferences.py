@@ -58,6 +58,16 @@ def library_name(folder: Path) -> str:
     return "My library" if folder == default_folder() else folder.name
 
 
+def libraries_folder() -> Path:
+    return platformdirs.user_data_path("docgrove", appauthor=False)
+
+
+def library_folder(name: str) -> Path:
+    from pathvalidate import sanitize_filename
+
+    return libraries_folder() / (sanitize_filename(name, "_", max_len=80).strip(". ") or "Untitled")
+
+
 def sample_folder() -> Path:
     """The sample has a library to itself, so that it never mixes with the user's documents."""
-    return platformdirs.user_data_path("docgrove", appauthor=False) / "Sample library"
+    return libraries_folder() / "Sample library"

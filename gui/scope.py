@@ -1,9 +1,10 @@
 """What the window is looking at. These records never change, so any thread may read them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
+from engine.library import Library
 from engine.records import Group, Results, Tree
 from gui.wording import quoted
 
@@ -59,6 +60,9 @@ class Search:
     results: Results
     within: Group | None = None
 
+    def topics(self, library: Library, ids: Sequence[int], groups: int | None = None) -> Tree:
+        return library.cluster_results(self.query, ids, groups, self.results.widened)
+
 
 @dataclass(frozen=True, eq=False)
 class Scope:
@@ -102,8 +106,11 @@ class Scope:
 
     def documents(self) -> Sequence[int] | None:
         """None stands for the whole library."""
+        if self.group and self.search:
+            members = set(self.group.members())
+            return [id_ for id_ in self.search.results.ids[:TOP_RESULTS] if id_ in members]
         if self.group:
-            return self.group.members()
+            return list(most_typical_first(self.group))
         if self.place is Shelf.LASSOED:
             return self.lassoed
         if self.place is Shelf.UNSORTED and self.outline:
@@ -113,3 +120,12 @@ class Scope:
     def same_place(self, other: "Scope") -> bool:
         queries = [scope.search and scope.search.query for scope in (self, other)]
         return (self.lens, self.place, queries[0]) == (other.lens, other.place, queries[1])
+
+
+def most_typical_first(group: Group) -> Iterator[int]:
+    """The best of each subgroup in turn, the largest first."""
+    parts = [iter(group.documents), *map(most_typical_first, group.children)]
+    while parts:
+        taken = [(part, next(part, None)) for part in parts]
+        yield from (id_ for _, id_ in taken if id_ is not None)
+        parts = [part for part, id_ in taken if id_ is not None]

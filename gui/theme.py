@@ -83,7 +83,8 @@ def apply_theme(name: str) -> None:
     sheet = Template(Path(__file__).with_name("theme.qss").read_text(encoding="utf-8"))
     sizes = {"small": 0.9, "title": 1.3, "heading": 1.55, "banner": 2.3}
     points = {size: f"{font.pointSize() * scale:.1f}pt" for size, scale in sizes.items()}
-    styles = sheet.substitute(asdict(colours), **points)
+    marks = Path(__file__).with_name("marks").as_posix()
+    styles = sheet.substitute(asdict(colours), **points, grey=GREY, green=GREEN, marks=marks)
     if styles != application.styleSheet():
         application.setPalette(_palette(colours))
         application.setStyleSheet(styles)

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QProgressBar,
     QPushButton,
     QSizePolicy,
     QTabBar,
@@ -20,6 +21,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from engine.progress import Step
 from gui.theme import icon
 from gui.wording import as_caption, as_tooltip
 
@@ -29,6 +31,8 @@ Part = QWidget | QLayout | int | None
 # A link's text, and what it does.
 Offer = tuple[str, Callable[[], object]]
 Margins = tuple[int, int, int, int]
+
+_NARROWEST_LINK = 100
 
 
 def styled(widget: W, look: str) -> W:
@@ -139,6 +143,9 @@ class Link(QAbstractButton):
         metrics = self.fontMetrics()
         return QSize(metrics.horizontalAdvance(self.accessibleName()) + 2, metrics.height())
 
+    def minimumSizeHint(self) -> QSize:
+        return self.sizeHint().boundedTo(QSize(_NARROWEST_LINK, self.fontMetrics().height()))
+
     def paintEvent(self, event: QPaintEvent) -> None:
         painter = QPainter(self)
         font = self.font()
@@ -173,8 +180,8 @@ class Notice(QFrame):
         super().__init__()
         self.sentence = label(wrap=True)
         self._links = Links()
-        layout = row(self.sentence, self._links, margins=(16, 6, 12, 6))
-        layout.setStretch(0, 1)
+        layout = row(self.sentence, self._links, None, margins=(16, 6, 12, 6))
+        layout.setStretch(0, 1000)
         if closable:
             layout.addWidget(icon_button("x", "Dismiss", self.hide))
         self.setLayout(layout)
@@ -183,8 +190,19 @@ class Notice(QFrame):
 
     def say(self, sentence: str, *links: Offer) -> None:
         self.sentence.setText(sentence)
+        self.sentence.setMaximumWidth(self.fontMetrics().horizontalAdvance(sentence) + 4)
         self._links.offer(links)
         self.setVisible(bool(sentence))
+
+
+class Meter(QProgressBar):
+    def __init__(self, width: int) -> None:
+        super().__init__(textVisible=False)
+        named(self, "Progress").setFixedWidth(width)
+
+    def show_step(self, step: Step) -> None:
+        self.setRange(0, 1000 if step.total else 0)
+        self.setValue(1000 * step.done // max(step.total, 1))
 
 
 class Hint(QWidget):

@@ -9,12 +9,21 @@ from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
 
 from engine.library import default_folder
+from engine.store.folder import DATABASE
 from gui.commands import Commands
+from gui.dialogs.choosing import NameDialog
 from gui.dialogs.files import choose_folder
 from gui.menus import fill_menus
 from gui.operations import plain_sentence
-from gui.preferences import Preferences, library_name, sample_folder
+from gui.preferences import (
+    Preferences,
+    libraries_folder,
+    library_folder,
+    library_name,
+    sample_folder,
+)
 from gui.theme import apply_theme
+from gui.wording import quoted
 from gui.workspace import Workspace
 from resources import SAMPLE_LIBRARY
 
@@ -42,8 +51,24 @@ class MainWindow(QMainWindow):
             self._leave()
             self._open(folder)
 
-    def choose_library(self, caption: str) -> None:
-        choose_folder(self, caption, self.open_library)
+    def new_library(self) -> None:
+        def make(name: str) -> None:
+            self.open_library(library_folder(name))
+
+        NameDialog(self.workspace, "Name the new library", "Create", "", make).open()
+
+    def choose_library(self) -> None:
+        def open_if_one(folder: Path) -> None:
+            # Opening would make one, and a folder of documents is no place for it.
+            if (folder / DATABASE).exists():
+                self.open_library(folder)
+            else:
+                self.workspace.failure.say(
+                    f"{quoted(folder.name)} is not a Docgrove library.",
+                    ("Add its documents to this one", lambda: self.add([folder])),
+                )
+
+        choose_folder(self.workspace, "Open a library", open_if_one, libraries_folder())
 
     def open_sample(self) -> None:
         self.open_library(sample_folder())
@@ -54,7 +79,7 @@ class MainWindow(QMainWindow):
     def add(self, paths: Sequence[Path]) -> None:
         if self._shows_sample:
             self.open_own_library()
-        self.workspace.sources.add(paths)
+        self.workspace.sources.add(paths, "No new documents were found there")
 
     def set_theme(self, name: str) -> None:
         self.preferences.theme = name

@@ -104,6 +104,7 @@ class Workspace(QWidget):
     def _connect(self) -> None:
         tree, organiser = self.sidebar.tree, self.organiser
         self.operations.failed.connect(self.show_failure)
+        self.status.said.connect(self.failure.hide)
         self.browser.refreshed.connect(self._turn_page)
         self.browser.unreadable.connect(self._show_unreadable)
         self.search.left.connect(lambda: self.centre.content.setFocus())

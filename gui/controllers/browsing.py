@@ -89,7 +89,7 @@ class Browser(QObject):
         self._request = (query, within, limit)
 
         def find(library: Library) -> Search:
-            results = library.search(query, limit, within.id if within else None)
+            results = library.search(query, limit, within.id if within else None, typing=True)
             return Search(query.strip(), results, within)
 
         self._operations.ask("search", find, self._take_search)
@@ -105,9 +105,9 @@ class Browser(QObject):
             return
 
         def split(library: Library) -> Outline | None:
-            parts = library.cluster_results(search.query, group.members())
+            parts = search.topics(library, group.members())
             if len(parts.groups) < 2:
-                parts = library.cluster_results(search.query, group.members(), 2)
+                parts = search.topics(library, group.members(), 2)
             return _grafted(outline, group, parts) if len(parts.groups) > 1 else None
 
         def show(outline: Outline | None) -> None:
@@ -144,7 +144,7 @@ class Browser(QObject):
         self._update(Scope(Lens.RESULTS, search=search))
         self._operations.ask(
             "topics",
-            lambda library: Outline.of(library.cluster_results(search.query, top)),
+            lambda library: Outline.of(search.topics(library, top)),
             lambda outline: self._take_outline(Lens.RESULTS, outline),
         )
 

@@ -70,7 +70,7 @@ class Organiser(Controller):
         def rename(name: str) -> None:
             self._edit(lambda library: library.rename(group.id, name), f"Renamed to {quoted(name)}")
 
-        NameDialog(self._parent, group.label, rename).open()
+        NameDialog(self._parent, "Rename the group", "Rename", group.label, rename).open()
 
     def choose_move(self, ids: list[int]) -> None:
         GroupChooser(

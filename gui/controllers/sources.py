@@ -31,12 +31,12 @@ class Sources(Controller):
         # A sync mends a damaged library.
         browser.unreadable.connect(self._mend)
 
-    def add(self, sources: Sequence[Path | Source]) -> None:
+    def add(self, sources: Sequence[Path | Source], if_nothing: str = "") -> None:
         self._opened = True
         self._operations.work(
             "Looking for files",
             lambda library, progress: library.add(sources, progress),
-            lambda change: self._tell(change, "No new documents were found there"),
+            lambda change: self._tell(change, if_nothing),
         )
 
     def sync(self) -> None:

@@ -1,4 +1,4 @@
-"""Asks for a group's name, or for one of the groups."""
+"""Asks for a name, or for one of the groups."""
 
 from collections.abc import Callable
 from typing import Any
@@ -15,11 +15,14 @@ from gui.widgets import named
 
 
 class NameDialog(Dialog):
-    def __init__(self, parent: QWidget, name: str, named_as: Callable[[str], object]) -> None:
-        super().__init__(parent, "Rename the group", "Rename")
+    def __init__(
+        self, parent: QWidget, title: str, verb: str, name: str, named_as: Callable[[str], object]
+    ) -> None:
+        super().__init__(parent, title, verb)
         self.name = named(QLineEdit(name), "Name")
         self.name.selectAll()
         self.fill(self.name)
+        self.proceed.setEnabled(bool(name))
         self.name.textChanged.connect(lambda text: self.proceed.setEnabled(bool(text.strip())))
         self.accepted.connect(lambda: named_as(self.name.text()))
 

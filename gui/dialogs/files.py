@@ -31,9 +31,11 @@ class FolderField(QWidget):
         return Path.home() / os.path.expanduser(text) if text else None
 
 
-def choose_folder(parent: QWidget, caption: str, chosen: Chosen) -> None:
+def choose_folder(parent: QWidget, caption: str, chosen: Chosen, start: Path | None = None) -> None:
     dialog = _dialog(parent, caption, QFileDialog.FileMode.Directory, lambda got: chosen(got[0]))
     dialog.setOption(QFileDialog.Option.ShowDirsOnly)
+    if start:
+        dialog.setDirectory(str(start))
     dialog.open()
 
 

@@ -2,8 +2,15 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QDialog, QDialogButtonBox, QFormLayout, QWidget
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import (
+    QComboBox,
+    QDialog,
+    QDialogButtonBox,
+    QFormLayout,
+    QStyledItemDelegate,
+    QWidget,
+)
 
 from gui.widgets import Part, column, label, named, styled
 
@@ -36,6 +43,27 @@ class Dialog(QDialog):
         self.problem.setText(sentence)
         self.problem.setVisible(bool(sentence))
 
+    def fit(self) -> None:
+        """Qt's own guess takes wrapped text to be narrow, and so leaves gaps."""
+        if layout := self.layout():
+            layout.activate()
+            width = max(self.minimumWidth(), layout.minimumSize().width())
+            self.resize(
+                width, max(layout.totalHeightForWidth(width), layout.minimumSize().height())
+            )
+
+    def open(self) -> None:
+        self.ensurePolished()
+        self.fit()
+        super().open()
+
+    def event(self, event: QEvent) -> bool:
+        # Nor does it make room for wrapped text that comes later.
+        if event.type() == QEvent.Type.LayoutRequest and (layout := self.layout()):
+            needed = layout.minimumHeightForWidth(self.width())
+            self.resize(self.width(), max(self.height(), needed))
+        return super().event(event)
+
 
 def form(rows: dict[str, QWidget]) -> QFormLayout:
     layout = QFormLayout()
@@ -52,6 +80,8 @@ def choice(options: dict[str, object]) -> QComboBox:
     """Each caption with what it stands for."""
     box = QComboBox()
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+    # The default one ignores the style sheet.
+    box.setItemDelegate(QStyledItemDelegate(box))
     box.setMaxVisibleItems(16)
     for caption, meaning in options.items():
         box.addItem(caption, meaning)

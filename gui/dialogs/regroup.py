@@ -35,7 +35,7 @@ class RegroupDialog(Dialog):
         self.more = QCheckBox("Show the method's &settings")
         self.settings = SettingsForm((), {})
         self._scroller = styled(named(QScrollArea(widgetResizable=True), "Settings"), "bare")
-        self._scroller.setMinimumHeight(270)
+        self._scroller.setFixedHeight(290)
         self._scroller.hide()
         fields = form({"&Regroup": self.what, "&Groups": self.groups, "&Method": self.method})
         fields.addRow("", self._about)
@@ -70,7 +70,7 @@ class RegroupDialog(Dialog):
 
     def _show_settings(self, shown: bool) -> None:
         self._scroller.setVisible(shown)
-        self.adjustSize()
+        self.fit()
 
     def _compare(self) -> None:
         if recipe := self._recipe():

@@ -51,7 +51,7 @@ class Centre(QFrame):
         for part in (self.details, self.documents, self.charts):
             part.document_chosen.connect(self.document_chosen.emit)
         self.views.currentChanged.connect(self._change_view)
-        self.filters.changed.connect(self._list)
+        self.filters.changed.connect(self._filter)
         self.documents.sort_changed.connect(self._list)
         self.charts.range_brushed.connect(self.filters.set_dates)
         self.charts.currentChanged.connect(self.turned)
@@ -87,6 +87,10 @@ class Centre(QFrame):
         self.charts.show_chart(VIEWS[index] if index else None)
         self._turn_page()
 
+    def _filter(self) -> None:
+        self.charts.show_range(self.filters.view.since, self.filters.view.until)
+        self._list()
+
     def _list(self) -> None:
         scope = self._browser.scope
         sort, descending = self.documents.order
@@ -118,6 +122,8 @@ class Centre(QFrame):
 
     def _turn_page(self) -> None:
         scope = self._browser.scope
+        # They act on the list, so beside a chart they show only while they are in use.
+        self.filters.setVisible(self.filters.active or not self.views.currentIndex())
         nothing_found = scope.search and not scope.search.results.ids
         if scope.place is Shelf.SKIPPED and self.skipped.table.records:
             self.pages.setCurrentWidget(self.skipped)

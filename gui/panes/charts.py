@@ -35,6 +35,7 @@ class Charts(QStackedWidget):
         # The tree that each chart has been given, or is about to be.
         self._trees: dict[str, Tree] = {}
         self._points: tuple[Tree, Any] | None = None
+        self._range: tuple[str | None, str | None] = None, None
         self._hint = Hint("hourglass")
         self.addWidget(self._hint)
         browser.moved.connect(self._feed)
@@ -48,6 +49,11 @@ class Charts(QStackedWidget):
         self._trees.clear()
         self._wait()
         self._feed()
+
+    def show_range(self, since: str | None, until: str | None) -> None:
+        self._range = since, until
+        if "Time" in self.charts:
+            self.charts["Time"].show_range(since, until)
 
     def save_picture(self, path: Path) -> None:
         self.charts[str(self._name)].save_picture(path)
@@ -89,6 +95,7 @@ class Charts(QStackedWidget):
         chart = self.charts[name]
         if name == "Time":
             chart.show_timeline(prepared)
+            chart.show_range(*self._range)
         elif name == "Map":
             self._points = prepared
             chart.show_points(prepared[1], tree)

@@ -1,6 +1,7 @@
 """The head of the middle pane: what is selected and, for a group, what it is about."""
 
 from functools import partial
+from itertools import islice
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QAction
@@ -8,7 +9,7 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.records import Entry, Group
 from gui.operations import Operations
-from gui.scope import Scope, Shelf
+from gui.scope import Scope, Shelf, most_typical_first
 from gui.widgets import Line, Links, action_button, column, framed, label, row
 
 _TYPICAL = 3
@@ -51,7 +52,8 @@ class Details(QWidget):
         self.concept.say((group.concept or "").replace(" > ", " › ") if group else "")
         purpose = _PURPOSES.get(scope.place, "") if isinstance(scope.place, Shelf) else ""
         self.keywords.say("  ·  ".join(group.keywords) if group else purpose)
-        typical = _most_typical(group) if group else []
+        # With some to spare, for titles that repeat.
+        typical = list(islice(most_typical_first(group), 3 * _TYPICAL)) if group else []
         self._typical_row.setVisible(bool(typical))
         if group != self._group:
             self._group = group
@@ -63,10 +65,3 @@ class Details(QWidget):
         self.typical.offer(
             [(title, partial(self.document_chosen.emit, by_title[title])) for title in titles]
         )
-
-
-def _most_typical(group: Group) -> list[int]:
-    """The best of each subgroup in turn, with some to spare for titles that repeat."""
-    parts = [_most_typical(child) for child in group.children[:_TYPICAL]]
-    parts.append(list(group.documents[: _TYPICAL * 3]))
-    return [part[rank] for rank in range(_TYPICAL * 3) for part in parts if rank < len(part)][:9]

@@ -60,7 +60,7 @@ class GroupTree(QTreeWidget):
         styled(self, "sidebar").setAccessibleName("Groups")
         self.setColumnCount(2)
         self.setHeaderHidden(True)
-        self.setIndentation(16)
+        self.setIndentation(18)
         self.setIconSize(QSize(16, 16))
         self.setDragDropMode(QTreeWidget.DragDropMode.DragDrop)
         self.setAutoExpandDelay(700)
@@ -110,7 +110,8 @@ class GroupTree(QTreeWidget):
         topics = [each for each in groups if not each[1].taught]
         self._add_groups(topics)
         if not topics:
-            self._add_remark("None yet" if scope.outline else "Working them out…", QIcon())
+            self._add_remark("None" if scope.outline else "Working them out…", QIcon())
+        self._add_remark("", QIcon()).setSizeHint(0, QSize(0, 10))
         for shelf in self._shelves:
             if shelf is not Shelf.ALL:
                 self._add_shelf(shelf)

@@ -1,7 +1,7 @@
 """Search as you type, in the whole library or in the selected group."""
 
-from PySide6.QtCore import Qt, QTimer, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from gui.controllers.browsing import Browser
@@ -51,6 +51,14 @@ class SearchBox(QLineEdit):
     def begin(self) -> None:
         self.setFocus()
         self.selectAll()
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            # An empty box leaves Undo and Redo to the library.
+            keys = QKeySequence.StandardKey
+            if not self.text() and (event.matches(keys.Undo) or event.matches(keys.Redo)):
+                return False
+        return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Down, Qt.Key.Key_Return, Qt.Key.Key_Enter):

@@ -25,7 +25,6 @@ class SearchNotice(Notice):
         if results.total > len(results.ids):
             links.append(("List them all", self.all_wanted.emit))
         if suggestion := results.suggestion:
-            sentences = sentences or ["Check the spelling."]
-            offer = f"Did you mean {quoted(suggestion)}?"
-            links.append((offer, lambda: self.query_chosen.emit(suggestion)))
+            sentences.append("Did you mean")
+            links.insert(0, (f"{quoted(suggestion)}?", lambda: self.query_chosen.emit(suggestion)))
         self.say(" ".join(sentences), *links)

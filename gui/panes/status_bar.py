@@ -2,13 +2,13 @@
 
 import time
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QFrame, QProgressBar, QSizePolicy
+from PySide6.QtCore import QTimer, Signal
+from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from engine.progress import Step
 from gui.controllers.browsing import Browser
 from gui.operations import Operations
-from gui.widgets import Line, Link, Links, Offer, button, framed, label, named, row, styled
+from gui.widgets import Line, Link, Links, Meter, Offer, button, framed, label, row, styled
 from gui.wording import standing, time_left
 
 _SECONDS_BEFORE_A_GUESS = 1.0
@@ -33,6 +33,8 @@ class Pace:
 
 
 class StatusBar(QFrame):
+    said = Signal()
+
     def __init__(self, operations: Operations, browser: Browser) -> None:
         super().__init__()
         self._browser = browser
@@ -43,8 +45,7 @@ class StatusBar(QFrame):
         self._fading = QTimer(self, singleShot=True, interval=_MESSAGE_MS)
         self.stage = label()
         self._time_left = label(look="muted")
-        self._bar = named(QProgressBar(textVisible=False), "Progress")
-        self._bar.setFixedWidth(220)
+        self._bar = Meter(220)
         self.cancel = styled(button("Cancel", operations.cancel), "compact")
         self._work = framed(row(self._time_left, self.stage, self._bar, self.cancel, spacing=12))
         self._work.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
@@ -66,6 +67,7 @@ class StatusBar(QFrame):
             self.message.say(sentence)
             self.links.offer(links)
             self._fading.start()
+            self.said.emit()
 
     def name_library(self, name: str, link: Offer) -> None:
         self._row.addWidget(label(name, "muted"))
@@ -85,8 +87,7 @@ class StatusBar(QFrame):
             self._pace = Pace()
             return
         self.stage.setText(describe(step))
-        self._bar.setRange(0, 1000 if step.total else 0)
-        self._bar.setValue(1000 * step.done // max(step.total, 1))
+        self._bar.show_step(step)
         seconds = self._pace.seconds_left(step, time.monotonic())
         self._time_left.setText("" if seconds is None else time_left(seconds))
 

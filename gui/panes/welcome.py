@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
 from engine.progress import Step
 from gui.operations import Operations
-from gui.widgets import button, column, framed, label, row
+from gui.widgets import Meter, button, column, framed, label, row
 
 _PROMISE = (
     "Docgrove reads your documents and mail, and sorts them into named topics.\n"
@@ -25,7 +25,9 @@ class Welcome(QWidget):
         self.title = label(look="banner")
         self.add = button("Add a folder", self.folder_wanted.emit, "primary")
         self.sample = button("Try the sample library", self.sample_wanted.emit)
-        self._buttons = framed(row(None, self.add, self.sample, None, spacing=12))
+        self._meter = Meter(350)
+        self._buttons = framed(row(None, self.add, self.sample, self._meter, None, spacing=12))
+        self._buttons.setMinimumHeight(38)
         for each in (self.add, self.sample):
             each.setMinimumSize(170, 38)
             each.setAutoDefault(True)
@@ -40,4 +42,8 @@ class Welcome(QWidget):
 
     def _show_step(self, step: Step | None) -> None:
         self.title.setText(f"{step.stage}…" if step else "Drop a folder here")
-        self._buttons.setEnabled(not step)
+        self._meter.setVisible(step is not None)
+        for each in (self.add, self.sample):
+            each.setVisible(step is None)
+        if step:
+            self._meter.show_step(step)

@@ -30,6 +30,9 @@ def read_document(library: Library, document: int, search: Search | None) -> Rea
     if not entries:
         return None
     entry, text = entries[0], library.text(document)
+    # The heading already shows the title.
+    if not search:
+        text = text.removeprefix(f"{entry.title}\n").lstrip("\n") or text
     hits = library.marks(search.query, text, search.results.widened) if search else []
     pages = _read_pages(library, document) if entry.format == "pdf" else (b"", [])
     return Reading(entry, Passages(text, hits), read_relatives(library, entry), *pages)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from PySide6.QtCore import QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
 
 from engine.library import Library
@@ -51,6 +51,7 @@ class Related(QFrame):
         self.kinds.setElideMode(Qt.TextElideMode.ElideRight)
         self.list = styled(named(QListWidget(), "Related documents"), "bare")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.list.setIconSize(QSize(16, 16))
         self.list.setFixedHeight(_ROWS_ON_SHOW * (self.fontMetrics().height() + 6) + 4)
         self.setLayout(column(row(self.kinds, None), self.list, margins=(8, 0, 2, 4), spacing=4))
         styled(self, "below")

@@ -1,8 +1,8 @@
 """A document as plain text, with the hits marked. Being plain, it can load nothing."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QTextCharFormat, QTextCursor
-from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
+from PySide6.QtGui import QColor, QTextBlockFormat, QTextCharFormat, QTextCursor
+from PySide6.QtWidgets import QTextEdit, QWidget
 
 from engine.records import Span
 from gui.preview.passages import Passages
@@ -18,13 +18,14 @@ class TextView(QWidget):
         self._passages = Passages("")
         self._number = 0
         self._part = self._passages.part(0)
-        self.editor = styled(named(QPlainTextEdit(readOnly=True), "Text of the document"), "bare")
+        self.editor = styled(named(QTextEdit(readOnly=True), "Text of the document"), "bare")
         self.editor.setTextInteractionFlags(
             Qt.TextInteractionFlag.TextSelectableByMouse
             | Qt.TextInteractionFlag.TextSelectableByKeyboard
         )
         self.editor.setPlaceholderText("This document has no text.")
         self.editor.setAcceptDrops(False)
+        self.editor.setUndoRedoEnabled(False)
         self.editor.document().setDocumentMargin(16)
         self.position = label(look="small")
         self._earlier = icon_button("caret-left", "Previous part", lambda: self._turn(-1))
@@ -49,10 +50,11 @@ class TextView(QWidget):
         self._mark(hit - self._part.first_hit)
         start, _ = self._part.hits[hit - self._part.first_hit]
         cursor = self._cursor((start, start))
-        in_view = self.editor.viewport().rect().contains(self.editor.cursorRect(cursor))
+        view, bar = self.editor.viewport().rect(), self.editor.verticalScrollBar()
+        in_view = view.contains(self.editor.cursorRect(cursor))
         self.editor.setTextCursor(cursor)
         if not in_view:
-            self.editor.centerCursor()
+            bar.setValue(bar.value() + self.editor.cursorRect(cursor).y() - view.height() // 3)
 
     def _turn(self, step: int) -> None:
         self._show_part(self._number + step)
@@ -61,10 +63,18 @@ class TextView(QWidget):
         self._number, self._part = number, self._passages.part(number)
         self.editor.setExtraSelections([])
         self.editor.setPlainText(self._part.text)
+        spacing = QTextBlockFormat()
+        spacing.setLineHeight(112, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
+        # Without blank lines, each line is a paragraph and needs a gap of its own.
+        spacing.setBottomMargin(0 if "\n\n" in self._part.text else 7)
+        whole = self._cursor((0, self.editor.document().characterCount() - 1))
+        whole.beginEditBlock()
+        whole.setBlockFormat(spacing)
         quoted = QTextCharFormat()
         quoted.setForeground(QColor(GREY))
         for span in self._part.quotations[:_MOST_MARKS]:
             self._cursor(span).setCharFormat(quoted)
+        whole.endEditBlock()
         self._mark(None)
         self.position.setText(f"Part {number + 1:,} of {len(self._passages):,}")
         self._earlier.setEnabled(number > 0)

@@ -1,0 +1,169 @@
+"""How soon the window shows a tree, and the longest that it ever fails to answer.
+
+    xvfb-run -s "-screen 0 1920x1080x24" python -m benchmarks.window [20news] [tenfold]
+
+The tenfold library is a mailbox of made-up messages, ten times as many as 20news has.
+"""
+
+import os
+import statistics
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from pathlib import Path
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtTest import QTest
+
+from benchmarks.driving import click_place, dialog, drop_files, pause, settle, wait_until
+from benchmarks.harness import ROOT, corpus, files_of, print_table, recoll_seconds, scratch, seconds
+from gui.panes.centre import VIEWS
+from gui.preferences import Preferences
+from gui.runtime import start_application
+from gui.window import MainWindow
+
+QUERIES = "space shuttle", "the", '"hard drive"', "comp*", "goverment"
+LAUNCHES = 5
+_TICK_MS, _KEY_MS, _FRAME_MS = 2, 90, 16
+
+Row = tuple[str, float, int | str, int | str]
+
+
+class Stalls:
+    """Times the gaps between ticks of the event loop."""
+
+    def __init__(self) -> None:
+        self._timer = QTimer(interval=_TICK_MS, timerType=Qt.TimerType.PreciseTimer)
+        self._timer.timeout.connect(self._tick)
+        self._gaps: list[tuple[float, float]] = []
+        self._last = time.perf_counter(), time.thread_time()
+        self._timer.start()
+
+    def during(self, name: str, job: Callable[[], object]) -> Row:
+        self._tick()
+        self._gaps.clear()
+        taken = seconds(job)
+        self._tick()
+        longest, busiest = (round(1000 * max(each)) for each in zip(*self._gaps, strict=True))
+        return name, taken, longest, busiest
+
+    def _tick(self) -> None:
+        now = time.perf_counter(), time.thread_time()
+        self._gaps.append((now[0] - self._last[0], now[1] - self._last[1]))
+        self._last = now
+
+
+def actions(window: MainWindow, source: Path) -> Iterator[tuple[str, Callable[[], object]]]:
+    space = window.workspace
+    documents = space.centre.documents
+
+    def until_the_tree_shows() -> None:
+        drop_files(window, source)
+        wait_until(lambda: space.browsing and space.browser.snapshot.outline.groups)
+
+    def type_queries() -> None:
+        for query in QUERIES:
+            for letter in query:
+                QTest.keyClick(space.search, letter)
+                pause(_KEY_MS)
+            settle(window)
+            space.search.clear()
+        settle(window)
+
+    def scroll() -> None:
+        bar = documents.view.verticalScrollBar()
+        for frame in range(120):
+            bar.setValue(bar.value() + 120 if frame < 60 else bar.maximum() * (frame - 59) // 60)
+            pause(_FRAME_MS)
+
+    def visit_groups() -> None:
+        for group in space.browser.snapshot.outline.tree.groups[:8]:
+            click_place(window, group.id)
+
+    def settled(*steps: Callable[[], object]) -> Callable[[], None]:
+        def run() -> None:
+            for step in steps:
+                step()
+                settle(window)
+
+        return run
+
+    def regroup() -> None:
+        window.commands.regroup.trigger()
+        dialog(window).accept()
+
+    def cancel() -> None:
+        space.status.cancel.click()
+        wait_until(lambda: not space.operations.working)
+
+    yield "import, until the tree shows", until_the_tree_shows
+    yield "import, the rest", lambda: settle(window)
+    yield "five searches, typed", type_queries
+    yield "scrolling", scroll
+    yield "sorting by title", settled(lambda: documents.sort_by(0))
+    yield "eight groups", visit_groups
+    for view in (*VIEWS[1:], VIEWS[0]):
+        at = VIEWS.index(view)
+        yield f"to {view}", settled(lambda at=at: space.centre.views.setCurrentIndex(at))
+    yield "finer", settled(lambda: space.sidebar.nudge_breadth(1))
+    lenses = space.sidebar.lenses
+    yield (
+        "by concept",
+        settled(lambda: lenses.setCurrentIndex(1), lambda: lenses.setCurrentIndex(0)),
+    )
+    yield "regroup", settled(regroup)
+    yield "regroup, its first second", lambda: (regroup(), pause(1000))
+    yield "Cancel", cancel
+
+
+def drive(library: Path, source: Path) -> list[Row]:
+    """Runs in a process of its own, which has imported no more than the window does."""
+    _application = start_application()
+    window = MainWindow(Preferences(), library)
+    window.resize(1920, 1080)
+    window.show()
+    settle(window)
+    stalls = Stalls()
+    rows = [stalls.during(name, job) for name, job in actions(window, source)]
+    window.workspace.organiser.regroup()
+    dialog(window).accept()
+    pause(1000)
+    quitting = seconds(lambda: (window.close(), window.wait_until_closed()))
+    return [*rows, ("Quit during a regroup", quitting, "", "")]
+
+
+def launch_seconds(library: Path) -> float:
+    call = [sys.executable, "-m", "benchmarks.first_paint", "--library", str(library)]
+    start = time.time()
+    painted = subprocess.run(call, cwd=ROOT, stdout=subprocess.PIPE, check=True).stdout
+    return float(painted.split()[0]) - start
+
+
+def measure(name: str, folder: Path) -> None:
+    source = corpus("20news")
+    if name == "tenfold":
+        from benchmarks.made_up import write_mailbox
+
+        source = write_mailbox(folder / "mail.mbox", 10 * len(files_of(source)), words=200)
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        rows = pool.submit(drive, folder / "library", source).result()
+    launch = statistics.median(launch_seconds(folder / "library") for _ in range(LAUNCHES))
+    rows.append(("launch, until the stored tree shows", launch, "", ""))
+    print_table([name, "seconds", "longest stall, ms", "longest on the UI thread, CPU ms"], rows)
+    if name == "20news":
+        recoll = recoll_seconds(source)
+        print(f"\nThe tree shows in {rows[0][1] / recoll:.2f} of Recoll's {recoll:.1f} s.")
+
+
+def main() -> None:
+    for name in sys.argv[1:] or ("20news", "tenfold"):
+        with scratch() as folder:
+            os.environ["XDG_CONFIG_HOME"] = str(folder / "settings")
+            measure(name, folder)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,138 @@
+"""Makes the pictures in docs/images, from the sample library.
+
+    xvfb-run -s "-screen 0 1920x1080x24" python -m scripts.screenshots [FOLDER]
+
+Given a folder, it fills that instead with every view and dialog, in both themes and at two sizes.
+"""
+
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from PySide6.QtGui import QImage
+from PySide6.QtWidgets import QWidget
+
+from benchmarks.driving import click_place, dialog, drop_files, search, settle
+from engine.library import default_folder
+from gui.preferences import Preferences
+from gui.runtime import start_application
+from gui.scope import Shelf
+from gui.window import MainWindow
+from resources import SAMPLE_LIBRARY
+
+IMAGES = Path(__file__).parents[1] / "docs" / "images"
+IN_THE_DOCS = {
+    "light": {"window", "search", "teach", "export", "mail"},
+    "dark": {"map"},
+}
+SIZES = (1280, 720), (1920, 1080)
+
+Scene = tuple[str, QWidget]
+
+
+def views(window: MainWindow) -> Iterator[Scene]:
+    space = window.workspace
+    show_document(window, "A plain white loaf")
+    yield "window", window
+    show_document(window, "Your draft tax return")
+    yield "mail", window
+    click_place(window, Shelf.ALL)
+    for index, name in enumerate(("overview", "map", "time"), start=1):
+        space.centre.views.setCurrentIndex(index)
+        yield name, window
+    space.centre.views.setCurrentIndex(0)
+    for name, query in (("search", "jaguar"), ("misspelt", "sourdouhg"), ("nothing", "qqzz")):
+        search(window, query)
+        yield name, window
+    space.search.clear()
+    space.sidebar.lenses.setCurrentIndex(1)
+    yield "concepts", window
+    space.sidebar.lenses.setCurrentIndex(0)
+    click_place(window, Shelf.COPIES)
+    yield "copies", window
+
+
+def dialogs(window: MainWindow) -> Iterator[Scene]:
+    do = window.commands
+    show_document(window, "Focaccia for a crowd")
+    do.group_like.trigger()
+    dialog(window).name.setText("Baking")
+    yield "teach", dialog(window)
+    dialog(window).accept()
+    settle(window)
+    for name in ("review", "rename", "move", "sort", "remove", "manage_sources", "export"):
+        getattr(do, name).trigger()
+        yield name, dialog(window)
+        dialog(window).reject()
+    do.regroup.trigger()
+    yield "regroup", dialog(window)
+    dialog(window).more.click()
+    yield "settings", dialog(window)
+    dialog(window).compare.click()
+    yield "compare", dialog(window)
+    dialog(window).reject()
+    dialog(window).reject()
+
+
+def tour(window: MainWindow, documents: Path) -> Iterator[Scene]:
+    yield "welcome", window
+    drop_files(window, documents)
+    settle(window)
+    yield from views(window)
+    yield from dialogs(window)
+    damaged = documents / "Damaged.pdf"
+    damaged.write_bytes(b"%PDF-1.7\n")
+    window.commands.sync.trigger()
+    settle(window)
+    click_place(window, Shelf.SKIPPED)
+    yield "skipped", window
+    damaged.unlink()
+
+
+def show_document(window: MainWindow, title: str) -> None:
+    """Goes to its top-level group, and selects it there."""
+    space = window.workspace
+    search(window, f'title:"{title}"')
+    found = set(space.browser.scope.documents() or ())
+    space.search.clear()
+    group = next(g for g in space.browser.snapshot.outline.tree.groups if found & {*g.members()})
+    click_place(window, group.id)
+    documents = space.centre.documents
+    documents.view.selectRow(next(at for at, id_ in enumerate(documents.rows.ids) if id_ in found))
+    settle(window)
+
+
+def main(everything: Path | None, home: Path) -> None:
+    for name in [name for name in os.environ if name.startswith(("XDG_", "DOCGROVE_"))]:
+        del os.environ[name]
+    os.environ["HOME"] = str(home)
+    documents = Path(shutil.copytree(SAMPLE_LIBRARY, home / "Documents" / "Papers"))
+    _application = start_application()
+    folder = everything or IMAGES
+    folder.mkdir(parents=True, exist_ok=True)
+    for theme, wanted in IN_THE_DOCS.items():
+        window = MainWindow(Preferences(), default_folder())
+        window.set_theme(theme)
+        window.show()
+        for name, widget in tour(window, documents):
+            for width, height in SIZES if everything and widget is window else SIZES[:1]:
+                window.resize(width, height)
+                settle(window)
+                image = widget.grab().toImage()
+                if everything:
+                    image.save(str(folder / f"{name}-{theme}-{width}.png"))
+                elif name in wanted:
+                    image.convertToFormat(QImage.Format.Format_RGB888).save(
+                        str(folder / f"{name}.png"), quality=0
+                    )
+        window.close()
+        window.wait_until_closed()
+        shutil.rmtree(default_folder())
+
+
+if __name__ == "__main__":
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(sys.argv[1]).absolute() if sys.argv[1:] else None, Path(scratch))
