@@ -22,6 +22,7 @@ LibraryOption = Annotated[
     Path | None,
     typer.Option(envvar="DOCGROVE_LIBRARY", metavar="DIR", help="The library's folder."),
 ]
+VersionOption = Annotated[bool, typer.Option("--version", help="Print the version.")]
 
 
 def build(open_window: OpenWindow) -> typer.Typer:
@@ -33,8 +34,15 @@ def build(open_window: OpenWindow) -> typer.Typer:
     )
 
     @app.callback(invoke_without_command=True)
-    def docgrove(context: typer.Context, library: LibraryOption = None) -> None:
+    def docgrove(
+        context: typer.Context, library: LibraryOption = None, version: VersionOption = False
+    ) -> None:
         """Turns files and mail into a named, searchable tree. With no command, opens the window."""
+        if version:
+            from importlib import metadata
+
+            print(f"Docgrove {metadata.version('docgrove')}")
+            raise typer.Exit
         context.obj = library
         if context.invoked_subcommand is None:
             raise typer.Exit(open_window(library))

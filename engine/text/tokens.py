@@ -3,24 +3,23 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.text.words import ASCII_WORD, WORD
-from engine.text.zones import BREAK, ZONE_SHIFT, Zone
+from engine.text.words import WORD
+from engine.text.zones import BREAK, WORD_MASK, ZONE_SHIFT, Zone
 from importers.document import Document
 
 # Raise it when the same text would give other tokens: `sync` then reads everything again.
 VERSION = 1
 
-_PAUSES = '.,;:!?()[]{}"|=<>«»“”„…–—•。、，；：！？（）「」『』【】\t'
-_PAUSE = rf"|[{re.escape(_PAUSES)}]|\n\n"
-_TOKEN = re.compile(WORD.pattern + _PAUSE)
-_ASCII_TOKEN = re.compile(ASCII_WORD.pattern + _PAUSE)
+_PAUSES = '.,;:!?()[]{}"|=<>«»“”„…–—•。、，；：！？（）「」『』【】'
+_TOKEN = re.compile(f"[ {re.escape(_PAUSES)}]|{WORD.pattern}")
+_GAP = -1
 _ADDRESS_END = re.compile(r"(?:@\w|://|www\.)[!-~]*")
 _ADDRESS_START = re.compile(r"[A-Za-z0-9_.+%-]*")
 _LONGEST_ADDRESS_START = 64
@@ -41,22 +40,39 @@ class Tokens:
 
 def tokenise(documents: Sequence[Document], file_names: Sequence[str]) -> Tokens:
     """Words keep their spelling, so that a label can show it."""
-    ids: dict[str, int] = defaultdict(count(BREAK + 1).__next__)
-    ids.update(dict.fromkeys([*_PAUSES, "\n\n"], BREAK))
+    # Splitting at spaces is far quicker than the pattern, which then sees each distinct run once.
+    runs: dict[str, int] = defaultdict(count().__next__)
+    pause = runs["."]
     stream: list[int] = []
     zones, ends, offsets = [], [0], [0]
     for document, file_name in zip(documents, file_names, strict=True):
         for zone, text in _stretches(document, file_name):
-            pattern = _ASCII_TOKEN if text.isascii() else _TOKEN
-            stream.extend(map(ids.__getitem__, pattern.findall(text)))
-            stream.append(BREAK)
+            spaced = text.replace("\n\n", " . ").replace("\t", " . ")
+            stream.extend(map(runs.__getitem__, spaced.split()))
+            stream.append(pause)
             zones.append(zone)
             ends.append(len(stream))
         offsets.append(len(stream))
-    packed = np.array(stream, dtype=np.uint32)
-    packed |= np.repeat(np.array(zones, dtype=np.uint32) << ZONE_SHIFT, np.diff(ends))
-    words = [unicodedata.normalize("NFKC", word) for word, id_ in ids.items() if id_ != BREAK]
-    return Tokens(["", *words], packed, np.array(offsets, dtype=np.int64))
+    words, packed, bounds = _cut(runs, np.array(stream, dtype=np.intp))
+    packed |= np.repeat(np.array(zones, dtype=np.uint32) << ZONE_SHIFT, np.diff(bounds[ends]))
+    # One pause says as much as several.
+    kept = np.flatnonzero((packed & WORD_MASK != BREAK) | (np.diff(packed, prepend=-1) != 0))
+    return Tokens(words, packed[kept], np.searchsorted(kept, bounds[offsets]))
+
+
+def _cut(
+    runs: Iterable[str], stream: NDArray[np.intp]
+) -> tuple[list[str], NDArray[np.uint32], NDArray[np.int64]]:
+    """The words, the stream of runs as tokens, and where each of its runs starts among those."""
+    ids: dict[str, int] = defaultdict(count(BREAK + 1).__next__)
+    ids.update({**dict.fromkeys(_PAUSES, BREAK), " ": _GAP})
+    found = np.fromiter(map(ids.__getitem__, _TOKEN.findall(" ".join(["", *runs, ""]))), np.int32)
+    gaps = np.flatnonzero(found == _GAP)
+    sizes = (np.diff(gaps) - 1)[stream]
+    bounds = np.concatenate([[0], np.cumsum(sizes)])
+    picks = np.repeat(gaps[stream] + 1 - bounds[:-1], sizes) + np.arange(bounds[-1])
+    words = [unicodedata.normalize("NFKC", word) for word, id_ in ids.items() if id_ > BREAK]
+    return ["", *words], found[picks].view(np.uint32), bounds
 
 
 def _stretches(document: Document, file_name: str) -> Iterator[tuple[Zone, str]]:

@@ -18,8 +18,6 @@ _SUFFIX = r"(?:(?<=[A-Za-z])(?:\+\+|#)(?![\w+#]))?"
 WORD = re.compile(
     rf"{_LETTER}+(?:[{_ACCENTS}{_SIGNS}]+{_LETTER}*)*{_SUFFIX}|[{_UNSPACED}][{_SIGNS}]*"
 )
-# The same words in ASCII text, found in half the time.
-ASCII_WORD = re.compile(rf"[A-Za-z0-9]+{_SUFFIX}")
 
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
 _ACCENT = re.compile(f"[{_ACCENTS}\u0640]")
