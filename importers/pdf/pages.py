@@ -9,8 +9,12 @@ from typing import BinaryIO
 import pypdfium2.raw as pdfium
 from pypdfium2 import PdfTextPage
 
-_ARABIC = re.compile("[\u0600-\u06ff]")
+_ARABIC = re.compile("[\u0600-\u06ff]+")
+# PDFium has these in order already if the font gives each as one character.
+_ARABIC_LIGATURE = re.compile("\u0644[\u0622\u0623\u0625\u0627]|\u0627?\u0644\u0644\u0647")
 _HAN_OR_KANA = re.compile("[\u3040-\u30ff\u4e00-\u9fff]{8}")
+_DIGITS_AFTER_WORD = re.compile(r"[0-9](?<=[^\W\d_]{3}[0-9])[0-9]{0,2}\b")
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 # TeX's bitmap fonts name their glyphs as Zapf Dingbats does, and are taken for it.
 _DINGBAT = re.compile("[\u2700-\u27bf]")
 _AS_DINGBATS = (
@@ -24,7 +28,9 @@ def page_text(page: PdfTextPage) -> str:
     text = page.get_text_range()
     if _ARABIC.search(text):
         return _in_spoken_order(page)
-    return text.translate(_AS_MEANT) if 4 * len(_DINGBAT.findall(text)) > len(text) else text
+    if 4 * len(_DINGBAT.findall(text)) > len(text):
+        text = text.translate(_AS_MEANT)
+    return _DIGITS_AFTER_WORD.sub(lambda digits: _raised_or_not(page, digits), text)
 
 
 def is_vertical(page: PdfTextPage, text: str) -> bool:
@@ -56,6 +62,14 @@ def character_at(page: PdfTextPage, position: int) -> int:
     return max(0, pdfium.FPDFText_GetCharIndexFromTextIndex(page, position))
 
 
+def _raised_or_not(page: PdfTextPage, digits: re.Match[str]) -> str:
+    """A footnote's mark is written as a superscript, so that it is no part of the word."""
+    first = character_at(page, digits.start())
+    is_raised = _origin(page, first)[1] > _origin(page, first - 1)[1] + 1
+    is_upright = abs(pdfium.FPDFText_GetCharAngle(page, first)) < 0.1
+    return digits[0].translate(_RAISED) if is_raised and is_upright else digits[0]
+
+
 def _origin(page: PdfTextPage, character: int) -> tuple[float, float]:
     x, y = ctypes.c_double(), ctypes.c_double()
     pdfium.FPDFText_GetCharOrigin(page, character, x, y)
@@ -67,5 +81,6 @@ def _in_spoken_order(page: PdfTextPage) -> str:
     chunks = []
     for _, glyph in itertools.groupby(range(page.count_chars()), lambda n: _origin(page, n)):
         letters = "".join(chr(pdfium.FPDFText_GetUnicode(page, n)) for n in glyph)
-        chunks.append(re.sub("[\u0600-\u06ff]+", lambda run: run[0][::-1], letters))
+        is_right = _ARABIC_LIGATURE.fullmatch(letters)
+        chunks.append(letters if is_right else _ARABIC.sub(lambda run: run[0][::-1], letters))
     return "".join(chunks)

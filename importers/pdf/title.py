@@ -40,7 +40,7 @@ def largest_lines(page: PdfTextPage, text: str) -> str:
             title.append(line.text)
         elif title:
             break
-    whole = " ".join(title).rstrip("*∗†‡ ")
+    whole = " ".join(title).rstrip("*∗†‡¹ ")
     return whole if len(whole) <= _LONGEST_TITLE else ""
 
 
