@@ -15,6 +15,8 @@ from engine.text.zones import BREAK, Zone
 # In tokens: how far a passage reaches each way, and the most that a document gives in all.
 _REACH = 80
 _MOST_TOKENS = 300
+# In so many tokens, half of the words occur once. They link no two results, and cost time.
+_PRUNED_FROM = 50_000
 
 
 def find_hits(corpus: Corpus, phrases: Sequence[Phrase]) -> NDArray[np.bool_]:
@@ -55,6 +57,8 @@ def passages(corpus: Corpus, hits: NDArray[np.bool_]) -> tuple[Corpus, NDArray[n
     tokens = corpus.tokens[kept]
     # No phrase of a label may run across a cut.
     tokens[np.diff(kept, append=-1) != 1] = BREAK
+    if len(tokens) > _PRUNED_FROM:
+        tokens[(np.bincount(tokens)[tokens] == 1) & ~hits[kept]] = BREAK
     used, renumbered = np.unique(np.r_[BREAK, tokens], return_inverse=True)
     cut = replace(
         corpus,

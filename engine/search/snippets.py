@@ -42,10 +42,11 @@ def snippet(query: str, text: str, widened: Sequence[str] = ()) -> Snippet:
     elif end + _LONGEST_WORD >= len(text):
         end = len(text)
     line = " ".join(text[start:end].split())
-    line = (
-        f"{'… ' if hits and start else ''}{line}{' …' if text[end : end + _LENGTH].strip() else ''}"
-    )
-    return Snippet(line, tuple(_marks(phrases, line)))
+    before = "… " if hits and start else ""
+    after = " …" if text[end : end + _LENGTH].strip() else ""
+    spans = _marks(phrases, line) if hits else []
+    shifted = tuple((first + len(before), last + len(before)) for first, last in spans)
+    return Snippet(before + line + after, shifted)
 
 
 def _marks(phrases: Iterable[Phrase], text: str) -> list[Span]:

@@ -19,7 +19,7 @@ from engine.text.terms import count_terms
 
 MOST_TOPICS = 15
 # A topic with more documents than this gets subtopics at once. Others can be split on request.
-_READABLE = 60
+_READABLE = 100
 _MOST_SUBTOPICS = 5
 
 

@@ -101,6 +101,8 @@ class Widener:
         elif is_english(word):
             spellings = (re.sub(old, new, word) for old, new in _OTHER_SPELLINGS.items())
             forms = [(other,) for other in spellings if other != word and is_english(other)]
+        elif self._snapshot.frequency(phrase.fields, word):
+            return []
         else:
             forms = [(word[:cut], word[cut:]) for cut in range(1, len(word) - _SHORTEST_END + 1)]
         others = (replace(phrase, words=words) for words in forms)

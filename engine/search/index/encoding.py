@@ -17,7 +17,6 @@ from engine.search.index.runs import Ints, gaps, spread, starts_of, totals
 
 # Whoosh's mark, its number for hashing by CRC-32, and two unused words.
 _DICTIONARY_HEAD = b"HSH3\x01" + bytes(8)
-_HASH_TABLES = 256
 _LENGTH_SCALE = np.array([byte_to_length(byte) for byte in range(255)])
 
 
@@ -121,13 +120,13 @@ def dictionary(fields: Sequence[Encoded]) -> Iterator[bytes | Bytes]:
     yield from (field.entries for field in fields)
 
     hashes = np.fromiter(map(crc32, keys), np.int64, len(keys))
-    table_sizes = 2 * np.bincount(hashes % _HASH_TABLES, minlength=_HASH_TABLES)
+    table_sizes = 2 * np.bincount(hashes % layout.HASH_TABLES, minlength=layout.HASH_TABLES)
     slots = layout.HASH_SLOT.pack(2 * len(keys))
     slots_at = _slots(hashes, table_sizes) * layout.HASH_SLOT.size
     layout.HASH_SLOT.write(slots, slots_at, hash=hashes, entry=entries)
     yield slots
     tables = entries[-1] + sizes[-1] + starts_of(table_sizes) * layout.HASH_SLOT.size
-    yield layout.HASH_TABLE.pack(_HASH_TABLES, offset=tables, slots=table_sizes)
+    yield layout.HASH_TABLE.pack(layout.HASH_TABLES, offset=tables, slots=table_sizes)
 
     numbers = {field.name.lower(): field.value for field in Field}
     extras = pickle.dumps({"fieldmap": numbers, "indextype": "I", "indexlen": len(keys)}, 2)
@@ -137,13 +136,13 @@ def dictionary(fields: Sequence[Encoded]) -> Iterator[bytes | Bytes]:
 
 def _slots(hashes: Ints, table_sizes: Ints) -> Ints:
     """A slot for each hash by linear probing. In each round, all that lost move on by one."""
-    table = hashes % _HASH_TABLES
+    table = hashes % layout.HASH_TABLES
     first, size = starts_of(table_sizes)[table], table_sizes[table]
     slots = np.empty_like(hashes)
     owners = np.full(table_sizes.sum(), -1)
     waiting, step = np.arange(len(hashes)), 0
     while len(waiting):
-        wanted = first[waiting] + (hashes[waiting] // _HASH_TABLES + step) % size[waiting]
+        wanted = first[waiting] + (hashes[waiting] // layout.HASH_TABLES + step) % size[waiting]
         free = owners[wanted] < 0
         owners[wanted[free]] = waiting[free]
         slots[waiting] = wanted

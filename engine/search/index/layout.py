@@ -100,6 +100,7 @@ TERM = Record(
     ("offset", ">i8"), ("size", ">i4"),
 )
 # fmt: on
+HASH_TABLES = 256
 HASH_SLOT = Record(("hash", ">u4"), ("entry", ">i8"))
 HASH_TABLE = Record(("offset", ">i8"), ("slots", ">i4"))
 # The dictionary ends with one of these for each entry, in order, and then a size of four bytes.

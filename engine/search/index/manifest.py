@@ -1,5 +1,6 @@
 """The list of an index's files, as JSON: Whoosh's own table of contents is a pickle."""
 
+import fnmatch
 import json
 import os
 import zlib
@@ -103,12 +104,17 @@ class Manifest:
 def read_manifest(folder: Path) -> Manifest | None:
     """The newest one. None if it is missing, damaged or of another version."""
     try:
-        wrapper = json.loads(max(folder.glob(_PATTERN)).read_bytes())
-        if wrapper["check"] != _check(wrapper["manifest"]):
-            return None
-        return _manifest(**json.loads(wrapper["manifest"]))
+        return _parsed((folder / max(fnmatch.filter(os.listdir(folder), _PATTERN))).read_bytes())
     except (OSError, ValueError, LookupError, TypeError):
         return None
+
+
+@lru_cache(maxsize=4)
+def _parsed(data: bytes) -> Manifest | None:
+    wrapper = json.loads(data)
+    if wrapper["check"] != _check(wrapper["manifest"]):
+        return None
+    return _manifest(**json.loads(wrapper["manifest"]))
 
 
 def discard_manifest(folder: Path) -> None:

@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,8 @@ from engine.search.index.manifest import SegmentFile
 from engine.search.index.runs import Ints, spread, totals
 
 _NUMBER = struct.Struct(">I")
+# `layout.HASH_TABLE` and `layout.HASH_SLOT`, for reading one at a time.
+_TABLE, _SLOT = struct.Struct(">qi"), struct.Struct(">Iq")
 # No UTF-8 text holds this byte, so it sorts after every term that shares the bytes before it.
 _AFTER_ALL = b"\xff"
 _FIELD_KEY = layout.Record(("field", ">u2"))
@@ -55,21 +58,35 @@ class Segment:
         self._entries = np.frombuffer(self._dictionary, np.uint8)
         pointers = self._dictionary[-(file.terms + 1) * _NUMBER.size : -_NUMBER.size]
         self._terms = np.frombuffer(pointers, ">u4")
+        (tail,) = _NUMBER.unpack(self._dictionary[-_NUMBER.size :])
+        self._tables = (
+            len(self._dictionary) - _NUMBER.size - tail - layout.HASH_TABLES * _TABLE.size
+        )
 
     def find(self, fields: Iterable[Field], word: str, prefix: bool = False) -> Ints:
         """The word's terms in those fields, or all the terms that start with it."""
-        found = []
-        for field in fields:
-            key = field.key + word.encode()
-            first = last = bisect_left(self._terms, key, key=self._key)
-            if prefix:
-                last = bisect_left(self._terms, key + _AFTER_ALL, first, key=self._key)
-            elif first < len(self._terms) and self._key(self._terms[first]) == key:
-                last += 1
-            found.append(self._terms[first:last])
-        return np.concatenate(found, dtype=np.int64)
+        keys = [field.key + word.encode() for field in fields]
+        if prefix:
+            return np.concatenate([self._starting(key) for key in keys], dtype=np.int64)
+        return np.array([term for key in keys if (term := self._looked_up(key))], np.int64)
 
-    def _key(self, term: np.uint32) -> bytes:
+    def _starting(self, key: bytes) -> NDArray[np.uint32]:
+        first = bisect_left(self._terms, key, key=self._key)
+        return self._terms[first : bisect_left(self._terms, key + _AFTER_ALL, first, key=self._key)]
+
+    def _looked_up(self, key: bytes) -> int | None:
+        """By linear probing in the key's hash table, where an empty slot holds no entry."""
+        wanted = crc32(key)
+        first_slot, table = divmod(wanted, layout.HASH_TABLES)
+        start, slots = _TABLE.unpack_from(self._dictionary, self._tables + table * _TABLE.size)
+        for step in range(slots):
+            offset = start + (first_slot + step) % slots * _SLOT.size
+            found, entry = _SLOT.unpack_from(self._dictionary, offset)
+            if not entry or (found == wanted and self._key(entry) == key):
+                return entry or None
+        return None
+
+    def _key(self, term: int | np.uint32) -> bytes:
         entry = int(term)
         start = entry + layout.ENTRY_HEAD.size
         (size,) = _NUMBER.unpack_from(self._dictionary, entry)

@@ -79,7 +79,8 @@ class Snapshot:
 
     def frequency(self, fields: Sequence[Field], word: str) -> int:
         """The number of places that the word is in, as `vocabulary` counts them."""
-        return sum(int(each.frequencies(each.find(fields, word)).sum()) for each in self._segments)
+        found = ((segment, segment.find(fields, word)) for segment in self._segments)
+        return sum(int(segment.frequencies(terms).sum()) for segment, terms in found if len(terms))
 
 
 def _occurrences(
