@@ -1,6 +1,5 @@
 """Picks one label a group, so that siblings differ and no child repeats what is above it."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
@@ -8,16 +7,18 @@ from itertools import count
 
 from engine.labels.grammar import ANY_LINK
 from engine.labels.ranking import Choice
-from engine.labels.sample import Node
+from engine.labels.sample import Node, children_of
+from engine.labels.subjects import catalogue
 from engine.ontology.broader import broader_concepts
 from engine.ontology.wordnet import wordnet
 from engine.text.languages import stemmer
 from engine.text.words import WORD
 
-_CONSIDERED = 12
 # What is left of a choice's score if it is broader than a label above it, if it overlaps a
 # sibling's, and if another branch has it.
 _BROADER, _OVERLAPPING, _ELSEWHERE = 0.3, 0.85, 0.85
+# And if a sibling would belong inside it: "Sport" beside "Tennis".
+_ENCLOSING = 0.65
 _WORDLESS = Choice("No text", "", 0)
 
 
@@ -27,19 +28,20 @@ def choose(
     above: Sequence[str],
     beside: Sequence[str],
 ) -> list[Choice]:
-    """From the top down. Among siblings, the biggest picks first."""
-    families = defaultdict(list)
-    for index, node in enumerate(nodes):
-        families[node.parent].append(index)
+    """From the top down. Among siblings, the one with the strongest claim to a name picks first."""
+    families = children_of(nodes)
     chosen: dict[int, Choice] = {}
     lineages: dict[int | None, list[str]] = {None: list(above)}
     used: set[str] = set()
     queue: list[int | None] = [None]
     for parent in queue:
         siblings = list(beside) if parent is None else []
-        members = sorted(families[parent], key=lambda i: -len(nodes[i].rows))
+        members = sorted(families[parent], key=lambda i: -_claim(options[i], nodes[i]))
         for index in members:
-            chosen[index] = _best(options[index], lineages[parent], siblings, used)
+            rivals = [
+                options[i][0].text for i in members if i not in chosen and i != index and options[i]
+            ]
+            chosen[index] = _best(options[index], lineages[parent], siblings, rivals, used)
             siblings.append(chosen[index].text)
             used.add(chosen[index].text.lower())
             lineages[index] = [*lineages[parent], chosen[index].text]
@@ -54,8 +56,16 @@ def stems_of(text: str, language: str) -> frozenset[str]:
     return frozenset(stem(wordnet().lemma(word)) for word in words)
 
 
+def _claim(choices: Sequence[Choice], node: Node) -> float:
+    return choices[0].score * len(node.rows) ** 0.25 if choices else 0
+
+
 def _best(
-    choices: Sequence[Choice], above: Sequence[str], siblings: Sequence[str], used: set[str]
+    choices: Sequence[Choice],
+    above: Sequence[str],
+    siblings: Sequence[str],
+    rivals: Sequence[str],
+    used: set[str],
 ) -> Choice:
     best, highest = None, 0.0
     for choice in choices:
@@ -64,6 +74,8 @@ def _best(
         score = choice.score * _freshness(choice, above, siblings)
         if choice.text.lower() in used:
             score *= _ELSEWHERE
+        if any(_is_above(choice.text, text) for text in (*siblings, *rivals)):
+            score *= _ENCLOSING
         if score > highest:
             best, highest = choice, score
     if best:
@@ -92,9 +104,21 @@ def _freshness(choice: Choice, above: Sequence[str], siblings: Sequence[str]) ->
 
 
 def _is_broader(text: str, other: str) -> bool:
-    """Whether WordNet has it as a synonym of the other, or as a concept above that."""
+    """Whether it is a subject above the other, or in WordNet a synonym or a concept above it."""
+    if _subject(text) is not None and _subject(other) is not None:
+        return _is_above(text, other)
     concepts = broader_concepts(other)
     return any(concepts.get(sense, 0) > 0.35 for sense in _main_sense(text))
+
+
+def _is_above(text: str, other: str) -> bool:
+    subject, narrower = _subject(text), _subject(other)
+    return None not in (subject, narrower) and bool(catalogue().beneath[subject, narrower])
+
+
+@lru_cache(maxsize=50_000)
+def _subject(text: str) -> int | None:
+    return catalogue().find(text)
 
 
 def _is_synonym(text: str, other: str) -> bool:

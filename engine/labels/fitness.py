@@ -3,16 +3,24 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from math import log
 
-from engine.labels.empty_words import EMPTY, WEAK
-from engine.labels.grammar import LINKS
+from engine.labels.empty_words import CALENDAR, EMPTY, WEAK
+from engine.labels.grammar import LINKS, PREFIXES
 from engine.ontology.broader import is_vague
 from engine.ontology.wordnet import Kind, Part, wordnet
 
-# At or below this, words may stand in a list of keywords at most.
+# At or below this, words are not even shown as a keyword.
 UNFIT = 0.02
-_BY_LENGTH = (1, 1, 0.8, 0.6)
+_BY_LENGTH = (1, 1, 0.75, 0.55)
+_BY_CHARACTERS = (0.3, 0.9, 1, 1, 0.7, 0.6, 0.3, 0.2)
 _GERMAN_ADJECTIVE = re.compile(r"(?:isch|lich|ig|al|iv)e[mnrs]?$")
+# No vowel and no second capital: "mln", "Shr".
+_CLIPPED = re.compile(r"[B-DF-HJ-NP-TV-Zb-df-hj-np-tv-z][b-df-hj-np-tv-xz]+(?:ly)?")
+# From this many uses in WordNet's tagged text on, a word is too common to say much by itself.
+_COMMON = 25
+_ABSTRACT = (Kind.ATTRIBUTE, Kind.RELATION)
+_KATAKANA = re.compile("[ァ-ヿ]{2,}")
 
 
 def rate(words: Sequence[str], language: str) -> float:
@@ -31,6 +39,15 @@ def rate(words: Sequence[str], language: str) -> float:
     return brevity
 
 
+def rate_unspaced(text: str) -> float:
+    """Most Chinese and Japanese terms have two to four characters, or are a borrowed word."""
+    if text in EMPTY["zh"] or text in EMPTY["ja"]:
+        return UNFIT
+    length = len(_KATAKANA.sub("..", text))
+    return _BY_CHARACTERS[min(length, len(_BY_CHARACTERS)) - 1]
+
+
+@lru_cache(maxsize=50_000)
 def _is_empty(word: str, language: str) -> bool:
     word = word.lower()
     endings = ("", "s") if language == "en" else ("", "s", "es", "e", "n", "en")
@@ -50,7 +67,14 @@ def _english(words: Sequence[str], before_link: int) -> float:
         return _alone(head)
     if wordnet().senses(" ".join(words)):
         return 1
-    fitness = 0.5 if _is_empty(words[-1], "en") or _is_empty(words[0], "en") else 1
+    fitness = 0.5 if _is_empty(words[-1], "en") or _is_empty(words[0], "en") else 1.0
+    if not CALENDAR.isdisjoint(map(str.lower, words)):
+        fitness *= 0.3
+    # A last letter is mostly an initial or the start of a model's number, but "OS X" is whole.
+    if len(words[-1]) == 1 and not words[-2].isupper():
+        fitness *= 0.4
+    if before_link < len(words):
+        fitness *= 0.8
     fitness *= min(_as_head(head, named=True), _as_head(words[-1], named=True))
     return fitness * min(map(_as_modifier, modifiers), default=1)
 
@@ -58,15 +82,24 @@ def _english(words: Sequence[str], before_link: int) -> float:
 @lru_cache(maxsize=50_000)
 def _alone(word: str) -> float:
     net = wordnet()
-    senses = net.senses(word)
+    senses, uses, fitness = net.senses(word), net.uses(word), _as_head(word)
+    if word.lower() in CALENDAR:
+        return 0.1
+    if len(word) < 3 and not word.isupper():
+        return 0.1
     if not senses or word.isupper():
-        # A short word that no dictionary has is mostly an abbreviation, such as "mln".
-        return _as_head(word) * (0.4 if len(word) < 4 and not word.isupper() else 0.9)
+        # A short word that no dictionary has is mostly an abbreviation.
+        return fitness * (0.4 if len(word) < 3 + (not word.isupper()) else 0.9)
     if net.kinds[senses[0]] in (Kind.TIME, Kind.QUANTITY) and len(senses) < 5:
-        return 0.3 * _as_head(word)
+        return 0.3 * fitness
     if word.lower() in WEAK or net.lemma(word) in WEAK:
-        return 0.5 * _as_head(word)
-    return _as_head(word) * (0.9 if is_vague(senses[0]) else 1)
+        return 0.4 * fitness
+    if not word.islower():
+        # "Canadian" wants a noun after it.
+        return fitness * (0.5 if uses[Part.ADJECTIVE] and net.hints(word) else 1)
+    if is_vague(senses[0]) or net.kinds[senses[0]] in _ABSTRACT:
+        fitness *= 0.8
+    return fitness * max(0.6, 1 - 0.15 * log(max(1, sum(uses) / _COMMON)))
 
 
 @lru_cache(maxsize=50_000)
@@ -74,7 +107,7 @@ def _as_head(word: str, named: bool = False) -> float:
     """How surely it is a noun. In a phrase, a capital shows that it is part of a name."""
     uses = wordnet().uses(word)
     if not any(uses) or word.isupper():
-        return 1
+        return 0.3 if _CLIPPED.fullmatch(word) else 1
     share = uses[Part.NOUN] / sum(uses)
     if word.endswith("ing") and uses[Part.NOUN] > uses[Part.ADJECTIVE]:
         share = max(share, 0.4)
@@ -85,9 +118,15 @@ def _as_head(word: str, named: bool = False) -> float:
 
 @lru_cache(maxsize=50_000)
 def _as_modifier(word: str) -> float:
-    uses = wordnet().uses(word)
+    net = wordnet()
+    uses = net.uses(word)
+    if len(word) == 2 and not word.isupper() and word.lower() not in PREFIXES:
+        return 0.4
+    if not any(uses):
+        return 0.3 if _CLIPPED.fullmatch(word) else 0.9 if len(word) > 3 or word.isupper() else 0.4
     if word[0].isupper():
         return 1
-    if not any(uses):
-        return 0.9 if len(word) > 3 else 0.4
-    return min(1, 0.2 + 2 * (uses[Part.NOUN] + uses[Part.ADJECTIVE]) / sum(uses))
+    # Before a noun, "raises" is a headline's verb, and "mixing" mostly takes it as an object.
+    is_inflected = uses[Part.VERB] and word.endswith(("s", "ing")) and net.lemma(word) != word
+    fitness = min(1, 0.2 + 2 * (uses[Part.NOUN] + uses[Part.ADJECTIVE]) / sum(uses))
+    return fitness * (0.5 if is_inflected else 1)

@@ -2,19 +2,24 @@
 
 # Stop words that may stand inside a phrase: "Bank of England", "gestion de projet".
 _LINKS = {
-    "en": "of the de von",
+    "en": "of the de von s",
     "de": "der des für von",
-    "fr": "de des du la à",
+    "fr": "de des du la à d l",
     "es": "de del la",
     "ca": "de del la",
-    "it": "di del della dei",
+    "it": "di del della dei dell d",
     "pt": "de do da dos das",
     "nl": "van de",
 }
 LINKS = {language: frozenset(words.split()) for language, words in _LINKS.items()}
 ANY_LINK = frozenset().union(*LINKS.values())
 # These follow another link, and never stand alone between two words.
-SECOND_LINKS = frozenset(["the", "la"])
+SECOND_LINKS = frozenset(["the", "la", "l"])
+# Links that an apostrophe follows, and first parts of words that a hyphen follows.
+ELIDED = frozenset(["d", "l", "dell"])
+PREFIXES = frozenset(["anti", "co", "ex", "multi", "neo", "non", "pre", "pseudo", "semi", "wi"])
+# German joins an acronym to a noun, as in "EU-Kommission", but not these to a town.
+CLUBS = frozenset(["AC", "AS", "FC", "FK", "SC", "SK", "SV", "TSG", "TSV", "TU"])
 
 # Where no dictionary says which words are nouns, an article before them does.
 _ARTICLES = {

@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from engine.labels.phrases import Indexes
+from engine.labels.phrases import Indexes, spans
 from engine.labels.sample import Node, Sample
 
-_FEWEST, _MOST = 24, 100
+_FEWEST, _FEWEST_AT_TOP, _MOST = 14, 24, 80
 # A share of the documents below which a phrase might as well be absent.
 _FLOOR = 0.01
 # How much of the comparison is with the siblings. The rest is with the whole library.
@@ -45,17 +45,18 @@ class Usage:
         by_form = (sample.weights @ uses).sorted_indices()
         sizes = sample.weights.sum(axis=1).tolist()
         self._totals = [_Totals.of(by_form, row, phrase_of, size) for row, size in enumerate(sizes)]
-        shape = (uses.shape[0], phrase_of.max(initial=-1) + 1)
-        self._by_phrase = csr_array(
-            (uses.data, phrase_of[uses.indices], uses.indptr), shape
-        ).tocsc()
+        self._row_starts, self._strengths = uses.indptr, uses.data
+        self._phrases = phrase_of[uses.indices]
+        # Scratch: the column of each phrase that is being looked up, and -1 for the rest.
+        self._columns = np.full(phrase_of.max(initial=-1) + 1, -1)
 
     def keywords(self, nodes: Sequence[Node], index: int) -> Keywords:
         """A bigger group gets more of them."""
         own, library = self._totals[index], self._totals[-1]
         parent = self._totals[-1 if nodes[index].parent is None else nodes[index].parent]
         rows, _ = self._sample.of(index)
-        wanted = int(np.clip(4 * own.size**0.5, _FEWEST, _MOST))
+        fewest = _FEWEST_AT_TOP if nodes[index].parent is None else _FEWEST
+        wanted = min(max(int(3 * own.size**0.5), fewest), _MOST)
         inside = own.uses / max(1, own.size) - _CHANCE * (len(rows) - 1) / max(1, len(rows)) ** 2
         frequent = _highest(inside, 12 * wanted)
         inside = inside[frequent]
@@ -64,9 +65,20 @@ class Usage:
         contrast = np.log((inside + _FLOOR) / (outside + _FLOOR))
         salience = inside**0.8 * np.maximum(contrast, _LEAST_CONTRAST)
         best = _highest(salience, wanted)
-        uses = self._by_phrase[:, own.phrases[frequent[best]]][rows].toarray()
+        uses = self._table(rows, own.phrases[frequent[best]])
         forms = own.forms_of(frequent[best])
         return Keywords(forms, inside[best], outside[best], salience[best], uses)
+
+    def _table(self, rows: NDArray[np.int32], phrases: Indexes) -> Shares:
+        """SciPy's own indexing costs more than the rest of a small group's work."""
+        starts = self._row_starts[rows]
+        cells, owners = spans(starts, self._row_starts[rows + 1] - starts)
+        self._columns[phrases] = np.arange(len(phrases))
+        columns = self._columns[self._phrases[cells]]
+        self._columns[phrases] = -1
+        table, found = np.zeros((len(rows), len(phrases)), dtype=np.float32), columns >= 0
+        table[owners[found], columns[found]] = self._strengths[cells[found]]
+        return table
 
 
 def _highest(values: Shares, count: int) -> Indexes:

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from engine.labels.batches import batches
+from engine.labels.casing import capitalised
 from engine.labels.choosing import choose
 from engine.labels.profile import Profile, Profiler
 from engine.labels.ranking import Choice
 from engine.labels.sample import Node
-from engine.labels.wording import capitalised
 from engine.ontology.own import Ontology
 from engine.ontology.senses import choose_senses, concept_path
 from engine.records import Label
@@ -35,8 +36,11 @@ def name_groups(
     """
     if not nodes:
         return []
-    profiler = Profiler(terms, nodes, ontology, query)
-    profiles = [profiler.profile(index) for index in range(len(nodes))]
+    found: dict[int, Profile] = {}
+    for batch in batches(nodes):
+        profiler = Profiler(terms, batch.nodes, ontology, query)
+        found.update(zip(batch.wanted, profiler.profiles([*batch.wanted.values()]), strict=True))
+    profiles = [found[index] for index in range(len(nodes))]
     options = [profile.choices for profile in profiles]
     chosen = choose(options, nodes, above, beside)
     return _labels(chosen, profiles)
@@ -61,8 +65,8 @@ def name_unions(
         tree.append(Node(homes.get(unions[index][0]), rows))
         homes.update(dict.fromkeys(unions[index], position))
     tree += [Node(homes.get(top), nodes[top].rows) for top in tops]
-    profiler = Profiler(terms, tree, ontology, "")
-    profiles = [profiler.profile(widest_first.index(index)) for index in range(len(unions))]
+    found = Profiler(terms, tree, ontology, "").profiles(range(len(tree)))
+    profiles = [found[widest_first.index(index)] for index in range(len(unions))]
     taken = [labels[top].text for top in tops]
     # The slider can show any union beside any other, so all are named as siblings.
     level = [Node(None, tree[widest_first.index(index)].rows) for index in range(len(unions))]

@@ -15,10 +15,11 @@ from engine.text.words import is_unspaced
 from engine.text.zones import Zone
 
 MOST_WORDS = 4
-MOST_CHARACTERS = 8
+MOST_CHARACTERS = 12
 # A document says what it is about early on, so only its start is read when there are many.
 _TOKENS, _FEWEST_TOKENS = 1_200_000, 250
 _HEADING_USES = 3
+_HABITUAL, _HABITUAL_USES = 0.85, 3
 
 Indexes = NDArray[np.int64]
 Flags = NDArray[np.bool_]
@@ -35,8 +36,9 @@ class Phrases:
     # For each form, where one use of it starts in the corpus's tokens, and how many it takes.
     starts: Indexes
     lengths: Indexes
-    # For each form, the share of its rows that have it in a heading, and after an article.
+    # For each form, the share of its rows that have it in a heading, in prose, after an article.
     in_heading: NDArray[np.float64]
+    in_prose: NDArray[np.float64]
     after_article: NDArray[np.float64]
 
 
@@ -54,6 +56,7 @@ class _Tokens:
     is_edge: Flags
     is_inner: Flags
     unspaced: Flags
+    katakana: Flags
     in_heading: Flags
     after_article: Flags
 
@@ -64,19 +67,31 @@ def find_phrases(terms: Terms, rows: Indexes) -> Phrases:
     found = []
     at = np.flatnonzero(tokens.is_edge)
     forms, phrases = tokens.words[at], tokens.units[at]
+    seen = np.bincount(phrases)[phrases]
     # Each round lengthens by one token the runs that have been seen more than once.
     for length in range(1, MOST_CHARACTERS + 1):
+        shorter = (at, forms, phrases * MOST_CHARACTERS + length - 1)
         whole = _is_whole(tokens, at, length)
-        found.append((at[whole], forms[whole], phrases[whole] * MOST_CHARACTERS + length - 1))
         after = np.minimum(at + length, len(places) - 1)
         grows = (places[after] == places[at] + length) & tokens.is_inner[after]
         grows &= (unspaced[after] == unspaced[at]) & (unspaced[at] | (length < MOST_WORDS))
-        at, after, forms = at[grows], after[grows], forms[grows]
-        phrases = _pair(phrases[grows], tokens.units[after])
-        again = np.bincount(phrases)[phrases] > 1
-        at, phrases = at[again], phrases[again]
-        forms = _pair(forms[again], tokens.words[after[again]])
+        phrases = _pair(phrases[grows], tokens.units[after[grows]])
+        longer_seen = np.bincount(phrases)[phrases]
+        if length > 1 and unspaced.any():
+            whole &= ~_is_inside_word(tokens, at, seen, at[grows], longer_seen, length)
+        found.append([each[whole] for each in shorter])
+        # Unspaced text has its words in pairs of characters, which count even if seen once.
+        again = (longer_seen > 1) | (unspaced[at[grows]] & (length == 1))
+        forms = _pair(forms[grows][again], tokens.words[after[grows][again]])
+        at, phrases, seen = at[grows][again], phrases[again], longer_seen[again]
     return _tabulate(tokens, len(rows), *map(np.concatenate, zip(*found, strict=True)))
+
+
+def spans(starts: Indexes, lengths: Indexes) -> tuple[Indexes, Indexes]:
+    """Every place in some spans, and beside each the index of its span."""
+    owners = np.repeat(np.arange(len(starts)), lengths)
+    shifts = starts - (np.cumsum(lengths) - lengths)
+    return shifts[owners] + np.arange(len(owners)), owners
 
 
 def _read(terms: Terms, rows: Indexes) -> _Tokens:
@@ -105,6 +120,7 @@ def _read(terms: Terms, rows: Indexes) -> _Tokens:
         is_edge=is_edge,
         is_inner=is_edge | where(lambda word: word.lower() in ANY_LINK, is_stop),
         unspaced=unspaced,
+        katakana=where(lambda word: "ァ" <= word <= "ヿ", unspaced),
         in_heading=corpus.zones[places] == Zone.HEADING,
         after_article=np.roll(where(lambda word: word.lower() in ARTICLES, is_stop), 1),
     )
@@ -114,10 +130,7 @@ def _openings(terms: Terms, rows: Indexes) -> tuple[Indexes, Indexes]:
     """The places of the first tokens of each row, and beside each the index of its row."""
     offsets = terms.corpus.offsets
     longest = max(_FEWEST_TOKENS, _TOKENS // max(1, len(rows)))
-    lengths = np.minimum(offsets[rows + 1] - offsets[rows], longest)
-    owners = np.repeat(np.arange(len(rows)), lengths)
-    shifts = offsets[rows] - (np.cumsum(lengths) - lengths)
-    return shifts[owners] + np.arange(len(owners)), owners
+    return spans(offsets[rows], np.minimum(offsets[rows + 1] - offsets[rows], longest))
 
 
 @cache
@@ -126,7 +139,7 @@ def _is_in_names(stop_word: str) -> bool:
     if len(stop_word) < 3 or not stop_word.istitle():
         return len(stop_word) == 1 and stop_word.isupper() and stop_word not in "AI"
     uses = wordnet().uses(stop_word)
-    return uses[Part.NOUN] + uses[Part.ADJECTIVE] > uses[Part.ADVERB] + uses[Part.VERB] / 2
+    return uses[Part.NOUN] + uses[Part.ADJECTIVE] > max(3, uses[Part.ADVERB] + uses[Part.VERB] / 2)
 
 
 def _is_whole(tokens: _Tokens, at: Indexes, length: int) -> Flags:
@@ -138,6 +151,18 @@ def _is_whole(tokens: _Tokens, at: Indexes, length: int) -> Flags:
     if length == 1:
         paired &= ~np.roll(tokens.unspaced, -1)[at]
     return np.where(tokens.unspaced[at], paired, spaced)
+
+
+def _is_inside_word(
+    tokens: _Tokens, at: Indexes, seen: Indexes, longer: Indexes, longer_seen: Indexes, length: int
+) -> Flags:
+    """Whether unspaced runs are cut short: the same character nearly always adjoins them."""
+    extended = np.zeros(len(tokens.places) + 1, dtype=np.int64)
+    extended[longer] = longer_seen * (longer_seen >= _HABITUAL_USES)
+    is_habit = np.maximum(extended[at], extended[at - 1]) >= _HABITUAL * seen
+    # A borrowed word of Japanese is one run of katakana.
+    joins = np.append(tokens.katakana & np.roll(tokens.katakana, 1), False)
+    return tokens.unspaced[at] & (is_habit | joins[at] | joins[at + length])
 
 
 def _tabulate(
@@ -165,6 +190,7 @@ def _tabulate(
         starts=tokens.places[at[example]],
         lengths=phrases[example] % MOST_CHARACTERS + 1,
         in_heading=share(in_heading),
+        in_prose=share(~in_heading),
         after_article=share(tokens.after_article[at]),
     )
 

@@ -1,8 +1,9 @@
 """Ranks a group's candidates: by closeness to its centre, by coverage and by contrast."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import combinations
 
 import numpy as np
 
@@ -13,11 +14,17 @@ from engine.labels.phrases import MOST_WORDS
 from engine.ontology.broader import is_region, is_subject
 from engine.ontology.wordnet import Kind, wordnet
 
-_COVERAGE_POWER = 0.35
+_MOST_CHOICES = 24
+_COVERAGE_POWER = 0.45
+# WordNet's word for it that a keyword lies under a concept counts fully from this cosine on.
+_KINDRED = 0.25
+_ALIKE, _SAME = 0.35, 0.75
+# A name loses nothing until it is this close to a sibling, relative to the group itself.
+_SHARED, _LEAST_CONTRAST = 0.6, 0.5
 _PAIRED = 6
-# Two names are joined by "and" only where few documents are about both.
-_OVERLAP = 0.15
-_PAIR_FITNESS = 0.8
+# Two names are joined by "and" only if each covers this much, and few documents have both.
+_PAIR_SHARE, _OVERLAP = 0.2, 0.25
+_PAIR_FITNESS = 0.85
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,77 +37,116 @@ class Choice:
     concept: str | None = None
 
 
-def rank(
-    candidates: Sequence[Candidate],
-    closeness: Shares,
-    kinship: Shares,
-    keywords: Keywords,
-    parts: Shares,
-    breadth: float,
-) -> list[Choice]:
-    """The best first. `parts` weighs the sampled rows of each subgroup, and sums to 1."""
-    reach = np.zeros((len(keywords.inside), len(candidates)), dtype=np.float32)
-    for column, candidate in enumerate(candidates):
-        for keyword, nearness in candidate.covers.items():
-            reach[keyword, column] = nearness
-    reach = np.where(reach < 1, reach * np.clip(kinship / 0.2, 0.1, 1), 1)
-    # A keyword that is as common outside the group covers nothing that is the group's own.
-    telling = np.maximum(1 - keywords.outside / keywords.inside, 0.1)
-    covered = np.minimum((keywords.uses * telling) @ reach, 1)
-    merit = closeness * [each.fitness * _aptness(each, breadth) for each in candidates]
-    power = _COVERAGE_POWER
-    scores = merit * _coverage(covered, parts) ** power
-    order = np.argsort(-scores, kind="stable").tolist()
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """What a group's candidates are measured against. All vectors have unit length."""
+
+    keywords: Keywords
+    keyword_vectors: Shares
+    centre: Shares
+    sibling_centres: Shares
+    # Subgroups by sampled rows: the row's share of the whole group.
+    parts: Shares
+    # 1 for a group that wants a general name, down to 0 for a leaf deep in the tree.
+    breadth: float
+
+
+def rank(candidates: Sequence[Candidate], vectors: Shares, group: Setting) -> list[Choice]:
+    """The best first."""
+    if not candidates:
+        return []
+    covered = _covered(candidates, vectors, group)
+    merit = _closeness(candidates, vectors, group)
+    merit *= [each.fitness * _aptness(each, group.breadth) for each in candidates]
+    scores = merit * _coverage(covered, group.parts)
+    order = np.argsort(-scores, kind="stable")[:_MOST_CHOICES].tolist()
     choices = [
         Choice(candidates[i].text, candidates[i].language, float(scores[i]), candidates[i].synset)
         for i in order
     ]
-    weights = parts.sum(axis=0)
-    first = order[0] if order else 0
-    for second in order[1:_PAIRED]:
-        a, b = candidates[first], candidates[second]
-        both = covered[:, [first, second]]
-        shares = weights @ both
-        if (
-            weights @ both.min(axis=1) > _OVERLAP * shares.min()
-            or shares[1] < 0.5 * shares[0]
-            or shares.min() < 0.1
-        ):
-            continue
-        text = joined(a.text, b.text, a.language)
-        if len(text.split()) <= MOST_WORDS:
-            coverage = _coverage(both.max(axis=1, keepdims=True), parts)[0]
-            score = _PAIR_FITNESS * (merit[first] + merit[second]) / 2 * coverage**power
-            choices.append(Choice(text, a.language, float(score)))
+    best = [index for index in order[:_PAIRED] if candidates[index].fitness >= 0.6]
+    choices += _pairs(
+        [candidates[i] for i in best], vectors[best], merit[best], covered[:, best], group.parts
+    )
     return sorted(choices, key=lambda choice: -choice.score)
 
 
+def _covered(candidates: Sequence[Candidate], vectors: Shares, group: Setting) -> Shares:
+    """Sampled rows by candidates: how far the candidate stands for what the row says."""
+    keywords = group.keywords
+    kinship = vectors @ group.keyword_vectors.T
+    # A word stands for its near-synonyms too. A phrase is near to any that shares a word with it.
+    is_word = np.array([each.is_known and " " not in each.text for each in candidates])
+    reach = is_word[:, None] * np.clip((kinship - _ALIKE) / (_SAME - _ALIKE), 0, 1)
+    for index, candidate in enumerate(candidates):
+        if candidate.below:
+            below = list(candidate.below)
+            trust = np.clip(kinship[index, below] / _KINDRED, 0.1, 1)
+            reach[index, below] = np.maximum(
+                reach[index, below], trust * [*candidate.below.values()]
+            )
+        if candidate.reach is not None:
+            reach[index] = np.maximum(reach[index], candidate.reach)
+        for keyword in candidate.spells:
+            reach[index, keyword] = 1
+    # A keyword that is as common outside the group covers nothing that is the group's own.
+    telling = np.maximum(1 - keywords.outside / keywords.inside, 0.1)
+    return np.minimum((keywords.uses * telling) @ reach.T, 1)
+
+
+def _closeness(candidates: Sequence[Candidate], vectors: Shares, group: Setting) -> Shares:
+    """To the group's centre, marked down where a sibling's is nearly as close."""
+    own = np.maximum(vectors @ group.centre, 0.01)
+    rival = (vectors @ group.sibling_centres.T).max(axis=1, initial=0)
+    contrast = np.clip(1 + _SHARED - rival / own, _LEAST_CONTRAST, 1)
+    is_known = [each.is_known for each in candidates]
+    return 0.05 + np.where(is_known, own * contrast, 0.35 * own.max() + 0.5 * own * contrast)
+
+
 def _coverage(covered: Shares, parts: Shares) -> Shares:
-    """The share of the rows covered, marked down where it is uneven among the subgroups."""
+    """By the share of the rows covered, marked down where it is uneven among the subgroups."""
     sizes = parts.sum(axis=1)
-    return (np.sqrt(sizes) @ np.sqrt(parts @ covered)) ** 2
+    return (np.sqrt(sizes) @ np.sqrt(parts @ covered)) ** (2 * _COVERAGE_POWER)
+
+
+def _pairs(
+    candidates: Sequence[Candidate], vectors: Shares, merit: Shares, covered: Shares, parts: Shares
+) -> Iterator[Choice]:
+    """For a group that is about two things: "Cars and motorcycles"."""
+    weights = parts.sum(axis=0)
+    shares = weights @ covered
+    for first, second in combinations(np.flatnonzero(shares >= _PAIR_SHARE).tolist(), 2):
+        a, b, pair = candidates[first], candidates[second], [first, second]
+        both = weights @ covered[:, pair].min(axis=1)
+        text = joined(a.text, b.text, a.language)
+        is_apart = (
+            both <= _OVERLAP * shares[pair].min() and vectors[first] @ vectors[second] < _ALIKE
+        )
+        if is_apart and a.language == b.language and len(text.split()) <= MOST_WORDS:
+            coverage = _coverage(covered[:, pair].max(axis=1), parts)
+            yield Choice(text, a.language, float(_PAIR_FITNESS * merit[pair].mean() * coverage))
 
 
 def _aptness(candidate: Candidate, breadth: float) -> float:
     """A broad group is best named by a subject, and a narrow one by a precise phrase."""
-    broad, narrow = (
-        _aptnesses(candidate.text, candidate.synset) if candidate.language == "en" else (1, 1)
-    )
+    if candidate.language != "en":
+        return 1
+    broad, narrow = 1.15, 0.85
+    if candidate.reach is None or " " in candidate.text:
+        plain, narrow = _aptnesses(candidate.text, candidate.synset)
+        broad = plain if candidate.reach is None else broad
     return breadth * broad + (1 - breadth) * narrow
 
 
 @lru_cache(maxsize=50_000)
 def _aptnesses(text: str, synset: int | None) -> tuple[float, float]:
     net = wordnet()
-    likely = [sense for sense, share in net.sense_shares(text).items() if share >= 0.15]
-    senses = likely if synset is None else [synset]
-    narrow = 1.15 if " " in text else 1
+    senses = net.likely_senses(text) if synset is None else [synset]
+    narrow = 1.25 if " " in text else 1
     if synset is not None and is_region(synset):
-        return 1.6, narrow
+        return 1.3, narrow
     if any(map(is_subject, senses)):
-        return 1.2, narrow
+        return 1, narrow
     if senses and net.kinds[senses[0]] == Kind.PERSON:
         return 0.8, 0.9 * narrow
-    if not text.islower():
-        return 0.9, narrow
-    return (1 if senses or " " not in text else 0.9), narrow
+    return (0.85 if text.islower() and " " not in text else 1), narrow

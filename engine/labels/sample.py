@@ -1,6 +1,6 @@
 """The documents that labels are read from, so that a big group costs no more than a small one."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -40,6 +40,14 @@ class Sample:
         return self.weights.indices[span], self.weights.data[span]
 
 
+def children_of(nodes: Sequence[Node]) -> defaultdict[int | None, list[int]]:
+    """The indexes of each node's children. Those of None are the top nodes."""
+    children = defaultdict(list)
+    for index, node in enumerate(nodes):
+        children[node.parent].append(index)
+    return children
+
+
 def draw(corpus: Corpus, nodes: Sequence[Node]) -> Sample:
     """Samples the rows directly in each node. A parent's sample is those of all beneath it."""
     whole = len(nodes)
@@ -65,6 +73,7 @@ def _pick(
     if not corpus.repeats[rows].all():
         rows = rows[~corpus.repeats[rows]]
     size = len(rows)
+    quota = max(quota, int(2 * size**0.5))
     if size > quota:
         rows = rows[np.linspace(0, max(quota, size * _TYPICAL) - 1, quota).astype(np.int64)]
     # One writer's pet phrase, or one long thread's subject, should not speak for the group.

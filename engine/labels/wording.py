@@ -3,11 +3,13 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 
-from engine.labels.fitness import rate
-from engine.labels.grammar import ANY_LINK, LINKS, SECOND_LINKS, WITH_ARTICLES
+from engine.labels.casing import recased, written
+from engine.labels.fitness import rate, rate_unspaced
+from engine.labels.grammar import LINKS, SECOND_LINKS, WITH_ARTICLES
 from engine.labels.phrases import Indexes, Phrases
 from engine.ontology.wordnet import Kind, wordnet
 from engine.text.languages import UNSPACED
@@ -31,6 +33,8 @@ class Wording:
     # The text in lower case and in the singular.
     lemma: str
     language: str
+    # Whether it is made of English words, which WordNet and the word vectors know.
+    is_known: bool = False
 
 
 class Speller:
@@ -45,10 +49,12 @@ class Speller:
 
     def wordings(self, forms: Sequence[tuple[float, int]]) -> list[Wording]:
         """The different words among its forms, the commonest first: "political", "politics"."""
+        if len(forms) == 1:
+            return [self._wording(forms[0][1])]
         by_lemma: dict[str, list[tuple[float, Wording]]] = {}
         for share, form in forms[:_MOST_FORMS]:
             if share >= _RAREST_FORM or not by_lemma:
-                wording = self._known.get(form) or self._known.setdefault(form, self._word(form))
+                wording = self._wording(form)
                 by_lemma.setdefault(wording.lemma, []).append((share, wording))
         options = [_usual(variants) for variants in by_lemma.values()]
         if options[0].language == "en":
@@ -65,6 +71,9 @@ class Speller:
                 return " ".join([*before, form])
         return name
 
+    def _wording(self, form: int) -> Wording:
+        return self._known.get(form) or self._known.setdefault(form, self._word(form))
+
     def _word(self, form: int) -> Wording:
         terms, phrases = self._terms, self._phrases
         start = int(phrases.starts[form])
@@ -73,22 +82,25 @@ class Speller:
         language = terms.languages[self._rows[form]]
         if is_unspaced(words[0]):
             text = "".join(words)
-            return Wording(text, tuple(words), min(1, 0.45 * len(words)), text, language)
+            return Wording(text, tuple(words), rate_unspaced(text), text, language)
         # The words of another script inside Chinese or Japanese text are taken for English.
         language = "en" if language in UNSPACED else language
         stems = terms.token_terms[span].tolist()
         usual = [terms.spellings[stem] if stem >= 0 else "" for stem in stems]
         in_heading = float(phrases.in_heading[form])
-        words = _recased(words, usual, in_heading > 0.5, language)
+        around = terms.corpus.tokens[max(0, start - 1) : span.stop + 1].tolist()
+        shouted = sum(terms.corpus.words[word].isupper() for word in around) > max(1, len(words))
+        words = recased(words, usual, language, phrases.in_prose[form] > 0.3, shouted)
         fitness = rate(words, language) if _is_phrase(words, usual, language) else 0
         if language in WITH_ARTICLES and words[0].islower():
             fitness *= min(1, 0.4 + 2 * float(phrases.after_article[form]))
         # People sign and greet each other: a writer's name is a subject only in a heading.
         if in_heading < 0.2 and self._writers.issuperset(words):
             fitness *= 0.4
-        text = " ".join(words)
+        text = written(words, language)
+        is_known = language == "en" and any(any(wordnet().uses(word)) for word in words)
         parts = tuple(stem if stem >= 0 else word for stem, word in zip(stems, words, strict=True))
-        return Wording(text, parts, fitness, lemma_of(text, language), language)
+        return Wording(text, parts, fitness, lemma_of(text, language), language, is_known)
 
 
 def lemma_of(text: str, language: str) -> str:
@@ -98,11 +110,7 @@ def lemma_of(text: str, language: str) -> str:
     return " ".join([*before, last])
 
 
-def capitalised(text: str) -> str:
-    """With a capital, unless the first word has its own way: "iPod"."""
-    return text[0].upper() + text[1:] if text.split()[0].islower() else text
-
-
+@cache
 def is_counted(synset: int) -> bool:
     return wordnet().kinds[synset] in _COUNTED
 
@@ -125,34 +133,6 @@ def _uninflected(options: list[Wording]) -> Wording:
     commonest = options[0]
     plain = (each for each in options if commonest.text in (each.text + "n", each.text + "s"))
     return next((each for each in plain if each.text.endswith(("e", "er"))), commonest)
-
-
-def _recased(words: list[str], usual: list[str], is_title: bool, language: str) -> list[str]:
-    """Takes off the capitals that come only from a title, from shouting or from a full stop."""
-    if len(words) > 1 and language == "en" and (known := _dictionary_spelling(words)):
-        return known
-    first_is_name = usual[0][:1].isupper()
-    is_name = len(words) > 1 and words[-1][0].isupper() and (first_is_name or not is_title)
-    recased = []
-    for word, spelling in zip(words, usual, strict=True):
-        if not spelling:
-            word = word.lower() if word.lower() in ANY_LINK or not is_name else word
-        elif is_name and word.istitle():
-            pass
-        elif fold(word) == fold(spelling) and language != "de":
-            word = spelling
-        elif word.isupper() and len(word) > 4 and not spelling.isupper():
-            word = word.lower() if spelling.islower() else word.capitalize()
-        elif word.istitle() and spelling.islower() and language != "de":
-            word = word.lower()
-        recased.append(word)
-    return recased
-
-
-def _dictionary_spelling(words: list[str]) -> list[str] | None:
-    net, text = wordnet(), " ".join(words).lower()
-    names = (name for sense in net.senses(text) for name in net.names(sense))
-    return next((name.split() for name in names if name.lower() == text), None)
 
 
 def _is_phrase(words: list[str], usual: list[str], language: str) -> bool:

@@ -51,7 +51,8 @@ def _below(
     for shelf, documents in shelves.items():
         if shelf != path:
             branches[shelf[len(path)]][shelf] = documents
-    groups, own = [], list(shelves.get(path, []))
+    groups: list[Group] = []
+    own = list(shelves.get(path, []))
     for name, branch in branches.items():
         held = [document for documents in branch.values() for document in documents]
         if path and fewest and len(held) < fewest:

@@ -1,11 +1,14 @@
 """Finds the user's own concepts in documents, under any of their names."""
 
+from functools import lru_cache
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from engine.ontology.matrices import links
 from engine.ontology.own import Ontology
+from engine.text.corpus import Corpus
 from engine.text.footers import find_footers
 from engine.text.languages import stemmer
 from engine.text.terms import Terms
@@ -19,11 +22,11 @@ _LONGEST_ACRONYM = 4
 _ROOT = 0
 
 
-def count_mentions(terms: Terms, ontology: Ontology) -> csr_array:
+def count_mentions(terms: Terms, ontology: Ontology, only: Indexes | None = None) -> csr_array:
     """Rows by concepts: how often each is named. A name inside a longer one does not count."""
-    corpus = terms.corpus
-    names = _Names(ontology, max(sorted(set(terms.languages)), key=terms.languages.count))
-    keys = names.keys_of(list(corpus.words))[corpus.tokens]
+    corpus = terms.corpus if only is None else terms.corpus.take(only)
+    names = _names(ontology, max(sorted(set(terms.languages)), key=terms.languages.count))
+    keys = names.keys_of(corpus)
     starts, ends, nodes = names.find(keys)
     order = np.lexsort((-ends, starts))
     starts, ends, nodes = starts[order], ends[order], nodes[order]
@@ -42,11 +45,16 @@ def with_broader(mentions: csr_array, ontology: Ontology) -> csr_array:
     return mentions @ links([ontology.path(index) for index in range(size)], size)
 
 
+@lru_cache(maxsize=2)
+def _names(ontology: Ontology, language: str) -> "_Names":
+    return _Names(ontology, language)
+
+
 class _Names:
     """A trie of the names' stems, which all of a corpus's tokens walk at once."""
 
     def __init__(self, ontology: Ontology, language: str) -> None:
-        self._stem = stemmer(language)
+        self._language, stem = language, stemmer(language)
         self._keys: dict[str, int] = {}
         steps: dict[int, int] = {}
         ends = set()
@@ -56,9 +64,7 @@ class _Names:
                 for word in WORD.findall(name):
                     # "IT" and "AIDS" match only in capitals.
                     exact = word == name and word.isupper() and len(word) <= _LONGEST_ACRONYM
-                    key = self._keys.setdefault(
-                        word if exact else self._stem(word), len(self._keys)
-                    )
+                    key = self._keys.setdefault(word if exact else stem(word), len(self._keys))
                     node = steps.setdefault(node << 32 | key, len(steps) + 1)
                 ends.add((node, index))
         self._steps = np.array(sorted(steps), dtype=np.int64)
@@ -67,11 +73,15 @@ class _Names:
         # Trie nodes by concepts: 1 where the node ends one of the concept's names.
         self.concepts = csr_array((np.ones(len(ends), np.float32), np.array(sorted(ends)).T), shape)
 
-    def keys_of(self, words: list[str]) -> NDArray[np.int32]:
-        """-1 for a word that is in no name."""
-        keys = self._keys
-        found = [keys.get(word, keys.get(self._stem(word), -1)) for word in words]
-        return np.array(found, dtype=np.int32)
+    def keys_of(self, corpus: Corpus) -> NDArray[np.int32]:
+        """For each token, or -1 for a word that is in no name."""
+        keys, stem = self._keys, stemmer(self._language)
+        table = np.full(len(corpus.words), -1, dtype=np.int32)
+        table[corpus.tokens] = 0
+        used = np.flatnonzero(table == 0).tolist()
+        words = (corpus.words[index] for index in used)
+        table[used] = [keys.get(word, keys.get(stem(word), -1)) for word in words]
+        return table[corpus.tokens]
 
     def find(self, keys: NDArray[np.int32]) -> tuple[Indexes, Indexes, Indexes]:
         """Where each name starts and ends, and its node."""

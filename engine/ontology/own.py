@@ -50,7 +50,7 @@ def read_ontology(path: Path) -> Ontology:
     try:
         if path.stat().st_size > LARGEST_FILE_MB * 2**20:
             raise DocgroveError(f"it is over the limit of {LARGEST_FILE_MB} MB")
-        return _arrange(_read(path))
+        return arrange(_read(path))
     except OSError as error:
         raise DocgroveError(f"{path.name} cannot be read: {error.strerror}.") from error
     except DocgroveError as error:
@@ -69,7 +69,7 @@ def _read(path: Path) -> Mapping[Hashable, Listed]:
     return read_outline(text, markdown=path.suffix.lower() in (".md", ".markdown"))
 
 
-def _arrange(listed: Mapping[Hashable, Listed]) -> Ontology:
+def arrange(listed: Mapping[Hashable, Listed]) -> Ontology:
     """Puts parents first. A circle of broader concepts is cut at its first member."""
     if not listed:
         raise DocgroveError("it holds no concepts")

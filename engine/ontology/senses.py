@@ -1,6 +1,6 @@
 """Which sense of a word is meant, judged by the words around it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -37,7 +37,7 @@ def choose_senses(
     return chosen
 
 
-def senses_as_spelt(word: str) -> dict[int, float]:
+def senses_as_spelt(word: str) -> Mapping[int, float]:
     """Its senses' shares. A word that keeps its capital is a name: "Apple" is no fruit."""
     net = wordnet()
     shares = net.sense_shares(word)

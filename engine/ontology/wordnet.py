@@ -7,7 +7,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 from typing import Any
 
@@ -41,6 +41,7 @@ class Kind(IntEnum):
 
 # A sense that a word has less often than this would mislead: a "machine" is seldom a car.
 _LIKELY_SENSE = 0.25
+_REMEMBERED = 100_000
 # An inflected ending and what it stands for, as in WordNet's own `morphy`.
 _ENDINGS = {
     Part.NOUN: "s: ses:s xes:x zes:z ches:ch shes:sh men:man ies:y",
@@ -49,6 +50,7 @@ _ENDINGS = {
     Part.ADVERB: "",
 }
 _RULES = {part: [rule.split(":") for rule in rules.split()] for part, rules in _ENDINGS.items()}
+_INFLECTED = tuple({ending for rules in _RULES.values() for ending, _ in rules})
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +79,10 @@ class WordNet:
             return table[name].tobytes().decode().split("\n")
 
         self._words, self._names = lines("words"), lines("names")
-        self._irregular = dict(line.split("\t") for line in lines("irregular"))
+        self._irregular: dict[str, dict[int, str]] = {}
+        for line in lines("irregular"):
+            form, base = line[1:].split("\t")
+            self._irregular.setdefault(form, {})[int(line[0])] = base
         self._uses, self._sense_uses = table["uses"], table["sense_uses"]
         self._senses, self._hints = links("senses"), links("hints")
         self.hypernym_links = links("hypernyms")
@@ -86,23 +91,22 @@ class WordNet:
         self.kinds: NDArray[np.uint8] = table["kinds"]
         # Whether a synset is one person, place or thing rather than a class of them.
         self.instances: NDArray[np.bool_] = table["instances"]
+        self._entries = lru_cache(_REMEMBERED)(self._look_up)
+        self._shares = lru_cache(_REMEMBERED)(self._weigh_senses)
 
     def __len__(self) -> int:
         return len(self._names)
 
     def lemma(self, word: str) -> str:
         """Its dictionary form, as a noun if it is one: "mice" gives "mouse". Else the word."""
-        for part in Part:
-            if entries := self._entries(word, part):
-                return self._words[max(entries, key=lambda entry: self._uses[entry, part])]
+        for entries in self._entries(word):
+            if entries:
+                return self._words[max(entries, key=entries.__getitem__)]
         return word
 
     def uses(self, word: str) -> list[int]:
         """How often it is each `Part` of speech in tagged text. All 0 for an unknown word."""
-        return [
-            max((int(self._uses[entry, part]) for entry in self._entries(word, part)), default=0)
-            for part in Part
-        ]
+        return [max(entries.values()) if entries else 0 for entries in self._entries(word)]
 
     def senses(self, word: str) -> list[int]:
         """Its noun synsets, the commonest first. It may be a plural."""
@@ -113,21 +117,13 @@ class WordNet:
         shares = enumerate(self.sense_shares(word).items())
         return [sense for rank, (sense, share) in shares if not rank or share >= _LIKELY_SENSE]
 
-    def sense_shares(self, word: str) -> dict[int, float]:
+    def sense_shares(self, word: str) -> Mapping[int, float]:
         """The chance of each noun sense, the likeliest first."""
-        weights: dict[int, float] = {}
-        for entry in self._entries(word, Part.NOUN):
-            span = slice(*self._senses.starts[entry : entry + 2])
-            counted = zip(self._senses.of(entry), self._sense_uses[span].tolist(), strict=True)
-            for rank, (synset, uses) in enumerate(counted, start=1):
-                weights.setdefault(synset, uses + 1 / rank)
-        total = sum(weights.values())
-        ranked = sorted(weights.items(), key=lambda item: -item[1])
-        return {synset: weight / total for synset, weight in ranked}
+        return self._shares(word)
 
     def hints(self, word: str) -> list[int]:
         """The nouns behind an adjective or a verb: "Turkish" gives Turkey."""
-        entries = self._entries(word, Part.ADJECTIVE) + self._entries(word, Part.VERB)
+        entries = self._entries(word)[Part.ADJECTIVE] | self._entries(word)[Part.VERB]
         return [synset for entry in entries for synset in self._hints.of(entry)]
 
     def names(self, synset: int) -> list[str]:
@@ -173,22 +169,36 @@ class WordNet:
         from_a, from_b = self.ancestors(a), self.ancestors(b)
         return min(from_a[synset] + from_b[synset] for synset in from_a.keys() & from_b.keys())
 
-    def _entries(self, word: str, part: Part) -> list[int]:
-        """Where the word itself, and each form that it may be an inflection of, is listed."""
+    def _weigh_senses(self, word: str) -> dict[int, float]:
+        weights: dict[int, float] = {}
+        for entry in self._entries(word)[Part.NOUN]:
+            span = slice(*self._senses.starts[entry : entry + 2].tolist())
+            counted = zip(self._senses.of(entry), self._sense_uses[span].tolist(), strict=True)
+            for rank, (synset, uses) in enumerate(counted, start=1):
+                weights.setdefault(synset, uses + 1 / rank)
+        total = sum(weights.values())
+        ranked = sorted(weights.items(), key=lambda item: -item[1])
+        return {synset: weight / total for synset, weight in ranked}
+
+    def _look_up(self, word: str) -> list[dict[int, int]]:
+        """For each `Part`: the entries of the word and its base forms, with their uses."""
         word = word.lower()
-        if base := self._irregular.get(f"{part:d}{word}"):
-            forms = [word, base]
-        elif word.endswith("ss") or len(word) < 4:
-            forms = [word]
-        else:
-            rules = _RULES[part]
-            forms = [word, *(word[: -len(end)] + new for end, new in rules if word.endswith(end))]
-        found = []
-        for form in forms:
-            entry = bisect_left(self._words, form)
-            if self._words[entry : entry + 1] == [form] and self._uses[entry, part]:
-                found.append(entry)
+        bases = self._irregular.get(word, {})
+        is_inflected = len(word) > 3 and word.endswith(_INFLECTED) and not word.endswith("ss")
+        entry, uses = self._listed(word)
+        found = [{entry: count} if count else {} for count in uses]
+        for part, rules in _RULES.items() if bases or is_inflected else ():
+            regular = (word[: -len(end)] + new for end, new in rules if word.endswith(end))
+            for form in [bases[part]] if part in bases else regular if is_inflected else ():
+                entry, uses = self._listed(form)
+                if uses[part]:
+                    found[part][entry] = uses[part]
         return found
+
+    def _listed(self, form: str) -> tuple[int, list[int]]:
+        entry = bisect_left(self._words, form)
+        is_listed = self._words[entry : entry + 1] == [form]
+        return entry, self._uses[entry].tolist() if is_listed else [0, 0, 0, 0]
 
 
 def _starts(sizes: NDArray[Any]) -> NDArray[np.int64]:

@@ -1,0 +1,38 @@
+"""Splits a vast tree into parts that are read one at a time, so that memory stays bounded."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from engine.labels.sample import Node, children_of
+
+MOST_NODES = 1_000
+
+
+@dataclass(frozen=True, slots=True)
+class Batch:
+    # A tree of its own: the groups to name, those above them and those just below them.
+    nodes: list[Node]
+    # Each group to name: its index in the whole tree, and in this one. Siblings stay together.
+    wanted: dict[int, int]
+
+
+def batches(nodes: Sequence[Node]) -> Iterator[Batch]:
+    children = children_of(nodes)
+    wanted: list[int] = []
+    stack: list[int | None] = [None]
+    while stack:
+        family = children[stack.pop()]
+        wanted += family
+        stack += reversed(family)
+        if wanted and (len(wanted) >= MOST_NODES or not stack):
+            kept = {*wanted, *(child for index in wanted for child in children[index])}
+            for index in wanted:
+                parent = nodes[index].parent
+                while parent is not None and parent not in kept:
+                    kept.add(parent)
+                    parent = nodes[parent].parent
+            places = {index: place for place, index in enumerate(sorted(kept))}
+            parents: dict[int | None, int | None] = {None: None, **places}
+            part = [Node(parents[nodes[index].parent], nodes[index].rows) for index in places]
+            yield Batch(part, {index: places[index] for index in wanted})
+            wanted = []
