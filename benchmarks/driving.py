@@ -5,7 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from PySide6.QtCore import QEvent, QEventLoop, QMimeData, QPoint, Qt, QTimer, QUrl
+from PySide6.QtCore import QEvent, QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QWidget
 from gui.scope import Place
 from gui.window import MainWindow
 
-_PATIENCE_SECONDS = 1800
+PATIENCE_SECONDS = 1800
 
 
 def pause(milliseconds: int) -> None:
@@ -24,8 +24,8 @@ def pause(milliseconds: int) -> None:
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
 
-def wait_until(condition: Callable[[], object], seconds: float = _PATIENCE_SECONDS) -> None:
-    deadline = time.monotonic() + seconds
+def wait_until(condition: Callable[[], object]) -> None:
+    deadline = time.monotonic() + PATIENCE_SECONDS
     while not condition():
         if time.monotonic() > deadline:
             raise TimeoutError("The window did not get there.")
@@ -49,9 +49,9 @@ def settle(window: MainWindow) -> None:
 
 def drop(target: QWidget, load: QMimeData, at: QPoint) -> None:
     actions = Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
-    details = at, actions, load, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    details = actions, load, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
     for kind in (QDragEnterEvent, QDragMoveEvent, QDropEvent):
-        QApplication.sendEvent(target, kind(*details))
+        QApplication.sendEvent(target, kind(QPointF(at), *details))
 
 
 def drop_files(window: MainWindow, *paths: Path) -> None:

@@ -73,7 +73,10 @@ class Workspace(QWidget):
         targets[(at + step) % len(panes)].setFocus()
 
     def show_failure(self, sentence: str) -> None:
-        self.failure.say(sentence, *[("Show the log", show_log)] * (sentence == UNEXPECTED))
+        if sentence == UNEXPECTED:
+            self.failure.say(sentence, ("Show the log", show_log))
+        elif self._pages.currentWidget() is not self._unreadable:
+            self.failure.say(sentence)
 
     def leave(self) -> threading.Thread:
         """Stops everything. Gives the thread that closes the library."""
@@ -104,6 +107,7 @@ class Workspace(QWidget):
     def _connect(self) -> None:
         tree, organiser = self.sidebar.tree, self.organiser
         self.operations.failed.connect(self.show_failure)
+        self.status.resume_wanted.connect(self.sources.sync)
         self.status.said.connect(self.failure.hide)
         self.browser.refreshed.connect(self._turn_page)
         self.browser.unreadable.connect(self._show_unreadable)

@@ -18,7 +18,7 @@ from gui.wording import as_caption, as_tooltip, day, kind, shortened
 # A caption, a count if there is one, and the filters as they would be after choosing it.
 Choice = tuple[str, int | None, ListView]
 
-_MOST_CHOICES = 24
+_MOST_PEOPLE = 20
 _RECENT_DAYS = {"Past week": 7, "Past month": 31, "Past year": 365}
 
 
@@ -30,6 +30,7 @@ class Filters(QWidget):
         self._operations = operations
         self._browser = browser
         self.view = ListView()
+        self.menu = QMenu(self)
         self.buttons = {
             "Type": self._make_button("Type", self._types),
             "Date": self._make_button("Date", self._dates),
@@ -65,34 +66,26 @@ class Filters(QWidget):
         button.setIcon(icon("caret-down"))
         button.setIconSize(button.iconSize() * 0.7)
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
-        button.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
-        menu = QMenu(button)
-        menu.aboutToShow.connect(lambda: self._look_up(menu, choices))
-        button.setMenu(menu)
+        button.clicked.connect(lambda: self._look_up(button, choices))
         return button
 
-    def _look_up(self, menu: QMenu, choices: Callable[[Facets], list[Choice]]) -> None:
-        menu.clear()
-        menu.addAction("Counting…").setEnabled(False)
+    def _look_up(self, button: QToolButton, choices: Callable[[Facets], list[Choice]]) -> None:
         scope = self._browser.scope
         self._operations.ask(
             "facets",
             lambda library: library.facets(scope.documents()),
-            lambda facets: self._fill(menu, choices(facets)),
+            lambda facets: self._offer(button, choices(facets)),
         )
 
-    def _fill(self, menu: QMenu, choices: list[Choice]) -> None:
-        menu.clear()
-        for caption, count, view in choices[:_MOST_CHOICES]:
-            action = menu.addAction(
-                as_caption(shortened(caption)) + (f"\t{count:,}" if count else "")
-            )
+    def _offer(self, button: QToolButton, choices: list[Choice]) -> None:
+        self.menu.clear()
+        for caption, count, view in choices:
+            text = as_caption(shortened(caption)) + (f"\t{count:,}" if count else "")
+            action = self.menu.addAction(text)
             action.setCheckable(True)
             action.setChecked(view == self.view)
             action.triggered.connect(partial(self._choose, view))
-        if menu.isVisible():
-            # It has grown since it opened, and may no longer fit where it is.
-            menu.popup(menu.pos())
+        self.menu.popup(button.mapToGlobal(button.rect().bottomLeft()))
 
     def _choose(self, view: ListView, _checked: bool = False) -> None:
         self._set(view)
@@ -114,7 +107,7 @@ class Filters(QWidget):
         return choices
 
     def _people(self, facets: Facets) -> list[Choice]:
-        people = facets.correspondents[:_MOST_CHOICES]
+        people = facets.correspondents[:_MOST_PEOPLE]
         return [
             ("Anyone", None, replace(self.view, correspondent=None)),
             *((name, count, replace(self.view, correspondent=name)) for name, count in people),

@@ -34,6 +34,7 @@ class Pace:
 
 class StatusBar(QFrame):
     said = Signal()
+    resume_wanted = Signal()
 
     def __init__(self, operations: Operations, browser: Browser) -> None:
         super().__init__()
@@ -50,13 +51,15 @@ class StatusBar(QFrame):
         self._work = framed(row(self._time_left, self.stage, self._bar, self.cancel, spacing=12))
         self._work.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
         self._work.hide()
-        parts = (self.message, self.links, None, self._work)
+        self._resume = Link("Resume the import", self.resume_wanted.emit)
+        self._resume.hide()
+        parts = (self.message, self.links, self._resume, None, self._work)
         self._row = row(*parts, margins=(14, 0, 10, 0), spacing=14)
         self.setLayout(self._row)
         styled(self, "below").setFixedHeight(self.fontMetrics().height() + 14)
 
         operations.progressed.connect(self._show_step)
-        operations.cancelled.connect(self._say_cancelled)
+        operations.cancelled.connect(lambda: self.say("Cancelled. What was finished is kept"))
         browser.remarked.connect(self.say)
         browser.refreshed.connect(self._show_standing)
         self._fading.timeout.connect(self._show_standing)
@@ -73,19 +76,21 @@ class StatusBar(QFrame):
         self._row.addWidget(label(name, "muted"))
         self._row.addWidget(Link(*link))
 
-    def _say_cancelled(self) -> None:
-        self.say("Cancelled. What was finished is kept")
-
     def _show_standing(self) -> None:
+        status = self._browser.snapshot.status
         if not self._fading.isActive():
-            self.message.say(standing(self._browser.snapshot.status))
+            self.message.say(standing(status))
             self.links.offer(())
+        self._resume.setVisible(
+            status.unfinished and bool(status.sources) and self._work.isHidden()
+        )
 
     def _show_step(self, step: Step | None) -> None:
         self._work.setVisible(step is not None)
         if not step:
             self._pace = Pace()
             return
+        self._resume.hide()
         self.stage.setText(describe(step))
         self._bar.show_step(step)
         seconds = self._pace.seconds_left(step, time.monotonic())

@@ -47,7 +47,7 @@ class Passages:
         start = self._starts[number]
         end = self._starts[number + 1] if number + 1 < len(self) else len(self._text)
         # A space takes the place of the line end, so the offsets of the hits still hold.
-        text = _WRAPPED_LINE.sub(r"\1 ", self._text[start:end])
+        text = _WRAPPED_LINE.sub(r"\1 ", self._text[start:end].replace("\r\n", " \n"))
         first, last = (bisect_left(self.hits, (offset, 0)) for offset in (start, end))
         hits = [(left - start, min(right, end) - start) for left, right in self.hits[first:last]]
         quotations = [match.span() for match in _QUOTATION.finditer(text)]
