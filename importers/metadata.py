@@ -51,6 +51,13 @@ def _names(listed: str) -> list[str]:
     return names if all(" " in name for name in names) else [one_line(listed)]
 
 
+def windows_time(ticks: int) -> datetime.datetime | None:
+    """A FILETIME counts tenths of microseconds since 1601."""
+    seconds = ticks // 10**7
+    start = datetime.datetime(1601, 1, 1, tzinfo=datetime.UTC)
+    return start + datetime.timedelta(seconds=seconds) if 0 < seconds < 10**11 else None
+
+
 def iso_day(date: str) -> str | None:
     """The day of a date in the style of ISO 8601, PDF or RFC 822."""
     with contextlib.suppress(ValueError, OverflowError):

@@ -4,18 +4,14 @@ import re
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 from importers import limits
 from importers.characters import code_page, language_code_page
 from importers.document import Document, Span
-from importers.metadata import Metadata
+from importers.metadata import Metadata, windows_time
 from importers.prose import prose
 from importers.source import PASSWORD, Evidence, Format, Source, Unreadable, check_size
 from importers.spans import merged
-
-if TYPE_CHECKING:
-    from olefile import OleFileIO
 
 _WORD_2 = b"\xdb\xa5\x2d\x00"
 _FIRST_WORD_97 = 106
@@ -25,6 +21,8 @@ _FIELD_MARK = re.compile("([\x13\x14\x15])")
 _MARKS = str.maketrans({"\x07": "\n", "\x0e": "\n", "\x1e": "-"})
 _DELETED = 0x0800  # sprmCFRMarkDel
 _OPERAND_SIZES = (1, 1, 2, 4, 2, 2, None, 3)
+_CODE_PAGE, _TITLE, _AUTHOR, _CREATED = 1, 2, 4, 12
+_WIDE_STRING = 0x1F
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,32 +47,45 @@ def read(source: Source) -> Iterator[Document]:
     import olefile
 
     if source.head.startswith(_WORD_2):
-        stream, table, metadata = source.data(), b"", Metadata()
+        stream, table, summary = source.data(), b"", b""
     else:
         with source.open() as file, olefile.OleFileIO(file) as storage:
             check_size(source.size)
             stream = storage.openstream("WordDocument").read()
             name = "1Table" if _flags(stream) & _SECOND_TABLE else "0Table"
-            table = storage.openstream(name).read() if storage.exists(name) else b""
-            metadata = _metadata(storage)
+            table, summary = (
+                storage.openstream(one).read() if storage.exists(one) else b""
+                for one in (name, "\x05SummaryInformation")
+            )
     if _flags(stream) & _ENCRYPTED:
         raise Unreadable(PASSWORD)
     body, margins = _stories(stream, table)
-    yield prose("doc", body, metadata, margins=margins)
+    yield prose("doc", body, _metadata(summary), margins=margins)
 
 
 def _flags(stream: bytes) -> int:
     return struct.unpack_from("<H", stream, 0x0A)[0]
 
 
-def _metadata(storage: "OleFileIO") -> Metadata:
-    summary = storage.get_metadata()
-    codec = code_page((summary.codepage or 0) & 0xFFFF)
-    title, author = (
-        value.decode(codec, "replace") if isinstance(value, bytes) else str(value or "")
-        for value in (summary.title, summary.author)
-    )
-    return Metadata(title, (author,), str(summary.create_time or ""))
+def _metadata(summary: bytes) -> Metadata:
+    """From a property set of [MS-OLEPS]. olefile's own parser can loop for hours on a bad one."""
+
+    def number(at: int, size: int = 4) -> int:
+        return int.from_bytes(summary[at : at + size], "little")
+
+    def string(name: int) -> str:
+        at = places.get(name, len(summary))
+        is_wide = number(at - 4, 2) == _WIDE_STRING
+        data = summary[at + 4 : at + 4 + min(number(at), 1000) * (1 + is_wide)]
+        return data.decode("utf-16-le" if is_wide else codec, "replace").partition("\0")[0]
+
+    start = number(44)
+    rows = range(start + 8, start + 8 + 8 * min(number(start + 4), 100), 8)
+    # Each value comes after four bytes that give its type.
+    places = {number(row): start + number(row + 4) + 4 for row in rows}
+    codec = code_page(number(places.get(_CODE_PAGE, len(summary)), 2))
+    created = windows_time(number(places.get(_CREATED, len(summary)), 8))
+    return Metadata(string(_TITLE), (string(_AUTHOR),), created.isoformat() if created else "")
 
 
 def _stories(stream: bytes, table: bytes) -> tuple[str, str]:

@@ -80,21 +80,21 @@ def asides(text: str, forward: bool = False) -> tuple[Span, ...]:
     """The asides of a clean body. What is forwarded is the point of its message, and stays."""
     padded = f"\n{text.rstrip()}\n"
     quotes = [] if forward else _quotes(padded)
-    if quotes and not _has_words(padded, quotes, len(padded)):
+    if quotes and _first_word(padded, quotes) == len(padded):
         quotes = []
     spans = merged(quotes + _below(padded, quotes, forward))
     # Each span starts at the line end before it, and `padded` is one character ahead of `text`.
     return tuple([(start, min(end, len(text))) for start, end in spans if start < len(text)])
 
 
-def _has_words(text: str, spans: Iterable[Span], end: int) -> bool:
-    """Whether there is a word before `end` that is outside the ordered `spans`."""
+def _first_word(text: str, spans: Iterable[Span]) -> int:
+    """Where the first word outside the ordered `spans` is, or else the end."""
     position = 0
-    for start, stop in spans:
-        if _WORD.search(text, position, min(start, end)):
-            return True
+    for start, stop in (*spans, (len(text), 0)):
+        if word := _WORD.search(text, position, start):
+            return word.start()
         position = stop
-    return _WORD.search(text, position, end) is not None
+    return len(text)
 
 
 def _quotes(text: str) -> list[Span]:
@@ -191,9 +191,8 @@ def _signatures(
     if 1 < block.count("\n") <= 6 and _REACH.search(block) and not _SENTENCE.search(block):
         spans.append((start, end))
     # A signature closes something. With nothing before it, it is the message.
-    while spans and not _has_words(text, above, spans[-1][0]):
-        spans.pop()
-    return spans
+    first = _first_word(text, others) if spans else 0
+    return [span for span in spans if span[0] > first]
 
 
 def _last_paragraph(text: str, end: int) -> int:

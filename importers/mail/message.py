@@ -1,5 +1,6 @@
 """Reads one RFC 822 message: its own text, and then its attachments."""
 
+import base64
 import contextlib
 import re
 from collections.abc import Iterator
@@ -10,7 +11,7 @@ from importers.document import Document, Options
 from importers.mail import headers, mime
 from importers.mail.asides import asides
 from importers.mail.mime import Entity
-from importers.source import Member, Unreadable
+from importers.source import TNEF, Member, Unreadable
 
 # Parts that are for mail programs, not for people.
 _MACHINERY = re.compile(
@@ -22,6 +23,7 @@ _NOT_PROSE = re.compile(
     r"|text/(?:calendar|csv|rfc822|rtf|xml|(?:x-)?vcard)"
 )
 _ENRICHED_COMMAND = re.compile(r"<param>[^<]*</param>|</?[\w-]{1,60}>|(?<=<)<")
+_TNEF_STARTS = (TNEF, base64.b64encode(TNEF)[:5])
 _BINARY = re.compile(rb"[\x00-\x08]")
 _EXTENSIONS = {"message/rfc822": "eml", "text/plain": "txt", "text/calendar": "ics"}
 # Below this, a picture in a message is a logo, a button or a tracking dot.
@@ -74,7 +76,7 @@ def _unwrapped(parts: list[Entity]) -> tuple[str, list[Entity]]:
     """The text of a winmail.dat among the parts, and the parts with its files in its place."""
     text, attached = "", list[Entity]()
     for part in parts:
-        if "ms-tnef" in part.kind or "winmail.dat" in part.parameter("name").lower():
+        if part.body.startswith(_TNEF_STARTS):
             # A damaged one stays an attachment, and is reported when it is read as one.
             with contextlib.suppress(Exception):
                 text += _body(mime.parse(from_tnef(part.content())), attached, 1)

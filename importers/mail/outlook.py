@@ -4,7 +4,6 @@ Property numbers are those of [MS-OXPROPS].
 """
 
 import base64
-import datetime
 import email.header
 import email.utils
 import hashlib
@@ -15,6 +14,7 @@ from dataclasses import dataclass
 from importers.characters import code_page, language_code_page, one_line
 from importers.formats.rtf import read_rtf
 from importers.mail import mime
+from importers.metadata import windows_time
 
 _UNICODE = 0x1F
 _SUBJECT, _TRANSPORT_HEADERS, _SENT, _DELIVERED, _CREATED = 0x37, 0x7D, 0x39, 0xE06, 0x3007
@@ -134,10 +134,8 @@ def _mailbox(name: str, address: str) -> str:
 
 def _date(properties: Properties) -> str:
     for number in (_SENT, _DELIVERED, _CREATED):
-        seconds = int.from_bytes(_bytes(properties, number)[:8], "little") // 10**7
-        if 0 < seconds < 10**11:
-            start = datetime.datetime(1601, 1, 1, tzinfo=datetime.UTC)
-            return email.utils.format_datetime(start + datetime.timedelta(seconds=seconds))
+        if moment := windows_time(int.from_bytes(_bytes(properties, number)[:8], "little")):
+            return email.utils.format_datetime(moment)
     return ""
 
 

@@ -127,14 +127,18 @@ def rtf(title, paragraphs):
     return "".join(c if c.isascii() else rf"\u{ord(c)}?" for c in text).encode()
 
 
-def doc(title, paragraphs, flags=0):
-    text = "".join(f"{line}\r" for line in [title, *paragraphs]).encode("utf-16-le")
+def word_streams(paragraphs, flags=0):
+    text = "".join(f"{line}\r" for line in paragraphs).encode("utf-16-le")
     pieces = b"\x02" + struct.pack("<3I2xI2x", 16, 0, len(text) // 2, 1024)
     head = bytearray(1024)
     struct.pack_into("<4H2xH", head, 0, 0xA5EC, 193, 0, 0x409, flags)
     struct.pack_into("<I", head, 0x4C, len(text) // 2)
     struct.pack_into("<2I", head, 0x1A2, 0, len(pieces))
-    return compound_file({"WordDocument": bytes(head) + text, "0Table": pieces})
+    return {"WordDocument": bytes(head) + text, "0Table": pieces}
+
+
+def doc(title, paragraphs, flags=0):
+    return compound_file(word_streams([title, *paragraphs], flags))
 
 
 def _dublin_core(title):

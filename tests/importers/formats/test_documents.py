@@ -1,0 +1,118 @@
+"""What is particular to one format of word processor, page or text."""
+
+import struct
+
+import pytest
+
+from tests.importers import making
+from tests.importers.promises import own_words, words
+
+STORY = "Bees choose a new home by dancing, and the best dance wins."
+
+
+def run(text):
+    return f"<w:r><w:t>{text}</w:t></w:r>"
+
+
+def test_docx_joins_runs_and_hides_deletions_and_field_codes(read_one):
+    hidden = f"<w:del>{run('old')}</w:del><w:r><w:instrText>PAGE</w:instrText></w:r>"
+    body = f"<w:p>{run('Bud')}{hidden}{run('get')}</w:p>"
+    assert read_one("a.docx", making.word_package(body)).text == "Budget"
+
+
+def test_a_text_box_does_not_cut_a_sentence(read_one):
+    box = f"<w:r><w:txbxContent><w:p>{run('Box')}</w:p></w:txbxContent></w:r>"
+    body = f"<w:p>{run('One ')}{box}{run('sentence')}</w:p><w:p>{run('Next')}</w:p>"
+    assert read_one("a.docx", making.word_package(body)).text == "One sentence\nBox\nNext"
+
+
+def test_a_paragraph_in_the_title_style_is_the_title(read_one):
+    style = '<w:pPr><w:pStyle w:val="Title"/></w:pPr>'
+    body = f"<w:p>{run('Draft only')}</w:p><w:p>{style}{run('Annual report')}</w:p>"
+    assert read_one("a.docx", making.word_package(body)).title == "Annual report"
+
+
+def test_words_xml_document_joins_runs_too(read_one):
+    body = f"<w:body><w:p>{run('Bud')}{run('get')}</w:p></w:body>"
+    assert read_one("a.xml", f"<w:document {making.WORD}>{body}</w:document>").text == "Budget"
+
+
+def test_doc_shows_a_fields_result_and_not_its_code(read_one):
+    line = 'See \x13HYPERLINK "\x13REF a\x14b\x15"\x14the plan\x15.'
+    assert read_one("a.doc", making.doc("Title", [line])).text == "Title\nSee the plan."
+
+
+def test_doc_properties_are_read_past_a_damaged_one(read_one):
+    endless_list = struct.pack("<2I", 0x1000, 0xFFFFFFFF)
+    title = struct.pack("<2I", 0x1E, 8) + b"Caf\xe9s\0\0\0"
+    summary = bytes(44) + struct.pack("<7I", 48, 0, 2, 3, 24, 2, 32) + endless_list + title
+    streams = making.word_streams(["Text"]) | {"\x05SummaryInformation": summary}
+    assert read_one("a.doc", making.compound_file(streams)).title == "Cafés"
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        (r"\ansicpg1251 \'cc\'e8\'f0", "Мир"),
+        (r"{\fonttbl{\f1\fcharset128 Gothic;}}\f1 \'93\'fa\'96\'7b", "日本"),
+        (r"\u-10179?\u-8704? \uc0\u233 t\{\}", "😀 ét{}"),
+        (r"a{\*\unknown b}{\pict\bin2 }}}{\deleted c}d", "ad"),
+        (r"Text{\footnote Note} goes on", "Text goes on Note"),
+    ],
+)
+def test_rtf_is_decoded(read_one, markup, text):
+    assert words(read_one("a.rtf", rf"{{\rtf1 {markup}}}").text) == text
+
+
+def test_page_headers_are_searchable_asides(read_one):
+    document = read_one("a.rtf", r"{\rtf1{\header Hive Press}Bees dance.}")
+    assert (own_words(document), words(document.text)) == ("Bees dance.", "Bees dance. Hive Press")
+
+
+def test_inline_tags_do_not_break_words_and_cells_do(read_one):
+    page = "<P>Un<B>believ</B>able &amp; true<TABLE><TR><TD>a<TD>b</TABLE><p hidden>Unseen"
+    assert words(read_one("a.htm", page).text) == "Unbelievable & true a b"
+
+
+@pytest.mark.parametrize(
+    "page",
+    [
+        '<div class="top-menu"><a href="/">Shop</a></div><p>{}</p>',
+        "<p>{}</p><footer>Our shop is in town</footer>",
+        "<div>Visit our shop</div><main><p>{}</p></main><div>More to buy</div>",
+        '<div class="with-sidebar"><p>{}</p></div>',
+    ],
+)
+def test_a_sites_frame_is_not_the_pages_own_text(read_one, page):
+    assert own_words(read_one("a.html", page.format(STORY))) == STORY
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("<a>Salt & pepper&nbsp;&eacute;</a>", "Salt & pepper é"),
+        ("<entry>One</entry>\n<entry>Two</entry>", "One Two"),
+        ("<a><b>Cut sh", "Cut sh"),
+        ("<rss><item><![CDATA[<p>In a <i>feed</i></p>]]></item></rss>", "In a feed"),
+        ('<smses><sms id="1" body="See you soon"/></smses>', "See you soon"),
+        ('<!DOCTYPE a [<!ENTITY firm "Hive Press">]><a>&firm;</a>', "Hive Press"),
+    ],
+)
+def test_xml_is_read_as_people_write_it(read_one, markup, text):
+    assert words(read_one("a.xml", markup).text) == text
+
+
+def test_markdown_loses_its_marks(read_one):
+    document = read_one("a.md", "# Bees\n\nThey *dance* in a [hive](https://example.org).")
+    assert (document.title, words(document.text)) == ("Bees", "Bees They dance in a hive.")
+
+
+def test_plain_text_has_its_split_words_mended(read_one):
+    assert read_one("a.txt", "An inter-\r\nnational plan\r\n\x1a").text == "An international plan"
+
+
+@pytest.mark.parametrize(
+    ("name", "content"), [("prices.csv", "item,cost\ntile,3"), ("prices", "#!/bin/sh\necho")]
+)
+def test_a_table_or_a_program_is_known_by_its_name(read_one, name, content):
+    assert read_one(name, content).title == "prices"

@@ -1,0 +1,125 @@
+import random
+import sys
+
+import pytest
+
+from importers import reading
+from importers.document import Options, Skip
+from importers.formats import mbox
+from tests.importers import making
+
+
+def numbered(count):
+    return [making.eml(f"Note {n}", [f"Text {n}"], Message_ID=f"<{n}@x>") for n in range(count)]
+
+
+def titles(results):
+    return [result.title for result in results]
+
+
+@pytest.mark.parametrize("name", ["Inbox", "All mail.mbox", "archive.txt", "Project 2.0"])
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n", b"\r"])
+def test_a_mailbox_is_known_by_its_content(read, name, line_end):
+    saved = making.mailbox(numbered(3)).replace(b"\n", line_end)
+    assert titles(read(name, saved)) == ["Note 0", "Note 1", "Note 2"]
+
+
+@pytest.mark.parametrize("name", ["1.eml", "00001.7c53336b", "saved.txt", "cur/1"])
+def test_one_message_that_kept_its_from_line_is_a_whole_file(read_one, name):
+    assert read_one(name, making.mbox("Note", ["Text"])).part is None
+
+
+@pytest.mark.parametrize(
+    ("stored", "written"),
+    [
+        ("From here on it rains.", "From here on it rains."),
+        ("From 9:00 to 10:00 we meet.", "From 9:00 to 10:00 we meet."),
+        (">From here on it rains.", "From here on it rains."),
+        (">>From here on it rains.", ">From here on it rains."),
+    ],
+)
+def test_a_body_line_that_starts_with_from_stays_in_its_message(read_one, stored, written):
+    document = read_one("Inbox", making.mbox("Note", ["Before", stored, "After"]))
+    assert document.text == f"Before\n\n{written}\n\nAfter\n"
+
+
+def test_one_damaged_message_is_skipped_alone(read):
+    first, last = numbered(2)
+    results = read("Inbox", making.mailbox([first, bytes(range(9)) * 50 + b"\n", last]))
+    assert [isinstance(result, Skip) for result in results] == [False, True, False]
+
+
+def test_gmail_labels_are_kept_and_spam_and_trash_left_out(read):
+    labels = ['Inbox,Opened,"Tax, 2020",=?UTF-8?Q?B=C3=BCro?=', "Spam", "Trash,Work"]
+    messages = [
+        f"X-Gmail-Labels: {value}\n".encode() + message
+        for value, message in zip(labels, numbered(3), strict=True)
+    ]
+    [kept] = read("Takeout.mbox", making.mailbox(messages))
+    assert kept.mail.labels == ("Inbox", "Tax, 2020", "Büro")
+    assert len(read("Takeout.mbox", making.mailbox(messages), spam_and_trash=True)) == 3
+
+
+@pytest.mark.parametrize("name", ["Trash", "Junk", "Papierkorb", "cur/1!2,ST"])
+def test_deleted_mail_is_read_only_on_request(read, name):
+    assert read(name, making.mbox("Note", ["Text"])) == []
+    assert titles(read(name, making.mbox("Note", ["Text"]), spam_and_trash=True)) == ["Note"]
+
+
+def test_a_message_keeps_its_name_when_flagged_and_compacted(read):
+    first, second = numbered(2)
+    before = read("Inbox", making.mailbox([first, b"X-Mozilla-Status: 0000\n" + second]))
+    flagged = [b"X-Mozilla-Status: 0009\n" + first, b"X-Mozilla-Status: 0001\n" + second]
+    assert read("Inbox", making.mailbox(flagged)) == before[1:]
+    assert read("Inbox", making.mailbox(flagged[1:])) == before[1:]
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_pieces_read_as_the_whole_does_wherever_the_blocks_end(read, tmp_path, monkeypatch, seed):
+    whole = read("Inbox", making.mailbox(numbered(20)))
+    monkeypatch.setattr(mbox, "_BLOCK", random.Random(seed).randrange(20, 900))
+    path = str(tmp_path / "Inbox")
+    pieces = list(reading.pieces(path))
+    assert [one for piece in pieces for one in reading.read(path, Options(), piece)] == whole
+    assert list(reading.pieces(path, pieces[12].offset)) == pieces[12:]
+
+
+def test_a_piece_that_has_moved_is_not_taken_for_another(read, tmp_path):
+    read("Inbox", making.mailbox(numbered(3)))
+    first, *_ = reading.pieces(str(tmp_path / "Inbox"))
+    read("Inbox", making.mailbox(numbered(3)[1:]))
+    [skip] = reading.read(str(tmp_path / "Inbox"), Options(), first)
+    assert "changed" in skip.reason
+
+
+def test_an_outlook_message_gives_its_files_and_attached_messages(read_one):
+    file = {"__substg1.0_3707001F": "a.txt".encode("utf-16-le"), "__substg1.0_37010102": b"Figures"}
+    item = making.outlook_item("Outer", ["Text"]) | {
+        "__attach_version1.0_#00000000": file,
+        "__attach_version1.0_#00000001": {
+            "__substg1.0_3701000D": making.outlook_item("Inner", ["Earlier"], header=24)
+        },
+    }
+    attached = read_one("a.msg", making.compound_file(item)).attachments
+    assert [(one.format, one.text) for one in attached] == [
+        ("txt", "Figures"),
+        ("email", "Earlier"),
+    ]
+
+
+def test_an_outlook_message_with_only_an_rtf_body_is_read(read_one):
+    from compressed_rtf import compress
+
+    body = {"__substg1.0_10090102": compress(making.rtf("", ["Grüße"]))}
+    item = making.outlook_item("Note", []) | body
+    assert read_one("a.msg", making.compound_file(item)).text == "Grüße"
+
+
+def test_an_outlook_data_file_names_the_extra_that_it_needs(reason, monkeypatch):
+    monkeypatch.setitem(sys.modules, "pypff", None)
+    assert "docgrove[pst]" in reason("a.pst", b"!BDN" + bytes(600))
+
+
+def test_a_damaged_outlook_data_file_is_skipped(reason):
+    pytest.importorskip("pypff")
+    assert "damaged" in reason("a.pst", b"!BDN" + bytes(600))
