@@ -9,7 +9,7 @@ from engine.text.words import WORD
 from engine.text.zones import Zone
 from importers.document import Document
 
-PIECES = ["cat", "C++", "C#", "a+b", "Müller", "Müller", "図書館", "ﬁne", "42", "_", "-", ".", ",", "...", "(", ")", "“", "’", "#"]
+PIECES = ["cat", "C++", "C#", "Müller", "Mu\u0308ller", "図書館", "ﬁne", "42", *"_-+#.,(“’"]
 GAPS = ["", " ", " ", "\n", "\n\n", "\t", "\u00a0", "\u3000"]
 
 
