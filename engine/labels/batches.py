@@ -32,7 +32,10 @@ def batches(nodes: Sequence[Node]) -> Iterator[Batch]:
                     kept.add(parent)
                     parent = nodes[parent].parent
             places = {index: place for place, index in enumerate(sorted(kept))}
-            parents: dict[int | None, int | None] = {None: None, **places}
-            part = [Node(parents[nodes[index].parent], nodes[index].rows) for index in places]
+            part = [_moved(nodes[index], places) for index in places]
             yield Batch(part, {index: places[index] for index in wanted})
             wanted = []
+
+
+def _moved(node: Node, places: dict[int, int]) -> Node:
+    return node if node.parent is None else Node(places[node.parent], node.rows)

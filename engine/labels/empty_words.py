@@ -25,14 +25,14 @@ _EMPTY = {
     onderwerp pagina procent tijd uur voorbeeld vraag week""",
     "zh": """问题 文件 文档 内容 时间 今天 今年 情况 方面 进行 表示 需要 使用 相关
     邮件 回复 通知 记者""",
-    "ja": """問題 文書 内容 時間 今日 今年 場合 必要 今回 以下 資料 連絡 確認 返信
-    メール""",
+    "ja": """参照 問題 文書 内容 時間 今日 今年 場合 必要 今回 以下 資料 連絡 確認
+    返信 メール""",
 }
 # English words that can be a subject, but far more often are not.
 _WEAK = """action area case change concept condition country day detail difference effect end event
-    experience form group level life man method name need news order pair paper place plan process
-    report result role rule service set side sign site source state story study system term test
-    time use value view word work world"""
+    experience form group home homepage level life man method name need news order pair paper place
+    plan process report result role rule service set side sign site source state story study system
+    term test time use value view word work world"""
 # They date a document, and are no subject.
 _CALENDAR = """january february march april may june july august september october november
     december jan feb mar apr jun jul aug sep sept oct nov dec monday tuesday wednesday thursday

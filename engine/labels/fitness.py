@@ -13,7 +13,7 @@ from engine.ontology.wordnet import Kind, Part, wordnet
 # At or below this, words are not even shown as a keyword.
 UNFIT = 0.02
 _BY_LENGTH = (1, 1, 0.75, 0.55)
-_BY_CHARACTERS = (0.3, 0.9, 1, 1, 0.7, 0.6, 0.3, 0.2)
+_BY_CHARACTERS = (0.05, 0.9, 1, 1, 0.7, 0.6, 0.3, 0.2)
 _GERMAN_ADJECTIVE = re.compile(r"(?:isch|lich|ig|al|iv)e[mnrs]?$")
 # No vowel and no second capital: "mln", "Shr".
 _CLIPPED = re.compile(r"[B-DF-HJ-NP-TV-Zb-df-hj-np-tv-z][b-df-hj-np-tv-xz]+(?:ly)?")
@@ -86,7 +86,7 @@ def _alone(word: str) -> float:
     if word.lower() in CALENDAR:
         return 0.1
     if len(word) < 3 and not word.isupper():
-        return 0.1
+        return 0.05
     if not senses or word.isupper():
         # A short word that no dictionary has is mostly an abbreviation.
         return fitness * (0.4 if len(word) < 3 + (not word.isupper()) else 0.9)

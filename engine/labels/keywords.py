@@ -53,9 +53,10 @@ class Usage:
     def keywords(self, nodes: Sequence[Node], index: int) -> Keywords:
         """A bigger group gets more of them."""
         own, library = self._totals[index], self._totals[-1]
-        parent = self._totals[-1 if nodes[index].parent is None else nodes[index].parent]
+        above = nodes[index].parent
+        parent = library if above is None else self._totals[above]
         rows, _ = self._sample.of(index)
-        fewest = _FEWEST_AT_TOP if nodes[index].parent is None else _FEWEST
+        fewest = _FEWEST_AT_TOP if above is None else _FEWEST
         wanted = min(max(int(3 * own.size**0.5), fewest), _MOST)
         inside = own.uses / max(1, own.size) - _CHANCE * (len(rows) - 1) / max(1, len(rows)) ** 2
         frequent = _highest(inside, 12 * wanted)
@@ -63,7 +64,7 @@ class Usage:
         outside = _SIBLINGS * parent.without(own, frequent)
         outside += (1 - _SIBLINGS) * library.without(own, frequent)
         contrast = np.log((inside + _FLOOR) / (outside + _FLOOR))
-        salience = inside**0.8 * np.maximum(contrast, _LEAST_CONTRAST)
+        salience = (inside**0.8 * np.maximum(contrast, _LEAST_CONTRAST)).astype(np.float32)
         best = _highest(salience, wanted)
         uses = self._table(rows, own.phrases[frequent[best]])
         forms = own.forms_of(frequent[best])

@@ -10,15 +10,17 @@ from engine.labels.choosing import choose
 from engine.labels.profile import Profile, Profiler
 from engine.labels.ranking import Choice
 from engine.labels.sample import Node
+from engine.labels.subjects import catalogue
 from engine.ontology.own import Ontology
 from engine.ontology.senses import choose_senses, concept_path
+from engine.ontology.wordnet import wordnet
 from engine.records import Label
 from engine.text.terms import Terms
 
 __all__ = ["Node", "name_groups", "name_unions"]
 
 # A word's sense is shown only where its neighbours in WordNet are this close to the group.
-_LEAST_FIT = 0.15
+_USUAL_FIT, _RARE_FIT = 0.15, 0.3
 
 
 def name_groups(
@@ -77,12 +79,20 @@ def name_unions(
 def _labels(chosen: Sequence[Choice], profiles: Sequence[Profile]) -> list[Label]:
     words = [choice.text if choice.language == "en" else "" for choice in chosen]
     senses = choose_senses(words, np.array([profile.centre for profile in profiles]))
-    labels = []
-    for choice, profile, sense in zip(chosen, profiles, senses, strict=True):
-        synset = choice.synset
-        if synset is None and sense and sense[1] >= _LEAST_FIT:
-            synset = sense[0]
-        concept = choice.concept or (None if synset is None else " > ".join(concept_path(synset)))
-        text = choice.text if choice.concept else capitalised(choice.text)
-        labels.append(Label(text, profile.keywords, concept))
-    return labels
+    return [
+        Label(choice.text, profile.keywords, choice.concept)
+        if choice.concept
+        else Label(capitalised(choice.text), profile.keywords, _concept(choice, sense))
+        for choice, profile, sense in zip(chosen, profiles, senses, strict=True)
+    ]
+
+
+def _concept(choice: Choice, sense: tuple[int, float] | None) -> str | None:
+    """No path is better than a wrong one: WordNet has "boot" as footwear and as torture only."""
+    if sense:
+        synset, fit = sense
+        is_usual = synset == choice.synset or synset in wordnet().likely_senses(choice.text)
+        if fit >= (_USUAL_FIT if is_usual else _RARE_FIT):
+            return " > ".join(concept_path(synset))
+    subject = catalogue().find(choice.text) if choice.language == "en" else None
+    return None if subject is None else " > ".join(catalogue().ontology.names_to(subject))

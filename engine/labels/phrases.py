@@ -9,17 +9,19 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from engine.labels.grammar import ANY_LINK, ARTICLES
+from engine.labels.unspaced import find_joins, is_cut_short
 from engine.ontology.wordnet import Part, wordnet
 from engine.text.terms import STOP, Terms
 from engine.text.words import is_unspaced
-from engine.text.zones import Zone
+from engine.text.zones import BREAK, Zone
 
 MOST_WORDS = 4
 MOST_CHARACTERS = 12
 # A document says what it is about early on, so only its start is read when there are many.
 _TOKENS, _FEWEST_TOKENS = 1_200_000, 250
 _HEADING_USES = 3
-_HABITUAL, _HABITUAL_USES = 0.85, 3
+# Before a semicolon, these are markup that has leaked into plain text.
+_ENTITIES = frozenset(["amp", "apos", "gt", "lt", "nbsp", "quot"])
 
 Indexes = NDArray[np.int64]
 Flags = NDArray[np.bool_]
@@ -56,7 +58,7 @@ class _Tokens:
     is_edge: Flags
     is_inner: Flags
     unspaced: Flags
-    katakana: Flags
+    joins: Flags
     in_heading: Flags
     after_article: Flags
 
@@ -78,7 +80,8 @@ def find_phrases(terms: Terms, rows: Indexes) -> Phrases:
         phrases = _pair(phrases[grows], tokens.units[after[grows]])
         longer_seen = np.bincount(phrases)[phrases]
         if length > 1 and unspaced.any():
-            whole &= ~_is_inside_word(tokens, at, seen, at[grows], longer_seen, length)
+            is_cut = is_cut_short(at, seen, at[grows], longer_seen)
+            whole &= ~(unspaced[at] & (is_cut | tokens.joins[at] | tokens.joins[at + length]))
         found.append([each[whole] for each in shorter])
         # Unspaced text has its words in pairs of characters, which count even if seen once.
         again = (longer_seen > 1) | (unspaced[at[grows]] & (length == 1))
@@ -108,6 +111,9 @@ def _read(terms: Terms, rows: Indexes) -> _Tokens:
         return flags[words] & among
 
     is_term, is_stop = stems >= 0, stems == STOP
+    is_term &= ~where(
+        _ENTITIES.__contains__, is_term & (np.roll(corpus.tokens[places], -1) == BREAK)
+    )
     unspaced = where(lambda word: not word.isascii() and is_unspaced(word), ~is_stop)
     # An unspaced term is a pair of characters, and is noted at the first.
     is_edge = is_term | (unspaced & np.roll(is_term & unspaced, 1)) | where(_is_in_names, is_stop)
@@ -120,7 +126,7 @@ def _read(terms: Terms, rows: Indexes) -> _Tokens:
         is_edge=is_edge,
         is_inner=is_edge | where(lambda word: word.lower() in ANY_LINK, is_stop),
         unspaced=unspaced,
-        katakana=where(lambda word: "ァ" <= word <= "ヿ", unspaced),
+        joins=find_joins(words, unspaced, where(lambda word: "ァ" <= word <= "ヿ", unspaced)),
         in_heading=corpus.zones[places] == Zone.HEADING,
         after_article=np.roll(where(lambda word: word.lower() in ARTICLES, is_stop), 1),
     )
@@ -151,18 +157,6 @@ def _is_whole(tokens: _Tokens, at: Indexes, length: int) -> Flags:
     if length == 1:
         paired &= ~np.roll(tokens.unspaced, -1)[at]
     return np.where(tokens.unspaced[at], paired, spaced)
-
-
-def _is_inside_word(
-    tokens: _Tokens, at: Indexes, seen: Indexes, longer: Indexes, longer_seen: Indexes, length: int
-) -> Flags:
-    """Whether unspaced runs are cut short: the same character nearly always adjoins them."""
-    extended = np.zeros(len(tokens.places) + 1, dtype=np.int64)
-    extended[longer] = longer_seen * (longer_seen >= _HABITUAL_USES)
-    is_habit = np.maximum(extended[at], extended[at - 1]) >= _HABITUAL * seen
-    # A borrowed word of Japanese is one run of katakana.
-    joins = np.append(tokens.katakana & np.roll(tokens.katakana, 1), False)
-    return tokens.unspaced[at] & (is_habit | joins[at] | joins[at + length])
 
 
 def _tabulate(

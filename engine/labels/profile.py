@@ -29,6 +29,8 @@ from engine.text.terms import Terms
 SHOWN_KEYWORDS = 8
 # What is left of a keyword, or of a name, that only repeats the query.
 _ASKED = 1e-3
+# And of a name that is not in the group's main language.
+_FOREIGN = 0.55
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,9 +59,9 @@ class Profiler:
         self, terms: Terms, nodes: Sequence[Node], ontology: Ontology | None, query: str
     ) -> None:
         self._nodes, self._children, self._query = nodes, children_of(nodes), query
-        self._sample = draw(terms.corpus, nodes)
+        self._sample = draw(terms, nodes)
         phrases = find_phrases(terms, self._sample.rows)
-        self._speller = Speller(terms, phrases, self._sample.rows)
+        self._speller = Speller(terms, phrases, self._sample)
         self._usage = Usage(phrases.uses, phrases.phrase_of, self._sample)
         self._subjects = Subjects(terms, phrases, self._sample)
         self._own = OwnNames(terms, ontology, self._sample) if ontology else None
@@ -83,8 +85,10 @@ class Profiler:
             keywords, centre = units[rows[index]], centres[index]
             add_subjects(sketch.candidates, self._subjects.of(index, centre, keywords))
             candidates = list(sketch.candidates.values())
+            language = self._sample.language(index)
             for each in candidates:
                 each.fitness *= _ASKED if self._is_asked(each.text, each.language) else 1
+                each.fitness *= 1 if each.language == language else _FOREIGN
             siblings = [i for i in self._children[self._nodes[index].parent] if i != index]
             parts, breadth = self._parts(index), self._breadth(index)
             group = Setting(sketch.keywords, keywords, centre, centres[siblings], parts, breadth)

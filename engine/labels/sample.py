@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from engine.text.corpus import Corpus
+from engine.text.terms import Terms
 from engine.text.zones import Zone
 
 # Shared out among the groups, each of which gets between these bounds.
@@ -33,6 +34,14 @@ class Sample:
     rows: NDArray[np.int64]
     # How many documents each sampled row stands for in each node, and last in the whole corpus.
     weights: csr_array
+    # The languages of the rows, and beside `rows` an index into them.
+    languages: list[str]
+    language_of: NDArray[np.int64]
+
+    def language(self, node: int) -> str:
+        """The one that most of the node is written in."""
+        rows, weights = self.of(node)
+        return self.languages[np.bincount(self.language_of[rows], weights, 1).argmax()]
 
     def of(self, node: int) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
         """Which of the sampled rows are under the node, in order, and their weights."""
@@ -48,9 +57,9 @@ def children_of(nodes: Sequence[Node]) -> defaultdict[int | None, list[int]]:
     return children
 
 
-def draw(corpus: Corpus, nodes: Sequence[Node]) -> Sample:
+def draw(terms: Terms, nodes: Sequence[Node]) -> Sample:
     """Samples the rows directly in each node. A parent's sample is those of all beneath it."""
-    whole = len(nodes)
+    corpus, whole = terms.corpus, len(nodes)
     parents = [whole if node.parent is None else node.parent for node in nodes]
     home = np.full(len(corpus), whole)
     for index, node in enumerate(nodes):
@@ -64,7 +73,9 @@ def draw(corpus: Corpus, nodes: Sequence[Node]) -> Sample:
     weights = np.concatenate([weights for _, weights in picks])
     direct = csr_array((weights, (homes, np.arange(len(homes)))), shape=(whole + 1, len(homes)))
     inherited = (_beneath(parents) @ direct).sorted_indices()
-    return Sample(np.concatenate([rows for rows, _ in picks]), inherited)
+    sampled = np.concatenate([rows for rows, _ in picks])
+    languages, which = np.unique([terms.languages[row] for row in sampled], return_inverse=True)
+    return Sample(sampled, inherited, languages.tolist(), which)
 
 
 def _pick(

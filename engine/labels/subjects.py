@@ -71,7 +71,7 @@ class Subjects:
     """Word vectors alone would file the Jews under jewellery, so the text must bear them out."""
 
     def __init__(self, terms: Terms, phrases: Phrases, sample: Sample) -> None:
-        is_english = np.array([terms.languages[row] == "en" for row in sample.rows.tolist()])
+        is_english = np.isin(sample.languages, "en")[sample.language_of]
         named = (phrases.uses @ _forms_of_subjects(terms, phrases) > 0).multiply(
             is_english[:, None]
         )

@@ -10,9 +10,10 @@ import numpy as np
 from engine.labels.casing import recased, written
 from engine.labels.fitness import rate, rate_unspaced
 from engine.labels.grammar import LINKS, SECOND_LINKS, WITH_ARTICLES
-from engine.labels.phrases import Indexes, Phrases
+from engine.labels.phrases import Phrases
+from engine.labels.sample import Sample
 from engine.ontology.wordnet import Kind, wordnet
-from engine.text.languages import UNSPACED
+from engine.text.languages import UNSPACED, stop_words
 from engine.text.terms import Terms
 from engine.text.words import WORD, fold, is_unspaced
 
@@ -40,11 +41,17 @@ class Wording:
 class Speller:
     """Words the forms of some phrases, each once."""
 
-    def __init__(self, terms: Terms, phrases: Phrases, rows: Indexes) -> None:
+    def __init__(self, terms: Terms, phrases: Phrases, sample: Sample) -> None:
         self._terms, self._phrases = terms, phrases
         self._known: dict[int, Wording] = {}
-        self._rows = np.searchsorted(terms.corpus.offsets, phrases.starts, side="right") - 1
-        writers = {terms.corpus.details[row].author.partition("<")[0] for row in rows.tolist()}
+        self._languages = sample.languages
+        # For each form, the language that most of its documents are in.
+        self._language_of = np.zeros(len(phrases.starts), dtype=np.int64)
+        if len(self._languages) > 1:
+            speaks = np.eye(len(self._languages), dtype=np.float32)[sample.language_of]
+            self._language_of = (phrases.uses.T @ speaks).argmax(axis=1)
+        self._foreign_stops = frozenset().union(*map(stop_words, set(self._languages) - {"en"}))
+        writers = {terms.corpus.details[row].author.partition("<")[0] for row in sample.rows}
         self._writers = set(WORD.findall(" ".join(writers)))
 
     def wordings(self, forms: Sequence[tuple[float, int]]) -> list[Wording]:
@@ -71,6 +78,12 @@ class Speller:
                 return " ".join([*before, form])
         return name
 
+    def _is_foreign_stop(self, word: str) -> bool:
+        """English text quotes other languages. "War" is English, whatever it is in German."""
+        if word.isupper() or fold(word) not in self._foreign_stops:
+            return False
+        return sum(wordnet().uses(word)) < (5 if len(word) < 4 else 1)
+
     def _wording(self, form: int) -> Wording:
         return self._known.get(form) or self._known.setdefault(form, self._word(form))
 
@@ -79,7 +92,7 @@ class Speller:
         start = int(phrases.starts[form])
         span = slice(start, start + int(phrases.lengths[form]))
         words = [terms.corpus.words[word] for word in terms.corpus.tokens[span].tolist()]
-        language = terms.languages[self._rows[form]]
+        language = self._languages[self._language_of[form]]
         if is_unspaced(words[0]):
             text = "".join(words)
             return Wording(text, tuple(words), rate_unspaced(text), text, language)
@@ -94,6 +107,8 @@ class Speller:
         fitness = rate(words, language) if _is_phrase(words, usual, language) else 0
         if language in WITH_ARTICLES and words[0].islower():
             fitness *= min(1, 0.4 + 2 * float(phrases.after_article[form]))
+        if language == "en" and any(map(self._is_foreign_stop, (words[0], words[-1]))):
+            fitness = 0
         # People sign and greet each other: a writer's name is a subject only in a heading.
         if in_heading < 0.2 and self._writers.issuperset(words):
             fitness *= 0.4

@@ -1,6 +1,7 @@
 """The concepts that a word points to: "puck" to sport, "Syrian" to the Middle East."""
 
 from functools import cache, lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -84,7 +85,7 @@ def _vague() -> NDArray[np.bool_]:
     net = wordnet()
     links = net.hypernym_links
     children = np.repeat(np.arange(len(net)), np.diff(links.starts))
-    beneath = np.zeros(len(net))
+    beneath: NDArray[Any] = np.zeros(len(net))
     for _ in range(_DEEPEST):
         beneath = np.bincount(links.targets, beneath[children] + 1, len(net))
     return (beneath > _MOST_BENEATH) | (net.kinds == Kind.TOP)

@@ -10,6 +10,7 @@ from engine.ontology.wordnet import Kind, Part, wordnet
 from engine.text.meanings import word_vectors
 
 _MOST_SENSES = 8
+_MOST_JARGON = 30
 # How much a sense's usual frequency counts beside its fit to the context.
 _HABIT = 0.2
 
@@ -76,7 +77,11 @@ def _neighbours(word: str, sense: int) -> str:
     net = wordnet()
     around = net.hypernyms(sense) + net.subject_links.of(sense) + net.region_links.of(sense)
     around += [above for each in net.hypernyms(sense) for above in net.hypernyms(each)]
+    jargon = net.jargon(sense)
+    around += jargon[:: len(jargon) // _MOST_JARGON + 1]
     names = net.names(sense)[:4] + [net.names(each)[0] for each in around]
     # The word itself would fit its context in every sense.
     lemma = net.lemma(word).lower()
-    return " ".join(name for name in names if not name.lower().startswith(lemma))
+    return " ".join(name for name in names if not name.lower().startswith(lemma)).replace(
+        f" {lemma}", ""
+    )

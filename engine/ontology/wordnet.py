@@ -136,6 +136,10 @@ class WordNet:
     def hyponyms(self, synset: int) -> list[int]:
         return self._hyponym_links.of(synset)
 
+    def jargon(self, subject: int) -> list[int]:
+        """The synsets that belong to it as their subject: ice hockey has the puck."""
+        return self._jargon_links.of(subject)
+
     def ancestors(self, synset: int) -> dict[int, int]:
         """Itself and all its hypernyms, each with the fewest steps up to it."""
         steps, queue = {synset: 0}, [synset]
@@ -161,6 +165,10 @@ class WordNet:
     @cached_property
     def _hyponym_links(self) -> Links:
         return self.hypernym_links.reversed()
+
+    @cached_property
+    def _jargon_links(self) -> Links:
+        return self.subject_links.reversed()
 
     def _depth(self, synset: int, choose: Callable[[list[int]], int]) -> int:
         return 1 + choose([self._depth(above, choose) for above in self.hypernyms(synset)] or [0])
