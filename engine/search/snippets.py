@@ -17,6 +17,7 @@ _LEAD = 50
 _HITS_WEIGHED = 30
 _LONGEST_WORD = 25
 _SPACE = re.compile(r"\s+")
+_HEADING = re.compile(r".{1,150}(?<![.,:;!?])\n\n")
 
 
 def marks(query: str, text: str, widened: Sequence[str] = ()) -> list[Span]:
@@ -32,9 +33,16 @@ def snippet(query: str, text: str, widened: Sequence[str] = ()) -> Snippet:
         for number, phrase in enumerate(phrases)
         for span in islice(searchable.hits(phrase), _HITS_WEIGHED)
     )
+    # A list shows the heading already, so the text below it is used if it has as much to show.
+    floor = heading.end() if (heading := _HEADING.match(text)) else 0
+    below = [hit for hit in hits if hit[0][0] >= floor]
+    if below and {number for _, number in below} == {number for _, number in hits}:
+        hits = below
+    else:
+        floor = 0
     hit_start, hit_end = _richest(hits) if hits else (len(text) - len(text.lstrip()),) * 2
-    start = max(hit_start - _LEAD, 0)
-    if start and (space := _SPACE.search(text, start, hit_start)):
+    start = max(hit_start - _LEAD, floor)
+    if start > floor and (space := _SPACE.search(text, start, hit_start)):
         start = space.end()
     end = max(start + _LENGTH, hit_end)
     if space := _SPACE.search(text, end, end + _LONGEST_WORD):
@@ -42,7 +50,7 @@ def snippet(query: str, text: str, widened: Sequence[str] = ()) -> Snippet:
     elif end + _LONGEST_WORD >= len(text):
         end = len(text)
     line = " ".join(text[start:end].split())
-    before = "… " if hits and start else ""
+    before = "… " if hits and start > floor else ""
     after = " …" if text[end : end + _LENGTH].strip() else ""
     spans = _marks(phrases, line) if hits else []
     shifted = tuple((first + len(before), last + len(before)) for first, last in spans)

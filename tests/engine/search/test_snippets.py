@@ -58,6 +58,12 @@ def test_shows_the_passage_with_most_of_the_query_on_one_line():
     assert set(words_of(found.text)) <= set(words_of(filler + "heron stood the river"))
 
 
+def test_repeats_the_heading_only_for_a_hit_that_is_nowhere_else():
+    text = "Grey heron\n\nA heron eats fish."
+    assert snippet("heron", text).text == "A heron eats fish."
+    assert snippet("grey heron", text).text == "Grey heron A heron eats fish."
+
+
 def test_shows_the_opening_when_the_hit_is_not_in_the_text():
     assert snippet("from:ana", "\n" * 300 + "Short   and sweet.\n").text == "Short and sweet."
 
