@@ -33,13 +33,13 @@ Row = tuple[str, float, int | str, int | str]
 
 
 class Stalls:
-    """Times the gaps between ticks of the event loop."""
+    """Times the gaps between ticks of the event loop. Their CPU time holds on a busy machine too."""
 
     def __init__(self) -> None:
         self._timer = QTimer(interval=_TICK_MS, timerType=Qt.TimerType.PreciseTimer)
         self._timer.timeout.connect(self._tick)
         self._gaps: list[tuple[float, float]] = []
-        self._last = time.perf_counter(), time.thread_time()
+        self._last = time.perf_counter(), time.process_time()
         self._timer.start()
 
     def during(self, name: str, job: Callable[[], object]) -> Row:
@@ -51,7 +51,7 @@ class Stalls:
         return name, taken, longest, busiest
 
     def _tick(self) -> None:
-        now = time.perf_counter(), time.thread_time()
+        now = time.perf_counter(), time.process_time()
         self._gaps.append((now[0] - self._last[0], now[1] - self._last[1]))
         self._last = now
 
@@ -152,7 +152,7 @@ def measure(name: str, folder: Path) -> None:
         rows = pool.submit(drive, folder / "library", source).result()
     launch = statistics.median(launch_seconds(folder / "library") for _ in range(LAUNCHES))
     rows.append(("launch, until the stored tree shows", launch, "", ""))
-    print_table([name, "seconds", "longest stall, ms", "longest on the UI thread, CPU ms"], rows)
+    print_table([name, "seconds", "longest stall, ms", "most CPU in a stall, ms"], rows)
     if name == "20news":
         recoll = recoll_seconds(source)
         print(f"\nThe tree shows in {rows[0][1] / recoll:.2f} of Recoll's {recoll:.1f} s.")

@@ -9,8 +9,8 @@ from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
 
 from gui.dialogs.files import choose_files, choose_folder
+from gui.icons import icon
 from gui.scope import Lens
-from gui.theme import icon
 from gui.workspace import Workspace
 
 if TYPE_CHECKING:

@@ -7,7 +7,6 @@ import tempfile
 from functools import cache
 from pathlib import Path
 
-from pathvalidate import sanitize_filename
 from PySide6.QtCore import QProcess, QUrl
 from PySide6.QtGui import QDesktopServices
 
@@ -23,6 +22,8 @@ _DOCUMENT_SUFFIXES = (
 
 def file_to_open(library: Library, entry: Entry) -> Path:
     """The user's own file if it is plainly a document, and otherwise a read-only copy that is."""
+    from pathvalidate import sanitize_filename
+
     path = Path(entry.path)
     if entry.part is None and _is_document(path) and _is_document(path.resolve(strict=True)):
         return path

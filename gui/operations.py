@@ -22,6 +22,8 @@ Task = Callable[[], None]
 UNEXPECTED = "Something went wrong inside Docgrove. Your files are untouched; the log has details."
 _CLOSING_SECONDS = 0.4
 _TELLING_SECONDS = 0.05
+# Long enough for the panes to fill before upkeep competes with them.
+_BREATH_SECONDS = 0.25
 
 log = logging.getLogger(__name__)
 
@@ -71,7 +73,21 @@ class Operations(QObject):
     ) -> None:
         """A newer query on the same subject supersedes this one, whose answer is then dropped."""
         ticket = self._newest[subject] = object()
-        self._submit(subject, query, done, failed, lambda: self._newest.get(subject) is ticket)
+
+        def wanted() -> bool:
+            return self._newest.get(subject) is ticket
+
+        def settled(receiver: Callable[[Any], object]) -> Callable[[Any], object]:
+            def receive(outcome: object) -> None:
+                self.forget(subject)
+                receiver(outcome)
+
+            return receive
+
+        self._submit(subject, query, settled(done), settled(failed or self.failed.emit), wanted)
+
+    def awaits(self, subject: str) -> bool:
+        return subject in self._newest
 
     def forget(self, *subjects: str) -> None:
         for subject in subjects:
@@ -120,12 +136,13 @@ class Operations(QObject):
         self._submit("edits" if is_edit else "work", run, done, None, afterwards=afterwards)
 
     def after_work(self, task: Task) -> None:
-        """Has the UI thread do something once the long jobs given so far are over."""
-        self._submit("work", lambda library: None, lambda _: task(), None)
+        """Has the UI thread do something a moment after the long jobs given so far."""
+        self._submit("work", lambda library: time.sleep(_BREATH_SECONDS), lambda _: task(), None)
 
     def watch(self, sync_due: Task) -> None:
         def start(library: Library) -> None:
-            self._stop_watching = library.watch(partial(self.post, sync_due))
+            if not self.closed:
+                self._stop_watching = library.watch(partial(self.post, sync_due))
 
         self._submit("work", start, None, None)
 

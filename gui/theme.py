@@ -1,13 +1,11 @@
-"""The light and dark looks, and the icons."""
+"""The light and dark looks."""
 
 from dataclasses import asdict, dataclass
-from functools import cache
 from pathlib import Path
 from string import Template
 
-import qtawesome
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QIcon, QPalette
+from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication
 
 THEMES = {
@@ -88,30 +86,6 @@ def apply_theme(name: str) -> None:
     if styles != application.styleSheet():
         application.setPalette(_palette(colours))
         application.setStyleSheet(styles)
-
-
-@cache
-def icon(name: str, colour: str = GREY) -> QIcon:
-    """One of the Phosphor icons."""
-    return qtawesome.icon(f"ph.{name}", color=colour, color_disabled=(colour, 90))
-
-
-@cache
-def swatch(colour: str) -> QIcon:
-    return qtawesome.icon("ph.circle-fill", color=colour, scale_factor=0.75)
-
-
-def format_icon(format: str) -> QIcon:
-    names = {
-        "email": "envelope-simple",
-        "pdf": "file-pdf",
-        "html": "globe",
-        "mhtml": "globe",
-        "epub": "book-open",
-        "pptx": "presentation",
-        "xml": "code",
-    }
-    return icon(names.get(format, "file-text"))
 
 
 def _palette(colours: Colours) -> QPalette:

@@ -22,7 +22,7 @@ from PySide6.QtWidgets import (
 )
 
 from engine.progress import Step
-from gui.theme import icon
+from gui.icons import icon
 from gui.wording import as_caption, as_tooltip
 
 W = TypeVar("W", bound=QWidget)

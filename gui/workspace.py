@@ -83,6 +83,7 @@ class Workspace(QWidget):
         for dialog in self.findChildren(QDialog):
             dialog.reject()
         self._preferences.keep_layout("panes", self._panes.saveState())
+        self.centre.documents.set_searching(False)
         self._preferences.keep_layout("columns", self.centre.documents.header.saveState())
         return self.operations.close()
 

@@ -1,11 +1,12 @@
 """Moving about: which tree is shown, which place in it, and what is being searched for."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, Signal
 
 from engine.library import Library
-from engine.records import Breadth, Group, Status, Tree
+from engine.records import Group, Status, Tree
 from gui.operations import Operations
 from gui.scope import TOP_RESULTS, Lens, Outline, Place, Scope, Search, Shelf
 
@@ -16,7 +17,6 @@ class Snapshot:
 
     status: Status
     outline: Outline
-    breadth: Breadth
     ontology: str | None
 
 
@@ -34,7 +34,7 @@ class Browser(QObject):
     def __init__(self, operations: Operations) -> None:
         super().__init__(operations)
         self._operations = operations
-        self.snapshot = Snapshot(Status(0, (), ()), Outline(), Breadth(0, 0, 0), None)
+        self.snapshot = Snapshot(Status(0, (), ()), Outline(), None)
         # Each lens keeps its own place, so that leaving a search leads back to where it began.
         self._scopes = {lens: Scope(lens) for lens in Lens}
         self._lens = Lens.TOPICS
@@ -142,19 +142,23 @@ class Browser(QObject):
             self._update(replace(before, search=search))
             return
         self._update(Scope(Lens.RESULTS, search=search))
-        self._operations.ask(
-            "topics",
-            lambda library: Outline.of(search.topics(library, top)),
-            lambda outline: self._take_outline(Lens.RESULTS, outline),
-        )
+        self._work_out(Lens.RESULTS, "topics", lambda library: search.topics(library, top))
 
     def _find_concepts(self) -> None:
         if self._lens is Lens.CONCEPTS and not self._scopes[Lens.CONCEPTS].outline:
-            self._operations.ask(
-                "concepts",
-                lambda library: Outline.of(library.concept_tree()),
-                lambda outline: self._take_outline(Lens.CONCEPTS, outline),
-            )
+            self._work_out(Lens.CONCEPTS, "concepts", Library.concept_tree)
+
+    def _work_out(self, lens: Lens, subject: str, tree: Callable[[Library], Tree]) -> None:
+        def fail(sentence: str) -> None:
+            self._take_outline(lens, Outline())
+            self._operations.failed.emit(sentence)
+
+        self._operations.ask(
+            subject,
+            lambda library: Outline.of(tree(library)),
+            lambda outline: self._take_outline(lens, outline),
+            fail,
+        )
 
     def _take_outline(self, lens: Lens, outline: Outline) -> None:
         scope = self._scopes[lens]
@@ -174,7 +178,7 @@ def _read_snapshot(library: Library, known: Outline) -> Snapshot:
     """An unchanged tree keeps its outline, which tells the panes that they need not redraw."""
     tree = library.tree()
     outline = known if tree == known.tree else Outline.of(tree)
-    return Snapshot(library.status(), outline, library.breadth(), library.ontology())
+    return Snapshot(library.status(), outline, library.ontology())
 
 
 def _grafted(outline: Outline, target: Group, parts: Tree) -> Outline:

@@ -67,13 +67,12 @@ class Sources(Controller):
     def _keep_up(self) -> None:
         if not self._browser.snapshot.status.sources:
             return
-        # The watcher is a process, which would only slow an import down if it started during one.
-        if not self._watching and not self._operations.working:
-            self._watching = True
-            self._operations.watch(self._sync_quietly)
         if not self._opened:
             self._opened = True
             self._sync_quietly()
+        if not self._watching:
+            self._watching = True
+            self._operations.watch(self._sync_quietly)
 
     def _mend(self) -> None:
         if not self._opened:

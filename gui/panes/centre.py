@@ -80,6 +80,7 @@ class Centre(QFrame):
         scope = self._browser.scope
         self.details.show_scope(scope)
         self.notice.show_search(scope.search)
+        self.documents.set_searching(scope.search is not None)
         self._bar.setVisible(scope.place not in (Shelf.SKIPPED, Shelf.COPIES))
         self._list()
 

@@ -2,7 +2,7 @@
 
 import json
 
-from PySide6.QtCore import QMimeData, QPoint, Qt, Signal
+from PySide6.QtCore import QMimeData, QPoint, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QDrag, QKeyEvent, QMouseEvent, QResizeEvent, QStandardItemModel
 from PySide6.QtWidgets import QApplication, QHeaderView, QWidget
 
@@ -79,6 +79,7 @@ class DocumentList(QWidget):
         super().__init__()
         self.rows = Rows(operations, self)
         self._listing = Listing()
+        self._set_aside: tuple[int, Qt.SortOrder] | None = None
         self.view = styled(_View(self.rows), "bare")
         self.header = self._make_header()
         self.view.setItemDelegate(RowPainter(self.rows, self.header))
@@ -105,6 +106,17 @@ class DocumentList(QWidget):
         again = self.header.sortIndicatorSection() == section and not self.order[1]
         order = Qt.SortOrder.DescendingOrder if again else Qt.SortOrder.AscendingOrder
         self.header.setSortIndicator(section, order)
+
+    def set_searching(self, searching: bool) -> None:
+        """Results start best first, and the library's own order comes back after them."""
+        header = self.header
+        with QSignalBlocker(header):
+            if searching and self._set_aside is None:
+                self._set_aside = header.sortIndicatorSection(), header.sortIndicatorOrder()
+                header.setSortIndicator(-1, Qt.SortOrder.AscendingOrder)
+            elif not searching and self._set_aside:
+                header.setSortIndicator(*self._set_aside)
+                self._set_aside = None
 
     def show_listing(self, listing: Listing, keep_place: bool, unfolded: bool) -> None:
         if listing == self._listing and unfolded == self.rows.show_locations:

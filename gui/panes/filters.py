@@ -5,13 +5,13 @@ from dataclasses import replace
 from datetime import date, timedelta
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from engine.views.records import Facets, ListView
 from gui.controllers.browsing import Browser
+from gui.icons import icon
 from gui.operations import Operations
-from gui.theme import icon
 from gui.widgets import icon_button, named, row, styled
 from gui.wording import as_caption, as_tooltip, day, kind, shortened
 
@@ -64,7 +64,7 @@ class Filters(QWidget):
         button = styled(named(QToolButton(), f"Filter by {name.lower()}"), "muted")
         button.setText(name)
         button.setIcon(icon("caret-down"))
-        button.setIconSize(button.iconSize() * 0.7)
+        button.setIconSize(QSize(11, 11))
         button.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
         button.clicked.connect(lambda: self._look_up(button, choices))
         return button

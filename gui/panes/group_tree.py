@@ -16,9 +16,9 @@ from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from engine.records import Group
 from gui.charts.colours import group_colour
+from gui.icons import icon, swatch
 from gui.panes.document_list import DOCUMENTS_TYPE
 from gui.scope import Lens, Place, Scope, Shelf
-from gui.theme import icon, swatch
 from gui.widgets import styled
 from gui.wording import as_tooltip, counted
 

@@ -5,10 +5,11 @@ from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPalette, QTextCharForm
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from engine.records import Entry, Snippet
+from gui.icons import format_icon, icon
 from gui.offsets import qt_spans
 from gui.panes.rows import Rows
 from gui.table import Index
-from gui.theme import HIT, format_icon, icon
+from gui.theme import HIT
 from gui.wording import day, kind, person
 
 # Room on the left for the icon, or for the arrow and count of a folded row.
@@ -54,7 +55,7 @@ class RowPainter(QStyledItemDelegate):
 
     def _draw_gutter(self, painter: QPainter, entry: Entry, line: QRect) -> None:
         picture = icon("paperclip") if entry.parent else format_icon(entry.format)
-        picture.paint(painter, QRect(line.x() - 25, line.center().y() - 8, 17, 17))
+        picture.paint(painter, QRect(line.x() - 25, line.center().y() - 7, 16, 16))
         if behind := self._rows.folded.get(entry.id):
             below = QRect(line.x() - GUTTER + 4, line.bottom() + 1, GUTTER - 10, line.height())
             count = str(len(behind) + 1) if len(behind) < 99 else "99+"

@@ -5,7 +5,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
 from gui.controllers.browsing import Browser
-from gui.theme import icon
+from gui.icons import icon
 from gui.wording import as_caption, shortened
 
 SEARCH_FORMS = {

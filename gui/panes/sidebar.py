@@ -3,6 +3,8 @@
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QSlider, QWidget
 
+from engine.library import Library
+from engine.records import Breadth
 from gui.controllers.browsing import Browser
 from gui.operations import Operations
 from gui.panes.group_tree import GroupTree
@@ -24,6 +26,7 @@ class Sidebar(QWidget):
         self.tree = GroupTree()
         self.slider = named(QSlider(Qt.Orientation.Horizontal), "Broader or finer topics")
         self.slider.setPageStep(1)
+        self.slider.setEnabled(False)
         self.slider.setToolTip("How many topics the top level has")
         self._head = framed(row(self.lenses, None, margins=(12, 4, 0, 0)))
         ends = label("Broader", "small"), label("Finer", "small")
@@ -51,13 +54,15 @@ class Sidebar(QWidget):
         self._show()
 
     def _take_snapshot(self) -> None:
-        breadth = self._browser.snapshot.breadth
+        self._operations.ask("copies", Library.copies, self._count_copies)
+        self._operations.ask("notches", Library.breadth, self._set_notches)
+
+    def _set_notches(self, breadth: Breadth) -> None:
         with QSignalBlocker(self.slider):
             self.slider.setRange(breadth.broadest, breadth.finest)
-            if not self.slider.isSliderDown():
+            if not self.slider.isSliderDown() and not self._operations.awaits("breadth"):
                 self.slider.setValue(breadth.notch)
         self.slider.setEnabled(breadth.broadest < breadth.finest)
-        self._operations.ask("copies", lambda library: library.copies(), self._count_copies)
 
     def _count_copies(self, copies: list[tuple[int, ...]]) -> None:
         self._copies = sum(map(len, copies))
