@@ -6,9 +6,8 @@ import os
 import sys
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from cli import documents, editing, grouping, sources
 from cli.printing import say
@@ -18,38 +17,30 @@ from engine.log import start_logging
 _DONE, _FAILED, _WRONG_CALL = 0, 1, 2
 
 OpenWindow = Callable[[Path | None], int]
-LibraryOption = Annotated[
-    Path | None,
-    typer.Option(envvar="DOCGROVE_LIBRARY", metavar="DIR", help="The library's folder."),
-]
-VersionOption = Annotated[bool, typer.Option("--version", help="Print the version.")]
 
 
-def build(open_window: OpenWindow) -> typer.Typer:
-    app = typer.Typer(
-        add_completion=False,
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,
-        context_settings={"help_option_names": ["-h", "--help"]},
+def build(open_window: OpenWindow) -> click.Group:
+    @click.group(
+        commands=[*sources.commands, *grouping.commands, *documents.commands, *editing.commands],
+        invoke_without_command=True,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
-
-    @app.callback(invoke_without_command=True)
-    def docgrove(
-        context: typer.Context, library: LibraryOption = None, version: VersionOption = False
-    ) -> None:
+    @click.option(
+        "--library",
+        type=Path,
+        envvar="DOCGROVE_LIBRARY",
+        metavar="DIR",
+        help="The library's folder.",
+    )
+    @click.version_option(package_name="docgrove", message="Docgrove %(version)s")
+    @click.pass_context
+    def docgrove(context: click.Context, library: Path | None) -> None:
         """Turns files and mail into a named, searchable tree. With no command, opens the window."""
-        if version:
-            from importlib import metadata
-
-            print(f"Docgrove {metadata.version('docgrove')}")
-            raise typer.Exit
         context.obj = library
         if context.invoked_subcommand is None:
-            raise typer.Exit(open_window(library))
+            context.exit(open_window(library))
 
-    for module in (sources, grouping, documents, editing):
-        app.add_typer(module.commands)
-    return app
+    return docgrove
 
 
 def run(open_window: OpenWindow, arguments: Sequence[str] | None = None) -> int:

@@ -1,44 +1,40 @@
 """What the commands share: their options, the library, and a progress bar."""
 
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Annotated
 
-import typer
+import click
 
-from engine.errors import WrongCall
 from engine.library import Library, default_folder
 from engine.progress import Progress, Step
-from engine.records import Recipe
 
-AsJson = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
-DocumentId = Annotated[int, typer.Argument(metavar="ID", help="A document's id.")]
-GroupId = Annotated[int, typer.Argument(metavar="GROUP_ID", help="A group's id.")]
-Groups = Annotated[
-    int | None, typer.Option(min=1, metavar="N", help="Make exactly N top-level groups.")
-]
-Method = Annotated[str, typer.Option(metavar="M", help="A method that `methods` lists.")]
-Settings = Annotated[
-    list[str] | None, typer.Option("--set", metavar="KEY=VALUE", help="A setting of the method.")
-]
+document_id = click.argument("id_", metavar="ID", type=int)
+group_id = click.argument("group", metavar="GROUP_ID", type=int)
+method_option = click.option(
+    "--method", default="auto", metavar="M", help="A method that `methods` lists."
+)
 
 
-def library_of(context: typer.Context) -> Library:
+def command(
+    commands: list[click.Command], **parsing: object
+) -> Callable[[Callable[..., None]], None]:
+    """Adds the function to `commands`, with the --json that every command takes."""
+
+    def add(function: Callable[..., None]) -> None:
+        made = click.command(context_settings=parsing)(function)
+        made.params.append(
+            click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON value.")
+        )
+        commands.append(made)
+
+    return add
+
+
+def open_library() -> Library:
     """Opens it until the command ends."""
+    context = click.get_current_context()
     return context.with_resource(Library(context.obj or default_folder()))
-
-
-def recipe_of(method: str, groups: int | None, pairs: Sequence[str] | None) -> Recipe:
-    from engine.settings import make_recipe
-
-    given = {}
-    for pair in pairs or ():
-        key, _, value = pair.partition("=")
-        if not value.strip():
-            raise WrongCall(f"The setting “{key}” needs a value, as in --set {key}=VALUE.")
-        given[key.strip()] = value.strip()
-    return make_recipe(method, groups, given)
 
 
 @contextmanager

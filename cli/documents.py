@@ -1,25 +1,26 @@
 """Commands that find, show and export documents."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from cli import printing
-from cli.common import AsJson, DocumentId, library_of, progress_bar
+from cli.common import command, document_id, open_library, progress_bar
 from engine.errors import WrongCall
 from engine.export.records import KINDS
 from engine.records import Results
 
-commands = typer.Typer()
+commands: list[click.Command] = []
 
 _HITS, _CLUSTERED_HITS = 20, 500
 
 
-@commands.command()
-def show(context: typer.Context, id_: DocumentId, as_json: AsJson = False) -> None:
+@command(commands)
+@document_id
+def show(id_: int, as_json: bool) -> None:
     """Show one document."""
-    library = library_of(context)
+    library = open_library()
     text = library.text(id_)
     (entry,) = library.entries([id_])
     if as_json:
@@ -38,25 +39,18 @@ def show(context: typer.Context, id_: DocumentId, as_json: AsJson = False) -> No
 
 
 # A query may start with a minus sign.
-@commands.command(
-    context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]}
-)
+@command(commands, ignore_unknown_options=True, help_option_names=["--help"])
+@click.argument("words", metavar="QUERY", nargs=-1, required=True)
+@click.option("--limit", type=click.IntRange(0), metavar="N", help="20, or 500 with --cluster.")
+@click.option("--cluster", is_flag=True, help="Sort the hits into topics.")
+@click.option("--group", type=int, metavar="GROUP_ID", help="Search only this group.")
 def search(
-    context: typer.Context,
-    words: Annotated[list[str], typer.Argument(metavar="QUERY")],
-    limit: Annotated[
-        int | None, typer.Option(min=0, metavar="N", help="20 hits, or 500 with --cluster.")
-    ] = None,
-    cluster: Annotated[bool, typer.Option("--cluster", help="Sort the hits into topics.")] = False,
-    group: Annotated[
-        int | None, typer.Option(metavar="GROUP_ID", help="Search only this group.")
-    ] = None,
-    as_json: AsJson = False,
+    words: Sequence[str], limit: int | None, cluster: bool, group: int | None, as_json: bool
 ) -> None:
     """Search the full text."""
     if len(words) > 1 and (unknown := [word for word in words if word.startswith("--")]):
         raise WrongCall(f"No such option: {unknown[0]}")
-    query, library = " ".join(words), library_of(context)
+    query, library = " ".join(words), open_library()
     if limit is None:
         limit = _CLUSTERED_HITS if cluster else _HITS
     results = library.search(query, limit, group, typing=False)
@@ -88,15 +82,12 @@ def search(
     printing.print_lines(lines)
 
 
-@commands.command()
-def similar(
-    context: typer.Context,
-    id_: DocumentId,
-    limit: Annotated[int, typer.Option(min=1, metavar="N")] = 10,
-    as_json: AsJson = False,
-) -> None:
+@command(commands)
+@document_id
+@click.option("--limit", type=click.IntRange(1), default=10, metavar="N", help="10 by default.")
+def similar(id_: int, limit: int, as_json: bool) -> None:
     """List the documents that are most like one."""
-    library = library_of(context)
+    library = open_library()
     entries = library.entries(library.similar(id_, limit))
     if as_json:
         printing.print_json({"hits": [printing.entry_json(entry) for entry in entries]})
@@ -105,10 +96,10 @@ def similar(
         printing.print_lines(lines or ["No document is like it."])
 
 
-@commands.command()
-def copies(context: typer.Context, as_json: AsJson = False) -> None:
+@command(commands)
+def copies(as_json: bool) -> None:
     """List the sets of copies and near-copies."""
-    library = library_of(context)
+    library = open_library()
     sets = [library.entries(ids) for ids in library.copies()]
     if as_json:
         printing.print_json([[printing.entry_json(entry) for entry in each] for each in sets])
@@ -117,18 +108,15 @@ def copies(context: typer.Context, as_json: AsJson = False) -> None:
         printing.print_lines(["\n\n".join(blocks) or "There are no copies."])
 
 
-@commands.command()
-def export(
-    context: typer.Context,
-    destination: Annotated[Path, typer.Argument(metavar="DEST")],
-    kind: Annotated[str, typer.Option("--as", metavar="|".join(KINDS), help="What to write.")],
-    links: Annotated[bool, typer.Option("--links", help="Folders of links, not copies.")] = False,
-    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only list the files.")] = False,
-    as_json: AsJson = False,
-) -> None:
+@command(commands)
+@click.argument("destination", metavar="DEST", type=Path)
+@click.option("--as", "kind", metavar="|".join(KINDS), required=True, help="What to write.")
+@click.option("--links", is_flag=True, help="Folders of links, not copies.")
+@click.option("--dry-run", is_flag=True, help="Only list the files.")
+def export(destination: Path, kind: str, links: bool, dry_run: bool, as_json: bool) -> None:
     """Write out the organised result. No source is altered, and no file overwritten."""
     with progress_bar() as progress:
-        done = library_of(context).export(destination, kind, links, dry_run, progress=progress)
+        done = open_library().export(destination, kind, links, dry_run, progress=progress)
     if as_json:
         printing.print_json({"files": done.files, "skipped": printing.skips_json(done.skipped)})
         return

@@ -1,94 +1,93 @@
 """Commands that show or make a tree."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
 
-import typer
+import click
 
 from cli import printing
-from cli.common import AsJson, Groups, Method, Settings, library_of, progress_bar, recipe_of
+from cli.common import command, method_option, open_library, progress_bar
 from engine.errors import WrongCall
+from engine.records import Recipe
 
-commands = typer.Typer()
+commands: list[click.Command] = []
 
-Documents = Annotated[bool, typer.Option("--documents", help="List each group's documents.")]
+documents_option = click.option("--documents", is_flag=True, help="List each group's documents.")
+groups_option = click.option(
+    "--groups", type=click.IntRange(1), metavar="N", help="Make exactly N top-level groups."
+)
+settings_option = click.option(
+    "--set", "settings", metavar="KEY=VALUE", multiple=True, help="A setting of the method."
+)
 
 
-@commands.command()
-def tree(
-    context: typer.Context,
-    concepts: Annotated[bool, typer.Option("--concepts", help="Browse by concept.")] = False,
-    documents: Documents = False,
-    as_json: AsJson = False,
-) -> None:
+@command(commands)
+@click.option("--concepts", is_flag=True, help="Browse by concept.")
+@documents_option
+def tree(concepts: bool, documents: bool, as_json: bool) -> None:
     """Show the tree of groups."""
-    library = library_of(context)
+    library = open_library()
     shown = library.concept_tree() if concepts else library.tree()
     printing.print_tree(library, shown, as_json, documents)
 
 
-@commands.command()
+@command(commands)
+@groups_option
+@method_option
+@settings_option
+@click.option("--group", type=int, metavar="GROUP_ID", help="Only the inside of this group.")
 def regroup(
-    context: typer.Context,
-    groups: Groups = None,
-    method: Method = "auto",
-    settings: Settings = None,
-    group: Annotated[
-        int | None, typer.Option(metavar="GROUP_ID", help="Only the inside of this group.")
-    ] = None,
-    as_json: AsJson = False,
+    groups: int | None, method: str, settings: Sequence[str], group: int | None, as_json: bool
 ) -> None:
     """Group the library afresh, keeping your edits."""
-    recipe, library = recipe_of(method, groups, settings), library_of(context)
+    recipe, library = _recipe(method, groups, settings), open_library()
     with progress_bar() as progress:
         made = library.regroup(recipe, group, progress)
     printing.print_tree(library, made, as_json)
 
 
-@commands.command(context_settings={"ignore_unknown_options": True})
-def breadth(
-    context: typer.Context,
-    notch: Annotated[int, typer.Argument(help="0 is as fitted, less is broader, more is finer.")],
-    as_json: AsJson = False,
-) -> None:
-    """Make the top level broader or finer, without regrouping."""
-    library = library_of(context)
+@command(commands, ignore_unknown_options=True)
+@click.argument("notch", type=int)
+def breadth(notch: int, as_json: bool) -> None:
+    """Make the top level broader (below 0) or finer (above 0), without regrouping."""
+    library = open_library()
     printing.print_tree(library, library.set_breadth(notch), as_json)
 
 
-@commands.command()
-def ontology(
-    context: typer.Context,
-    file: Annotated[Path | None, typer.Argument(help="SKOS, or an indented outline.")] = None,
-    clear: Annotated[bool, typer.Option("--clear", help="Go back to WordNet alone.")] = False,
-    as_json: AsJson = False,
-) -> None:
-    """Use concepts of your own for labels, vectors and search."""
+@command(commands)
+@click.argument("file", type=Path, required=False)
+@click.option("--clear", is_flag=True, help="Go back to WordNet alone.")
+def ontology(file: Path | None, clear: bool, as_json: bool) -> None:
+    """Use your own concepts, from SKOS or an outline, for labels, vectors and search."""
     if clear == bool(file):
         raise WrongCall("Give either a file or --clear.")
-    library = library_of(context)
+    library = open_library()
     with progress_bar() as progress:
         named = library.set_ontology(file, progress)
     printing.print_tree(library, named, as_json)
 
 
-@commands.command()
+@command(commands)
+@click.argument("paths", metavar="PATH...", type=Path, nargs=-1, required=True)
+@groups_option
+@method_option
+@settings_option
+@click.option("--query", metavar="Q", help="Treat them as the results of this search.")
+@documents_option
 def cluster(
-    paths: Annotated[list[Path], typer.Argument(metavar="PATH...", help="Files and folders.")],
-    groups: Groups = None,
-    method: Method = "auto",
-    settings: Settings = None,
-    query: Annotated[
-        str | None, typer.Option(metavar="Q", help="Treat them as the results of this search.")
-    ] = None,
-    documents: Documents = False,
-    as_json: AsJson = False,
+    paths: Sequence[Path],
+    groups: int | None,
+    method: str,
+    settings: Sequence[str],
+    query: str | None,
+    documents: bool,
+    as_json: bool,
 ) -> None:
     """Group files once, with no library."""
     from engine.trials import cluster_files
 
-    recipe = recipe_of(method, groups, settings)
+    recipe = _recipe(method, groups, settings)
     with progress_bar() as progress:
         made = cluster_files(paths, recipe, query, progress)
     for line in printing.skip_lines(made.skipped):
@@ -100,20 +99,18 @@ def cluster(
         printing.print_lines(printing.tree_lines(made.tree, made.entries if documents else ()))
 
 
-@commands.command()
+@command(commands)
+@click.argument("folder", type=Path)
+@groups_option
+@click.option("--method", "methods", metavar="M", multiple=True, help="A method to score.")
+@settings_option
 def evaluate(
-    folder: Annotated[Path, typer.Argument(help="Each of its subfolders is one true group.")],
-    groups: Groups = None,
-    methods: Annotated[
-        list[str] | None, typer.Option("--method", metavar="M", help="A method to score.")
-    ] = None,
-    settings: Settings = None,
-    as_json: AsJson = False,
+    folder: Path, groups: int | None, methods: Sequence[str], settings: Sequence[str], as_json: bool
 ) -> None:
     """Score methods against a folder's subfolders."""
     from engine.trials import evaluate_folder
 
-    recipes = [recipe_of(method, groups, settings) for method in methods or ["auto"]]
+    recipes = [_recipe(method, groups, settings) for method in methods or ["auto"]]
     with progress_bar() as progress:
         rows = [asdict(scores) for scores in evaluate_folder(folder, recipes, progress)]
     if as_json:
@@ -126,19 +123,19 @@ def evaluate(
     printing.print_lines(f"{row[0]:<15}" + "".join(f"{c:>11}" for c in row[1:]) for row in table)
 
 
-@commands.command()
-def methods(as_json: AsJson = False) -> None:
+@command(commands)
+def methods(as_json: bool) -> None:
     """List the methods and their settings."""
     from engine.settings import METHODS, SETTINGS, SORT_METHODS
 
     known = [(method, "regroup") for method in METHODS]
     known += [(method, "sort") for method in SORT_METHODS if method.name != "auto"]
     if as_json:
-        printing.print_json([{**asdict(method), "command": command} for method, command in known])
+        printing.print_json([{**asdict(method), "command": use} for method, use in known])
         return
     lines = []
-    for method, command in known:
-        lines.append(f"{method.name}{' (for sort)' if command == 'sort' else ''}: {method.help}")
+    for method, use in known:
+        lines.append(f"{method.name}{' (for sort)' if use == 'sort' else ''}: {method.help}")
         if method.settings:
             lines.append(f"    settings: {', '.join(setting.key for setting in method.settings)}")
     lines.append("")
@@ -146,3 +143,15 @@ def methods(as_json: AsJson = False) -> None:
         default = "automatic" if setting.default is None else setting.default
         lines.append(f"{setting.key}: {setting.help}\n    {setting.accepts} (default: {default})")
     printing.print_lines(lines)
+
+
+def _recipe(method: str, groups: int | None, pairs: Sequence[str]) -> Recipe:
+    from engine.settings import make_recipe
+
+    given = {}
+    for pair in pairs:
+        key, _, value = pair.partition("=")
+        if not value.strip():
+            raise WrongCall(f"The setting “{key}” needs a value, as in --set {key}=VALUE.")
+        given[key.strip()] = value.strip()
+    return make_recipe(method, groups, given)

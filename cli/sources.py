@@ -1,47 +1,43 @@
 """Commands about where the documents come from."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
-from typing import Annotated
 
-import typer
+import click
 
 from cli import printing
-from cli.common import AsJson, library_of, progress_bar
+from cli.common import command, open_library, progress_bar
 from engine.errors import WrongCall
 from engine.records import Source
 
-commands = typer.Typer()
+commands: list[click.Command] = []
 
 
-@commands.command()
+@command(commands)
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True)
+@click.option("--leave-out", metavar="PATTERN", multiple=True, help="Do not read what matches.")
+@click.option("--spam-and-trash", is_flag=True, help="Read those mail folders too.")
+@click.option("--images", is_flag=True, help="Read pictures by OCR too.")
 def add(
-    context: typer.Context,
-    paths: Annotated[list[str], typer.Argument(metavar="PATH...", help="Files and folders.")],
-    leave_out: Annotated[
-        list[str] | None, typer.Option(metavar="PATTERN", help="Do not read what matches.")
-    ] = None,
-    spam_and_trash: Annotated[
-        bool, typer.Option("--spam-and-trash", help="Read those mail folders too.")
-    ] = False,
-    images: Annotated[bool, typer.Option("--images", help="Read pictures by OCR too.")] = False,
-    as_json: AsJson = False,
+    paths: Sequence[str],
+    leave_out: Sequence[str],
+    spam_and_trash: bool,
+    images: bool,
+    as_json: bool,
 ) -> None:
     """Read files and folders, and remember them as sources."""
-    options = tuple(leave_out or ()), spam_and_trash, images
+    options = tuple(leave_out), spam_and_trash, images
     sources = [Source(path, *options) if any(options) else path for path in paths]
     with progress_bar() as progress:
-        change = library_of(context).add(sources, progress)
+        change = open_library().add(sources, progress)
     printing.print_change(change, as_json)
 
 
-@commands.command()
-def sync(
-    context: typer.Context,
-    retry: Annotated[bool, typer.Option("--retry", help="Try skipped files again.")] = False,
-    as_json: AsJson = False,
-) -> None:
+@command(commands)
+@click.option("--retry", is_flag=True, help="Try skipped files again.")
+def sync(retry: bool, as_json: bool) -> None:
     """Follow what was added, changed, moved or deleted in the sources."""
-    library = library_of(context)
+    library = open_library()
     with progress_bar() as progress:
         change = library.sync(retry, progress)
     for path in library.status().offline:
@@ -49,28 +45,24 @@ def sync(
     printing.print_change(change, as_json)
 
 
-@commands.command()
-def remove(
-    context: typer.Context,
-    paths: Annotated[list[str] | None, typer.Argument(metavar="PATH...")] = None,
-    ids: Annotated[
-        list[int] | None,
-        typer.Option("--id", metavar="ID", help="One document, such as a message."),
-    ] = None,
-    as_json: AsJson = False,
-) -> None:
+@command(commands)
+@click.argument("paths", metavar="[PATH]...", nargs=-1)
+@click.option(
+    "--id", "ids", type=int, metavar="ID", multiple=True, help="One document, such as a message."
+)
+def remove(paths: Sequence[str], ids: Sequence[int], as_json: bool) -> None:
     """Forget sources or documents. The files stay."""
     if not (paths or ids):
         raise WrongCall("Say what to remove: a path, or --id.")
     with progress_bar() as progress:
-        change = library_of(context).remove(paths or (), ids or (), progress)
+        change = open_library().remove(paths, ids, progress)
     printing.print_change(change, as_json)
 
 
-@commands.command()
-def status(context: typer.Context, as_json: AsJson = False) -> None:
+@command(commands)
+def status(as_json: bool) -> None:
     """Show the number of documents, the sources and the skipped files."""
-    library = library_of(context)
+    library = open_library()
     now = library.status()
     if as_json:
         printing.print_json({**asdict(now), "library": str(library.folder)})

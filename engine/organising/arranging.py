@@ -3,7 +3,9 @@
 Edits never change the automatic tree, so undoing one is just leaving it out.
 """
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import cache
+from itertools import islice
 
 from engine.organising.draft import Draft, Node
 from engine.organising.wishes import Wishes, read_wishes
@@ -22,8 +24,8 @@ def visible_tree(store: Store) -> Tree:
         notch = store.settings.get("notch", 0)
         broader = store.topics.broader()
     _broaden(draft, broader[: max(-notch, 0)])
-    for _ in range(notch):
-        _refine(draft)
+    for _ in islice(_refinements(draft), max(notch, 0)):
+        pass
     return draft.finish(wishes.names)
 
 
@@ -45,7 +47,9 @@ def breadth(store: Store) -> Breadth:
         draft = _edited(store, read_wishes(store))
         notch, broadest = store.settings.get("notch", 0), -len(store.topics.broader())
     finest = 0
-    while _refine(draft) and (not finest or len(draft.topics()) <= _MOST_WHEN_FINEST):
+    for _ in _refinements(draft):
+        if finest and len(draft.topics()) > _MOST_WHEN_FINEST:
+            break
         finest += 1
     return Breadth(min(max(notch, broadest), finest), broadest, finest)
 
@@ -136,9 +140,10 @@ def _broaden(draft: Draft, groups: Iterable[Broader]) -> None:
             made.append(node)
 
 
-def _refine(draft: Draft) -> bool:
-    """Opens up the largest top-level topic that has subgroups, if there is one."""
-    parents = [node for node in draft.topics() if len(node.documents) < node.size]
-    if parents:
-        draft.dissolve(max(parents, key=lambda node: (node.size, node.label.text)))
-    return bool(parents)
+def _refinements(draft: Draft) -> Iterator[Node]:
+    """Each step opens up the largest top-level topic that has subgroups."""
+    size = cache(lambda node: node.size)
+    while parents := [top for top in draft.topics() if any(child.shows for child in top.children)]:
+        largest = max(parents, key=lambda node: (size(node), node.label.text))
+        draft.dissolve(largest)
+        yield largest

@@ -20,6 +20,10 @@ class Node:
     def size(self) -> int:
         return len(self.documents) + sum(child.size for child in self.children)
 
+    @property
+    def shows(self) -> bool:
+        return bool(self.documents) or any(child.shows for child in self.children)
+
     def is_under(self, other: "Node") -> bool:
         return self.parent is not None and (self.parent is other or self.parent.is_under(other))
 
@@ -72,7 +76,7 @@ class Draft:
 
     def topics(self) -> list[Node]:
         """The top-level groups that are not the user's own, and that will show."""
-        return [node for node in self.root.children if node.size and not node.taught]
+        return [node for node in self.root.children if node.shows and not node.taught]
 
     def finish(self, names: dict[int, str]) -> Tree:
         return Tree(_groups(self.root.children, names), tuple(self.root.documents))
