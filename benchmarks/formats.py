@@ -84,7 +84,8 @@ def write_mailbox(path: Path, size: int) -> Path:
             subject, _, body = text.partition("\n")
             message = (
                 f"From: writer{number % 500}@example.org\nMessage-ID: <{number}@example.org>\n"
-                f"Subject: {subject}\nContent-Type: multipart/mixed; boundary=cut\n\n--cut\n\n{body}"
+                f"Subject: {subject}\nContent-Type: multipart/mixed; boundary=cut\n\n"
+                f"--cut\n\n{body}"
             ).encode()
             if number % _MESSAGES_A_PHOTOGRAPH == 0:
                 message += (

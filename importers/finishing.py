@@ -38,7 +38,7 @@ def finished(draft: Document, source: Source, part: str | None) -> Document:
 
 def _digest(source: Source) -> bytes:
     with source.open() as file:
-        return hashlib.file_digest(file, "sha256").digest()[:16]  # type: ignore[arg-type]
+        return hashlib.file_digest(file, "sha256").digest()[:16]  # type: ignore[call-overload]
 
 
 def _cleaned(text: str, asides: tuple[Span, ...]) -> tuple[str, tuple[Span, ...]]:

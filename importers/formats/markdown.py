@@ -20,16 +20,16 @@ def read(source: Source) -> Iterator[Document]:
     from markdown_it import MarkdownIt
 
     markdown = decode(source.data(limits.TEXT_BYTES))
-    fields = {}
+    fields: dict[str, list[str]] = {}
     if front := _FRONT_MATTER.match(markdown):
         markdown = markdown[front.end() :]
         for name, value in _FIELD.findall(front[1]):
             fields[name.lower()] = [line.strip(_YAML_MARKS) for line in value.split("\n")]
     metadata = Metadata(
         title=" ".join(fields.get("title", ())),
-        authors=tuple(fields.get("author") or fields.get("authors", ())),
+        authors=tuple(fields.get("author") or fields.get("authors", [])),
         date="".join(fields.get("date", ())),
-        abstract=" ".join(fields.get("abstract") or fields.get("description", ())),
+        abstract=" ".join(fields.get("abstract") or fields.get("description", [])),
     )
     page = MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"])
     tags = " ".join(fields.get("tags", ())).strip()

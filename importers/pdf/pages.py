@@ -4,7 +4,8 @@ import ctypes
 import itertools
 import logging
 import re
-from typing import BinaryIO
+from io import IOBase
+from typing import BinaryIO, cast
 
 import pypdfium2.raw as pdfium
 from pypdfium2 import PdfTextPage
@@ -26,10 +27,11 @@ _AS_MEANT = str.maketrans(_AS_DINGBATS, "".join(map(chr, range(33, 127))) + "“
 
 def page_text(page: PdfTextPage) -> str:
     text = page.get_text_range()
-    if _ARABIC.search(text):
-        return _in_spoken_order(page)
-    if 4 * len(_DINGBAT.findall(text)) > len(text):
-        text = text.translate(_AS_MEANT)
+    if not text.isascii():
+        if _ARABIC.search(text):
+            return _in_spoken_order(page)
+        if 4 * len(_DINGBAT.findall(text)) > len(text):
+            text = text.translate(_AS_MEANT)
     return _DIGITS_AFTER_WORD.sub(lambda digits: _raised_or_not(page, digits), text)
 
 
@@ -50,7 +52,8 @@ def laid_out(file: BinaryIO, numbers: list[int]) -> list[str]:
     from pdfminer.layout import LAParams, LTTextContainer
 
     logging.getLogger("pdfminer").setLevel(logging.ERROR)
-    pages = extract_pages(file, page_numbers=numbers, laparams=LAParams(detect_vertical=True))
+    settings = LAParams(detect_vertical=True)
+    pages = extract_pages(cast(IOBase, file), page_numbers=numbers, laparams=settings)
     return [
         "".join(box.get_text() for box in page if isinstance(box, LTTextContainer))
         for page in pages

@@ -34,7 +34,7 @@ def own(text, forward=False):
         "{}\n\nRegards,\nBo\n\nYou are receiving this because you joined.\n\n <<plan.doc>>",
         "-----BEGIN PGP SIGNED MESSAGE-----\nHash: SHA1\n\n{}\n"
         "-----BEGIN PGP SIGNATURE-----\n\niQEz\n-----END PGP SIGNATURE-----",
-        f"------ Forwarded by Bo Chen/HOU on 08/08/2000 09:55 \nAM ------\n\n{NOTES_HEADERS}\n\n{{}}",
+        f"---- Forwarded by Bo Chen/HOU on 08/08/2000 09:55 \nAM ----\n\n{NOTES_HEADERS}\n\n{{}}",
     ],
 )
 def test_only_the_writers_own_words_are_left(text):
