@@ -10,6 +10,8 @@ from scipy.sparse import csr_array
 Vectors = NDArray[np.float32]
 
 _ROWS_AT_ONCE = 4096
+_SPARE_AXES = 16
+_FEW_CELLS = 20_000
 # Shorter than this, a row is rounding error and has no direction.
 _NOISE = 1e-4
 
@@ -26,9 +28,41 @@ def membership(labels: np.ndarray, count: int | None = None) -> csr_array:
     return csr_array(cells, (len(labels), width)).T.tocsr()
 
 
+def cluster_sums(vectors: np.ndarray, labels: np.ndarray, count: int = 0) -> Vectors:
+    """`membership(labels) @ vectors`, without the cost of a sparse matrix where that would tell."""
+    count = max(count, labels.max(initial=-1) + 1)
+    if count * len(labels) > _FEW_CELLS:
+        cells = (np.ones(len(labels), np.float32), labels, np.arange(len(labels) + 1))
+        return csr_array(cells, (len(labels), count)).T @ vectors
+    return (np.arange(count)[:, None] == labels).astype(np.float32) @ vectors
+
+
 def renumber(labels: np.ndarray) -> NDArray[np.int64]:
     """From 0, with no gaps."""
     return np.unique(labels, return_inverse=True)[1]
+
+
+def rows_by_label(labels: np.ndarray) -> list[NDArray[np.int64]]:
+    """The rows of each label that occurs, lowest label first."""
+    order = np.argsort(labels, kind="stable")
+    return np.split(order, np.flatnonzero(np.diff(labels[order])) + 1) if len(labels) else []
+
+
+def commonest(voters: np.ndarray, labels: np.ndarray) -> NDArray[np.int64]:
+    """For each voter from 0 up, the label that most of its rows have. -1 is no label."""
+    cast = labels >= 0
+    pairs, votes = np.unique(np.column_stack([voters, labels])[cast], axis=0, return_counts=True)
+    pairs = pairs[np.lexsort((-votes, pairs[:, 0]))]
+    present, firsts = np.unique(pairs[:, 0], return_index=True)
+    chosen = np.full(voters.max(initial=-1) + 1, -1)
+    chosen[present] = pairs[firsts, 1]
+    return chosen
+
+
+def components(linked: NDArray[np.bool_]) -> NDArray[np.int64]:
+    """A label for each of a few rows, shared by all that a chain of links joins."""
+    steps = linked | linked.T | np.eye(len(linked), dtype=bool)
+    return renumber(np.linalg.matrix_power(steps, len(linked)).argmax(axis=1))
 
 
 def nearest(vectors: Vectors, centres: Vectors) -> NDArray[np.int64]:
@@ -44,7 +78,7 @@ def spherical_kmeans(
     """Up to `count` clusters by cosine, from random members (Dhillon and Modha 2001)."""
     labels = nearest(vectors, vectors[rng.choice(len(vectors), count, replace=False)])
     for _ in range(rounds):
-        labels = nearest(vectors, unit_rows(membership(labels) @ vectors))
+        labels = nearest(vectors, unit_rows(cluster_sums(vectors, labels)))
     return renumber(labels)
 
 
@@ -61,7 +95,9 @@ def principal_axes(matrix: np.ndarray, count: int) -> Vectors:
 
 def latent_axes(matrix: csr_array, count: int, rng: np.random.Generator) -> Vectors:
     """`principal_axes` of a sparse matrix, by random subspace iteration (Halko et al. 2011)."""
-    width = min(count + 16, *matrix.shape)
+    width = count + _SPARE_AXES
+    if matrix.shape[0] <= width:
+        return principal_axes(matrix.toarray(), count)
     sketch = rng.standard_normal((matrix.shape[0], width), dtype=np.float32)
     for _ in range(2):
         sketch = matrix @ (matrix.T @ sketch)

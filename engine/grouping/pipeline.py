@@ -1,23 +1,31 @@
 """From a corpus to a labelled tree."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from engine.clustering.topics import divide
-from engine.clustering.vectors import renumber
-from engine.grouping.space import Space, build_space
-from engine.labels.naming import Node, name_groups
+from engine.clustering.branches import branch_out
+from engine.clustering.cloud import Cloud
+from engine.clustering.estimator import Labels
+from engine.clustering.vectors import commonest
+from engine.grouping.broader import unions_of
+from engine.grouping.families import Families
+from engine.grouping.outline import groups_of, nodes_of
+from engine.grouping.space import Space, chart
+from engine.grouping.top_level import UNSORTED, find_topics, make_exactly
+from engine.labels.naming import name_groups, name_unions
 from engine.ontology.enrich import enrich
 from engine.ontology.own import Ontology
-from engine.records import Group, Label, Recipe, Tree
+from engine.records import Label, Recipe, Tree
 from engine.text.corpus import Corpus
-from engine.text.terms import count_terms
+from engine.text.terms import Terms, count_terms
 
 
 @dataclass(frozen=True, slots=True)
 class Join:
+    """A step of the slider towards a broader tree: these top-level groups become one."""
+
     groups: tuple[int, ...]
     label: Label
 
@@ -28,44 +36,69 @@ class Fit:
     typicality: dict[int, float]
     broader: tuple[Join, ...]
     space: Space
-    state: Mapping[str, object] = field(default_factory=dict)
+    # What the method's upkeep must remember, fit for JSON.
+    state: Mapping[str, list[int]]
+
+
+@dataclass(frozen=True, slots=True)
+class _Top:
+    # Each family's group.
+    labels: Labels
+    # Of those groups for which the method has its own.
+    keywords: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
+    state: Mapping[str, list[int]] = field(default_factory=dict)
 
 
 def organise(
     corpus: Corpus, recipe: Recipe, ontology: Ontology | None = None, above: Sequence[str] = ()
 ) -> Fit:
-    terms = count_terms(corpus, recipe.settings)
-    rich = enrich(terms, recipe.settings, ontology)
-    space = build_space(rich, recipe.settings)
-    rows = np.flatnonzero(space.vectors.any(axis=1))
-    if not len(rows):
-        return Fit(Tree((), tuple(corpus.ids.tolist())), {}, (), space)
-    count = min(recipe.groups or min(14, int(len(rows) ** 0.5 / 2) + 1), len(rows))
-    top, state = np.full(len(corpus), -1), {}
-    if recipe.method == "auto":
-        top[rows] = divide(space.vectors[rows], count)
+    """`above` are the labels of the groups that enclose these documents, if any do."""
+    words = count_terms(corpus, recipe.settings)
+    terms = enrich(words, recipe.settings, ontology)
+    space, families, cloud = chart(terms, recipe.settings)
+    top = _top_level(terms, space, families, cloud, recipe)
+    nodes = nodes_of(branch_out(cloud, top.labels, families.sizes), families)
+
+    labels = name_groups(words, nodes, ontology, above)
+    for group, keywords in top.keywords.items():
+        labels[group] = replace(labels[group], keywords=keywords)
+    unions = unions_of(cloud, top.labels)
+    wider = name_unions(words, nodes, labels, unions, ontology)
+
+    groups, typicality = groups_of(nodes, labels, corpus.ids, space)
+    unsorted = corpus.ids[top.labels[families.of_row] == UNSORTED]
+    joins = tuple(
+        Join(tuple(groups[member].id for member in union), label)
+        for union, label in zip(unions, wider, strict=True)
+    )
+    return Fit(Tree(groups, tuple(unsorted.tolist())), typicality, joins, space, top.state)
+
+
+def _top_level(
+    terms: Terms, space: Space, families: Families, cloud: Cloud, recipe: Recipe
+) -> _Top:
+    """Groups are numbered from 0, the largest first."""
+    if recipe.method == "auto" or not len(cloud):
+        top = _Top(find_topics(cloud, families, terms.languages, recipe.groups))
     else:
-        from engine.grouping.named import partition
+        top = _by_named_method(terms, space, families, cloud, recipe)
+    labels = top.labels
+    if recipe.groups:
+        labels = make_exactly(recipe.groups, cloud, labels, families.worded(terms.corpus))
+    sizes = np.bincount(labels[labels >= 0], families.sizes[labels >= 0])
+    order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
+    numbers = np.full(len(sizes) + 1, UNSORTED)
+    numbers[order] = np.arange(len(order))
+    keywords = {new: top.keywords[old] for new, old in enumerate(order) if top.keywords.get(old)}
+    return _Top(numbers[labels], keywords, top.state)
 
-        found = partition(rich, space, recipe, count)
-        top, state = found.labels, dict(found.state)
-    top = top[np.unique(corpus.families, return_index=True)[1]][renumber(corpus.families)]
-    nodes = [Node(None, np.flatnonzero(top == group)) for group in np.unique(top[top >= 0])]
-    for index, node in enumerate(nodes):
-        if len(node.rows) > 50:
-            parts = divide(space.vectors[node.rows], min(6, len(node.rows) // 30 + 1))
-            kin = np.unique(corpus.families[node.rows], return_index=True, return_inverse=True)
-            parts = renumber(parts[kin[1]][kin[2]])
-            if parts.any():
-                nodes += [Node(index, node.rows[parts == part]) for part in np.unique(parts)]
-    labels = name_groups(terms, nodes, ontology, above)
 
-    def group(index: int) -> Group:
-        children = tuple(group(i) for i, node in enumerate(nodes) if node.parent == index)
-        own = () if children else tuple(corpus.ids[nodes[index].rows].tolist())
-        label = labels[index]
-        return Group(index + 1, label.text, label.keywords, label.concept, own, children)
+def _by_named_method(
+    terms: Terms, space: Space, families: Families, cloud: Cloud, recipe: Recipe
+) -> _Top:
+    from engine.grouping.named import partition
 
-    groups = tuple(group(i) for i, node in enumerate(nodes) if node.parent is None)
-    tree = Tree(groups, tuple(corpus.ids[top < 0].tolist()))
-    return Fit(tree, dict.fromkeys(corpus.ids.tolist(), 1.0), (), space, state)
+    count = recipe.groups or len({*find_topics(cloud, families, terms.languages).tolist()} - {-1})
+    found = partition(terms, space, recipe, count)
+    labels = commonest(families.of_row, found.labels)
+    return _Top(labels, dict(enumerate(found.keywords)), found.state)

@@ -3,14 +3,17 @@
 import json
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.clustering.neighbours import neighbour_graph, neighbours_among
+from engine.clustering.cloud import Cloud, make_cloud, neighbour_count
+from engine.clustering.neighbours import neighbour_graph
 from engine.clustering.vectors import Vectors, unit_rows
 from engine.grouping.basis import Basis, fit_basis
+from engine.grouping.families import Families, find_families
 from engine.grouping.snapshots import read_snapshot, write_snapshot
 from engine.ontology.own import Ontology
 from engine.records import Group, Value
@@ -19,11 +22,10 @@ from engine.text.keywords import keyword_corpus
 from engine.text.terms import DEFAULTS, Terms
 
 # Raise it when a stored space would no longer be read rightly: it is then made again.
-_FORMAT = 1
-_NEIGHBOURS = 15
+_FORMAT = 2
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Space:
     ids: NDArray[np.int64]
     # Unit rows, each blended with its nearest neighbours. A document with no words is at zero.
@@ -31,12 +33,24 @@ class Space:
     # The same before the blending.
     points: Vectors
     basis: Basis
+    # The documents that have come since the basis was fitted.
+    late: NDArray[np.bool_]
 
     def rows(self, ids: Collection[int]) -> NDArray[np.int64]:
         """The row of each id, or -1."""
-        wanted, order = np.fromiter(ids, np.int64, len(ids)), np.argsort(self.ids)
-        rows = np.append(order, -1)[np.searchsorted(self.ids, wanted, sorter=order)]
-        return np.where(np.append(self.ids, -1)[rows] == wanted, rows, -1)
+        table = self._row_of_id
+        return table[np.minimum(np.fromiter(ids, np.int64, len(ids)), len(table) - 1)]
+
+    def rows_held(self, ids: Collection[int]) -> NDArray[np.int64]:
+        """The rows of those ids that the space has."""
+        rows = self.rows(ids)
+        return rows[rows >= 0]
+
+    @cached_property
+    def _row_of_id(self) -> NDArray[np.int64]:
+        table = np.full(self.ids.max(initial=0) + 2, -1)
+        table[self.ids] = np.arange(len(self.ids))
+        return table
 
     def similar(self, document: int, limit: int) -> list[int]:
         """The nearest first."""
@@ -48,17 +62,18 @@ class Space:
 
     def of_words(self, words: Sequence[str]) -> Vectors:
         """Where a document of just these words would be: zero if the library has none of them."""
-        point = self.basis.points(self.basis.terms_of(keyword_corpus(words)))
-        return _blended(point, self.points, np.array([-1]))[0]
+        terms = self.basis.terms_of(keyword_corpus(words))
+        point = self.basis.points(terms) * (self.basis.columns(terms.names) >= 0).any()
+        return _blended(np.vstack([self.points, point]), 1)[0]
 
     def shared_words(self, document: Corpus, group: Group) -> list[str]:
         """The words that draw a corpus of one document to the group, the strongest first."""
-        terms, rows = self.basis.terms_of(document), self.rows(group.members())
+        terms, rows = self.basis.terms_of(document), self.rows_held(group.members())
         # Concepts have no tokens, and the reader would look for them in vain.
         said = np.unique(terms.token_terms[terms.token_terms >= 0])
         columns = self.basis.columns(terms.names)[said]
         said, columns, latent = said[columns >= 0], columns[columns >= 0], self.basis.latent
-        centre = self.points[rows[rows >= 0], :latent].sum(axis=0)
+        centre = self.points[rows, :latent].sum(axis=0)
         pull = self.basis.axes[columns, :latent] @ centre * self.basis.rarity[columns]
         pull *= np.log1p(terms.counts.sum(axis=0)[said])
         order = np.argsort(-pull, kind="stable")
@@ -72,13 +87,13 @@ class Space:
         kept = np.isin(self.ids, list(ids)) & ~np.isin(self.ids, corpus.ids)
         fresh = self.basis.points(self.basis.terms_of(corpus, ontology))
         points = np.vstack([self.points[kept], fresh])
-        blended = _blended(fresh, points, np.arange(kept.sum(), len(points)))
-        vectors = np.vstack([self.vectors[kept], blended])
-        return Space(np.append(self.ids[kept], corpus.ids), vectors, points, self.basis)
+        vectors = np.vstack([self.vectors[kept], _blended(points, len(fresh))])
+        late = np.append(self.late[kept], ~np.isin(corpus.ids, self.ids[~self.late]))
+        return Space(np.append(self.ids[kept], corpus.ids), vectors, points, self.basis, late)
 
     def save(self, folder: Path) -> None:
         basis = self.basis
-        facts = [_FORMAT, basis.settings, basis.language, basis.latent, basis.names]
+        facts = [_FORMAT, basis.settings, basis.language, basis.names]
         arrays = {
             "facts": np.frombuffer(json.dumps(facts).encode(), np.uint8),
             "ids": self.ids,
@@ -87,7 +102,9 @@ class Space:
             "footers": basis.footers,
             "rarity": basis.rarity,
             "axes": basis.axes.astype(np.float16, copy=False),
+            "meanings": basis.meanings,
             "mean": basis.mean,
+            "late": self.late,
         }
         write_snapshot(folder, arrays)
 
@@ -96,26 +113,31 @@ class Space:
         """None if it is missing or damaged."""
         held = read_snapshot(folder) or {}
         try:
-            format_, settings, language, latent, names = json.loads(held["facts"].tobytes())
-            footers, rarity, axes, mean = (held[k] for k in ("footers", "rarity", "axes", "mean"))
-            basis = Basis(settings, language, footers, names, rarity, axes, latent, mean)
-            space = Space(held["ids"], held["vectors"], held["points"], basis)
+            format_, settings, language, names = json.loads(held["facts"].tobytes())
+            numbers = (held[name] for name in ("rarity", "axes", "meanings", "mean"))
+            basis = Basis(settings, language, held["footers"], names, *numbers)
+            space = Space(held["ids"], held["vectors"], held["points"], basis, held["late"])
         except (KeyError, ValueError):
             return None
         return space if format_ == _FORMAT else None
 
 
 def build_space(terms: Terms, settings: Mapping[str, Value] = DEFAULTS) -> Space:
-    basis, points = fit_basis(terms, settings)
-    graph = neighbour_graph(points, _neighbours(len(points)), np.random.default_rng(0))
-    return Space(terms.corpus.ids, unit_rows(points + graph @ points), points, basis)
+    return chart(terms, settings)[0]
 
 
-def _neighbours(size: int) -> int:
-    return min(_NEIGHBOURS, int(size**0.5 / 3))
+def chart(terms: Terms, settings: Mapping[str, Value]) -> tuple[Space, Families, Cloud]:
+    """The space of the documents, and a cloud with one row for each family."""
+    families = find_families(terms)
+    basis, points, words = fit_basis(terms, settings, families.members)
+    cloud = make_cloud(families.points(points), families.weights, words)
+    vectors = unit_rows(points + (cloud.points + cloud.graph @ cloud.points)[families.of_row])
+    late = np.zeros(len(points), dtype=bool)
+    return Space(terms.corpus.ids, vectors, points, basis, late), families, cloud
 
 
-def _blended(fresh: Vectors, points: Vectors, rows: NDArray[np.int64]) -> Vectors:
-    """`rows` says where each of the fresh points is among all the points, if it is."""
-    graph = neighbours_among(fresh, points, rows, _neighbours(len(points)))
-    return unit_rows(fresh + graph @ points)
+def _blended(points: Vectors, count: int) -> Vectors:
+    """The last `count` points, each with its neighbours."""
+    rows = np.arange(len(points) - count, len(points))
+    graph = neighbour_graph(points, neighbour_count(len(points)), rows)
+    return unit_rows(2 * points[rows] + graph @ points)

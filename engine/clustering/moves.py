@@ -1,0 +1,74 @@
+"""Improves clusters by moving rows between them."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from engine.clustering.cloud import Cloud, shared_columns
+from engine.clustering.estimator import Labels
+from engine.clustering.vectors import Vectors, cluster_sums, renumber, unit_rows
+
+# If all moved at once, neighbours would swap places for ever.
+_MOVING = 0.7
+
+_ROUNDS = 8
+# What each word adds to every cluster, as a share of an average row.
+_SMOOTHING = 0.1
+# How far each kind of evidence counts.
+_WORDS, _VECTOR, _NEIGHBOURS, _SIZE = 40, 5, 2, 0.5
+
+
+def tightness(sums: Vectors, labels: Labels) -> float:
+    """The weighted sum of each point's cosine to its cluster's centre. A row is weight x point."""
+    return float(np.linalg.norm(cluster_sums(sums, labels), axis=1).sum())
+
+
+def tighten(sums: Vectors, labels: Labels, rounds: int = 8) -> Labels:
+    """Hartigan's k-means, by cosine: a row does not count towards the centre that holds it."""
+    rng, rows = np.random.default_rng(0), np.arange(len(sums))
+    own = np.einsum("ij,ij->i", sums, sums)
+    for _ in range(rounds):
+        totals = cluster_sums(sums, labels)
+        squares, cross = np.einsum("ij,ij->i", totals, totals), 2 * (sums @ totals.T)
+        gains = np.sqrt(np.abs(squares + cross + own[:, None])) - np.sqrt(squares)
+        left = np.sqrt(np.abs(squares[labels] - cross[rows, labels] + own))
+        gains[rows, labels] = np.sqrt(squares[labels]) - left + 1e-4
+        best = gains.argmax(axis=1)
+        if (best == labels).all():
+            break
+        labels = np.where(rng.random(len(rows)) < _MOVING, best, labels)
+    return renumber(labels)
+
+
+def refine(cloud: Cloud, labels: Labels) -> Labels:
+    """Lets every word have a say, by rounds of naive Bayes, beside vectors and neighbours."""
+    words = shared_columns(cloud.words)
+    if not words.nnz or not labels.any():
+        return labels
+    words = words * np.float32(len(cloud) / words.sum())
+    lengths, rows = np.maximum(words.sum(axis=1), 1e-6), np.arange(len(cloud))
+    links = np.maximum(cloud.graph.sum(axis=1), 1e-6)[:, None]
+    chances = np.eye(labels.max() + 1, dtype=np.float32)[labels]
+    for _ in range(_ROUNDS):
+        labels = chances.argmax(axis=1)
+        held = np.zeros_like(chances)
+        held[rows, labels] = chances[rows, labels]
+        scores = _WORDS * _likelihoods(words, held, labels) / lengths[:, None]
+        scores += _VECTOR * cloud.vectors @ unit_rows((held.T * lengths) @ cloud.vectors).T
+        scores += _NEIGHBOURS * (cloud.graph @ held) / links
+        scores += _SIZE * np.log(lengths @ held + 1e-6)
+        chances = np.exp(scores - scores.max(axis=1, keepdims=True))
+        chances /= chances.sum(axis=1, keepdims=True)
+    return renumber(chances.argmax(axis=1))
+
+
+def _likelihoods(words: csr_array, held: Vectors, labels: Labels) -> Vectors:
+    """Rows by clusters, as logarithms. A row's words are taken out of its own cluster first."""
+    rows, lengths, spans = np.arange(len(labels)), words.sum(axis=1), np.diff(words.indptr)
+    usual = words.sum(axis=0) * np.float32(words.shape[1] / len(labels))
+    counts = words.T @ held + (_SMOOTHING * (1 + usual) / 2)[:, None]
+    totals, share = counts.sum(axis=0), held[rows, labels]
+    likelihoods = words @ np.log(counts / totals)
+    others = counts[words.indices, np.repeat(labels, spans)] - np.repeat(share, spans) * words.data
+    own = csr_array((words.data * np.log(others), words.indices, words.indptr), words.shape)
+    likelihoods[rows, labels] = own.sum(axis=1) - lengths * np.log(totals[labels] - share * lengths)
+    return likelihoods

@@ -1,0 +1,29 @@
+"""The steps by which the top level gets broader."""
+
+import numpy as np
+
+from engine.clustering.cloud import Cloud
+from engine.clustering.estimator import Labels
+from engine.clustering.topics import MOST_TOPICS
+from engine.clustering.vectors import cluster_sums, rows_by_label, spherical_kmeans, unit_rows
+from engine.clustering.ward import ward_cuts
+
+# Ward's linkage is slow on more, so they are first gathered into so many.
+_MOST_JOINED = 400
+
+
+def unions_of(cloud: Cloud, top: Labels) -> list[list[int]]:
+    """Sets of top-level groups, the closest first, until two are left. Any two nest or are apart."""
+    rows = np.flatnonzero(top >= 0)
+    sums = cluster_sums(cloud.vectors[rows] * cloud.weights[rows, None], top[rows])
+    weights, cells = np.bincount(top[rows], cloud.weights[rows]), np.arange(len(sums))
+    if len(sums) > _MOST_JOINED:
+        cells = spherical_kmeans(unit_rows(sums), _MOST_JOINED, np.random.default_rng(0))
+    cuts = ward_cuts(cluster_sums(sums, cells), np.bincount(cells, weights), MOST_TOPICS)
+    unions = (
+        tuple(union.tolist())
+        for count, labels in cuts.items()
+        for union in rows_by_label(labels[cells])
+        if count > 1 and len(union) > 1
+    )
+    return list(map(list, dict.fromkeys(unions)))
