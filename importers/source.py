@@ -74,7 +74,7 @@ class Source:
 
     @cached_property
     def entries(self) -> frozenset[str]:
-        """The names inside a zip or an OLE file, by which the formats built on them are told."""
+        """The names inside a zip, or in lower case an OLE file, by which formats are told."""
         if self.head.startswith(ZIP):
             import zipfile
 
@@ -84,7 +84,7 @@ class Source:
             import olefile
 
             with self.open() as file, olefile.OleFileIO(file) as storage:
-                return frozenset(path[0] for path in storage.listdir())
+                return frozenset(path[0].lower() for path in storage.listdir())
         return frozenset()
 
     @property

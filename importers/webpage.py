@@ -24,6 +24,7 @@ _LINES = frozenset(
     | {"dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "legend", "li"}
     | {"main", "menu", "nav", "section", "summary", "td", "textarea", "th", "tr"}
 )
+_HEADLINES = ("h1", "h2")
 _FRAME_TAGS = frozenset({"aside", "footer", "nav"})
 _FRAME_ROLES = frozenset({"banner", "complementary", "contentinfo", "navigation", "search"})
 _FRAME_NAME = re.compile(
@@ -32,6 +33,8 @@ _FRAME_NAME = re.compile(
     re.IGNORECASE,
 )
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+# XHTML may close these at once. To an HTML parser they would swallow the page.
+_SELF_CLOSED = re.compile(r"<(?:title|script|style|iframe|textarea)\b[^<>]*/>")
 _SPACE = re.compile(r"[ \t\n]+")
 # A <nav> with more text than this outside its links was left unclosed.
 _LONGEST_NAVIGATION = 500
@@ -62,7 +65,7 @@ def _gather(markup: str, target: "_Text") -> str:
     from lxml import etree
 
     parser = etree.HTMLParser(target=target, encoding="utf-8", huge_tree=True, no_network=True)
-    return etree.fromstring(f"{clean(markup)} ".encode(), parser)
+    return etree.fromstring(f"{_SELF_CLOSED.sub('', clean(markup))} ".encode(), parser)
 
 
 class _Text:
@@ -163,11 +166,13 @@ class _Page(_Text):
         self.main: Span = (0, 0)
         self._open: list[_Opened | None] = []
         self._links = 0
+        self._headings = 0
         self._linked = 0
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         super().start(tag, attributes)
         self._links += tag == "a"
+        self._headings += tag in _HEADLINES
         is_named = _is_frame(tag, attributes)
         is_main = tag == "main" or attributes.get("role") == "main"
         if is_named or is_main or tag in ("header", "ul"):
@@ -180,6 +185,7 @@ class _Page(_Text):
     def end(self, tag: str) -> None:
         super().end(tag)
         self._links -= tag == "a"
+        self._headings -= tag in _HEADLINES
         opened = self._open.pop()
         if opened is None:
             return
@@ -196,7 +202,8 @@ class _Page(_Text):
 
     def write(self, text: str) -> None:
         super().write(text)
-        if self._links:
+        # An article's headline is often a link to the article.
+        if self._links and not self._headings:
             self._linked += len(text)
 
     def _drop_since(self, opened: _Opened) -> None:

@@ -40,7 +40,7 @@ class _Piece:
 
 
 def recognises(source: Source) -> bool:
-    return "WordDocument" in source.entries or source.head.startswith(_WORD_2)
+    return "worddocument" in source.entries or source.head.startswith(_WORD_2)
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -59,16 +59,20 @@ def read(source: Source) -> Iterator[Document]:
             )
     if _flags(stream) & _ENCRYPTED:
         raise Unreadable(PASSWORD)
-    body, margins = _stories(stream, table)
-    yield prose("doc", body, _metadata(summary), margins=margins)
+    metadata, codec = _summary(summary)
+    body, margins = _stories(stream, table, codec)
+    yield prose("doc", body, metadata, margins=margins)
 
 
 def _flags(stream: bytes) -> int:
     return struct.unpack_from("<H", stream, 0x0A)[0]
 
 
-def _metadata(summary: bytes) -> Metadata:
-    """From a property set of [MS-OLEPS]. olefile's own parser can loop for hours on a bad one."""
+def _summary(summary: bytes) -> tuple[Metadata, str]:
+    """What a property set of [MS-OLEPS] says, and the codec of the computer that wrote it.
+
+    olefile's own parser can loop for hours on a damaged one.
+    """
 
     def number(at: int, size: int = 4) -> int:
         return int.from_bytes(summary[at : at + size], "little")
@@ -85,20 +89,25 @@ def _metadata(summary: bytes) -> Metadata:
     places = {number(row): start + number(row + 4) + 4 for row in rows}
     codec = code_page(number(places.get(_CODE_PAGE, len(summary)), 2))
     created = windows_time(number(places.get(_CREATED, len(summary)), 8))
-    return Metadata(string(_TITLE), (string(_AUTHOR),), created.isoformat() if created else "")
+    date = created.isoformat() if created else ""
+    return Metadata(string(_TITLE), (string(_AUTHOR),), date), codec
 
 
-def _stories(stream: bytes, table: bytes) -> tuple[str, str]:
+def _stories(stream: bytes, table: bytes, system_codec: str) -> tuple[str, str]:
     """The body with its notes, comments and text boxes; and the page headers and footers."""
     version, _, language = struct.unpack_from("<3H", stream, 2)
     is_modern = version >= _FIRST_WORD_97
+    # Before Unicode: many who wrote in other scripts did so in an English edition of Word.
+    codec = language_code_page(language)
+    if codec == "cp1252" and not system_codec.startswith("utf"):
+        codec = system_codec
     if is_modern:
         pieces = _pieces(_block(stream, 0x1A2, table), None)
     elif _flags(stream) & _FAST_SAVED:
-        pieces = _pieces(_block(stream, 0x160, stream), language_code_page(language))
+        pieces = _pieces(_block(stream, 0x160, stream), codec)
     else:
         start, end = struct.unpack_from("<2I", stream, 0x18)
-        pieces = [_Piece(0, end - start, start, language_code_page(language))]
+        pieces = [_Piece(0, end - start, start, codec)]
     check_size(sum(piece.length for piece in pieces), limits.TEXT_BYTES)
     if is_modern:
         stream = _without_deletions(stream, table)

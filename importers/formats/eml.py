@@ -25,6 +25,8 @@ def recognises(source: Source) -> bool:
     if source.opening.startswith(b"From ") and not _is_one_message(source):
         return False
     fields = parse(_as_sent(source.head)).fields
+    if fields.get("content-type", "").lower().startswith(("multipart/", "message/")):
+        return True
     if "from" not in fields:
         return len(_TRANSPORT.intersection(fields)) > 1
     # A memo also starts with "From:" and "Subject:", but has no address.

@@ -1,7 +1,6 @@
 """EPUB books."""
 
 import posixpath
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 from urllib.parse import unquote
@@ -15,8 +14,6 @@ from importers.source import Evidence, Format, Source, Unreadable
 from importers.webpage import plain_text
 
 _CONTAINER = "META-INF/container.xml"
-# XHTML may close these at once. To an HTML parser they would swallow the chapter.
-_SELF_CLOSED = re.compile(r"<(?:title|script|style|iframe|textarea)\b[^<>]*/>")
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -37,7 +34,7 @@ def read(source: Source) -> Iterator[Document]:
         if {unquote(cipher.get("URI", "")) for cipher in ciphers}.intersection(spine):
             raise Unreadable("protected by a password or DRM")
         chapters = [decode(package.data(name)) for name in spine if name in package.names]
-    text = "\n\n".join(plain_text(_SELF_CLOSED.sub("", chapter)) for chapter in chapters)
+    text = "\n\n".join(map(plain_text, chapters))
     description = plain_text(first_text(book, "description"))
     document = prose(
         "epub", text, Metadata("", texts(book, "creator"), first_text(book, "date"), description)

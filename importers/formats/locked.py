@@ -8,7 +8,7 @@ _PGP = b"-----BEGIN PGP MESSAGE-----"
 
 
 def recognises(source: Source) -> bool:
-    return "EncryptedPackage" in source.entries or source.opening.startswith(_PGP)
+    return "encryptedpackage" in source.entries or source.opening.startswith(_PGP)
 
 
 def read(source: Source) -> NoReturn:

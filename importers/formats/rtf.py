@@ -37,7 +37,7 @@ _PLACES = {
     ),
     **dict.fromkeys(
         b"colortbl fldinst fonttbl info listtable nonshppict objdata pict revtbl shprslt sp"
-        b" stylesheet tc xe".split(),
+        b" stylesheet tc upr xe".split(),
         "nowhere",
     ),
     **{word.encode(): word for word in ("title", "author", "creatim")},
@@ -129,7 +129,7 @@ class _Reader:
             self._outer.append(self._group)
             self._group = replace(self._group)
         elif self._outer:
-            if self._group.place != self._outer[-1].place:
+            if self._group.place not in ("body", self._outer[-1].place):
                 self._write("\n")
             self._group = self._outer.pop()
             if not self._outer:  # Whatever follows the last brace is padding.
@@ -137,13 +137,19 @@ class _Reader:
 
     def _control(self, word: bytes, number: int) -> None:
         group, is_optional, self._is_optional = self._group, self._is_optional, word == b"*"
-        if word in _CHARACTERS:
+        if word in _CHARACTERS and self._to_skip and not _CHARACTERS[word].isspace():
+            self._to_skip -= 1
+        elif word in _CHARACTERS:
             self._write(_CHARACTERS[word])
         elif word == b"u":
             self._write(chr(number % 0x10000))
             self._to_skip = group.fallback
         elif word in _PLACES:
             group.place = _PLACES[word]
+            if group.place in ("title", "author"):  # The Unicode version comes second.
+                self.places[group.place].clear()
+        elif word == b"ud" and len(self._outer) > 1:  # The half of an \upr that is in Unicode.
+            group.place = self._outer[-2].place
         elif is_optional:
             group.place = "nowhere"
         else:

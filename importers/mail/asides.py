@@ -76,13 +76,16 @@ _SIGNATURE_LINES = 12
 _SIGNATURE_LENGTH = 1500
 
 
-def asides(text: str, forward: bool = False) -> tuple[Span, ...]:
-    """The asides of a clean body. What is forwarded is the point of its message, and stays."""
+def asides(text: str, reply: bool, forward: bool) -> tuple[Span, ...]:
+    """The asides of a clean body.
+
+    What is forwarded, or pasted into a message that is no reply, is the point of it, and stays.
+    """
     padded = f"\n{text.rstrip()}\n"
     quotes = [] if forward else _quotes(padded)
     if quotes and _first_word(padded, quotes) == len(padded):
         quotes = []
-    spans = merged(quotes + _below(padded, quotes, forward))
+    spans = merged(quotes + _below(padded, quotes, forward or not reply))
     # Each span starts at the line end before it, and `padded` is one character ahead of `text`.
     return tuple([(start, min(end, len(text))) for start, end in spans if start < len(text)])
 
@@ -137,6 +140,8 @@ def _below(text: str, quotes: list[Span], forward: bool) -> list[Span]:
             spans.append(_paragraph(text, start))
         elif rule != "earlier":
             closings.append(match)
+        elif spans and start < spans[-1][1]:
+            continue
         elif forward or not _is_top_posted(text, start):
             spans.append(_paragraph(text, start))
         else:

@@ -16,7 +16,7 @@ from importers.source import TNEF, Member, Unreadable
 # Parts that are for mail programs, not for people.
 _MACHINERY = re.compile(
     r"signature|application/(?:pgp-|applefile)|delivery-status|disposition-notification"
-    r"|rfc822-headers|vcard"
+    r"|rfc822-headers|external-body|vcard"
 )
 _NOT_PROSE = re.compile(
     r"(?:application|audio|font|image|message|model|video)/"
@@ -55,7 +55,7 @@ def read_message(raw: bytes, options: Options) -> Iterator[Document | Member]:
         heading=heading,
         authors=headers.people(message, "from"),
         date=headers.date(message),
-        asides=asides(text, headers.is_forward(subject)),
+        asides=asides(text, mail.is_reply, headers.is_forward(subject)),
         mail=mail,
         digest=mime.digest(head, body),
     )

@@ -71,10 +71,10 @@ class Entity:
         return _decode_header(message.get_filename(""), self)
 
     def content(self) -> bytes:
-        encoding = self.fields.get("content-transfer-encoding", "").strip().lower()
-        if encoding == "quoted-printable":
+        encoding = self.fields.get("content-transfer-encoding", "").lower()
+        if "printable" in encoding:
             return binascii.a2b_qp(self.body)
-        if encoding == "base64":
+        if "base64" in encoding:
             try:
                 return binascii.a2b_base64(self.body)
             except binascii.Error:  # Cut short: keep what there is.

@@ -42,6 +42,14 @@ def test_doc_shows_a_fields_result_and_not_its_code(read_one):
     assert read_one("a.doc", making.doc("Title", [line])).text == "Title\nSee the plan."
 
 
+def test_an_old_doc_is_in_the_code_page_of_the_computer_that_wrote_it(read_one):
+    head = bytearray(256)
+    struct.pack_into("<4H16x2I20xI", head, 0, 0xA5DC, 101, 0, 0x409, 256, 259, 3)
+    summary = bytes(44) + struct.pack("<7I", 48, 0, 1, 1, 16, 2, 1251)
+    streams = {"WORDDOCUMENT": head + "Мир".encode("cp1251"), "\x05SummaryInformation": summary}
+    assert read_one("a.doc", making.compound_file(streams)).text == "Мир"
+
+
 def test_doc_properties_are_read_past_a_damaged_one(read_one):
     endless_list = struct.pack("<2I", 0x1000, 0xFFFFFFFF)
     title = struct.pack("<2I", 0x1E, 8) + b"Caf\xe9s\0\0\0"
@@ -57,6 +65,8 @@ def test_doc_properties_are_read_past_a_damaged_one(read_one):
         (r"{\fonttbl{\f1\fcharset128 Gothic;}}\f1 \'93\'fa\'96\'7b", "日本"),
         (r"\u-10179?\u-8704? \uc0\u233 t\{\}", "😀 ét{}"),
         (r"a{\*\unknown b}{\pict\bin2 }}}{\deleted c}d", "ad"),
+        (r"It\u8217\rquote s", "It’s"),
+        (r"{\upr{???}{\*\ud{\u1052?\u1080?\u1088?}}}", "Мир"),
         (r"Text{\footnote Note} goes on", "Text goes on Note"),
     ],
 )
@@ -81,10 +91,20 @@ def test_inline_tags_do_not_break_words_and_cells_do(read_one):
         "<p>{}</p><footer>Our shop is in town</footer>",
         "<div>Visit our shop</div><main><p>{}</p></main><div>More to buy</div>",
         '<div class="with-sidebar"><p>{}</p></div>',
+        '<header><a href="/">Shop</a></header><header><h1><a href="/1">{}</a></h1></header>',
     ],
 )
 def test_a_sites_frame_is_not_the_pages_own_text(read_one, page):
     assert own_words(read_one("a.html", page.format(STORY))) == STORY
+
+
+@pytest.mark.parametrize(
+    "start",
+    ["<html><body></body></html>", '<head><script src="a.js"/></head>', "<font><div>" * 3000],
+    ids=["after the end", "self-closed script", "tags never closed"],
+)
+def test_careless_markup_loses_no_text(read_one, start):
+    assert words(read_one("a.html", f"{start}<p>{STORY}").text) == STORY
 
 
 @pytest.mark.parametrize(

@@ -10,8 +10,8 @@ NOTES_HEADERS = (
 )
 
 
-def own(text, forward=False):
-    return words(outside(text, asides(text, forward)))
+def own(text, reply=True, forward=False):
+    return words(outside(text, asides(text, reply, forward)))
 
 
 @pytest.mark.parametrize(
@@ -23,6 +23,7 @@ def own(text, forward=False):
         "  AL> Any news?\n\n{}",
         "{}\n\n-----Original Message-----\nFrom: Ann\nSent: Monday\n\nIs there any news of it?",
         "{}\n\nVon: Ann\nGesendet: Montag\nAn: Bo\nBetreff: Dach\n\nGibt es Neues?",
+        "-----Original Message-----\nFrom: Ann\nSent: Monday\nTo: Bo\nSubject: Roof\n\n{}",
         "{}\n-- \nBo Chen\nWe build what you dream of",
         "{}\n\nKind regards,\nBo Chen\nHead of Roofing",
         "{}\n\nBo Chen\nRoofing Ltd\n555-0100",
@@ -54,6 +55,11 @@ def test_only_the_writers_own_words_are_left(text):
 )
 def test_what_only_looks_like_an_aside_stays(text):
     assert own(text) == words(text)
+
+
+def test_a_message_pasted_into_a_new_one_is_its_point():
+    pasted = f"Look:\n\nFrom: Ann\nDate: Monday\nSubject: Roof\n\n{OWN}"
+    assert own(pasted, reply=False) == f"Look: {OWN}"
 
 
 def test_what_is_forwarded_is_the_message():
