@@ -25,8 +25,8 @@ from engine.store.store import Store
 SEGMENT_TOKENS = 4_000_000
 # A new segment takes in each old one that is tiny, or at most this many times its own size. So
 # the small ones differ in size by that factor, and there are never more than a handful.
-_MERGE_FACTOR = 4
-_TINY_TOKENS = 30_000
+_MERGE_FACTOR = 8
+_TINY_TOKENS = 100_000
 _MOST_DELETED = 1 / 3
 
 
