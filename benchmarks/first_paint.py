@@ -2,20 +2,28 @@
 
 import time
 
-from PySide6.QtGui import QPaintEvent
-from PySide6.QtWidgets import QApplication, QTreeWidget
-
 import main
-from gui.panes.group_tree import GroupTree
+from gui import app
 
 
-def paint_and_quit(tree: GroupTree, event: QPaintEvent) -> None:
-    QTreeWidget.paintEvent(tree, event)
-    print(time.time(), flush=True)
-    QApplication.exit()
+def open_remotely(folder, real=app.open_remotely):
+    """Qt is first needed here, as it is in an ordinary launch."""
+    library = real(folder)
+
+    from PySide6.QtWidgets import QApplication, QTreeWidget
+
+    from gui.panes.group_tree import GroupTree
+
+    def paint_and_quit(tree, event):
+        QTreeWidget.paintEvent(tree, event)
+        print(time.time(), flush=True)
+        QApplication.exit()
+
+    # The tree stays hidden until the library has been read.
+    GroupTree.paintEvent = paint_and_quit
+    return library
 
 
 if __name__ == "__main__":
-    # The tree stays hidden until the library has been read.
-    GroupTree.paintEvent = paint_and_quit
+    app.open_remotely = open_remotely
     main.main()

@@ -5,14 +5,13 @@
 The tenfold library is a mailbox of made-up messages, ten times as many as 20news has.
 """
 
+import json
 import os
 import statistics
 import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
-from multiprocessing import get_context
 from pathlib import Path
 
 from PySide6.QtCore import Qt, QTimer
@@ -22,6 +21,7 @@ from benchmarks.driving import click_place, dialog, drop_files, pause, settle, w
 from benchmarks.harness import ROOT, corpus, files_of, print_table, recoll_seconds, scratch, seconds
 from gui.panes.centre import VIEWS
 from gui.preferences import Preferences
+from gui.remote import open_remotely
 from gui.runtime import start_application
 from gui.window import MainWindow
 
@@ -29,11 +29,16 @@ QUERIES = "space shuttle", "the", '"hard drive"', "comp*", "goverment"
 LAUNCHES = 5
 _TICK_MS, _KEY_MS, _FRAME_MS = 2, 90, 16
 
+# Run as a module, this file and Qt would be imported again by each worker, and slow it.
+_DRIVE = """import json, pathlib, sys
+from benchmarks.window import drive
+print(json.dumps(drive(*map(pathlib.Path, sys.argv[1:]))))"""
+
 Row = tuple[str, float, int | str, int | str]
 
 
 class Stalls:
-    """Times the gaps between ticks of the event loop. Their CPU time holds on a busy machine too."""
+    """Times the gaps between ticks of the event loop, by the clock and in CPU time."""
 
     def __init__(self) -> None:
         self._timer = QTimer(interval=_TICK_MS, timerType=Qt.TimerType.PreciseTimer)
@@ -122,7 +127,7 @@ def actions(window: MainWindow, source: Path) -> Iterator[tuple[str, Callable[[]
 def drive(library: Path, source: Path) -> list[Row]:
     """Runs in a process of its own, which has imported no more than the window does."""
     _application = start_application()
-    window = MainWindow(Preferences(), library)
+    window = MainWindow(Preferences(), open_remotely(library))
     window.resize(1920, 1080)
     window.show()
     settle(window)
@@ -148,8 +153,8 @@ def measure(name: str, folder: Path) -> None:
         from benchmarks.made_up import write_mailbox
 
         source = write_mailbox(folder / "mail.mbox", 10 * len(files_of(source)), words=200)
-    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        rows = pool.submit(drive, folder / "library", source).result()
+    call = [sys.executable, "-c", _DRIVE, str(folder / "library"), str(source)]
+    rows = json.loads(subprocess.run(call, cwd=ROOT, stdout=subprocess.PIPE, check=True).stdout)
     launch = statistics.median(launch_seconds(folder / "library") for _ in range(LAUNCHES))
     rows.append(("launch, until the stored tree shows", launch, "", ""))
     print_table([name, "seconds", "longest stall, ms", "most CPU in a stall, ms"], rows)

@@ -7,21 +7,25 @@ from pathlib import Path
 from engine.errors import DocgroveError
 from engine.library import default_folder
 from gui.diagnosis import why_no_window
+from gui.remote import open_remotely
 
 
 def run(folder: Path | None) -> int:
     """With no folder, it opens the library that was last chosen in the window."""
     try:
+        from gui.preferences import Preferences
+
+        preferences = Preferences()
+        library = open_remotely(folder or preferences.chosen_library or default_folder())
+
         from gui.runtime import start_application
     except ImportError as error:
         raise DocgroveError(why_no_window(str(error))) from error
     application = start_application()
 
-    from gui.preferences import Preferences
     from gui.window import MainWindow
 
-    preferences = Preferences()
-    window = MainWindow(preferences, folder or preferences.chosen_library or default_folder())
+    window = MainWindow(preferences, library)
     sys.excepthook = lambda kind, error, trace: window.report(error)
     for ending in (signal.SIGINT, signal.SIGTERM):
         signal.signal(ending, lambda *_: application.exit())

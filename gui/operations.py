@@ -4,9 +4,7 @@ import logging
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import Future
 from functools import partial
-from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, TypeVar
 
@@ -20,7 +18,7 @@ T = TypeVar("T")
 Task = Callable[[], None]
 
 UNEXPECTED = "Something went wrong inside Docgrove. Your files are untouched; the log has details."
-_CLOSING_SECONDS = 0.4
+_STOPPING_SECONDS = 0.2
 _TELLING_SECONDS = 0.05
 # Long enough for the panes to fill before upkeep competes with them.
 _BREATH_SECONDS = 0.25
@@ -42,10 +40,9 @@ class Operations(QObject):
     progressed = Signal(object)
     _arrived = Signal(object)
 
-    def __init__(self, folder: Path, parent: QObject) -> None:
+    def __init__(self, library: Library, parent: QObject) -> None:
         super().__init__(parent)
-        self.folder = folder
-        self._library: Future[Library] = Future()
+        self._library = library
         self._lanes: dict[str, SimpleQueue[Task | None]] = {}
         self._newest: dict[str, object] = {}
         # Each long job, with the last Step that it reported.
@@ -54,7 +51,6 @@ class Operations(QObject):
         self._pending = 0
         self.closed = False
         self._arrived.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
-        self._lane("edits").put(self._open)
 
     @property
     def idle(self) -> bool:
@@ -160,18 +156,17 @@ class Operations(QObject):
         self.closed = True
         self._newest.clear()
         self.cancel()
-        finished = [threading.Event(), threading.Event()]
-        self._lane("edits").put(finished[0].set)
-        self._lane("work").put(finished[1].set)
+        saved, stopped = threading.Event(), threading.Event()
+        self._lane("edits").put(saved.set)
+        self._lane("work").put(stopped.set)
         for lane in self._lanes.values():
             lane.put(None)
 
         def close_library() -> None:
-            for event in finished:
-                event.wait(_CLOSING_SECONDS)
+            saved.wait()
+            stopped.wait(_STOPPING_SECONDS)
             self._stop_watching()
-            if self._library.exception() is None:
-                self._library.result().close()
+            self._library.close()
 
         closer = threading.Thread(target=close_library, name="closing")
         closer.start()
@@ -180,12 +175,6 @@ class Operations(QObject):
     def _show_progress(self) -> None:
         steps = list(filter(None, self._running.values()))
         self.progressed.emit(steps[-1] if steps else None)
-
-    def _open(self) -> None:
-        try:
-            self._library.set_result(Library(self.folder))
-        except Exception as error:
-            self._library.set_exception(error)
 
     def _submit(
         self,
@@ -207,7 +196,7 @@ class Operations(QObject):
             receiver, outcome = done, None
             try:
                 if wanted():
-                    outcome = job(self._library.result())
+                    outcome = job(self._library)
             except Cancelled as cancelled:
                 receiver, outcome = failed or (lambda _: self.cancelled.emit()), str(cancelled)
             except Exception as error:

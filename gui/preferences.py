@@ -55,7 +55,7 @@ class Preferences:
 
 
 def library_name(folder: Path) -> str:
-    return "My library" if folder == default_folder() else folder.name
+    return "My library" if folder == default_folder().resolve() else folder.name
 
 
 def libraries_folder() -> Path:

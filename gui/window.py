@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
 
-from engine.library import default_folder
+from engine.library import Library, default_folder
 from engine.store.folder import DATABASE
 from gui.commands import Commands
 from gui.dialogs.choosing import NameDialog
@@ -22,6 +22,7 @@ from gui.preferences import (
     library_name,
     sample_folder,
 )
+from gui.remote import open_remotely
 from gui.theme import apply_theme
 from gui.wording import quoted
 from gui.workspace import Workspace
@@ -31,7 +32,7 @@ _FIRST_SIZE = 1280, 800
 
 
 class MainWindow(QMainWindow):
-    def __init__(self, preferences: Preferences, folder: Path) -> None:
+    def __init__(self, preferences: Preferences, library: Library) -> None:
         super().__init__()
         self.preferences = preferences
         self._closing: list[threading.Thread] = []
@@ -42,14 +43,14 @@ class MainWindow(QMainWindow):
         if not self.restoreGeometry(preferences.layout("window")):
             room = self.screen().availableGeometry()
             self.resize(min(_FIRST_SIZE[0], room.width()), min(_FIRST_SIZE[1], room.height()))
-        self._open(folder)
+        self._open(library)
         QApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
 
     def open_library(self, folder: Path) -> None:
         self.preferences.chosen_library = folder
-        if folder.absolute() != self.workspace.folder:
+        if folder.resolve() != self.workspace.folder:
             self._leave()
-            self._open(folder)
+            self._open(open_remotely(folder))
 
     def new_library(self) -> None:
         def make(name: str) -> None:
@@ -108,11 +109,11 @@ class MainWindow(QMainWindow):
 
     @property
     def _shows_sample(self) -> bool:
-        return self.workspace.folder == sample_folder()
+        return self.workspace.folder == sample_folder().resolve()
 
-    def _open(self, folder: Path) -> None:
-        folder = folder.expanduser().absolute()
-        self.workspace = workspace = Workspace(folder, self.preferences)
+    def _open(self, library: Library) -> None:
+        folder = library.folder
+        self.workspace = workspace = Workspace(library, self.preferences)
         self.commands = Commands(self, workspace)
         fill_menus(self, self.commands)
         self.setCentralWidget(workspace)

@@ -1,11 +1,11 @@
 """All that the window shows of one library: the panes, and the controllers behind them."""
 
 import threading
-from pathlib import Path
 
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QDialog, QSplitter, QStackedWidget, QWidget
 
+from engine.library import Library
 from gui.controllers.browsing import Browser
 from gui.controllers.organising import Organiser
 from gui.controllers.sharing import Sharing
@@ -25,11 +25,11 @@ _FIRST_WIDTHS = [265, 595, 420]
 
 
 class Workspace(QWidget):
-    def __init__(self, folder: Path, preferences: Preferences) -> None:
+    def __init__(self, library: Library, preferences: Preferences) -> None:
         super().__init__()
-        self.folder = folder
+        self.folder = library.folder
         self._preferences = preferences
-        self.operations = operations = Operations(folder, self)
+        self.operations = operations = Operations(library, self)
         self.browser = browser = Browser(operations)
         browser.refresh()
 

@@ -18,6 +18,7 @@ from PySide6.QtWidgets import QWidget
 from benchmarks.driving import click_place, dialog, drop_files, search, settle
 from engine.library import default_folder
 from gui.preferences import Preferences
+from gui.remote import open_remotely
 from gui.runtime import start_application
 from gui.scope import Shelf
 from gui.window import MainWindow
@@ -114,7 +115,7 @@ def main(everything: Path | None, home: Path) -> None:
     folder = everything or IMAGES
     folder.mkdir(parents=True, exist_ok=True)
     for theme, wanted in IN_THE_DOCS.items():
-        window = MainWindow(Preferences(), default_folder())
+        window = MainWindow(Preferences(), open_remotely(default_folder()))
         window.set_theme(theme)
         window.show()
         for name, widget in tour(window, documents):

@@ -18,11 +18,22 @@ from engine.views.records import Facets, Listing, ListView
 _KEY_BYTES = 96
 _NUMBER = re.compile(r"[0-9]+")
 _OPENING_MARKS = re.compile(r"\0[^\w\0]+(?=\w)")
+_last_whole: WeakKeyDictionary[Store, tuple[object, Listing]] = WeakKeyDictionary()
 _known_names: WeakKeyDictionary[Store, tuple[object, dict[str, str]]] = WeakKeyDictionary()
 
 
 def listing(store: Store, ids: Sequence[int] | None, view: ListView) -> Listing:
     """The rows for `ids`, or for the whole library. A family's first row stands for it."""
+    if ids is not None:
+        return _listing(store, ids, view)
+    # The window comes back to this one after every search.
+    state, known = (_contents(store), store.settings.get("links due"), view), _last_whole.get(store)
+    if not known or known[0] != state:
+        known = _last_whole[store] = state, _listing(store, None, view)
+    return known[1]
+
+
+def _listing(store: Store, ids: Sequence[int] | None, view: ListView) -> Listing:
     with store.db.reading():
         rising, positions = _rising(ids)
         rows = queries.passing(store.db, rising, view)
@@ -72,9 +83,14 @@ def _involving(store: Store, ids: Sequence[int], name: str) -> NDArray[np.bool_]
     return np.fromiter((not theirs.isdisjoint(party.split("\n")) for party in parties), bool)
 
 
+def _contents(store: Store) -> object:
+    """Changes when a document comes, goes or is read again."""
+    return store.settings.get("last revision"), store.documents.count()
+
+
 def _names(store: Store) -> dict[str, str]:
     """Joined over the whole library, so that a person has one name in every group and search."""
-    state = store.settings.get("last revision"), store.documents.count()
+    state = _contents(store)
     known = _known_names.get(store)
     if not known or known[0] != state:
         counts: Counter[str] = Counter()

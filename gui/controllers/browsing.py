@@ -146,7 +146,7 @@ class Browser(QObject):
 
     def _find_concepts(self) -> None:
         if self._lens is Lens.CONCEPTS and not self._scopes[Lens.CONCEPTS].outline:
-            self._work_out(Lens.CONCEPTS, "concepts", Library.concept_tree)
+            self._work_out(Lens.CONCEPTS, "concepts", lambda library: library.concept_tree())
 
     def _work_out(self, lens: Lens, subject: str, tree: Callable[[Library], Tree]) -> None:
         def fail(sentence: str) -> None:

@@ -108,10 +108,10 @@ class Organiser(Controller):
         )
 
     def undo(self) -> None:
-        self._operations.edit(Library.undo, lambda tree: self._status.say("Undone"))
+        self._operations.edit(lambda library: library.undo(), lambda _: self._status.say("Undone"))
 
     def redo(self) -> None:
-        self._operations.edit(Library.redo, lambda tree: self._status.say("Redone"))
+        self._operations.edit(lambda library: library.redo(), lambda _: self._status.say("Redone"))
 
     # The automatic tree
 

@@ -60,8 +60,9 @@ class ReviewDialog(Dialog):
 
     def _answer(self, belongs: bool) -> None:
         ids, group_id = [self.waiting[0][0].id], self._group.id
-        teach = Library.move if belongs else Library.reject
-        self._operations.edit(lambda library: teach(library, ids, group_id))
+        self._operations.edit(
+            lambda library: (library.move if belongs else library.reject)(ids, group_id)
+        )
         self._move_on()
 
     def _move_on(self) -> None:

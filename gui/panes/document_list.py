@@ -2,7 +2,7 @@
 
 import json
 
-from PySide6.QtCore import QMimeData, QPoint, QSignalBlocker, Qt, Signal
+from PySide6.QtCore import QItemSelectionModel, QMimeData, QPoint, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QDrag, QKeyEvent, QMouseEvent, QResizeEvent, QStandardItemModel
 from PySide6.QtWidgets import QApplication, QHeaderView, QWidget
 
@@ -129,7 +129,9 @@ class DocumentList(QWidget):
             row = self.rows.ids.index(current)
         if self.rows.ids:
             row = min(max(row, 0), len(self.rows.ids) - 1) if keep_place else 0
-            self.view.setCurrentIndex(self.rows.index(row))
+            # The view's own way would heed any Ctrl or Shift that is held down.
+            alone = QItemSelectionModel.SelectionFlag.ClearAndSelect
+            self.view.selectionModel().setCurrentIndex(self.rows.index(row), alone)
         self.view.verticalScrollBar().setValue(scrolled if keep_place else 0)
         self.selection_changed.emit()
 

@@ -3,7 +3,6 @@
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QSlider, QWidget
 
-from engine.library import Library
 from engine.records import Breadth
 from gui.controllers.browsing import Browser
 from gui.operations import Operations
@@ -54,8 +53,8 @@ class Sidebar(QWidget):
         self._show()
 
     def _take_snapshot(self) -> None:
-        self._operations.ask("copies", Library.copies, self._count_copies)
-        self._operations.ask("notches", Library.breadth, self._set_notches)
+        self._operations.ask("copies", lambda library: library.copies(), self._count_copies)
+        self._operations.ask("notches", lambda library: library.breadth(), self._set_notches)
 
     def _set_notches(self, breadth: Breadth) -> None:
         with QSignalBlocker(self.slider):

@@ -1,0 +1,104 @@
+"""A Library that lives in a process of its own.
+
+On threads beside the window, a large library's work would hold Python's lock for long enough to
+be felt. Apart, it also opens while Qt is still loading.
+"""
+
+import atexit
+import multiprocessing
+import threading
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+from itertools import count
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from typing import Any, cast
+
+from engine.errors import Cancelled, DocgroveError
+from engine.library import Library
+from engine.progress import Progress
+from gui.hosting import Call, Line, Reply, host
+
+_CANCEL_POLL_SECONDS = 0.03
+_CLOSING_SECONDS = 0.7
+_GONE = (
+    "Docgrove's background process has stopped, perhaps for want of memory. "
+    "Nothing that was saved is lost. Please start Docgrove again."
+)
+
+
+def open_remotely(folder: Path) -> Library:
+    """Returns at once. If the library cannot be opened, each call to it says why."""
+    return cast(Library, _Remote(folder.expanduser().resolve()))
+
+
+class _Remote:
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        context = multiprocessing.get_context("spawn")
+        ours, theirs = context.Pipe()
+        self._process = context.Process(target=host, args=(folder, theirs))
+        self._process.start()
+        theirs.close()
+        self._line = Line(ours)
+        self._numbers = count(1)
+        self._waiting: dict[int, SimpleQueue[tuple[Reply, Any]]] = {}
+        self._on_change: Callable[[], None] = lambda: None
+        self._listener = threading.Thread(target=self._listen, name="library", daemon=True)
+        self._listener.start()
+        # Python would otherwise wait for that process for ever as it exits.
+        atexit.register(self.close)
+
+    def __getattr__(self, method: str) -> Callable[..., Any]:
+        return partial(self._call, method)
+
+    def watch(self, on_change: Callable[[], None]) -> Callable[[], None]:
+        self._on_change = on_change
+        self._call("watch")
+        return lambda: setattr(self, "_on_change", lambda: None)
+
+    def close(self) -> None:
+        atexit.unregister(self.close)
+        self._line.send(None)
+        self._process.join(_CLOSING_SECONDS)
+        self._process.kill()
+        self._process.join()
+
+    def _call(self, method: str, *arguments: Any, **named: Any) -> Any:
+        given = (*arguments, *named.values())
+        progress = next((each for each in given if isinstance(each, Progress)), Progress())
+        number = next(self._numbers)
+        self._waiting[number] = SimpleQueue()
+        arguments = tuple(Progress if each is progress else each for each in arguments)
+        named = {name: Progress if each is progress else each for name, each in named.items()}
+        try:
+            self._line.send(Call(number, method, arguments, named))
+            return self._await(number, progress)
+        finally:
+            del self._waiting[number]
+
+    def _await(self, number: int, progress: Progress) -> Any:
+        replies = self._waiting[number]
+        while self._listener.is_alive() or not replies.empty():
+            with suppress(Empty):
+                kind, value = replies.get(timeout=_CANCEL_POLL_SECONDS)
+                if kind is Reply.RESULT:
+                    return value
+                if kind is Reply.ERROR:
+                    raise value
+                with suppress(Cancelled):
+                    progress.report(value)
+            try:
+                progress.check()
+            except Cancelled:
+                self._line.send(number)
+        raise DocgroveError(_GONE)
+
+    def _listen(self) -> None:
+        while reply := self._line.receive():
+            kind, number, value = reply
+            if kind is Reply.SYNC_DUE:
+                self._on_change()
+            elif replies := self._waiting.get(number):
+                replies.put((kind, value))

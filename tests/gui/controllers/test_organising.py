@@ -1,0 +1,106 @@
+from PySide6.QtCore import QMimeData, Qt
+from PySide6.QtTest import QTest
+
+from benchmarks.driving import click_place, dialog, drop, search, settle
+from gui.panes.group_tree import GROUP_TYPE
+from tests.gui import looking
+from tests.gui.looking import confirm, control, file_names, groups, places, press, select
+
+
+def sizes(window):
+    return sorted(group.size for group in groups(window))
+
+
+def test_edits_by_keyboard_are_undone_and_redone(window):
+    first, second, _ = groups(window)
+    click_place(window, first.id)
+    press(window, Qt.Key_F2)
+    QTest.keyClicks(dialog(window).name, "Kept\r")
+    settle(window)
+    assert places(window)["Kept"] == 8
+
+    window.commands.move.trigger()
+    QTest.keyClicks(dialog(window).wanted, f"{second.label}\r")
+    settle(window)
+    assert (places(window)["Kept"], places(window)[second.label]) == (7, 9)
+
+    window.workspace.search.setFocus()
+    assert window.commands.undo.text() == "&Undo move"
+    control(window, Qt.Key_Z)
+    control(window, Qt.Key_Z)
+    assert places(window)[first.label] == 8
+    assert not window.commands.undo.isEnabled()
+    window.commands.redo.trigger()
+    settle(window)
+    assert "Kept" in places(window)
+
+
+def test_dragging_moves_documents_and_merges_groups(window):
+    first, second, third = groups(window)
+    tree = window.workspace.sidebar.tree
+    click_place(window, first.id)
+    select(window, 0)
+    looking.drag_selection(window, tree.item_of(second.id))
+    assert sizes(window) == [7, 8, 9]
+    looking.follow(window, "Undo")
+
+    load = QMimeData()
+    load.setData(GROUP_TYPE, str(first.id).encode())
+    drop(tree.viewport(), load, tree.visualItemRect(tree.item_of(third.id)).center())
+    settle(window)
+    assert sizes(window) == [8, 16]
+    assert window.workspace.centre.details.title.text() == third.label
+
+    window.commands.split.trigger()
+    settle(window)
+    assert len(groups(window)) > 2
+    assert max(sizes(window)) < 16
+
+
+def test_keywords_teach_a_group_that_can_be_deleted(window):
+    window.commands.new_group.trigger()
+    assert not dialog(window).proceed.isEnabled()
+    dialog(window).name.setText("  Night   sky ")
+    dialog(window).keywords.setText("telescope, comet")
+    confirm(window)
+    assert sorted(file_names(window)) == [f"astronomy-{number}.txt" for number in range(8)]
+    assert places(window)["Night sky"] == 8
+
+    window.commands.reject.trigger()
+    settle(window)
+    assert places(window)["Night sky"] < 8
+    window.commands.delete_group.trigger()
+    settle(window)
+    assert "Night sky" not in places(window)
+
+
+def test_a_topic_of_a_search_is_kept_as_a_group(window):
+    search(window, "oven OR comet")
+    topic = groups(window)[0]
+    click_place(window, topic.id)
+    window.commands.keep_as_group.trigger()
+    confirm(window)
+    assert not window.workspace.search.text()
+    assert set(topic.members()) <= set(next(g for g in groups(window) if g.taught).members())
+
+
+def test_the_slider_changes_how_many_groups_the_top_level_has(window):
+    window.commands.regroup.trigger()
+    dialog(window).groups.setValue(6)
+    confirm(window)
+    assert len(groups(window)) == 6
+    control(window, Qt.Key_BracketLeft)
+    assert len(groups(window)) < 6
+    control(window, Qt.Key_BracketRight)
+    assert len(groups(window)) == 6
+
+
+def test_an_ontology_gives_concepts_to_browse_by(window, tmp_path):
+    (tmp_path / "terms.txt").write_text("Hobbies\n  Sourdough\n  Telescope\n")
+    window.commands.use_ontology.trigger()
+    looking.choose_path(window, tmp_path / "terms.txt")
+    control(window, Qt.Key_6)
+    outline = window.workspace.browser.scope.outline
+    assert {"Sourdough", "Telescope"} <= {group.label for group in outline.groups.values()}
+    assert not window.commands.rename.isEnabled()
+    assert window.commands.drop_ontology.isEnabled()

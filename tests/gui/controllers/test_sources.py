@@ -1,0 +1,98 @@
+from PySide6.QtCore import Qt
+
+from benchmarks.driving import click_place, dialog, drop_files, pause, settle, wait_until
+from gui.scope import Shelf
+from tests.gui import looking
+from tests.gui.looking import confirm, file_names, places, press, select
+from tests.writing import prose
+
+
+def test_files_are_followed_while_open_and_caught_up_with_on_opening(window, launch, papers):
+    def noticed():
+        # The watcher takes a moment to start, so the file is saved until it has.
+        (papers / "new.txt").write_text(prose("baking", 99))
+        pause(700)
+        return places(window)["All documents"] == 25
+
+    wait_until(noticed)
+    window.close()
+    window.wait_until_closed()
+    (papers / "baking-0.txt").unlink()
+    (papers / "baking-1.txt").unlink()
+    assert places(launch())["All documents"] == 23
+
+
+def test_cancel_stops_an_import_and_sync_completes_it(launch, papers):
+    window = launch()
+    status = window.workspace.status
+    window.workspace.operations.progressed.connect(
+        lambda step: step and step.stage == "Reading" and not stopped and stop()
+    )
+    stopped = []
+
+    def stop():
+        stopped.append(status.cancel.isVisible())
+        status.cancel.click()
+
+    drop_files(window, papers)
+    settle(window)
+    assert stopped == [True]
+    assert status.message.text().startswith("Cancelled")
+    assert not status.cancel.isVisible()
+    looking.follow(window, "Resume")
+    assert places(window)["All documents"] == 24
+
+
+def test_a_skipped_file_has_a_reason_and_can_be_retried(launch, papers):
+    (papers / "broken.pdf").write_bytes(b"%PDF-1.7\n")
+    window = launch()
+    drop_files(window, papers)
+    settle(window)
+    looking.follow(window, "See why")
+    skipped = window.workspace.centre.skipped
+    assert skipped.isVisible()
+    assert "amaged" in skipped.table.model().index(0, 1).data()
+
+    (papers / "broken.pdf").write_text(prose("baking", 99))
+    skipped.retry.click()
+    settle(window)
+    assert places(window)["All documents"] == 25
+    assert window.workspace.centre.hint.title.text() == "Every file has been read"
+
+
+def test_copies_are_listed_together(launch, papers):
+    (papers / "again.txt").write_text(prose("baking", 3))
+    window = launch()
+    drop_files(window, papers)
+    settle(window)
+    click_place(window, Shelf.COPIES)
+    assert sorted(file_names(window)) == ["again.txt", "baking-3.txt"]
+
+
+def test_patterns_and_removal_take_documents_out_and_leave_the_files(window, papers):
+    select(window, file_names(window).index("baking-0.txt"))
+    press(window, Qt.Key_Delete)
+    confirm(window)
+    assert "baking-0.txt" not in file_names(window)
+
+    window.commands.manage_sources.trigger()
+    sources = dialog(window)
+    sources.leave_out.setText("football-*, astronomy-1.txt")
+    sources.apply.click()
+    settle(window)
+    assert places(window)["All documents"] == 14
+
+    sources.remove.click()
+    confirm(window)
+    assert not sources.table.records
+    assert window.workspace.welcome.isVisible()
+    assert len(list(papers.iterdir())) == 24
+
+
+def test_an_empty_folder_says_so(launch, tmp_path):
+    (tmp_path / "empty").mkdir()
+    window = launch()
+    drop_files(window, tmp_path / "empty")
+    settle(window)
+    assert window.workspace.welcome.add.isVisible()
+    assert window.workspace.status.message.text() == "No new documents were found there"
