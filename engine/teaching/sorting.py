@@ -4,12 +4,22 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 
 import numpy as np
 
-from engine.clustering.vectors import unit_rows
+from engine.clustering.estimator import Labels
 from engine.grouping.space import Space
 from engine.records import Tree
+from engine.teaching.arrivals import judge
+from engine.teaching.bayes import Table
+from engine.teaching.belonging import belongs
+from engine.teaching.claims import compete, first_groups
+from engine.teaching.dividing import divide
+from engine.teaching.families import Families, gather
 from engine.teaching.lesson import Lesson
+from engine.teaching.rounds import centrality, chances
+from engine.teaching.seeds import NEVER, Seeds, corrections, seeds_of
+from engine.teaching.subjects import find_subjects
 from engine.text.terms import Terms
 
+# For each document that joins a group: the group's id, and a certainty from 0 to 1.
 Joined = dict[int, tuple[int, float]]
 
 
@@ -21,8 +31,22 @@ def sort(
     everything: bool,
     method: str,
 ) -> Joined:
-    members = {id_: lesson.group for lesson in lessons for id_ in lesson.examples}
-    return sort_arrivals(space, members, lessons, space.ids.tolist(), everything)
+    """`everything` says that each document belongs in one of the groups."""
+    terms = load_terms()
+    seeds = seeds_of(space, lessons, terms.spellings)
+    if not seeds or not terms.names:
+        return {}
+    families, taught = gather(space, terms), len(seeds)
+    scores = _scores(families, seeds, None if everything else automatic_tree, method)
+    given = families.given([each.lesson for each in seeds])
+    homes = np.where(given >= 0, given, scores.argmax(axis=1))
+    if method == "auto":
+        usual = centrality(families.vectors, homes, scores.shape[1]).max(axis=1)
+        scores[:, :taught] += corrections(families.vectors, seeds, usual)
+    if not everything:
+        scores[:, :taught] += NEVER * ~belongs(families.points, homes, scores.shape[1])[:, :taught]
+    scores[given >= 0, given[given >= 0]] = -NEVER
+    return _joined(families.ids, scores[families.of_document], seeds)
 
 
 def sort_arrivals(
@@ -32,14 +56,33 @@ def sort_arrivals(
     arrivals: Collection[int],
     everything: bool,
 ) -> Joined:
-    groups = np.array([members.get(id_, -1) for id_ in space.ids.tolist()])
-    centres = np.array([space.vectors[groups == one.group].sum(axis=0) for one in lessons])
-    rows = np.flatnonzero(np.isin(space.ids, list(arrivals)))
-    near = space.vectors[rows] @ unit_rows(centres).T
-    for column, lesson in enumerate(lessons):
-        near[np.isin(space.ids[rows], lesson.rejected), column] = -2
-    return {
-        id_: (lessons[row.argmax()].group, float(row.max()))
-        for id_, row in zip(space.ids[rows].tolist(), near, strict=True)
-        if row.max() > (-2 if everything else 0.45)
-    }
+    """`members` gives the group of each document that is in one already."""
+    seeds, rows = seeds_of(space, lessons), space.rows_held(arrivals)
+    if not seeds or not len(rows):
+        return {}
+    column = {each.lesson.group: position for position, each in enumerate(seeds)}
+    homes = np.array([column.get(members.get(id_, 0), len(seeds)) for id_ in space.ids.tolist()])
+    homes[rows] = -1
+    for position, each in enumerate(seeds):
+        homes[space.rows_held(each.lesson.examples)] = position
+    return _joined(space.ids[rows], judge(space, rows, homes, seeds, everything), seeds)
+
+
+def _scores(families: Families, seeds: Sequence[Seeds], rivals: Tree | None, method: str) -> Table:
+    subjects = None if rivals is None else find_subjects(families, rivals)
+    if method == "auto":
+        return compete(families, seeds, subjects) if subjects else divide(families, seeds)
+    # Only here, because these methods import scikit-learn.
+    from engine.teaching.published import sort_by
+
+    start = first_groups(families, seeds, subjects) if subjects else None
+    return sort_by(method, families, seeds, start)
+
+
+def _joined(ids: Labels, scores: Table, seeds: Sequence[Seeds]) -> Joined:
+    """Columns beyond the taught groups' stand for staying out."""
+    best, certainty = scores.argmax(axis=1), chances(scores).max(axis=1)
+    rows = np.flatnonzero((best < len(seeds)) & (scores.max(axis=1) > NEVER / 2))
+    groups = np.array([each.lesson.group for each in seeds])[best[rows]]
+    places = zip(groups.tolist(), certainty[rows].tolist(), strict=True)
+    return dict(zip(ids[rows].tolist(), places, strict=True))

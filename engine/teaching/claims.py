@@ -1,0 +1,71 @@
+"""Sorts a library of which only a part is taught: the groups claim subjects, and the rest compete."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.clustering.estimator import Labels
+from engine.clustering.vectors import Vectors, membership, renumber, unit_rows
+from engine.teaching.bayes import Table
+from engine.teaching.belonging import belongs
+from engine.teaching.families import Families
+from engine.teaching.rounds import certain, chances, rescored
+from engine.teaching.seeds import Seeds, nearness
+from engine.teaching.sizes import held_to
+from engine.teaching.subjects import Subjects
+
+_ROUNDS = 5
+# From cosines to log odds: in a keyword's vote, and in a group's pull towards its seeds.
+_KEYWORD, _ANCHOR = 8, 2
+# Subjects are related if their centres have this cosine.
+_RELATED = 0.15
+
+
+def compete(families: Families, seeds: Sequence[Seeds], subjects: Subjects) -> Table:
+    """Rows by groups, as log odds. The taught groups come first, and then their rivals."""
+    lessons, taught = [each.lesson for each in seeds], len(seeds)
+    start, given = first_groups(families, seeds, subjects), families.given(lessons)
+    width = max(start.max() + 1, taught)
+    shares = np.bincount(start, subjects.worth, width)
+    near = nearness(families.vectors, seeds)
+    members = start[:, None] == np.arange(taught)
+    usual = (near * members).sum(axis=0) / np.maximum(members.sum(axis=0), 1)
+    steady = families.barred(lessons) + _ANCHOR * (near - usual)
+    scores = certain(start, width)
+    for _ in range(_ROUNDS):
+        scores = rescored(families, scores, given)
+        scores[:, :taught] += steady
+        scores = held_to(shares, scores, families.sizes)
+    return scores
+
+
+def first_groups(families: Families, seeds: Sequence[Seeds], subjects: Subjects) -> Labels:
+    """For each row, a taught group, or else a rival, numbered after them."""
+    homes, width = subjects.scores.argmax(axis=1), subjects.scores.shape[1]
+    centres = unit_rows(membership(homes, width) @ families.vectors)
+    # An example that is like none of the subjects has no vote.
+    ballots = chances(subjects.scores) * belongs(families.points, homes, width)
+    claims = []
+    for each in seeds:
+        votes = ballots[families.rows(each.lesson.examples)].sum(axis=0)
+        votes += chances(_KEYWORD * each.keywords @ centres.T).sum(axis=0)
+        claims.append(_claimed(votes, centres))
+    claimed = np.array(claims).T[homes]
+    groups = np.where(claimed, nearness(families.vectors, seeds), -np.inf).argmax(axis=1)
+    free = ~claimed.any(axis=1)
+    groups[free] = len(seeds) + renumber(homes[free])
+    given = families.given([each.lesson for each in seeds])
+    return np.where(given >= 0, given, groups)
+
+
+def _claimed(votes: Table, centres: Vectors) -> NDArray[np.bool_]:
+    """The winner, and those not far behind. One stray among several examples is outvoted.
+
+    A related subject needs more than one vote, since a lone example may well have been misjudged.
+    """
+    winner = votes.argmax()
+    claimed = votes >= 0.65 * votes[winner] ** 0.7
+    claimed &= (centres @ centres[winner] < _RELATED) | (votes > 1.5)
+    claimed[winner] = True
+    return claimed & (votes > 0.15)

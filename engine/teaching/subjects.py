@@ -1,0 +1,56 @@
+"""The library's own subjects, at about the breadth at which people make groups."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from engine.clustering.estimator import Labels
+from engine.clustering.vectors import Vectors, membership, spherical_kmeans
+from engine.records import Tree
+from engine.teaching.bayes import Table
+from engine.teaching.families import Families
+from engine.teaching.rounds import certain, rescored
+from engine.teaching.sizes import held_to, totals
+
+# A subject has about this many documents, times the square root of the library's size. A top-level
+# group that is several times as large holds several subjects, of which the user may mean one.
+_SUBJECT = 6.3
+_TRIES = 5
+_SUBJECT_ROUNDS = 6
+
+
+@dataclass(frozen=True, slots=True)
+class Subjects:
+    # Rows by subjects, as log odds.
+    scores: Table
+    # What each row adds to the size that is expected of its subject.
+    worth: np.ndarray
+
+
+def find_subjects(families: Families, tree: Tree) -> Subjects:
+    """The top-level groups, with the largest divided. The unsorted make one more."""
+    tops = np.full(len(families), -1)
+    for top, group in enumerate(tree.groups):
+        tops[families.rows(group.members())] = top
+    subjects, sizes = np.zeros_like(tops), []
+    for top in np.unique(tops):
+        rows = np.flatnonzero(tops == top)
+        size = families.sizes[rows].sum()
+        count = int(size / _SUBJECT / families.sizes.sum() ** 0.5)
+        parts = _divided(families.vectors[rows], min(max(count, 1), len(rows)))
+        subjects[rows] = len(sizes) + parts
+        sizes += [size / (parts.max() + 1)] * (parts.max() + 1)
+    scores, expected = certain(subjects, len(sizes)), np.array(sizes)
+    for _ in range(_SUBJECT_ROUNDS):
+        scores = rescored(families, scores, np.full(len(families), -1))
+        scores = held_to(expected, scores, families.sizes)
+    stretch = expected / np.maximum(totals(scores, families.sizes), 1)
+    return Subjects(scores, families.sizes * stretch[scores.argmax(axis=1)])
+
+
+def _divided(vectors: Vectors, count: int) -> Labels:
+    if count == 1:
+        return np.zeros(len(vectors), dtype=np.int64)
+    rng = np.random.default_rng(0)
+    tries = (spherical_kmeans(vectors, count, rng, 10) for _ in range(_TRIES))
+    return max(tries, key=lambda parts: np.linalg.norm(membership(parts) @ vectors, axis=1).sum())
