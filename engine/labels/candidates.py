@@ -9,7 +9,7 @@ from engine.labels.fitness import rate
 from engine.labels.keywords import Shares
 from engine.labels.subjects import Suited
 from engine.labels.wording import Speller, Wording, is_counted, lemma_of
-from engine.ontology.broader import broader_concepts, is_subject
+from engine.ontology.broader import broader_concepts
 from engine.ontology.senses import senses_as_spelt
 from engine.ontology.wordnet import Kind, wordnet
 
@@ -21,8 +21,8 @@ AS_FRAGMENT = 0.4
 _CONCEPTS = 8
 _FEWEST_COVERED = 3
 _USUAL_SENSE = 0.15
-# The fitness of a name that is no keyword. WordNet's classes, unlike subjects, are often jargon.
-_UNSPOKEN_SUBJECT, _UNSPOKEN_CLASS = 0.9, 0.7
+# The fitness of a name that is no keyword, and of one such as "self-propelled vehicle".
+_UNSPOKEN, _UNSPOKEN_JARGON = 0.85, 0.55
 
 
 @dataclass(slots=True)
@@ -100,14 +100,13 @@ def add_subjects(found: dict[str, Candidate], subjects: Sequence[Suited]) -> Non
     """A subject lends its spelling to a phrase like it, unless that is a name: "Bill"."""
     for subject in subjects:
         candidate = found.setdefault(lemma_of(subject.name, "en"), Candidate(subject.name, "en", 0))
-        if candidate.text.islower() or not subject.name.islower():
+        if candidate.text.islower() or candidate.text.lower() == subject.name.lower():
             candidate.text, candidate.fitness = subject.name, subject.fitness
             candidate.reach = subject.reach
 
 
 def _unspoken(name: str, synset: int, speller: Speller) -> Candidate:
-    is_plain = " " not in name and is_subject(synset)
-    usual = _UNSPOKEN_SUBJECT if is_plain or wordnet().instances[synset] else _UNSPOKEN_CLASS
+    usual = _UNSPOKEN if " " not in name or wordnet().instances[synset] else _UNSPOKEN_JARGON
     text = speller.plural(name) if is_counted(synset) else name
     return Candidate(text, "en", usual * rate(name.split(), "en"))
 
@@ -118,8 +117,9 @@ def _everyday_names(synset: int) -> dict[str, str]:
     net = wordnet()
     names = [name for name in net.names(synset)[:3] if len(name.split()) <= 3]
     names = [name for name in names if net.sense_shares(name).get(synset, 0) >= _USUAL_SENSE]
-    plainest = sorted(names, key=lambda name: not names[0].startswith(f"{name} "))
-    return {lemma_of(name, "en"): name for name in plainest}
+    # "Metallic element" is also "metal".
+    short = [name for name in names[1:] if " " in names[0] and names[0].startswith(name)]
+    return {lemma_of(name, "en"): name for name in short + names}
 
 
 def _is_surname(word: Wording, longer: Wording) -> bool:

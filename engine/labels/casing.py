@@ -35,6 +35,8 @@ def written(words: Sequence[str], language: str) -> str:
         return words[0]
     if language == "en" and (known := _dictionary_spelling(words)):
         return known
+    if language == "en" and (start := _dictionary_spelling(words[:2])):
+        words = [start, *words[2:]]
     text = words[0]
     for before, word in pairwise(words):
         is_elided = word == "s" if language == "en" else before in ELIDED

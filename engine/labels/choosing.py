@@ -1,11 +1,12 @@
 """Picks one label a group, so that siblings differ and no child repeats what is above it."""
 
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from itertools import count
 
-from engine.labels.grammar import ANY_LINK
+from engine.labels.grammar import ANY_LINK, JOINER
 from engine.labels.ranking import Choice
 from engine.labels.sample import Node, children_of
 from engine.labels.subjects import catalogue
@@ -14,12 +15,16 @@ from engine.ontology.wordnet import wordnet
 from engine.text.languages import stemmer
 from engine.text.words import WORD
 
-# What is left of a choice's score if it is broader than a label above it, if it overlaps a
-# sibling's, and if another branch has it.
-_BROADER, _OVERLAPPING, _ELSEWHERE = 0.3, 0.85, 0.85
-# And if a sibling would belong inside it: "Sport" beside "Tennis".
+# What is left of a choice's score if it says no more than a label above it or beside it,
+_REDUNDANT = 0.3
+# if a sibling would belong inside it, as "Tennis" does in "Sport",
 _ENCLOSING = 0.65
+# if it shares its words with a sibling's, and if another branch has it.
+_OVERLAPPING, _ELSEWHERE = 0.8, 0.7
+_NEAR_ABOVE = 0.35
 _WORDLESS = Choice("No text", "", 0)
+
+Stems = frozenset[str]
 
 
 def choose(
@@ -35,22 +40,26 @@ def choose(
     used: set[str] = set()
     queue: list[int | None] = [None]
     for parent in queue:
-        siblings = list(beside) if parent is None else []
         members = sorted(families[parent], key=lambda i: -_claim(options[i], nodes[i]))
+        level = _Level(lineages[parent], beside if parent is None else ())
+        level.expect(options[index][0].text for index in members if options[index])
         for index in members:
-            rivals = [
-                options[i][0].text for i in members if i not in chosen and i != index and options[i]
-            ]
-            chosen[index] = _best(options[index], lineages[parent], siblings, rivals, used)
-            siblings.append(chosen[index].text)
+            chosen[index] = level.pick(options[index], used)
             used.add(chosen[index].text.lower())
             lineages[index] = [*lineages[parent], chosen[index].text]
         queue += members
     return [chosen[index] for index in range(len(nodes))]
 
 
+def choose_one(
+    options: Sequence[Choice], above: Sequence[str], beside: Sequence[str], below: Sequence[str]
+) -> Choice:
+    """For a group that is put in between groups that have their labels."""
+    return _Level(above, beside, below).pick(options, ())
+
+
 @lru_cache(maxsize=50_000)
-def stems_of(text: str, language: str) -> frozenset[str]:
+def stems_of(text: str, language: str) -> Stems:
     stem = stemmer(language or "en")
     words = (word for word in WORD.findall(text) if word not in ANY_LINK)
     return frozenset(stem(wordnet().lemma(word)) for word in words)
@@ -60,60 +69,84 @@ def _claim(choices: Sequence[Choice], node: Node) -> float:
     return choices[0].score * len(node.rows) ** 0.25 if choices else 0
 
 
-def _best(
-    choices: Sequence[Choice],
-    above: Sequence[str],
-    siblings: Sequence[str],
-    rivals: Sequence[str],
-    used: set[str],
-) -> Choice:
-    best, highest = None, 0.0
-    for choice in choices:
-        if choice.score <= highest:
-            break
-        score = choice.score * _freshness(choice, above, siblings)
-        if choice.text.lower() in used:
-            score *= _ELSEWHERE
-        if any(_is_above(choice.text, text) for text in (*siblings, *rivals)):
-            score *= _ENCLOSING
-        if score > highest:
-            best, highest = choice, score
-    if best:
+class _Level:
+    """The labels of one group's children, as they are given out."""
+
+    def __init__(
+        self, above: Sequence[str], beside: Sequence[str], below: Sequence[str] = ()
+    ) -> None:
+        self._above, self._below = above, below
+        self._labels: list[str] = []
+        # By language, since a label is stemmed in the language of the one that it is compared to.
+        self._stems: dict[str, list[Stems]] = defaultdict(list)
+        self._senses: set[int] = set()
+        self._enclosing: Counter[int | None] = Counter()
+        for text in beside:
+            self._add(text)
+
+    def expect(self, favourites: Iterable[str]) -> None:
+        """Notes what the groups that are still to pick would like best."""
+        for text in favourites:
+            self._enclosing.update(_subjects_above(text))
+
+    def pick(self, choices: Sequence[Choice], used: Collection[str]) -> Choice:
+        first = choices[0] if choices else _WORDLESS
+        self._enclosing.subtract(_subjects_above(first.text))
+        best, highest = None, 0.0
+        for choice in choices:
+            if choice.score <= highest:
+                break
+            score = choice.score * self._freshness(choice)
+            score *= _ELSEWHERE if choice.text.lower() in used else 1
+            if score > highest:
+                best, highest = choice, score
+        if best is None:
+            # Every word that the group has is taken, so only a number can tell it apart.
+            texts = (f"{first.text} {n}" if n > 1 else first.text for n in count(1))
+            best = next(filter(self._freshness, (replace(first, text=text) for text in texts)))
+        self._add(best.text)
         return best
-    # Every word that the group has is taken, so only a number can tell it apart.
-    first = choices[0] if choices else _WORDLESS
-    numbered = (replace(first, text=f"{first.text} {n}" if n > 1 else first.text) for n in count(1))
-    return next(each for each in numbered if _freshness(each, above, siblings))
+
+    def _add(self, text: str) -> None:
+        self._labels.append(text)
+        self._senses.update(_main_sense(text))
+        self._enclosing.update(_subjects_above(text))
+
+    def _freshness(self, choice: Choice) -> float:
+        """0 for a repeat, and 1 for a choice that says something new."""
+        text, language = choice.text, choice.language
+        stems, level = stems_of(text, language), self._stems[language]
+        level += [stems_of(label, language) for label in self._labels[len(level) :]]
+        higher = [stems_of(label, language) for label in self._above]
+        lower = [stems_of(label, language) for label in self._below]
+        if stems in higher or stems in level or stems in lower:
+            return 0
+        if choice.concept:
+            return 1
+        if self._senses.intersection(_main_sense(text)) or any(
+            _says_no_more(choice, label) for label in self._above
+        ):
+            return _REDUNDANT
+        if self._enclosing[_subject(text)] > 0:
+            return _ENCLOSING
+        return _OVERLAPPING if any(stems < each or each < stems for each in level) else 1
 
 
-def _freshness(choice: Choice, above: Sequence[str], siblings: Sequence[str]) -> float:
-    """0 for a repeat, and 1 for a choice that says something new."""
-    stems = stems_of(choice.text, choice.language)
-    higher = [stems_of(text, choice.language) for text in above]
-    level = [stems_of(text, choice.language) for text in siblings]
-    if stems in higher or stems in level:
-        return 0
-    if choice.concept:
-        return 1
-    is_part = any(stems < each and "and" not in each for each in higher)
-    if is_part or any(_is_broader(choice.text, text) for text in above):
-        return _BROADER
-    if any(_is_synonym(choice.text, text) for text in siblings):
-        return _BROADER
-    return _OVERLAPPING if any(stems < each or each < stems for each in level) else 1
+def _says_no_more(choice: Choice, label: str) -> bool:
+    """Whether it is a part of that label, a synonym of it or a concept above it."""
+    stems, other = stems_of(choice.text, choice.language), stems_of(label, choice.language)
+    if stems < other:
+        # One child of "Cars and bikes" may well be "Cars".
+        return not JOINER.search(label)
+    if _subject(choice.text) is not None and _subject(label) is not None:
+        return _subject(choice.text) in _subjects_above(label)
+    concepts = broader_concepts(label)
+    return any(concepts.get(sense, 0) > _NEAR_ABOVE for sense in _main_sense(choice.text))
 
 
-def _is_broader(text: str, other: str) -> bool:
-    """Whether it is a subject above the other, or in WordNet a synonym or a concept above it."""
-    if _subject(text) is not None and _subject(other) is not None:
-        return _is_above(text, other)
-    concepts = broader_concepts(other)
-    return any(concepts.get(sense, 0) > 0.35 for sense in _main_sense(text))
-
-
-def _is_above(text: str, other: str) -> bool:
-    subject, narrower = _subject(text), _subject(other)
-    return None not in (subject, narrower) and bool(catalogue().beneath[subject, narrower])
+def _subjects_above(text: str) -> list[int]:
+    subject = _subject(text)
+    return [] if subject is None else catalogue().ontology.path(subject)[:-1]
 
 
 @lru_cache(maxsize=50_000)
@@ -121,10 +154,5 @@ def _subject(text: str) -> int | None:
     return catalogue().find(text)
 
 
-def _is_synonym(text: str, other: str) -> bool:
-    return bool(_main_sense(text)) and _main_sense(text) == _main_sense(other)
-
-
-@lru_cache(maxsize=50_000)
 def _main_sense(text: str) -> list[int]:
     return wordnet().senses(text)[:1]

@@ -17,6 +17,8 @@ _BY_CHARACTERS = (0.05, 0.9, 1, 1, 0.7, 0.6, 0.3, 0.2)
 _GERMAN_ADJECTIVE = re.compile(r"(?:isch|lich|ig|al|iv)e[mnrs]?$")
 # No vowel and no second capital: "mln", "Shr".
 _CLIPPED = re.compile(r"[B-DF-HJ-NP-TV-Zb-df-hj-np-tv-z][b-df-hj-np-tv-xz]+(?:ly)?")
+# An adverb or an adjective that the dictionary lacks, or a cry: "aarghhh".
+_NO_NOUN = re.compile(r"(?:ally|ously|ish|ical|less)$|([a-z])\1\1")
 # From this many uses in WordNet's tagged text on, a word is too common to say much by itself.
 _COMMON = 25
 _ABSTRACT = (Kind.ATTRIBUTE, Kind.RELATION)
@@ -73,10 +75,20 @@ def _english(words: Sequence[str], before_link: int) -> float:
     # A last letter is mostly an initial or the start of a model's number, but "OS X" is whole.
     if len(words[-1]) == 1 and not words[-2].isupper():
         fitness *= 0.4
+    if len(words) > 2 and words[-1].istitle() and _is_role(words[0]):
+        fitness *= 0.5
+    fitness *= 0.7 ** sum(not word.isalpha() for word in words)
     if before_link < len(words):
         fitness *= 0.8
     fitness *= min(_as_head(head, named=True), _as_head(words[-1], named=True))
     return fitness * min(map(_as_modifier, modifiers), default=1)
+
+
+def _is_role(word: str) -> bool:
+    """As "Coach" is before a name."""
+    net = wordnet()
+    likeliest = net.senses(word)[:1]
+    return any(net.kinds[each] == Kind.PERSON and not net.instances[each] for each in likeliest)
 
 
 @lru_cache(maxsize=50_000)
@@ -84,7 +96,7 @@ def _alone(word: str) -> float:
     net = wordnet()
     senses, uses, fitness = net.senses(word), net.uses(word), _as_head(word)
     if word.lower() in CALENDAR:
-        return 0.1
+        return UNFIT
     if len(word) < 3 and not word.isupper():
         return 0.05
     if not senses or word.isupper():
@@ -107,11 +119,11 @@ def _as_head(word: str, named: bool = False) -> float:
     """How surely it is a noun. In a phrase, a capital shows that it is part of a name."""
     uses = wordnet().uses(word)
     if not any(uses) or word.isupper():
-        return 0.3 if _CLIPPED.fullmatch(word) else 1
+        return 0.3 if _CLIPPED.fullmatch(word) or _NO_NOUN.search(word) else 1
     share = uses[Part.NOUN] / sum(uses)
     if word.endswith("ing") and uses[Part.NOUN] > uses[Part.ADJECTIVE]:
         share = max(share, 0.4)
-    if word[0].isupper() and (named or not uses[Part.ADJECTIVE]):
+    if word[0].isupper() and (named or (uses[Part.NOUN] and not uses[Part.ADJECTIVE])):
         share = max(share, 0.4)
     return min(1, 0.1 + 1.4 * share)
 

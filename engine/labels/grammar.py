@@ -1,5 +1,7 @@
 """The little that labelling needs to know of each language besides its stop words."""
 
+import re
+
 # Stop words that may stand inside a phrase: "Bank of England", "gestion de projet".
 _LINKS = {
     "en": "of the de von s",
@@ -47,6 +49,7 @@ _AND = {
     "zh": "与",
     "ja": "と",
 }
+JOINER = re.compile("|".join([*_AND.values(), " & "]))
 
 
 def joined(first: str, second: str, language: str) -> str:

@@ -1,12 +1,14 @@
 """Names every group of a tree."""
 
-from collections.abc import Sequence
+import gc
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 
 import numpy as np
 
 from engine.labels.batches import batches
 from engine.labels.casing import capitalised
-from engine.labels.choosing import choose
+from engine.labels.choosing import choose, choose_one
 from engine.labels.profile import Profile, Profiler
 from engine.labels.ranking import Choice
 from engine.labels.sample import Node
@@ -20,9 +22,22 @@ from engine.text.terms import Terms
 __all__ = ["Node", "name_groups", "name_unions"]
 
 # A word's sense is shown only where its neighbours in WordNet are this close to the group.
-_USUAL_FIT, _RARE_FIT = 0.15, 0.3
+_USUAL_FIT, _RARE_FIT = 0.15, 0.25
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """Naming makes very many small records and no cycles. Looking for some took a third of it."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_collector_paused()
 def name_groups(
     terms: Terms,
     nodes: Sequence[Node],
@@ -69,11 +84,16 @@ def name_unions(
     tree += [Node(homes.get(top), nodes[top].rows) for top in tops]
     found = Profiler(terms, tree, ontology, "").profiles(range(len(tree)))
     profiles = [found[widest_first.index(index)] for index in range(len(unions))]
-    taken = [labels[top].text for top in tops]
-    # The slider can show any union beside any other, so all are named as siblings.
-    level = [Node(None, tree[widest_first.index(index)].rows) for index in range(len(unions))]
-    chosen = choose([profile.choices for profile in profiles], level, (), taken)
-    return _labels(chosen, profiles)
+    chosen: dict[int, Choice] = {}
+    # The slider can show a union beside any group, or other union, that it has no part in.
+    for index in widest_first:
+        members = set(unions[index])
+        above = [each.text for other, each in chosen.items() if members <= set(unions[other])]
+        beside = [each.text for other, each in chosen.items() if members.isdisjoint(unions[other])]
+        beside += [labels[top].text for top in tops if top not in members]
+        below = [labels[member].text for member in members]
+        chosen[index] = choose_one(profiles[index].choices, above, beside, below)
+    return _labels([chosen[index] for index in range(len(unions))], profiles)
 
 
 def _labels(chosen: Sequence[Choice], profiles: Sequence[Profile]) -> list[Label]:

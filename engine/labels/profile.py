@@ -27,6 +27,7 @@ from engine.text.meanings import word_vectors
 from engine.text.terms import Terms
 
 SHOWN_KEYWORDS = 8
+_RIVALS = 12
 # What is left of a keyword, or of a name, that only repeats the query.
 _ASKED = 1e-3
 # And of a name that is not in the group's main language.
@@ -71,10 +72,11 @@ class Profiler:
         sketches = {index: self._sketch(index) for index in wanted}
         texts = {text for sketch in sketches.values() for text in sketch.texts}
         texts |= {each.text for sketch in sketches.values() for each in sketch.candidates.values()}
-        texts |= {each.name for each in catalogue().ontology.concepts}
-        row_of = {text: row for row, text in enumerate(sorted(texts))}
+        subjects = [each.name for each in catalogue().ontology.concepts]
+        row_of = {text: row for row, text in enumerate(sorted(texts.union(subjects)))}
         vectors = word_vectors(list(row_of))
         units = unit_rows(vectors)
+        units[[row_of[name] for name in subjects]] = catalogue().vectors
         rows = {index: [row_of[text] for text in each.texts] for index, each in sketches.items()}
         centres = np.zeros((len(self._nodes), vectors.shape[1]), dtype=np.float32)
         centres[wanted] = unit_rows(
@@ -89,9 +91,10 @@ class Profiler:
             for each in candidates:
                 each.fitness *= _ASKED if self._is_asked(each.text, each.language) else 1
                 each.fitness *= 1 if each.language == language else _FOREIGN
-            siblings = [i for i in self._children[self._nodes[index].parent] if i != index]
+            siblings = centres[[i for i in self._children[self._nodes[index].parent] if i != index]]
+            rivals = siblings[np.argsort(-siblings @ centre, kind="stable")[:_RIVALS]]
             parts, breadth = self._parts(index), self._breadth(index)
-            group = Setting(sketch.keywords, keywords, centre, centres[siblings], parts, breadth)
+            group = Setting(sketch.keywords, keywords, centre, rivals, parts, breadth)
             choices = rank(candidates, units[[row_of[each.text] for each in candidates]], group)
             return Profile(self._own_choices(index, sketch) + choices, sketch.shown, centre)
 

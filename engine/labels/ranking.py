@@ -9,22 +9,25 @@ import numpy as np
 
 from engine.labels.candidates import Candidate
 from engine.labels.grammar import joined
+from engine.labels.headings import HEADINGS
 from engine.labels.keywords import Keywords, Shares
 from engine.labels.phrases import MOST_WORDS
 from engine.ontology.broader import is_region, is_subject
 from engine.ontology.wordnet import Kind, wordnet
 
 _MOST_CHOICES = 24
-_COVERAGE_POWER = 0.45
+_COVERAGE_POWER, _LEAST_COVERAGE = 0.5, 0.01
 # WordNet's word for it that a keyword lies under a concept counts fully from this cosine on.
 _KINDRED = 0.25
 _ALIKE, _SAME = 0.35, 0.75
 # A name loses nothing until it is this close to a sibling, relative to the group itself.
 _SHARED, _LEAST_CONTRAST = 0.6, 0.5
-_PAIRED = 6
+_PAIRED = 7
 # Two names are joined by "and" only if each covers this much, and few documents have both.
-_PAIR_SHARE, _OVERLAP = 0.2, 0.25
-_PAIR_FITNESS = 0.85
+_PAIR_SHARE, _OVERLAP, _SUBJECTS_OVERLAP = 0.15, 0.25, 0.55
+# A pair is a last resort, unless subgroups or its even halves show that there are two things.
+_PAIR, _BROAD_PAIR, _EVEN_PAIR = 0.42, 0.18, 0.45
+_PAIR_COSINE = 0.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,7 +69,7 @@ def rank(candidates: Sequence[Candidate], vectors: Shares, group: Setting) -> li
     ]
     best = [index for index in order[:_PAIRED] if candidates[index].fitness >= 0.6]
     choices += _pairs(
-        [candidates[i] for i in best], vectors[best], merit[best], covered[:, best], group.parts
+        [candidates[i] for i in best], vectors[best], merit[best], covered[:, best], group
     )
     return sorted(choices, key=lambda choice: -choice.score)
 
@@ -104,34 +107,41 @@ def _closeness(candidates: Sequence[Candidate], vectors: Shares, group: Setting)
 
 
 def _coverage(covered: Shares, parts: Shares) -> Shares:
-    """By the share of the rows covered, marked down where it is uneven among the subgroups."""
+    """By the geometric mean over the subgroups, so that a name must speak for all of them."""
     sizes = parts.sum(axis=1)
-    return (np.sqrt(sizes) @ np.sqrt(parts @ covered)) ** (2 * _COVERAGE_POWER)
+    shares = (parts @ covered).T / np.maximum(sizes, 1e-9)
+    return np.exp(_COVERAGE_POWER * np.log(shares + _LEAST_COVERAGE) @ sizes)
 
 
 def _pairs(
-    candidates: Sequence[Candidate], vectors: Shares, merit: Shares, covered: Shares, parts: Shares
+    candidates: Sequence[Candidate], vectors: Shares, merit: Shares, covered: Shares, group: Setting
 ) -> Iterator[Choice]:
     """For a group that is about two things: "Cars and motorcycles"."""
-    weights = parts.sum(axis=0)
-    shares = weights @ covered
-    for first, second in combinations(np.flatnonzero(shares >= _PAIR_SHARE).tolist(), 2):
-        a, b, pair = candidates[first], candidates[second], [first, second]
-        both = weights @ covered[:, pair].min(axis=1)
+    weights = group.parts.sum(axis=0)
+    shares, cosines = (weights @ covered).tolist(), (vectors @ vectors.T).tolist()
+    both = np.tensordot(weights, np.minimum(covered[:, :, None], covered[:, None]), 1).tolist()
+    fitness = _PAIR + _BROAD_PAIR * group.breadth * (len(group.parts) > 1)
+    for (i, a), (j, b) in combinations(enumerate(candidates), 2):
+        least = min(shares[i], shares[j])
+        overlap = _OVERLAP if a.reach is None or b.reach is None else _SUBJECTS_OVERLAP
+        if least < _PAIR_SHARE or both[i][j] > overlap * least or cosines[i][j] > _PAIR_COSINE:
+            continue
         text = joined(a.text, b.text, a.language)
-        is_apart = (
-            both <= _OVERLAP * shares[pair].min() and vectors[first] @ vectors[second] < _ALIKE
-        )
-        if is_apart and a.language == b.language and len(text.split()) <= MOST_WORDS:
-            coverage = _coverage(covered[:, pair].max(axis=1), parts)
-            yield Choice(text, a.language, float(_PAIR_FITNESS * merit[pair].mean() * coverage))
+        if a.language == b.language and len(text.split()) <= MOST_WORDS:
+            # The sum of two unit vectors is nearer the centre the less alike they are.
+            together = (merit[i] + merit[j]) / (2 + 2 * max(0, cosines[i][j])) ** 0.5
+            coverage = _coverage(np.maximum(covered[:, i], covered[:, j]), group.parts)
+            yield Choice(
+                text, a.language, float((fitness + _EVEN_PAIR * least) * together * coverage)
+            )
 
 
 def _aptness(candidate: Candidate, breadth: float) -> float:
     """A broad group is best named by a subject, and a narrow one by a precise phrase."""
     if candidate.language != "en":
-        return 1
-    broad, narrow = 1.15, 0.85
+        is_heading = candidate.text.lower() in HEADINGS.get(candidate.language, ())
+        return 1 + is_heading * (0.2 + 0.4 * breadth)
+    broad, narrow = 1.15, 1 if candidate.spells else 0.85
     if candidate.reach is None or " " in candidate.text:
         plain, narrow = _aptnesses(candidate.text, candidate.synset)
         broad = plain if candidate.reach is None else broad

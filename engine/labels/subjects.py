@@ -24,11 +24,14 @@ from engine.text.terms import Terms
 # A subject must be named in this share of a group, and so much more often than outside it.
 _LEAST_SHARE, _LEAST_LIFT = 0.015, 1.3
 _AMPLE_SHARE = 0.25
-_LEAST_CLOSENESS = 0.3
+_LEAST_CLOSENESS = 0.27
 _MOST_SUBJECTS = 8
 # A subject starts to cover a keyword at the first cosine, and does so fully at the second.
 _FAR, _NEAR = 0.22, 0.55
+_RIVALRY = 0.4
 _THROUGH_NARROWER = 0.9
+# Of two subjects that cover a group equally well, the narrower says more.
+_NARROWER = 1.04
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,13 +58,14 @@ def catalogue() -> Catalogue:
     for subject in range(len(names)):
         beneath[ontology.path(subject)[:-1], subject] = True
     by_lemma = {lemma_of(name, "en"): index for index, name in enumerate(names)}
-    return Catalogue(ontology, by_lemma, unit_rows(word_vectors(names)), beneath)
+    texts = [" ".join([each.name, each.name, *each.synonyms]) for each in ontology.concepts]
+    return Catalogue(ontology, by_lemma, unit_rows(word_vectors(texts)), beneath)
 
 
 @dataclass(frozen=True, slots=True)
 class Suited:
     name: str
-    # From 0 to 1, by how much of the group names it or a subject under it.
+    # About 1 at best, by how much of the group names it or a subject under it.
     fitness: float
     # How far it covers each keyword.
     reach: Shares
@@ -92,8 +96,13 @@ class Subjects:
         suited = np.flatnonzero(found | is_close & (known.beneath[:, narrower].sum(axis=1) > 1))
         suited = suited[np.argsort(-closeness[suited], kind="stable")[:_MOST_SUBJECTS]]
 
+        # A keyword belongs to the subject that is nearest to it: "bikes" does little for "cars".
+        nearest = (known.vectors[suited] @ keywords.T).max(axis=0, initial=_FAR)
+
         def reach(subjects: NDArray[np.int64]) -> Shares:
-            return np.clip((known.vectors[subjects] @ keywords.T - _FAR) / (_NEAR - _FAR), 0, 1)
+            kinship = known.vectors[subjects] @ keywords.T
+            kinship = kinship - _RIVALRY * np.maximum(nearest - kinship, 0)
+            return np.clip((kinship - _FAR) / (_NEAR - _FAR), 0, 1)
 
         beneath = known.beneath[suited][:, narrower]
         lent = beneath[:, :, None] * reach(narrower)
@@ -103,11 +112,12 @@ class Subjects:
             + _THROUGH_NARROWER / 2 * beneath @ self._named[node, narrower]
         )
         fitness = np.minimum(named / _AMPLE_SHARE, 1) ** 0.25
+        fitness *= _NARROWER ** known.beneath[:, suited].sum(axis=0)
         return list(map(Suited, map(known.name, suited.tolist()), fitness.tolist(), covers))
 
 
 def _forms_of_subjects(terms: Terms, phrases: Phrases) -> csr_array:
-    """Forms by subjects: 1 where the form has the subject's stems."""
+    """Forms by subjects: 1 where the form has the stems of one of the subject's names."""
     stem, concepts = stemmer("en"), catalogue().ontology.concepts
 
     def column(word: str) -> int:
@@ -117,13 +127,14 @@ def _forms_of_subjects(terms: Terms, phrases: Phrases) -> csr_array:
     def key(first: NDArray[Any], last: NDArray[Any], length: NDArray[Any]) -> NDArray[np.int64]:
         return (first.astype(np.int64) * (len(terms.names) + 1) + last) * 2 + length
 
-    words = [concept.name.split() for concept in concepts]
+    names = [(i, name) for i, each in enumerate(concepts) for name in (each.name, *each.synonyms)]
+    owners, words = np.array([i for i, _ in names]), [name.split() for _, name in names]
     wanted = key(*np.array([(column(each[0]), column(each[-1]), len(each)) for each in words]).T)
     short = np.flatnonzero(phrases.lengths <= 2)
     starts, lengths = phrases.starts[short], phrases.lengths[short]
     first, last = terms.token_terms[starts], terms.token_terms[starts + lengths - 1]
     keys = np.where((first >= 0) & (last >= 0), key(first, last, lengths), -1)
     hits = np.flatnonzero(np.isin(keys, wanted))
-    forms, subjects = np.nonzero(keys[hits, None] == wanted)
-    cells = (np.ones(len(forms), np.float32), (short[hits[forms]], subjects))
+    forms, matched = np.nonzero(keys[hits, None] == wanted)
+    cells = (np.ones(len(forms), np.float32), (short[hits[forms]], owners[matched]))
     return csr_array(cells, (len(phrases.starts), len(concepts)))

@@ -102,7 +102,8 @@ class Speller:
         usual = [terms.spellings[stem] if stem >= 0 else "" for stem in stems]
         in_heading = float(phrases.in_heading[form])
         around = terms.corpus.tokens[max(0, start - 1) : span.stop + 1].tolist()
-        shouted = sum(terms.corpus.words[word].isupper() for word in around) > max(1, len(words))
+        capitals = sum(terms.corpus.words[word].isupper() for word in around)
+        shouted = capitals >= max(2, len(words))
         words = recased(words, usual, language, phrases.in_prose[form] > 0.3, shouted)
         fitness = rate(words, language) if _is_phrase(words, usual, language) else 0
         if language in WITH_ARTICLES and words[0].islower():

@@ -4,7 +4,7 @@ from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, vstack
 
 from engine.ontology.matrices import links
 from engine.ontology.own import Ontology
@@ -20,18 +20,29 @@ Indexes = NDArray[np.int64]
 _HEADING_WEIGHT = 2
 _LONGEST_ACRONYM = 4
 _ROOT = 0
+_ROWS_AT_ONCE = 10_000
 
 
 def count_mentions(terms: Terms, ontology: Ontology, only: Indexes | None = None) -> csr_array:
     """Rows by concepts: how often each is named. A name inside a longer one does not count."""
-    corpus = terms.corpus if only is None else terms.corpus.take(only)
-    names = _names(ontology, max(sorted(set(terms.languages)), key=terms.languages.count))
+    rows = np.arange(len(terms.corpus)) if only is None else only
+    spoken = np.array(terms.languages)[rows]
+    parts = [csr_array((0, len(ontology.concepts)), dtype=np.float32)]
+    for language in np.unique(spoken).tolist():
+        names, own = _names(ontology, language), rows[spoken == language]
+        for start in range(0, len(own), _ROWS_AT_ONCE):
+            corpus = terms.corpus.take(own[start : start + _ROWS_AT_ONCE])
+            parts.append(_count(corpus, names, terms.footers))
+    return vstack(parts, format="csr")[np.argsort(np.argsort(spoken, kind="stable"))]
+
+
+def _count(corpus: Corpus, names: "_Names", footers: NDArray[np.uint64]) -> csr_array:
     keys = names.keys_of(corpus)
     starts, ends, nodes = names.find(keys)
     order = np.lexsort((-ends, starts))
     starts, ends, nodes = starts[order], ends[order], nodes[order]
     outermost = ends > np.maximum.accumulate(np.append(0, ends))[:-1]
-    kept = outermost & ~find_footers(corpus, terms.footers).covered[starts]
+    kept = outermost & ~find_footers(corpus, footers).covered[starts]
     starts, nodes = starts[kept], nodes[kept]
     rows = np.searchsorted(corpus.offsets, starts, side="right") - 1
     weights = np.where(corpus.zones[starts] == Zone.HEADING, _HEADING_WEIGHT, 1)
@@ -45,7 +56,7 @@ def with_broader(mentions: csr_array, ontology: Ontology) -> csr_array:
     return mentions @ links([ontology.path(index) for index in range(size)], size)
 
 
-@lru_cache(maxsize=2)
+@lru_cache(maxsize=8)
 def _names(ontology: Ontology, language: str) -> "_Names":
     return _Names(ontology, language)
 

@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable
+from io import BytesIO
 from typing import Any
 
 from engine.errors import DocgroveError
@@ -51,6 +52,8 @@ def _parse(content: bytes | str, syntax: str) -> Any:
     from rdflib import Graph
 
     try:
+        if isinstance(content, bytes):
+            return Graph().parse(BytesIO(content), format=syntax)
         return Graph().parse(data=content, format=syntax)
     # rdflib's parsers report bad input with many unrelated kinds of exception.
     except Exception as error:

@@ -1,0 +1,89 @@
+import pytest
+
+from engine.text.languages import stop_words
+from tests.filing import file_away
+
+TEXTS = {
+    "de": {
+        "Steuererklärung": [
+            "Die Steuererklärung muss bis zum Sommer bei dem Amt sein, und sie ist nicht schwer.",
+            "Wer seine Steuererklärung zu spät abgibt, der muss mit einer Strafe rechnen.",
+            "Für die Steuererklärung braucht man alle Belege, die man im Jahr gesammelt hat.",
+        ],
+        "EU-Kommission": [
+            "Die EU-Kommission hat am Montag einen Plan vorgelegt, der nicht allen gefällt.",
+            "Nach der Sitzung wollte die EU-Kommission dazu noch nichts sagen.",
+            "Auch von der EU-Kommission kam am Montag eine scharfe Rüge.",
+        ],
+    },
+    "fr": {
+        "Déclaration d'impôts": [
+            "La déclaration d'impôts doit être envoyée avant la fin du printemps.",
+            "Nous avons reçu votre déclaration d’impôts, et elle est complète.",
+            "Pour une déclaration d'impôts, il faut garder tous les reçus.",
+        ],
+        "Pommes de terre": [
+            "Les pommes de terre sont cuites dans une grande casserole.",
+            "Il faut planter des pommes de terre quand le sol est chaud.",
+            "Avec les pommes de terre, nous avons fait une purée.",
+        ],
+    },
+    "es": {
+        "Cambio climático": [
+            "El cambio climático es una amenaza para las costas del sur.",
+            "Los científicos dicen que el cambio climático se acelera.",
+            "Contra el cambio climático no hay una sola receta.",
+        ],
+        "Hipoteca": [
+            "La hipoteca se paga en el banco durante los primeros días.",
+            "Para pedir una hipoteca hay que tener un sueldo fijo.",
+            "Con la hipoteca que firmamos, la casa ya es nuestra.",
+        ],
+    },
+    "zh": {
+        "机器学习": [
+            "机器学习需要大量数据。研究人员用机器学习识别图片。",
+            "这门课介绍机器学习方法，学生通过机器学习完成作业。",
+            "公司把机器学习应用于推荐。机器学习改变了行业。",
+        ],
+        "足球": [
+            "昨晚的足球很精彩。孩子们喜欢踢足球。",
+            "足球是世界第一运动，看足球让人兴奋。",
+            "学校成立足球队，每周练习足球。",
+        ],
+    },
+    "ja": {
+        "確定申告": [
+            "確定申告は三月までに行います。初めての確定申告は難しい。",
+            "領収書を集めて確定申告をしました。確定申告が終わった。",
+            "税務署で確定申告について聞いた。確定申告には印鑑がいる。",
+        ],
+        "スマートフォン": [
+            "新しいスマートフォンを買いました。スマートフォンは軽い。",
+            "スマートフォンの電池が切れた。母もスマートフォンを使う。",
+            "駅でスマートフォンをなくした。スマートフォンが戻った。",
+        ],
+    },
+}
+
+
+@pytest.mark.parametrize("language", TEXTS)
+def test_text_without_an_ontology_gets_phrase_labels(language):
+    labels = file_away(TEXTS[language]).labels()
+    assert [label.text for label in labels.values()] == list(labels)
+    assert [label.concept for label in labels.values()] == [None, None]
+
+
+def test_each_language_of_a_mixed_library_names_its_own_groups():
+    groups = {name: texts for each in TEXTS.values() for name, texts in each.items()}
+    assert file_away(groups).names() == {name: name for name in groups}
+
+
+def test_english_that_quotes_german_takes_none_of_its_stop_words():
+    english = [
+        f"It was {n} when they told us that it would be the war, und nicht, und nicht, as it was."
+        for n in range(3)
+    ]
+    label = file_away({"a": english, **TEXTS["de"]}).labels()["a"]
+    assert label.text == "War"
+    assert not set(" ".join(label.keywords).split()) & stop_words("de") - {"war"}

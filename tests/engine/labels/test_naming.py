@@ -1,0 +1,237 @@
+import random
+import re
+import subprocess
+import sys
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from engine.labels import batches
+from engine.labels.naming import Node, name_groups, name_unions
+from engine.ontology.own import Concept, Ontology
+from engine.text.languages import stemmer, stop_words
+from tests.filing import file_away
+from tests.writing import SUBJECTS, message, prose
+
+WORDS = {
+    "hockey": "hockey hockey puck goalie rink skates playoffs team",
+    "baseball": "baseball baseball pitcher inning batter bullpen outfield team",
+    "cricket": "cricket cricket wicket bowler batsman umpire innings team",
+    "garden": "garden compost seeds soil weeds tomatoes seedlings plants",
+    "tax": "tax tax refund deduction income allowance accountant receipts",
+}
+
+
+def about(words, count=8):
+    chance = random.Random(words)
+    pool = words.split()
+    glue = ["the", "and the", "with a", "for the", "or"]
+    return [
+        " ".join(f"{chance.choice(glue)} {chance.choice(pool)}" for _ in range(14)) + "."
+        for _ in range(count)
+    ]
+
+
+def around(phrase, words, count=6):
+    return [f"It is the {phrase}, {text} So to the {phrase}." for text in about(words, count)]
+
+
+def name_of(texts, **options):
+    return file_away({"it": texts, "garden": about(WORDS["garden"])}).names(**options)["it"]
+
+
+@pytest.fixture(scope="module")
+def library():
+    sports = {f"sport/{name}": about(WORDS[name]) for name in ("hockey", "baseball", "cricket")}
+    return file_away({**sports, "garden": about(WORDS["garden"]), "tax": about(WORDS["tax"])})
+
+
+def test_groups_get_the_names_that_a_person_would_write(library):
+    assert library.names() == {
+        "garden": "Gardening",
+        "sport": "Sport",
+        "sport/baseball": "Baseball",
+        "sport/cricket": "Cricket",
+        "sport/hockey": "Hockey",
+        "tax": "Taxes",
+    }
+
+
+def test_the_concept_path_runs_down_to_the_sense_that_the_keywords_support(library):
+    labels = library.labels()
+    assert labels["sport/cricket"].concept.endswith("game > cricket")
+    assert labels["sport/hockey"].concept.endswith("> ice hockey")
+    insects = about("cricket cricket grasshopper beetle insects larvae wings antennae")
+    filed = file_away({"all/a": insects, "all/b": about("beetle insects larvae wings moth")})
+    assert filed.labels()["all/a"].concept.endswith("insect > cricket")
+
+
+def test_a_name_is_not_given_the_path_of_a_common_noun():
+    filed = file_away({"a": around("Apple", "Apple iMac iPod Cupertino"), "b": about(WORDS["tax"])})
+    assert (filed.labels()["a"].text, filed.labels()["a"].concept) == ("Apple", None)
+
+
+def test_a_wordnet_concept_covers_what_no_one_phrase_does():
+    metals = ["copper", "zinc", "nickel", "aluminium", "tungsten", "cobalt", "titanium", "chromium"]
+    assert name_of([f"We have {each}, and more of the {each}." for each in metals * 2]) == "Metal"
+
+
+def test_a_group_about_two_things_names_both():
+    texts = about("chess chess openings") + about("invoices invoices")
+    assert name_of(texts) in ("Chess and invoices", "Invoices and chess")
+
+
+@pytest.mark.parametrize(
+    "phrase",
+    ["Bank of England", "Crohn's disease", "non-stick skillet", "New York", "CD-ROM", "iPod"],
+)
+def test_a_phrase_keeps_its_natural_spelling(phrase):
+    texts = [f"It is the {phrase}, {n} and so on. So to the {phrase}." for n in range(5)]
+    assert name_of(texts) == (phrase.capitalize() if phrase.islower() else phrase)
+
+
+def test_a_shouted_heading_is_written_plainly():
+    texts = [message("LUNAR COLONY", f"That is {n}.", sender=f"{n}@example.org") for n in range(5)]
+    assert name_of(texts) == "Lunar colony"
+
+
+def test_a_person_is_given_their_full_name():
+    texts = [
+        f"So Ana Brankovic was {n}. Brankovic is here, and Brankovic is not." for n in range(5)
+    ]
+    assert name_of(texts) == "Ana Brankovic"
+
+
+def test_numbers_addresses_markup_and_empty_words_are_never_chosen():
+    noise = (
+        "Re: document 2024, miscellaneous, 2024. See http://shop.example.org/list or "
+        "sales@example.org &amp; the document, &amp; miscellaneous &nbsp; Monday, Monday. "
+    )
+    filed = file_away({"a": [f"{noise * (n + 1)} A kayak." for n in range(2)], "b": about("tax")})
+    assert (filed.labels()["a"].text, filed.labels()["a"].keywords[0]) == ("Kayak", "kayak")
+
+
+def test_the_forms_of_one_word_make_one_keyword():
+    filed = file_away({"a": about("invoice invoices invoiced mouse mice"), "b": about("garden")})
+    assert len(filed.labels()["a"].keywords) == 2
+
+
+def test_siblings_from_one_list_are_not_named_after_its_tag_or_footer():
+    footer = "\n\nYou get this from the Zorblax kite fanciers forum because you once joined it.\n"
+    filed = file_away(
+        {
+            f"list/{name}": [
+                message(
+                    f"[Zorblax] {text.split()[-1]}",
+                    text + footer,
+                    sender=f"{name}{n}@example.org",
+                    more="List-Id: <zorblax.example.org>",
+                )
+                for n, text in enumerate(about(WORDS[name]))
+            ]
+            for name in ("hockey", "baseball", "tax")
+        }
+    )
+    labels = filed.labels().values()
+    assert len({label.text for label in labels}) == 4
+    assert not re.search("zorblax|kite|fancier|forum", str(labels), re.I)
+
+
+def test_one_writer_does_not_speak_for_a_group():
+    pet = [message("", f"The zebra, {n}, the zebra.", sender="a@example.org") for n in range(7)]
+    rest = [message("", f"The kayak, {n}, the kayak.", sender=f"{n}@example.org") for n in range(6)]
+    assert name_of(pet + rest).startswith("Kayak")
+
+
+def test_labels_above_and_beside_are_not_repeated():
+    texts = about(WORDS["hockey"])
+    assert name_of(texts) == "Hockey"
+    assert "ockey" not in name_of(texts, above=["Hockey"])
+    assert name_of(texts, beside=["Hockeys"]) != "Hockey"
+
+
+def test_the_query_names_no_group_by_itself():
+    filed = file_away({"a": around("jaguars", "jaguar sedan"), "b": around("jaguar", "prey")})
+    labels = filed.labels(query="Jaguar")
+    assert [label.text for label in labels.values()] == ["Sedan", "Prey"]
+    assert "jaguar" not in str([label.keywords for label in labels.values()])
+
+
+def test_groups_with_nothing_to_tell_them_apart_still_differ():
+    filed = file_away({name: [f"kayak {name}"] for name in "123"} | {"4": ["4"], "5": ["5 5"]})
+    assert len(set(filed.names().values())) == 5
+
+
+def test_no_groups_and_empty_groups_are_no_error(library):
+    assert name_groups(library.terms, []) == []
+    assert name_groups(library.terms, [Node(None, np.arange(0))])[0].text == "No text"
+    assert file_away({"a": ["1 2 3"]}).names() == {"a": "No text"}
+
+
+def test_a_union_is_named_more_broadly_than_its_members():
+    filed = file_away({name: about(words) for name, words in WORDS.items()})
+    paths, nodes = zip(*filed.nodes().items(), strict=True)
+    sports = [paths.index(name) for name in ("baseball", "cricket", "hockey")]
+    labels = name_groups(filed.terms, nodes)
+    unions = name_unions(filed.terms, nodes, labels, [sports[:2], sports])
+    assert unions[1].text == "Sport"
+    assert unions[0].text not in [label.text for label in (*labels, unions[1])]
+
+
+def test_the_users_concepts_are_preferred_under_any_of_their_names(library):
+    ontology = Ontology(
+        (
+            Concept("Saturday games"),
+            Concept("On the ice", ("puck", "rink"), 0),
+            Concept("Ballpark", ("pitcher", "bullpen"), 0),
+            Concept("The Oval", ("wicket", "bowler"), 0),
+            Concept("Sailing", ("yacht",)),
+        )
+    )
+    labels = library.labels(ontology=ontology)
+    assert labels["sport"].text == "Saturday games"
+    assert labels["sport/hockey"].text == "On the ice"
+    assert labels["sport/hockey"].concept == "Saturday games > On the ice"
+    assert labels["tax"].text == "Taxes"
+
+
+def test_a_tree_read_in_batches_gets_the_same_names(library, monkeypatch):
+    whole = library.names()
+    monkeypatch.setattr(batches, "MOST_NODES", 2)
+    assert len(list(batches.batches([*library.nodes().values()]))) == 2
+    assert library.names() == whole
+
+
+def test_the_order_and_names_of_files_change_nothing():
+    groups = {name: about(words) for name, words in WORDS.items()}
+    backwards = {name: texts[::-1] for name, texts in reversed(groups.items())}
+    assert file_away(groups).labels() == file_away(backwards).labels()
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_any_tree_gets_short_clean_labels_that_differ(seed):
+    chance, stem = random.Random(seed), stemmer("en")
+    texts = [prose(chance.choice([*SUBJECTS]), n, chance.randint(2, 60)) for n in range(30)]
+    homes = ["/".join(chance.choices("abc", k=chance.randint(1, 3))) for _ in texts]
+    names = replace(file_away({"all": texts}), homes=homes).names()
+    stems = {path: sorted(map(stem, name.split())) for path, name in names.items()}
+    for path, name in names.items():
+        words = name.lower().split()
+        assert 1 <= len(words) <= 4
+        assert not {words[0], words[-1]} & stop_words("en")
+        parent = path.rpartition("/")[0]
+        kin = [p for p in names if p != path and (p.rpartition("/")[0] == parent or p == parent)]
+        assert stems[path] not in [stems[other] for other in kin]
+
+
+def test_naming_imports_neither_nltk_nor_scikit_learn():
+    script = (
+        "import sys; from tests.filing import file_away;"
+        "print(file_away({'a': ['tax, tax'], 'b': ['garden soil']}).names()['a'],"
+        "{'nltk', 'sklearn'} & set(sys.modules))"
+    )
+    root = Path(__file__).parents[3]
+    done = subprocess.run([sys.executable, "-c", script], cwd=root, capture_output=True, text=True)
+    assert done.stdout.strip() == "Taxes set()"
