@@ -7,14 +7,16 @@ from engine.clustering.estimator import Labels
 from engine.clustering.vectors import Vectors
 from engine.teaching.rounds import centrality
 
-# A member's cosine with the others is at least this, and this share of the usual one there.
-_LEAST = 0.1
-_OF_USUAL = 0.35
+_LOWEST_BAR, _HIGHEST_BAR = 0.1, 0.42
 
 
 def least_fit(fits: NDArray[np.float32]) -> float:
-    """The bar of a group whose members have these cosines with the centre of the others."""
-    return max(_LEAST, _OF_USUAL * float(np.median(fits))) if len(fits) else _LEAST
+    """The bar of a group whose members have these cosines with the centre of the others.
+
+    It is the square of the median, which is about how alike two of its members are.
+    """
+    usual = max(float(np.median(fits)), 0) if fits.size else 0
+    return min(max(usual**2, _LOWEST_BAR), _HIGHEST_BAR)
 
 
 def belongs(points: Vectors, homes: Labels, width: int) -> NDArray[np.bool_]:

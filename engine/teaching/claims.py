@@ -1,4 +1,4 @@
-"""Sorts a library of which only a part is taught: the groups claim subjects, and the rest compete."""
+"""Sorts a library that is taught in part: the groups claim subjects, and the others compete."""
 
 from collections.abc import Sequence
 
@@ -18,7 +18,7 @@ from engine.teaching.subjects import Subjects
 _ROUNDS = 5
 # From cosines to log odds: in a keyword's vote, and in a group's pull towards its seeds.
 _KEYWORD, _ANCHOR = 8, 2
-# Subjects are related if their centres have this cosine.
+# A subject is related to another, or to a keyword, from this cosine on.
 _RELATED = 0.15
 
 
@@ -49,7 +49,8 @@ def first_groups(families: Families, seeds: Sequence[Seeds], subjects: Subjects)
     claims = []
     for each in seeds:
         votes = ballots[families.rows(each.lesson.examples)].sum(axis=0)
-        votes += chances(_KEYWORD * each.keywords @ centres.T).sum(axis=0)
+        near = each.keywords @ centres.T
+        votes += (chances(_KEYWORD * near) * (near > _RELATED)).sum(axis=0)
         claims.append(_claimed(votes, centres))
     claimed = np.array(claims).T[homes]
     groups = np.where(claimed, nearness(families.vectors, seeds), -np.inf).argmax(axis=1)

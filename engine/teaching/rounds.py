@@ -28,7 +28,7 @@ def certain(groups: Labels, width: int) -> Table:
 
 
 def rescored(families: Families, scores: Table, given: Labels) -> Table:
-    """One round, from log odds to log odds, rows by groups. `given` is an example's group, or -1."""
+    """One round. Scores are log odds, rows by groups. `given` is an example's group, or -1."""
     width, shown = scores.shape[1], given >= 0
     homes, say = np.where(shown, given, scores.argmax(axis=1)), chances(scores).max(axis=1)
     say[shown] = 1 + _EXAMPLE_SAY / np.bincount(given[shown])[given[shown]]

@@ -8,17 +8,15 @@ from numpy.typing import NDArray
 
 from engine.clustering.vectors import Vectors, unit_rows
 from engine.grouping.space import Space
+from engine.ontology.related import related_words
 from engine.teaching.lesson import Lesson
-from engine.text.meanings import word_vectors
 
 # The log odds of what cannot be.
 NEVER = -1000
 
 # A whole folder may be taught. So many of its documents are enough to compare others with.
 _MOST_SEEDS = 200
-# A keyword that no document has is replaced by a few of the library's words that are this like it.
-_STAND_INS = 5
-_ALIKE = 0.45
+# From a gap in cosines to log odds.
 _CORRECTION = 10
 
 
@@ -35,16 +33,14 @@ class Seeds:
         return np.vstack([self.examples, self.keywords])
 
 
-def seeds_of(
-    space: Space, lessons: Sequence[Lesson], vocabulary: Sequence[str] = ()
-) -> list[Seeds]:
-    """Lessons that say nothing, such as a keyword that is like no word here, are left out."""
-    seeds = (_seeds(space, lesson, vocabulary) for lesson in lessons)
+def seeds_of(space: Space, lessons: Sequence[Lesson]) -> list[Seeds]:
+    """Lessons that say nothing, such as a keyword that the library lacks, are left out."""
+    seeds = (_seeds(space, lesson) for lesson in lessons)
     return [each for each in seeds if len(each.wanted)]
 
 
-def _seeds(space: Space, lesson: Lesson, vocabulary: Sequence[str]) -> Seeds:
-    found = [_keyword(space, keyword, vocabulary) for keyword in lesson.keywords]
+def _seeds(space: Space, lesson: Lesson) -> Seeds:
+    found = [_keyword(space, keyword) for keyword in lesson.keywords]
     keywords = np.vstack([space.vectors[:0], *(vector for vector in found if vector.any())])
     return Seeds(
         lesson, _vectors(space, lesson.examples), keywords, _vectors(space, lesson.rejected)
@@ -80,11 +76,10 @@ def _vectors(space: Space, ids: Sequence[int]) -> Vectors:
     return distinct[:: len(distinct) // _MOST_SEEDS + 1]
 
 
-def _keyword(space: Space, keyword: str, vocabulary: Sequence[str]) -> Vectors:
+def _keyword(space: Space, keyword: str) -> Vectors:
+    """Where no document has the word, its synonyms stand in for it."""
     vector = space.of_words([keyword])
-    if vector.any() or not vocabulary:
+    if vector.any():
         return vector
-    meanings = unit_rows(word_vectors([keyword.lower(), *vocabulary]))
-    likeness = meanings[1:] @ meanings[0]
-    nearest = np.argsort(-likeness, kind="stable")[:_STAND_INS]
-    return space.of_words([vocabulary[word] for word in nearest if likeness[word] >= _ALIKE])
+    # Of a phrase, the library might know only some general word.
+    return space.of_words([word for word in related_words(keyword) if word.isalpha()])

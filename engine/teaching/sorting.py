@@ -32,11 +32,9 @@ def sort(
     method: str,
 ) -> Joined:
     """`everything` says that each document belongs in one of the groups."""
-    terms = load_terms()
-    seeds = seeds_of(space, lessons, terms.spellings)
-    if not seeds or not terms.names:
+    if not (seeds := seeds_of(space, lessons)):
         return {}
-    families, taught = gather(space, terms), len(seeds)
+    families, taught = gather(space, load_terms()), len(seeds)
     scores = _scores(families, seeds, None if everything else automatic_tree, method)
     given = families.given([each.lesson for each in seeds])
     homes = np.where(given >= 0, given, scores.argmax(axis=1))
