@@ -1,5 +1,6 @@
 """Answers queries from the index."""
 
+import os
 import struct
 import threading
 from collections.abc import Callable, Collection
@@ -20,6 +21,9 @@ from engine.search.indexing import store_state
 from engine.search.scoring import Groups, Scorer
 from engine.store.store import Store
 
+# Mapping the files afresh is a good part of a search, but Windows cannot delete a mapped file.
+_MAY_STAY_MAPPED = os.name != "nt"
+
 
 class Finder:
     """Usable from any thread. It follows the index and the store as they change."""
@@ -29,6 +33,7 @@ class Finder:
         self._folder = index_folder(store.folder)
         self._lock = threading.Lock()
         self._known: tuple[Manifest, tuple[int, ...], Catalogue] | None = None
+        self._kept: Snapshot | None = None
 
     def search(
         self,
@@ -55,7 +60,7 @@ class Finder:
 
     def close(self) -> None:
         with self._lock:
-            self._known = None
+            self._known = self._kept = None
 
     def _snapshot(self) -> Snapshot:
         """Tries again for as long as an update replaces files under it."""
@@ -64,14 +69,18 @@ class Finder:
             while True:
                 with suppress(OSError):
                     if manifest and manifest.is_sound(self._folder):
-                        return Snapshot(self._folder, manifest, self._catalogue(manifest))
+                        return self._opened(manifest)
                 tried, manifest = manifest, read_manifest(self._folder)
                 if manifest == tried:
                     raise IndexUnusable
 
-    def _catalogue(self, manifest: Manifest) -> Catalogue:
+    def _opened(self, manifest: Manifest) -> Snapshot:
         state = store_state(self._store)
         if not self._known or self._known[:2] != (manifest, state):
             existing = None if state == manifest.state else self._store.documents.ids()
             self._known = manifest, state, Catalogue(self._folder, manifest, existing)
-        return self._known[2]
+            self._kept = None
+        snapshot = self._kept or Snapshot(self._folder, manifest, self._known[2])
+        if _MAY_STAY_MAPPED:
+            self._kept = snapshot
+        return snapshot

@@ -41,7 +41,7 @@ class Catalogue:
 
 
 class Snapshot:
-    """Lives for one search, so that no file stays open to stop an update on Windows."""
+    """Keeps its segments' files mapped for as long as it lives."""
 
     def __init__(self, folder: Path, manifest: Manifest, catalogue: Catalogue) -> None:
         self.catalogue = catalogue
@@ -51,9 +51,11 @@ class Snapshot:
     def size(self) -> int:
         return int(self.catalogue.live.sum())
 
-    def occurrences(self, fields: Sequence[Field], words: Sequence[str], prefix: bool) -> Ints:
+    def occurrences(
+        self, fields: Sequence[Field], words: Sequence[str], prefix: bool
+    ) -> NDArray[np.int32]:
         """How often the words stand in a row in each field of each document: Field x rows."""
-        counts = np.zeros((len(Field), len(self.catalogue.ids)), np.int64)
+        counts = np.zeros((len(Field), len(self.catalogue.ids)), np.int32)
         start = 0
         for segment in self._segments:
             if (found := _occurrences(segment, fields, words, prefix)) is not None:
@@ -85,7 +87,7 @@ class Snapshot:
 
 def _occurrences(
     segment: Segment, fields: Sequence[Field], words: Sequence[str], prefix: bool
-) -> Ints | None:
+) -> NDArray[np.number] | None:
     places = len(Field) * segment.documents
     shared = np.ones(places, np.bool_)
     postings = []
@@ -94,7 +96,7 @@ def _occurrences(
         if not len(terms):
             return None
         postings.append(segment.postings(terms))
-        counts = np.bincount(postings[-1].places, postings[-1].counts, places).astype(np.int64)
+        counts = np.bincount(postings[-1].places, postings[-1].counts, places)
         if len(words) == 1:
             return counts
         shared &= counts > 0

@@ -70,8 +70,11 @@ def test_an_empty_library_has_an_index_that_finds_nothing(shelve):
     assert shelf.search("heron OR NOT hern").total == 0
 
 
-def test_follows_additions_edits_and_deletions(shelve):
+@pytest.mark.parametrize("stays_mapped", [True, False])
+def test_follows_additions_edits_and_deletions(shelve, monkeypatch, stays_mapped):
+    monkeypatch.setattr("engine.search.finder._MAY_STAY_MAPPED", stays_mapped and os.name != "nt")
     shelf = shelve(BIRDS)
+    assert shelf.search("heron").total == 12
     shelf.put({"bird1": "A stork instead.", "bird2": None, "new": "Another heron."}, index=False)
     assert not index_is_current(shelf.store)
     assert shelf.search("heron").total == 11, "a deleted document goes before the index is updated"
