@@ -110,7 +110,7 @@ def _view_items(window: MainWindow, do: Commands) -> list[Item]:
     )
     fold.setCheckable(True)
     fold.setChecked(True)
-    themes = {name.capitalize(): partial(window.set_theme, name) for name in THEMES}
+    themes = {f"&{name.capitalize()}": partial(window.set_theme, name) for name in THEMES}
     return [
         *(*views, None, *lenses, *breadths, None),
         *(_menu(window, "&Sort the list by", orders), fold, None),
@@ -119,7 +119,7 @@ def _view_items(window: MainWindow, do: Commands) -> list[Item]:
         do.action("&Next pane", partial(space.next_pane, 1), "F6", always),
         do.action("Pre&vious pane", partial(space.next_pane, -1), "Shift+F6", always),
         None,
-        _menu(window, "T&heme", _one_of(do, themes, window.preferences.theme.capitalize())),
+        _menu(window, "T&heme", _one_of(do, themes, f"&{window.preferences.theme.capitalize()}")),
     ]
 
 

@@ -21,7 +21,8 @@ from engine.progress import Progress
 from gui.hosting import Call, Line, Reply, host
 
 _CANCEL_POLL_SECONDS = 0.03
-_CLOSING_SECONDS = 0.7
+# Past this it has hung, and the library is safe against being killed.
+_CLOSING_SECONDS = 3
 _GONE = (
     "Docgrove's background process has stopped, perhaps for want of memory. "
     "Nothing that was saved is lost. Please start Docgrove again."

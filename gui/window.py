@@ -4,7 +4,7 @@ import threading
 from collections.abc import Sequence
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
 
@@ -28,7 +28,8 @@ from gui.wording import quoted
 from gui.workspace import Workspace
 from resources import SAMPLE_LIBRARY
 
-_FIRST_SIZE = 1280, 800
+_FIRST_SIZE = QSize(1280, 800)
+_TITLE_BAR = 40
 
 
 class MainWindow(QMainWindow):
@@ -42,7 +43,9 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         if not self.restoreGeometry(preferences.layout("window")):
             room = self.screen().availableGeometry()
-            self.resize(min(_FIRST_SIZE[0], room.width()), min(_FIRST_SIZE[1], room.height()))
+            self.resize(_FIRST_SIZE.boundedTo(room.size()))
+            if room.height() < _FIRST_SIZE.height() + _TITLE_BAR:
+                self.setWindowState(Qt.WindowState.WindowMaximized)
         self._open(library)
         QApplication.styleHints().colorSchemeChanged.connect(self._apply_theme)
 

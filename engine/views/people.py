@@ -59,6 +59,10 @@ def _same_owner(spellings: list[Spelling]) -> Iterator[Pair]:
     agreeing = [other for other in named if _could_be_one(named[0].words, other.words)]
     nicknames = {spelling.words for spelling in spellings if len(spelling.words) == 1}
     shared = len(agreeing) < len(named) or len(nicknames) > _MOST_NICKNAMES
+    first_named = next((spelling for spelling in spellings if spelling.name), None)
+    if first_named and not first_named.personal:
+        # A list or an office, which the bare address stands for too.
+        yield from ((first_named, bare) for bare in spellings if not bare.name)
     joined = agreeing if shared else spellings
     yield from ((joined[0], other) for other in joined[1:])
 

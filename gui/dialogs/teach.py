@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass
+from itertools import chain, repeat
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
@@ -81,11 +82,11 @@ class TeachDialog(Dialog):
         self.proceed.setEnabled(bool(self.lesson().name))
 
     def _look_up(self, library: Library) -> tuple[list[str], list[str]]:
-        entries = library.entries(self._examples[:_EXAMPLES_NAMED])
-        return [entry.title for entry in entries], library.mail_labels()
+        entries = library.entries(self._examples[: 10 * _EXAMPLES_NAMED])
+        return list(dict.fromkeys(entry.title for entry in entries)), library.mail_labels()
 
     def _show(self, titles: list[str], mail_labels: list[str]) -> None:
-        for line, title in zip(self._titles, titles, strict=False):
+        for line, title in zip(self._titles, chain(titles, repeat("")), strict=False):
             line.say(title)
         for name in mail_labels:
             self.mail_label.addItem(name, name)

@@ -14,6 +14,17 @@ PART_LENGTH = 20_000
 _WRAPPED_LINE = re.compile(r"^([^>\n][^\n]{48,88}[^\n.!?:])\n(?=[^\W\d_])", re.MULTILINE)
 _QUOTATION = re.compile(r"(?:^>.*\n?)+", re.MULTILINE)
 
+# The same inside a quotation, where the next line repeats the marks.
+_WRAPPED_QUOTATION = re.compile(r"^(>[> ]*+)([^\n]{44,88}(?:\n\1[^\W_][^\n]*)+)", re.MULTILINE)
+_LONGEST_MESSAGE = 200_000
+
+
+def join_quoted_lines(message: str) -> str:
+    """They were wrapped for a wider pane than the preview, and would come out ragged."""
+    if len(message) > _LONGEST_MESSAGE:
+        return message
+    return _WRAPPED_QUOTATION.sub(lambda run: run[1] + run[2].replace(f"\n{run[1]}", " "), message)
+
 
 @dataclass(frozen=True)
 class Part:

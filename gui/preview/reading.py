@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from engine.library import Library
 from engine.records import Entry
-from gui.preview.passages import Passages
+from gui.preview.passages import Passages, join_quoted_lines
 from gui.preview.pdf import page_shapes
 from gui.preview.related import Kin, read_relatives
 from gui.scope import Search
@@ -30,6 +30,8 @@ def read_document(library: Library, document: int, search: Search | None) -> Rea
     if not entries:
         return None
     entry, text = entries[0], library.text(document)
+    if entry.format == "email":
+        text = join_quoted_lines(text)
     # The heading already shows the title.
     if not search:
         text = text.removeprefix(f"{entry.title}\n").lstrip("\n") or text

@@ -80,3 +80,11 @@ def test_any_spelling_gets_a_name_whatever_the_order(spellings):
     names = join_spellings(dict.fromkeys(spellings, 1))
     assert names == join_spellings(dict.fromkeys(reversed(spellings), 1))
     assert all(names[spelling] for spelling in spellings)
+
+
+def test_the_bare_address_of_a_list_goes_with_its_usual_name():
+    names = ["Hikers", "hikers!", "walkies", "Ada Byron", "Tom Hardy"]
+    counts = {f"{name} <list@example.org>": 9 - rank for rank, name in enumerate(names)}
+    joined = join_spellings({**counts, "list@example.org": 50})
+    assert joined["list@example.org"] == "Hikers"
+    assert joined["Ada Byron <list@example.org>"] == "Ada Byron"
