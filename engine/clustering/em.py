@@ -51,7 +51,7 @@ def information_gain(presence: csr_array, labels: Labels, n_clusters: int) -> Ta
     return (_disorder(sizes) - _disorder(having) - _disorder(sizes - having)) / sizes.sum()
 
 
-def _disorder(counts: Table) -> Table:
+def _disorder(counts: np.ndarray) -> Table:
     """Each column's entropy, times its total."""
     totals = counts.sum(axis=0)
     return xlogy(totals, totals) - xlogy(counts, counts).sum(axis=0)

@@ -3,13 +3,13 @@
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
 from hashlib import blake2b
-from typing import Self
+from typing import Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, issparse
 
-Matrix = NDArray[np.generic] | csr_array
+Matrix: TypeAlias = NDArray[np.generic] | csr_array
 Labels = NDArray[np.int64]
 
 

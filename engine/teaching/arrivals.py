@@ -9,8 +9,9 @@ from engine.clustering.vectors import Vectors, membership, unit_rows
 from engine.grouping.space import Space
 from engine.teaching.bayes import Table
 from engine.teaching.belonging import least_fit
+from engine.teaching.corrections import drawn, repelled
 from engine.teaching.rounds import centrality
-from engine.teaching.seeds import NEVER, Seeds, corrections
+from engine.teaching.seeds import NEVER, Seeds
 
 _NEIGHBOURS = 15
 # In a vast library a sample of this size votes.
@@ -37,14 +38,16 @@ def judge(
     batches = np.array_split(vectors, len(vectors) // _AT_ONCE + 1)
     scores = np.vstack([_votes(batch, known, parties, none + 1) for batch in batches])
     central = vectors @ unit_rows(membership(parties, none + 1) @ known)[:none].T
-    scores[:, :none] += corrections(vectors, seeds, central.max(axis=1))
     if everything:
         scores[:, :none] += _CENTRE * central
         scores[:, none] = NEVER / 2
     for group, each in enumerate(seeds):
+        points, members = space.points[rows], space.points[homes == group]
+        scores[:, group] += drawn(vectors, each, central.max(axis=1))
+        scores[:, group] -= repelled(points, each, members)
         out = np.isin(space.ids[rows], each.lesson.rejected)
         if not everything:
-            out |= ~_fit(space.points[rows], space.points[homes == group], each.keywords)
+            out |= ~_fit(points, members if len(members) else each.keywords)
         scores[out, group] = NEVER
     return scores
 
@@ -58,7 +61,6 @@ def _votes(vectors: Vectors, known: Vectors, parties: Labels, width: int) -> Tab
     return np.log(votes / weights.sum(axis=1, keepdims=True) + 0.01)
 
 
-def _fit(points: Vectors, members: Vectors, keywords: Vectors) -> np.ndarray:
-    members = members if len(members) else keywords
+def _fit(points: Vectors, members: Vectors) -> np.ndarray:
     bar = least_fit(centrality(members, np.zeros(len(members), dtype=np.int64), 1))
     return points @ unit_rows(members.sum(axis=0, keepdims=True))[0] >= bar

@@ -9,7 +9,7 @@ from engine.clustering.estimator import Labels
 from engine.clustering.vectors import Vectors, membership, renumber, unit_rows
 from engine.teaching.bayes import Table
 from engine.teaching.belonging import belongs
-from engine.teaching.families import Families
+from engine.teaching.families import FamilyTable
 from engine.teaching.rounds import certain, chances, rescored
 from engine.teaching.seeds import Seeds, nearness
 from engine.teaching.sizes import held_to
@@ -22,7 +22,7 @@ _KEYWORD, _ANCHOR = 8, 2
 _RELATED = 0.15
 
 
-def compete(families: Families, seeds: Sequence[Seeds], subjects: Subjects) -> Table:
+def compete(families: FamilyTable, seeds: Sequence[Seeds], subjects: Subjects) -> Table:
     """Rows by groups, as log odds. The taught groups come first, and then their rivals."""
     lessons, taught = [each.lesson for each in seeds], len(seeds)
     start, given = first_groups(families, seeds, subjects), families.given(lessons)
@@ -40,7 +40,7 @@ def compete(families: Families, seeds: Sequence[Seeds], subjects: Subjects) -> T
     return scores
 
 
-def first_groups(families: Families, seeds: Sequence[Seeds], subjects: Subjects) -> Labels:
+def first_groups(families: FamilyTable, seeds: Sequence[Seeds], subjects: Subjects) -> Labels:
     """For each row, a taught group, or else a rival, numbered after them."""
     homes, width = subjects.scores.argmax(axis=1), subjects.scores.shape[1]
     centres = unit_rows(membership(homes, width) @ families.vectors)

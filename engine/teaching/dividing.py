@@ -7,7 +7,7 @@ import numpy as np
 from engine.clustering.estimator import Labels
 from engine.clustering.vectors import membership
 from engine.teaching.bayes import Table
-from engine.teaching.families import Families
+from engine.teaching.families import FamilyTable
 from engine.teaching.rounds import rescored
 from engine.teaching.seeds import Seeds, nearness
 from engine.teaching.sizes import held_to, look_even, totals
@@ -19,7 +19,7 @@ _FIRM = 2.5
 _PRIOR = 1.5
 
 
-def divide(families: Families, seeds: Sequence[Seeds]) -> Table:
+def divide(families: FamilyTable, seeds: Sequence[Seeds]) -> Table:
     """Rows by groups, as log odds."""
     lessons = [each.lesson for each in seeds]
     given, barred = families.given(lessons), families.barred(lessons)

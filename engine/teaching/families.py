@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, hstack
 
 from engine.clustering.vectors import Vectors, membership, renumber, unit_rows
+from engine.grouping.families import find_families
 from engine.grouping.space import Space
 from engine.teaching.lesson import Lesson
 from engine.teaching.seeds import NEVER
@@ -20,7 +21,7 @@ _AUTHOR_USES = 8
 
 
 @dataclass(frozen=True, slots=True)
-class Families:
+class FamilyTable:
     # For each document, its id and its family's row.
     ids: NDArray[np.int64]
     of_document: NDArray[np.int64]
@@ -53,17 +54,17 @@ class Families:
         return odds
 
 
-def gather(space: Space, terms: Terms) -> Families:
+def gather(space: Space, terms: Terms) -> FamilyTable:
     corpus, rows = terms.corpus, space.rows(terms.corpus.ids.tolist())
-    families = renumber(corpus.families)
-    summing = csr_array(membership(families) * ~corpus.repeats)
+    families = find_families(terms)
+    summing = families.members
     counts = hstack([terms.counts, _AUTHOR_USES * _authors(corpus.details)], format="csr")
     weights = summing @ unit_sparse_rows(weigh(counts, "sublinear"))
     shared = np.flatnonzero(np.bincount(weights.indices, minlength=weights.shape[1]) > 1)
-    return Families(
+    return FamilyTable(
         corpus.ids,
-        families,
-        summing.sum(axis=1),
+        families.of_row,
+        families.sizes,
         unit_rows(summing @ space.vectors[rows]),
         unit_rows(summing @ space.points[rows]),
         summing @ terms.counts,

@@ -8,7 +8,7 @@ from engine.clustering.em import FilteredEM
 from engine.clustering.estimator import Labels
 from engine.clustering.seeded_kmeans import SeededKMeans
 from engine.teaching.bayes import Table
-from engine.teaching.families import Families
+from engine.teaching.families import FamilyTable
 from engine.teaching.rounds import centrality
 from engine.teaching.seeds import Seeds, nearness
 from engine.text.weights import unit_sparse_rows, weigh
@@ -16,7 +16,9 @@ from engine.text.weights import unit_sparse_rows, weigh
 _STAND_INS = 3
 
 
-def sort_by(method: str, families: Families, seeds: Sequence[Seeds], start: Labels | None) -> Table:
+def sort_by(
+    method: str, families: FamilyTable, seeds: Sequence[Seeds], start: Labels | None
+) -> Table:
     """Rows by groups, as log odds. The groups of `start` beyond the taught ones are rivals."""
     lessons = [each.lesson for each in seeds]
     given = _examples(families, seeds, start)
@@ -31,7 +33,7 @@ def sort_by(method: str, families: Families, seeds: Sequence[Seeds], start: Labe
     return scores
 
 
-def _examples(families: Families, seeds: Sequence[Seeds], start: Labels | None) -> Labels:
+def _examples(families: FamilyTable, seeds: Sequence[Seeds], start: Labels | None) -> Labels:
     """These methods learn from documents, so the nearest few stand in for keywords and rivals."""
     given = families.given([each.lesson for each in seeds])
     near = nearness(families.vectors, seeds)

@@ -5,7 +5,7 @@ import numpy as np
 from engine.clustering.estimator import Labels
 from engine.clustering.vectors import Vectors, membership, unit_rows
 from engine.teaching.bayes import Table, word_scores
-from engine.teaching.families import Families
+from engine.teaching.families import FamilyTable
 
 # What the words weigh, and the cosine with a group's centre.
 _WORDS = 6
@@ -27,7 +27,7 @@ def certain(groups: Labels, width: int) -> Table:
     return np.where(groups[:, None] == np.arange(width), 0, -100).astype(np.float32)
 
 
-def rescored(families: Families, scores: Table, given: Labels) -> Table:
+def rescored(families: FamilyTable, scores: Table, given: Labels) -> Table:
     """One round. Scores are log odds, rows by groups. `given` is an example's group, or -1."""
     width, shown = scores.shape[1], given >= 0
     homes, say = np.where(shown, given, scores.argmax(axis=1)), chances(scores).max(axis=1)

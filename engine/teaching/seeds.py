@@ -16,8 +16,6 @@ NEVER = -1000
 
 # A whole folder may be taught. So many of its documents are enough to compare others with.
 _MOST_SEEDS = 200
-# From a gap in cosines to log odds.
-_CORRECTION = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,6 +24,8 @@ class Seeds:
     # A row for each that has a place in the space.
     examples: Vectors
     keywords: Vectors
+    # Not blended with their neighbours, which would hide what sets them apart.
+    accepted: Vectors
     rejected: Vectors
 
     @property
@@ -42,8 +42,9 @@ def seeds_of(space: Space, lessons: Sequence[Lesson]) -> list[Seeds]:
 def _seeds(space: Space, lesson: Lesson) -> Seeds:
     found = [_keyword(space, keyword) for keyword in lesson.keywords]
     keywords = np.vstack([space.vectors[:0], *(vector for vector in found if vector.any())])
+    examples, rejected = _rows(space, lesson.examples), _rows(space, lesson.rejected)
     return Seeds(
-        lesson, _vectors(space, lesson.examples), keywords, _vectors(space, lesson.rejected)
+        lesson, space.vectors[examples], keywords, space.points[examples], space.points[rejected]
     )
 
 
@@ -52,27 +53,11 @@ def nearness(vectors: Vectors, seeds: Sequence[Seeds]) -> NDArray[np.float32]:
     return vectors @ unit_rows(np.array([each.wanted.sum(axis=0) for each in seeds])).T
 
 
-def corrections(vectors: Vectors, seeds: Sequence[Seeds], usual: NDArray[np.float32]) -> Vectors:
-    """Rows by groups: what to add to the log odds of those that are very like a judged document.
-
-    `usual` is each row's cosine with the nearest centre. Only a closer likeness than that counts.
-    """
-    columns = []
-    for each in seeds:
-        wanted = np.maximum(_closeness(vectors, each.wanted), usual)
-        columns.append(wanted - usual - (_closeness(vectors, each.rejected) - wanted).clip(0) * 2)
-    return _CORRECTION * np.array(columns).T
-
-
-def _closeness(vectors: Vectors, others: Vectors) -> NDArray[np.float32]:
-    """Each vector's cosine with the nearest of the others, and at least 0."""
-    return (vectors @ others.T).max(axis=1, initial=0)
-
-
-def _vectors(space: Space, ids: Sequence[int]) -> Vectors:
-    vectors = space.vectors[space.rows_held(ids)]
-    # Sorted by content, and with copies counted once.
-    distinct = np.unique(vectors[vectors.any(axis=1)], axis=0)
+def _rows(space: Space, ids: Sequence[int]) -> NDArray[np.int64]:
+    """In an order that depends on content alone, with copies counted once."""
+    rows = space.rows_held(ids)
+    rows = rows[space.vectors[rows].any(axis=1)]
+    distinct = rows[np.unique(space.points[rows], axis=0, return_index=True)[1]]
     return distinct[:: len(distinct) // _MOST_SEEDS + 1]
 
 

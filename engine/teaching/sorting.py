@@ -11,11 +11,12 @@ from engine.teaching.arrivals import judge
 from engine.teaching.bayes import Table
 from engine.teaching.belonging import belongs
 from engine.teaching.claims import compete, first_groups
+from engine.teaching.corrections import drawn, repelled
 from engine.teaching.dividing import divide
-from engine.teaching.families import Families, gather
+from engine.teaching.families import FamilyTable, gather
 from engine.teaching.lesson import Lesson
 from engine.teaching.rounds import centrality, chances
-from engine.teaching.seeds import NEVER, Seeds, corrections, seeds_of
+from engine.teaching.seeds import NEVER, Seeds, seeds_of
 from engine.teaching.subjects import find_subjects
 from engine.text.terms import Terms
 
@@ -40,7 +41,9 @@ def sort(
     homes = np.where(given >= 0, given, scores.argmax(axis=1))
     if method == "auto":
         usual = centrality(families.vectors, homes, scores.shape[1]).max(axis=1)
-        scores[:, :taught] += corrections(families.vectors, seeds, usual)
+        for group, each in enumerate(seeds):
+            scores[:, group] += drawn(families.vectors, each, usual)
+            scores[:, group] -= repelled(families.points, each, families.points[homes == group])
     if not everything:
         scores[:, :taught] += NEVER * ~belongs(families.points, homes, scores.shape[1])[:, :taught]
     scores[given >= 0, given[given >= 0]] = -NEVER
@@ -66,7 +69,9 @@ def sort_arrivals(
     return _joined(space.ids[rows], judge(space, rows, homes, seeds, everything), seeds)
 
 
-def _scores(families: Families, seeds: Sequence[Seeds], rivals: Tree | None, method: str) -> Table:
+def _scores(
+    families: FamilyTable, seeds: Sequence[Seeds], rivals: Tree | None, method: str
+) -> Table:
     subjects = None if rivals is None else find_subjects(families, rivals)
     if method == "auto":
         return compete(families, seeds, subjects) if subjects else divide(families, seeds)

@@ -8,7 +8,7 @@ from engine.clustering.estimator import Labels
 from engine.clustering.vectors import Vectors, membership, spherical_kmeans
 from engine.records import Tree
 from engine.teaching.bayes import Table
-from engine.teaching.families import Families
+from engine.teaching.families import FamilyTable
 from engine.teaching.rounds import certain, rescored
 from engine.teaching.sizes import held_to, totals
 
@@ -27,12 +27,13 @@ class Subjects:
     worth: np.ndarray
 
 
-def find_subjects(families: Families, tree: Tree) -> Subjects:
+def find_subjects(families: FamilyTable, tree: Tree) -> Subjects:
     """The top-level groups, with the largest divided. The unsorted make one more."""
     tops = np.full(len(families), -1)
     for top, group in enumerate(tree.groups):
         tops[families.rows(group.members())] = top
-    subjects, sizes = np.zeros_like(tops), []
+    subjects = np.zeros_like(tops)
+    sizes: list[float] = []
     for top in np.unique(tops):
         rows = np.flatnonzero(tops == top)
         size = families.sizes[rows].sum()

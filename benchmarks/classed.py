@@ -1,0 +1,36 @@
+"""A public corpus, read and tokenised, with each document's class."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from benchmarks import harness
+from engine.intake.loose import read_loose
+from engine.text.corpus import Corpus
+
+
+@dataclass(frozen=True, slots=True)
+class Classed:
+    corpus: Corpus
+    classes: NDArray[np.str_]
+
+    def sample(self, sizes: Mapping[str, int], seed: int) -> "Classed":
+        """So many distinct documents of each class, at random."""
+        rng = np.random.default_rng(seed)
+        pools = {name: (self.classes == name) & ~self.corpus.repeats for name in sizes}
+        drawn = [rng.permutation(np.flatnonzero(pools[name]))[: sizes[name]] for name in sizes]
+        rows = np.sort(np.concatenate(drawn))
+        return Classed(self.corpus.take(rows), self.classes[rows])
+
+
+@cache
+def classed(name: str) -> Classed:
+    """A document's class is the name of its folder."""
+    loose = read_loose([harness.corpus(name)])
+    loose.store.close()
+    folders = [Path(entry.path).parent.name for entry in loose.entries]
+    return Classed(loose.corpus, np.array(folders))

@@ -1,0 +1,3 @@
+from tests.engine.grouping.conftest import pile
+
+__all__ = ["pile"]
