@@ -3,18 +3,19 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from engine.clustering.cloud import Cloud, shared_columns
+from engine.clustering.cloud import Cloud, shared_terms
 from engine.clustering.estimator import Labels
 from engine.clustering.vectors import Vectors, cluster_sums, renumber, unit_rows
+from engine.text.blocks import blocks
 
 # If all moved at once, neighbours would swap places for ever.
 _MOVING = 0.7
 
-_ROUNDS = 8
-# What each word adds to every cluster, as a share of an average row.
+_ROUNDS = 4
+# Every cluster starts with this much of each word, where an average row has 1 in all.
 _SMOOTHING = 0.1
 # How far each kind of evidence counts.
-_WORDS, _VECTOR, _NEIGHBOURS, _SIZE = 40, 5, 2, 0.5
+_WORDS, _VECTOR, _NEIGHBOURS, _SIZE = 28, 5, 3, 0.6
 
 
 def tightness(sums: Vectors, labels: Labels) -> float:
@@ -41,18 +42,20 @@ def tighten(sums: Vectors, labels: Labels, rounds: int = 8) -> Labels:
 
 def refine(cloud: Cloud, labels: Labels) -> Labels:
     """Lets every word have a say, by rounds of naive Bayes, beside vectors and neighbours."""
-    words = shared_columns(cloud.words)
+    words = cloud.words[:, shared_terms(cloud.words)]
     if not words.nnz or not labels.any():
         return labels
-    words = words * np.float32(len(cloud) / words.sum())
+    words.data *= len(cloud) / words.data.sum()
     lengths, rows = np.maximum(words.sum(axis=1), 1e-6), np.arange(len(cloud))
     links = np.maximum(cloud.graph.sum(axis=1), 1e-6)[:, None]
+    usual = words.sum(axis=0) * np.float32(words.shape[1] / len(cloud))
+    prior = _SMOOTHING * (1 + usual[:, None]) / 2
     chances = np.eye(labels.max() + 1, dtype=np.float32)[labels]
     for _ in range(_ROUNDS):
         labels = chances.argmax(axis=1)
         held = np.zeros_like(chances)
         held[rows, labels] = chances[rows, labels]
-        scores = _WORDS * _likelihoods(words, held, labels) / lengths[:, None]
+        scores = _WORDS * _likelihoods(words, lengths, prior, held, labels)
         scores += _VECTOR * cloud.vectors @ unit_rows((held.T * lengths) @ cloud.vectors).T
         scores += _NEIGHBOURS * (cloud.graph @ held) / links
         scores += _SIZE * np.log(lengths @ held + 1e-6)
@@ -61,14 +64,17 @@ def refine(cloud: Cloud, labels: Labels) -> Labels:
     return renumber(chances.argmax(axis=1))
 
 
-def _likelihoods(words: csr_array, held: Vectors, labels: Labels) -> Vectors:
-    """Rows by clusters, as logarithms. A row's words are taken out of its own cluster first."""
-    rows, lengths, spans = np.arange(len(labels)), words.sum(axis=1), np.diff(words.indptr)
-    usual = words.sum(axis=0) * np.float32(words.shape[1] / len(labels))
-    counts = words.T @ held + (_SMOOTHING * (1 + usual) / 2)[:, None]
+def _likelihoods(
+    words: csr_array, lengths: np.ndarray, prior: np.ndarray, held: Vectors, labels: Labels
+) -> Vectors:
+    """Rows by clusters: the mean log chance of a word. A row is left out of its own cluster."""
+    rows, own = np.arange(len(labels)), np.zeros(len(labels))
+    counts = words.T @ held + prior
     totals, share = counts.sum(axis=0), held[rows, labels]
+    for some, cells, starts in blocks(words.indptr):
+        local, data = np.repeat(np.arange(len(starts) - 1), np.diff(starts)), words.data[cells]
+        others = counts[words.indices[cells], labels[some][local]] - share[some][local] * data
+        own[some] = np.bincount(local, data * np.log(others), len(starts) - 1)
     likelihoods = words @ np.log(counts / totals)
-    others = counts[words.indices, np.repeat(labels, spans)] - np.repeat(share, spans) * words.data
-    own = csr_array((words.data * np.log(others), words.indices, words.indptr), words.shape)
-    likelihoods[rows, labels] = own.sum(axis=1) - lengths * np.log(totals[labels] - share * lengths)
-    return likelihoods
+    likelihoods[rows, labels] = own - lengths * np.log(totals[labels] - share * lengths)
+    return likelihoods / lengths[:, None]

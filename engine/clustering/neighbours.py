@@ -11,7 +11,7 @@ from engine.clustering.vectors import Vectors, rows_by_label, spherical_kmeans, 
 Rows = NDArray[np.int64]
 
 # A document is compared with about this many others: all of them, in a small library.
-_CANDIDATES = 2000
+CANDIDATES = 2000
 _CELL = 100
 _BRANCHES = 128
 # For so few documents, looking everywhere is quicker than dividing the library into cells.
@@ -19,7 +19,9 @@ _FEW = 500
 _COSINES_AT_ONCE = 1_000_000
 
 
-def neighbour_graph(vectors: Vectors, count: int, rows: Rows | None = None) -> csr_array:
+def neighbour_graph(
+    vectors: Vectors, count: int, rows: Rows | None = None, candidates: int = CANDIDATES
+) -> csr_array:
     """For each of `rows`, or for all: the cosines of the `count` nearest others, if positive."""
     size, count = len(vectors), min(count, len(vectors) - 1)
     rows = np.arange(size) if rows is None else rows
@@ -27,23 +29,23 @@ def neighbour_graph(vectors: Vectors, count: int, rows: Rows | None = None) -> c
         return csr_array((len(rows), size), dtype=np.float32)
     columns = np.empty((len(rows), count), dtype=np.int32)
     cosines = np.empty((len(rows), count), dtype=np.float32)
-    for places, candidates in _searches(vectors, rows):
-        among = vectors if len(candidates) == size else vectors[candidates]
-        step = max(_COSINES_AT_ONCE // len(candidates), 16)
+    for places, others in _searches(vectors, rows, candidates):
+        among = vectors if len(others) == size else vectors[others]
+        step = max(_COSINES_AT_ONCE // len(others), 16)
         for some in np.split(places, range(step, len(places), step)):
             near = vectors[rows[some]] @ among.T
-            near[np.arange(len(some)), np.searchsorted(candidates, rows[some])] = -1
+            near[np.arange(len(some)), np.searchsorted(others, rows[some])] = -1
             best = np.argpartition(near, -count, axis=1)[:, -count:]
-            columns[some], cosines[some] = candidates[best], np.take_along_axis(near, best, axis=1)
+            columns[some], cosines[some] = others[best], np.take_along_axis(near, best, axis=1)
     starts = np.arange(len(rows) + 1, dtype=np.int32) * count
     graph = csr_array((cosines.clip(0).ravel(), columns.ravel(), starts), (len(rows), size))
     graph.eliminate_zeros()
     return graph
 
 
-def _searches(vectors: Vectors, rows: Rows) -> Iterator[tuple[Rows, Rows]]:
+def _searches(vectors: Vectors, rows: Rows, candidates: int) -> Iterator[tuple[Rows, Rows]]:
     """Places in `rows`, and the sorted rows among which to look for their neighbours."""
-    if len(rows) <= _FEW or len(vectors) <= 2 * _CANDIDATES:
+    if len(rows) <= _FEW or len(vectors) <= 2 * candidates:
         yield np.arange(len(rows)), np.arange(len(vectors))
         return
     cells = list(_cells(vectors, np.arange(len(vectors))))
@@ -53,7 +55,7 @@ def _searches(vectors: Vectors, rows: Rows) -> Iterator[tuple[Rows, Rows]]:
     for places in rows_by_label(homes):
         home = homes[places[0]]
         order = np.argsort(-(centres @ centres[home]))
-        order = order[: np.searchsorted(sizes[order].cumsum(), _CANDIDATES) + 1]
+        order = order[: np.searchsorted(sizes[order].cumsum(), candidates) + 1]
         yield places, np.sort(np.concatenate([cells[cell] for cell in {home, *order}]))
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from engine.clustering.cloud import Cloud
 from engine.clustering.estimator import Labels
 from engine.clustering.moves import refine, tighten, tightness
-from engine.clustering.vectors import cluster_sums, spherical_kmeans
+from engine.clustering.vectors import cluster_sums, renumber, spherical_kmeans, unit_rows
 from engine.clustering.ward import ward_cuts
 
 MOST_TOPICS = 25
@@ -19,7 +19,10 @@ _MOST_CUT = 60
 # The graph's noise is measured at three to seven topics.
 _BROAD = slice(1, 6)
 _LEAST_NOISE = 0.03
-_RESOLUTION = 1.3
+_BROAD_COUNT = 5
+_RESOLUTION = 0.14
+# Clusters whose centres have this cosine are one topic, worded in two ways.
+_TWINS = 0.45
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,16 +43,16 @@ class Survey:
     def count(self, fewest: int = 2) -> int:
         """The number of topics at which the neighbour graph's modularity is highest.
 
-        No one resolution suits all libraries. Where neighbours often stray across even the broad
-        topics, a few links between two clusters mean little, so the resolution rises with that
-        noise (compare Newman 2016).
+        No one resolution suits all libraries. It rises with the share of links that stray across
+        even the broad topics, since a few links between two clusters then mean little (compare
+        Newman 2016). It falls with how much of the library those broad topics already explain.
         """
         most = min(MOST_TOPICS, len(self._cloud) // 2, *(len(each.cuts) for each in self._tries))
         if most <= fewest or not self._cloud.graph.nnz:
             return max(most, 1)
         inside, chance = np.mean([self._links(each, most) for each in self._tries], axis=0).T
         noise = (1 - inside[_BROAD]).sum() / max((1 - chance[_BROAD]).sum(), 1e-6)
-        resolution = _RESOLUTION * max(noise, _LEAST_NOISE) ** 0.5
+        resolution = _RESOLUTION * max(noise, _LEAST_NOISE) ** 0.5 / self._explained()
         return fewest + int(np.argmax((inside - resolution * chance)[fewest - 2 :]))
 
     def topics(self, count: int) -> Labels:
@@ -60,6 +63,23 @@ class Survey:
         starts = (each.cuts[min(count, len(each.cuts))][each.cells] for each in self._tries)
         found = (tighten(self._sums, labels) for labels in starts)
         return refine(self._cloud, max(found, key=lambda labels: tightness(self._sums, labels)))
+
+    def without_twins(self, labels: Labels) -> Labels:
+        """Joins the parts of a topic that was divided only because it is large."""
+        while labels.max() > 1:
+            centres = unit_rows(self._cloud.sums(labels))
+            cosines = np.triu(centres @ centres.T, 1)
+            if cosines.max() < _TWINS:
+                break
+            kept, gone = divmod(int(cosines.argmax()), len(cosines))
+            labels = renumber(np.where(labels == gone, kept, labels))
+        return labels
+
+    def _explained(self) -> float:
+        """The share of the points' variance that lies between a few broad topics."""
+        cloud, tried = self._cloud, self._tries[0]
+        labels = tried.cuts[min(_BROAD_COUNT, len(tried.cuts))][tried.cells]
+        return float(np.linalg.norm(cloud.sums(labels), axis=1).sum() / cloud.weights.sum()) ** 2
 
     def _try(self, seed: int, most: int) -> _Try:
         count = min(_CELLS_A_TOPIC * max(most, 4), len(self._cloud))

@@ -23,7 +23,9 @@ def unit_rows(matrix: np.ndarray) -> Vectors:
 
 def membership(labels: np.ndarray, count: int | None = None) -> csr_array:
     """Clusters by rows, so that `membership(labels) @ matrix` sums each cluster's rows."""
-    cells = (np.ones(len(labels), np.float32), labels, np.arange(len(labels) + 1))
+    # Wider indexes would spread to every matrix that it is multiplied by.
+    starts = np.arange(len(labels) + 1, dtype=np.int32)
+    cells = (np.ones(len(labels), np.float32), labels.astype(np.int32), starts)
     width = labels.max(initial=-1) + 1 if count is None else count
     return csr_array(cells, (len(labels), width)).T.tocsr()
 
@@ -32,8 +34,7 @@ def cluster_sums(vectors: np.ndarray, labels: np.ndarray, count: int = 0) -> Vec
     """`membership(labels) @ vectors`, without the cost of a sparse matrix where that would tell."""
     count = max(count, labels.max(initial=-1) + 1)
     if count * len(labels) > _FEW_CELLS:
-        cells = (np.ones(len(labels), np.float32), labels, np.arange(len(labels) + 1))
-        return csr_array(cells, (len(labels), count)).T @ vectors
+        return membership(labels, count) @ vectors
     return (np.arange(count)[:, None] == labels).astype(np.float32) @ vectors
 
 

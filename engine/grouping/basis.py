@@ -1,5 +1,6 @@
 """Turns a document's terms into a point: what it says, beside what its words mean."""
 
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from hashlib import shake_128
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from engine.clustering.cloud import CENTRING
+from engine.clustering.cloud import CENTRING, shared_terms
 from engine.clustering.vectors import Vectors, latent_axes, principal_axes, unit_rows
 from engine.ontology.enrich import enrich
 from engine.ontology.own import Ontology
@@ -22,9 +23,10 @@ from engine.text.weights import term_rarity, unit_sparse_rows, weigh
 _LATENT_AXES = 128
 _MEANING_AXES = 64
 _MEANING_WEIGHT = 0.6
+_LEAST_CROWDING = 0.1
 # The axes of a larger library are found from a sample.
 _SAMPLE, _SAMPLE_WORDS = 20_000, 4_000_000
-_IDF = 1.0
+_LIMITS = frozenset({"min_df", "max_df", "min_tf", "max_tf"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +36,7 @@ class Basis:
     settings: Mapping[str, Value]
     language: str
     footers: NDArray[np.uint64]
+    # Sorted.
     names: Sequence[str]
     rarity: NDArray[np.float32]
     # Terms by axes: first the library's own, from latent semantic analysis, then those of meaning.
@@ -54,8 +57,9 @@ class Basis:
 
     def columns(self, names: Sequence[str]) -> NDArray[np.int64]:
         """Where each term is among the library's, or -1."""
-        known = dict(zip(self.names, range(len(self.names)), strict=True))
-        return np.array([known.get(name, -1) for name in names], dtype=np.int64)
+        places = [bisect_left(self.names, name) for name in names]
+        found = [name in self.names[at : at + 1] for name, at in zip(names, places, strict=True)]
+        return np.where(found, np.array(places, dtype=np.int64), -1)
 
     def points(self, terms: Terms) -> Vectors:
         """Terms that the library lacks count as rare ones, so that a new subject hangs together."""
@@ -68,7 +72,7 @@ class Basis:
         if len(new) and self.names and _LIMITS.isdisjoint(self.settings):
             rarity[new] = self.rarity.max()
             axes[new, : self.latent] = _directions([terms.names[t] for t in new], self.latent)
-            axes[new, : self.latent] *= _NEW / len(self.names) ** 0.5
+            axes[new, : self.latent] /= len(self.names) ** 0.5
             axes[new, self.latent :] = (
                 word_vectors([terms.spellings[t] for t in new]) @ self.meanings
             )
@@ -76,29 +80,20 @@ class Basis:
         return _centred(_halves(weights @ axes, self.latent), self.mean, self.latent)
 
 
-_LIMITS = frozenset({"min_df", "max_df", "min_tf", "max_tf"})
-_NEW = 1.0
-
-
 def fit_basis(
     terms: Terms, settings: Mapping[str, Value], families: csr_array
 ) -> tuple[Basis, Vectors, csr_array]:
     """With each row's point, and each family's words. `families @ rows` sums their rows."""
-    counted = np.flatnonzero(~terms.corpus.repeats & (np.diff(terms.counts.indptr) > 0))
     # Never zero, since a word that every document has still tells them from those with no words.
-    rarity = (
-        term_rarity(terms.counts[counted], str(value(settings, "weighting"))).clip(1e-3) ** _IDF
-    )
+    rarity = term_rarity(
+        terms.counts[~terms.corpus.repeats], str(value(settings, "weighting"))
+    ).clip(1e-3)
     weights = _weights(terms.counts, settings, rarity)
     words = csr_array(families @ weights)
     step = max(words.shape[0] // _SAMPLE, words.nnz // _SAMPLE_WORDS) + 1
-    sample = unit_sparse_rows(words[::step])
-    own = _own_axes(sample)
-    vectors = word_vectors(terms.spellings)
-    meanings = principal_axes(unit_rows(sample @ vectors), _MEANING_AXES)
-    axes = np.hstack([own, vectors @ meanings])
-    halves = _halves(weights @ axes, own.shape[1])
-    mean = (families.sum(axis=0) @ halves) / max(len(counted), 1)
+    axes, meanings = _axes(unit_sparse_rows(words[::step]), terms.spellings)
+    halves = _halves(weights @ axes, axes.shape[1] - meanings.shape[1])
+    mean = _middle(halves, families.sum(axis=0) * halves.any(axis=1))
     language = max(sorted(set(terms.languages)), key=terms.languages.count, default="en")
     basis = Basis(
         dict(settings), language, terms.footers, terms.names, rarity, axes, meanings, mean
@@ -110,14 +105,16 @@ def _weights(counts: csr_array, settings: Mapping[str, Value], rarity: np.ndarra
     return unit_sparse_rows(weigh(counts, str(value(settings, "weighting")), rarity))
 
 
-def _own_axes(words: csr_array) -> Vectors:
-    """From the words that liken one family to another. With no such word there are none."""
-    shared = np.flatnonzero(np.bincount(words.indices, minlength=words.shape[1]) > 1)
-    count = min(_LATENT_AXES, max(4, words.shape[0] // 2))
-    found = latent_axes(unit_sparse_rows(words[:, shared]), count, np.random.default_rng(0))
-    axes = np.zeros((words.shape[1], found.shape[1]), dtype=np.float32)
-    axes[shared] = found
-    return axes
+def _axes(words: csr_array, spellings: Sequence[str]) -> tuple[Vectors, Vectors]:
+    """`Basis.axes` and `Basis.meanings`."""
+    vectors = word_vectors(spellings)
+    meanings = principal_axes(unit_rows(words @ vectors), _MEANING_AXES)
+    vectors = vectors @ meanings
+    shared, count = shared_terms(words), min(_LATENT_AXES, max(4, words.shape[0] // 2))
+    own = latent_axes(unit_sparse_rows(words[:, shared]), count, np.random.default_rng(0))
+    axes = np.pad(vectors, ((0, 0), (own.shape[1], 0)))
+    axes[shared, : own.shape[1]] = own
+    return axes, meanings
 
 
 def _directions(names: Sequence[str], width: int) -> Vectors:
@@ -127,10 +124,26 @@ def _directions(names: Sequence[str], width: int) -> Vectors:
 
 
 def _halves(projected: Vectors, latent: int) -> Vectors:
-    return np.hstack([unit_rows(projected[:, :latent]), unit_rows(projected[:, latent:])])
+    """In place: each row's latent part, and its meaning, at unit length."""
+    for half in np.hsplit(projected, [latent]):
+        half[:] = unit_rows(half)
+    return projected
+
+
+def _middle(halves: Vectors, counts: np.ndarray) -> NDArray[np.float32]:
+    """A mean in which a subject that fills most of the library has less than its share.
+
+    Seen from the plain mean, all the other subjects would lie in one direction.
+    """
+    crowding = halves @ (counts @ halves) / max(counts.sum(), 1)
+    weights = counts / np.maximum(crowding, _LEAST_CROWDING)
+    return (weights @ halves) / max(weights.sum(), 1e-6)
 
 
 def _centred(halves: Vectors, mean: np.ndarray, latent: int) -> Vectors:
-    points = _halves(halves - CENTRING * mean, latent) * halves.any(axis=1, keepdims=True)
-    points[:, latent:] *= _MEANING_WEIGHT
-    return unit_rows(points)
+    """In place. A half that is at zero says nothing, and stays there."""
+    parts = zip(np.hsplit(halves, [latent]), np.hsplit(mean, [latent]), strict=True)
+    for (half, middle), weight in zip(parts, (1, _MEANING_WEIGHT), strict=True):
+        np.subtract(half, CENTRING * middle, out=half, where=half.any(axis=1, keepdims=True))
+        np.multiply(unit_rows(half), weight, out=half)
+    return unit_rows(halves)

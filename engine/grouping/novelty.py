@@ -37,9 +37,12 @@ _FEWEST_FAMILIES = 4
 # Shares of a document's links that go to other late ones: to be worth a closer look, to found a
 # topic, and to join one.
 _SUSPECT, _STRANGE, _JOINS = 0.25, 0.55, 0.4
-_ALIKE = 0.35
-# Clusters of strangers are one topic if this share of the links of one go to the other.
-_SAME_TOPIC = 0.08
+_MOSTLY = 0.8
+# The least cosine to a run of a document that joins it for want of a nearer group.
+_LEANING = 0.1
+# Clusters of strangers are one topic if this share of the links of one go to the other, or
+# if they are linked at all and their centres have this cosine.
+_SAME_TOPIC, _ALIKE = 0.08, 0.35
 # A run that is this like a group is only more news of its topic, unless the run is large.
 _FAMILIAR = 0.3
 _LARGE, _LARGE_SHARE = 10, 0.015
@@ -62,28 +65,19 @@ def found_groups(
     terms, rows = space.basis.terms_of(corpus), space.rows(corpus.ids.tolist())
     _, families, cloud = chart(terms, {})
     free = np.bincount(families.of_row, ~loose[rows]) == 0
-    points = families.points(space.points[rows])
-    centres = _centres(space.points, tops)
+    points, centres = families.points(space.points[rows]), _centres(space.points, tops)
     large = max(_LARGE, _LARGE_SHARE * len(space.ids))
-    runs = [
-        run
-        for run in _runs(cloud, points, free, _STRANGE + loose.mean() / 2)
-        if len(run) >= fewest
-        and (
-            families.sizes[run].sum() >= large
-            or (centres @ _centres(points, [run])[0] < _FAMILIAR).all()
-        )
-    ]
+
+    def is_topic(run: Rows) -> bool:
+        familiar = (centres @ _centres(points, [run])[0] >= _FAMILIAR).any()
+        return len(run) >= fewest and (not familiar or families.sizes[run].sum() >= large)
+
+    # The more of the library is loose, the more such neighbours any document has.
+    strange = min(_STRANGE + loose.mean() / 2, _MOSTLY)
+    runs = sorted(filter(is_topic, _runs(cloud, points, free, strange)), key=len, reverse=True)
     if not runs:
         return (), {}
-    runs = sorted(runs, key=len, reverse=True)[:room]
-    top = _gather(
-        cloud,
-        free,
-        runs,
-        points @ _centres(points, runs).T
-        - (points @ centres.T).max(axis=1, initial=0, keepdims=True),
-    )
+    top = _gather(cloud, points, free, runs[:room], centres)
     nodes = nodes_of(branch_out(cloud, top, families.sizes), families)
     labels = name_groups(terms, nodes, own, beside=[group.label for group in tree.groups])
     return groups_of(nodes, labels, corpus.ids, space)
@@ -94,11 +88,8 @@ def _loose(space: Space, tops: list[Rows]) -> NDArray[np.bool_]:
     loose = np.ones(len(space.ids), dtype=bool)
     for rows in tops:
         late = space.late[rows]
-        loose[rows] = late & (_MOSTLY * late.sum() < len(rows))
+        loose[rows] = late & (late.sum() < _MOSTLY * len(rows))
     return loose
-
-
-_MOSTLY = 1.25
 
 
 def _share(links: csr_array, among: NDArray[np.bool_]) -> np.ndarray:
@@ -112,7 +103,7 @@ def _centres(points: Vectors, groups: Sequence[Rows]) -> Vectors:
 
 def _runs(cloud: Cloud, points: Vectors, free: NDArray[np.bool_], strange: float) -> Iterator[Rows]:
     """Divides the strangers finely, and joins up the parts that are linked or alike."""
-    rows = np.flatnonzero(free & (_share(cloud.graph, free) > min(strange, 0.8)))
+    rows = np.flatnonzero(free & (_share(cloud.graph, free) > strange))
     if len(rows) < _FEWEST_FAMILIES:
         return
     strangers = cloud.take(rows)
@@ -120,18 +111,20 @@ def _runs(cloud: Cloud, points: Vectors, free: NDArray[np.bool_], strange: float
     between = (membership(parts) @ strangers.graph @ membership(parts).T).toarray()
     linked = between > _SAME_TOPIC * between.sum(axis=1, keepdims=True)
     centres = unit_rows(cluster_sums(points[rows], parts))
-    for part in rows_by_label(components(linked | (centres @ centres.T > _ALIKE))[parts]):
+    alike = (centres @ centres.T > _ALIKE) & (between > 0)
+    for part in rows_by_label(components(linked | alike)[parts]):
         run = rows[part]
         if _share(cloud.graph[run], np.isin(np.arange(len(cloud)), run)).mean() > _JOINS:
             yield run
 
 
-def _gather(cloud: Cloud, free: NDArray[np.bool_], runs: list[Rows], leads: Vectors) -> Labels:
-    """Each run's number for its rows, and for the free rows that lean to it. Otherwise -1.
-
-    `leads` is how much nearer each row is to each run than to any older group.
-    """
-    top = np.where(free & (leads.max(axis=1) > 0), leads.argmax(axis=1), -1)
+def _gather(
+    cloud: Cloud, points: Vectors, free: NDArray[np.bool_], runs: list[Rows], older: Vectors
+) -> Labels:
+    """Each run's number for its rows, and for the free rows that lean to it. Otherwise -1."""
+    near = points @ _centres(points, runs).T
+    leaning = near.max(axis=1) > (points @ older.T).max(axis=1, initial=_LEANING)
+    top = np.where(free & leaning, near.argmax(axis=1), -1)
     for number, run in enumerate(runs):
         top[run] = number
     for number in range(len(runs)):

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from engine.clustering.branches import Branch
 from engine.clustering.neighbours import Rows
-from engine.clustering.vectors import membership, unit_rows
+from engine.clustering.vectors import rows_by_label, unit_rows
 from engine.grouping.families import Families
 from engine.grouping.space import Space
 from engine.labels.naming import Node
@@ -17,12 +17,12 @@ from engine.records import Group, Label
 
 def nodes_of(branches: Iterable[Branch], families: Families) -> list[Node]:
     """The top level first, in the order given, and every child after its parent."""
-    members = membership(families.of_row)
+    members = rows_by_label(families.of_row)
     queue: list[tuple[int | None, Branch]] = [(None, branch) for branch in branches]
     for place, (_, branch) in enumerate(queue):
         queue += [(place, child) for child in sorted(branch.children, key=lambda b: -len(b.rows))]
     return [
-        Node(parent, np.sort(members[branch.rows].indices).astype(np.int64))
+        Node(parent, np.sort(np.concatenate([members[family] for family in branch.rows.tolist()])))
         for parent, branch in queue
     ]
 

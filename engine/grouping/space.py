@@ -23,6 +23,8 @@ from engine.text.terms import DEFAULTS, Terms
 
 # Raise it when a stored space would no longer be read rightly: it is then made again.
 _FORMAT = 2
+# So many of a group's documents show its centre well enough.
+_CENTRE_FROM = 1000
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,9 @@ class Space:
         own = self.ids == document
         near = self.points @ self.points[own].sum(axis=0)
         near += self.vectors @ self.vectors[own].sum(axis=0)
-        others = np.flatnonzero((near > 0) & ~own)
+        near[own] = 0
+        least = np.partition(near, -limit)[-limit] if limit < len(near) else 0
+        others = np.flatnonzero((near > 0) & (near >= least))
         return self.ids[others[np.argsort(-near[others], kind="stable")[:limit]]].tolist()
 
     def of_words(self, words: Sequence[str]) -> Vectors:
@@ -73,7 +77,7 @@ class Space:
         said = np.unique(terms.token_terms[terms.token_terms >= 0])
         columns = self.basis.columns(terms.names)[said]
         said, columns, latent = said[columns >= 0], columns[columns >= 0], self.basis.latent
-        centre = self.points[rows, :latent].sum(axis=0)
+        centre = self.points[rows[:: len(rows) // _CENTRE_FROM + 1], :latent].sum(axis=0)
         pull = self.basis.axes[columns, :latent] @ centre * self.basis.rarity[columns]
         pull *= np.log1p(terms.counts.sum(axis=0)[said])
         order = np.argsort(-pull, kind="stable")

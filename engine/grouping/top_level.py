@@ -26,10 +26,11 @@ UNSORTED = -1
 # Fewer families than this have no topics to find: they are together if they share words.
 _FEW = 6
 _SHARED = 0.03
+_ENOUGH_TOPICS = 16
 _MOST_STRATA = 6
 _LEAST_STRATUM, _LEAST_STRATUM_SHARE = 4, 0.01
 # A family is left unsorted if its cosine to the rest of its group is below this.
-_LEAST_FIT = 0.0
+_LEAST_FIT = 0.02
 _MOST_UNSORTED = 0.05
 
 
@@ -50,12 +51,14 @@ def find_topics(
             return labels
     clouds = [cloud.closer(rows) if len(strata) > 1 else cloud.take(rows) for rows in strata]
     surveys = [Survey(each, max(asked or 0, MOST_TOPICS)) for each in clouds]
-    wishes = [survey.count() for survey in surveys]
+    sizes = families.sizes
+    wishes = [s.count(_fewest(sizes[rows].sum())) for s, rows in zip(surveys, strata, strict=True)]
     counts = _share_out(asked or min(sum(wishes), MOST_TOPICS), wishes)
     for rows, survey, count in zip(strata, surveys, counts, strict=True):
-        labels[rows] = labels.max() + 1 + survey.topics(count)
+        topics = survey.topics(count)
+        labels[rows] = labels.max() + 1 + (topics if asked else survey.without_twins(topics))
     if not asked:
-        labels[_strays(cloud, labels, families.sizes)] = UNSORTED
+        labels[_strays(cloud, labels, sizes)] = UNSORTED
     # Unless one machine sent the whole library, all that it sends is in one place.
     if len(np.unique(families.senders)) > 1:
         sent = families.senders >= 0
@@ -98,6 +101,11 @@ def _strata(cloud: Cloud, families: Families, languages: Sequence[str]) -> list[
     return [rows[part] for part in rows_by_label(kinds)]
 
 
+def _fewest(documents: float) -> int:
+    """In a large library, a handful of groups would each be too broad to name."""
+    return int(np.clip(documents**0.5 / 10, 2, _ENOUGH_TOPICS))
+
+
 def _share_out(total: int, wishes: Sequence[int]) -> list[int]:
     """One each, and the rest in proportion."""
     shares = [1] * len(wishes)
@@ -112,9 +120,11 @@ def _by_shared_words(cloud: Cloud) -> Labels:
 
 
 def _strays(cloud: Cloud, labels: Labels, sizes: np.ndarray) -> Rows:
+    """The rows that are least like the rest of their group."""
     rows = np.flatnonzero(labels >= 0)
-    points = cloud.points[rows]
-    rest = unit_rows(cluster_sums(points, labels[rows])[labels[rows]] - points)
-    fit = np.einsum("ij,ij->i", points, rest)
+    sums, homes = cluster_sums(cloud.points, labels + 1), labels[rows] + 1
+    along = (cloud.points @ sums.T)[rows, homes]
+    rest = np.square(sums).sum(axis=1)[homes] - 2 * along + 1
+    fit = (along - 1) / np.sqrt(rest.clip(1e-2))
     worst = np.argsort(fit, kind="stable")[: (fit < _LEAST_FIT).sum()]
     return rows[worst[sizes[rows[worst]].cumsum() <= _MOST_UNSORTED * sizes.sum()]]

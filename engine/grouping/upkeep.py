@@ -17,7 +17,7 @@ from engine.ontology.own import Ontology
 from engine.records import Group, Tree
 from engine.text.corpus import Corpus
 
-_OUTGROWN = 0.4
+_OUTGROWN = 1 / 3
 # Fewer changes than this leave a tree alone, unless they outnumber its documents.
 _FEW_CHANGES = 10
 # How far the neighbours' groups count, beside the cosine to each group's centre.

@@ -1,6 +1,8 @@
 """Finds disclaimers, footers and licence lines: passages that many documents repeat exactly."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import NamedTuple
 from zlib import crc32
 
 import numpy as np
@@ -21,54 +23,85 @@ _OWN_WORDS = 6
 
 @dataclass(frozen=True, slots=True)
 class Footers:
-    # Of the passages. They mean the same in any corpus.
+    # Of the passages, sorted. They mean the same in any corpus.
     hashes: NDArray[np.uint64]
     # Beside the corpus's tokens.
     covered: NDArray[np.bool_]
 
 
+class _Passages(NamedTuple):
+    hashes: np.ndarray
+    # Among the corpus's tokens.
+    starts: np.ndarray
+    ends: np.ndarray
+
+
 def find_footers(corpus: Corpus, known: NDArray[np.uint64] | None = None) -> Footers:
     """The corpus's own footers or, for a few late arrivals, those already `known`."""
-    hashes, starts, ends = _passages(corpus)
+    least = int(np.clip(len(np.unique(corpus.families)) // 2, _FEWEST_REPEATS, _REPEATS))
+    passages = list(_passages(corpus))
+    hashes, starts, ends = _among(passages, _frequent(passages, least) if known is None else known)
+    del passages
     if known is None:
-        known = _repeated(corpus, hashes, starts, ends)
-    found = np.isin(hashes, known)
+        known = _repeated(corpus, least, hashes, starts, ends)
+    found = _is_in(hashes, known)
     return Footers(known, _cover(len(corpus.tokens), starts[found], ends[found]))
 
 
+def _frequent(passages: list[_Passages], least: int) -> NDArray[np.uint64]:
+    hashes = np.concatenate([block.hashes for block in passages])
+    hashes.sort()
+    later = hashes[least - 1 :]
+    return np.unique(later[later == hashes[: len(later)]])
+
+
+def _among(passages: list[_Passages], wanted: NDArray[np.uint64]) -> _Passages:
+    kept = []
+    for block in passages:
+        found = _is_in(block.hashes, wanted)
+        kept.append([column[found] for column in block])
+    return _Passages(*map(np.concatenate, zip(*kept, strict=True)))
+
+
+def _is_in(hashes: np.ndarray, ordered: NDArray[np.uint64]) -> NDArray[np.bool_]:
+    """Unlike `np.isin`, it does not sort them again."""
+    if not len(ordered):
+        return np.zeros(len(hashes), dtype=bool)
+    return ordered.take(np.searchsorted(ordered, hashes), mode="clip") == hashes
+
+
 def _repeated(
-    corpus: Corpus, hashes: np.ndarray, starts: np.ndarray, ends: np.ndarray
+    corpus: Corpus, least: int, hashes: np.ndarray, starts: np.ndarray, ends: np.ndarray
 ) -> NDArray[np.uint64]:
-    least = np.clip(len(np.unique(corpus.families)) // 2, _FEWEST_REPEATS, _REPEATS)
-    distinct, which, uses = np.unique(hashes, return_inverse=True, return_counts=True)
-    often = uses[which] >= least
-    which, starts, ends = which[often], starts[often], ends[often]
+    distinct, which = np.unique(hashes, return_inverse=True)
     rows = np.searchsorted(corpus.offsets, starts, side="right") - 1
     # A thread, or a file and its drafts, has one say.
-    says = np.unique(np.column_stack([which, corpus.families[rows]]), axis=0, return_index=True)[1]
+    voices = which * (corpus.families.max(initial=0) + 1) + corpus.families[rows]
+    says = np.unique(voices, return_index=True)[1]
     holders = np.bincount(which[says], minlength=len(distinct))
     repeated = holders[which] >= least
-    own = ~_cover(len(corpus.tokens), starts[repeated], ends[repeated]) & (corpus.tokens != BREAK)
+    covered = _cover(len(corpus.tokens), starts[repeated], ends[repeated])
     is_form = np.zeros(len(corpus), dtype=bool)
     for row in np.unique(rows[repeated]):
-        is_form[row] = own[corpus.offsets[row] : corpus.offsets[row + 1]].sum() < _OWN_WORDS
+        span = slice(corpus.offsets[row], corpus.offsets[row + 1])
+        is_form[row] = (corpus.tokens[span][~covered[span]] != BREAK).sum() < _OWN_WORDS
     forms = np.bincount(which[says], is_form[rows[says]], len(distinct))
     return distinct[(holders >= least) & (2 * forms < holders)]
 
 
-def _passages(corpus: Corpus) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The hash, first token and end of the passages that start or end at each clause."""
+def _passages(corpus: Corpus) -> Iterator[_Passages]:
+    """Those that start or end at each clause, a block at a time."""
     codes = np.array([crc32(word.casefold().encode()) for word in corpus.words], dtype=np.uint64)
     # Squared, so that sums of codes fill all 64 bits. A BREAK adds nothing.
     codes *= codes
-    found = [(codes[:0], corpus.offsets[:0], corpus.offsets[:0])]
+    place = np.min_scalar_type(len(corpus.tokens))
+    yield _Passages(codes[:0], np.zeros(0, place), np.zeros(0, place))
     for _, tokens, offsets in blocks(corpus.offsets):
         words = corpus.tokens[tokens]
         starts, ends = _spans(words, corpus.zones[tokens], offsets)
         sums = np.append(np.uint64(0), codes[words].cumsum())
-        found.append((sums[ends] - sums[starts], starts + tokens.start, ends + tokens.start))
-    hashes, starts, ends = map(np.concatenate, zip(*found, strict=True))
-    return hashes, starts, ends
+        bounds = ((edge + tokens.start).astype(place) for edge in (starts, ends))
+        yield _Passages(sums[ends] - sums[starts], *bounds)
 
 
 def _spans(
@@ -93,4 +126,4 @@ def _cover(length: int, starts: np.ndarray, ends: np.ndarray) -> NDArray[np.bool
     steps = np.zeros(length + 1, dtype=np.int8)
     np.add.at(steps, starts, np.int8(1))
     np.add.at(steps, ends, np.int8(-1))
-    return steps.cumsum(dtype=np.int8)[:-1] > 0
+    return steps.cumsum(dtype=np.int8, out=steps)[:-1] > 0

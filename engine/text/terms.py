@@ -11,7 +11,7 @@ from scipy.sparse import csr_array, vstack
 from engine.errors import WrongCall
 from engine.records import Value
 from engine.settings import value
-from engine.text.blocks import blocks
+from engine.text.blocks import BLOCK, blocks
 from engine.text.corpus import Corpus
 from engine.text.footers import find_footers
 from engine.text.languages import detect_languages
@@ -78,8 +78,7 @@ def tally_terms(
 
 
 def _spellings(forms: list[tuple[str, str]], token_forms: NDArray[np.int32]) -> dict[str, str]:
-    uses = np.zeros(len(forms), dtype=np.int64)
-    np.add.at(uses, token_forms[token_forms >= 0], 1)
+    uses = _uses(token_forms, len(forms))
     best: dict[str, tuple[int, str]] = {}
     for (stem, word), used in zip(forms, uses.tolist(), strict=True):
         # Any word has capitals in a title or at the start of a sentence; only a name always does.
@@ -89,9 +88,18 @@ def _spellings(forms: list[tuple[str, str]], token_forms: NDArray[np.int32]) -> 
     return {stem: word for stem, (_, word) in best.items()}
 
 
+def _uses(token_terms: NDArray[np.int32], width: int) -> NDArray[np.int64]:
+    # STOP and DROPPED are counted too, in two spare places at the end.
+    uses = np.zeros(width + 2, dtype=np.int64)
+    np.add.at(uses, token_terms, 1)
+    return uses[:width]
+
+
 def _renumber(token_terms: NDArray[np.int32], numbers: np.ndarray) -> None:
     """In place. STOP and DROPPED index the table from its end, where they find themselves."""
-    token_terms[:] = np.append(numbers, [DROPPED, STOP]).astype(np.int32)[token_terms]
+    table = np.append(numbers, [DROPPED, STOP]).astype(np.int32)
+    for stretch in np.array_split(token_terms, len(token_terms) // BLOCK + 1):
+        stretch[:] = table[stretch]
 
 
 def _counts(corpus: Corpus, token_terms: NDArray[np.int32], width: int) -> csr_array:
@@ -103,15 +111,16 @@ def _counts(corpus: Corpus, token_terms: NDArray[np.int32], width: int) -> csr_a
         cells = (weights.astype(np.float32), token_terms[tokens][used], starts)
         parts.append(csr_array(cells, (len(offsets) - 1, width)))
         parts[-1].sum_duplicates()
+        # The sums are still a view of arrays with a cell for every token.
+        parts[-1] = parts[-1].copy()
     return vstack(parts, format="csr")
 
 
 def _kept(terms: Terms, settings: Mapping[str, Value]) -> NDArray[np.bool_]:
-    counts = terms.counts[~terms.corpus.repeats]
-    documents, width = counts.shape
-    spread = np.bincount(counts.indices, minlength=width)
-    uses = np.zeros(width, dtype=np.int64)
-    np.add.at(uses, terms.token_terms[terms.token_terms >= 0], 1)
+    counted, width = ~terms.corpus.repeats, len(terms.names)
+    documents = counted.sum()
+    spread = _uses(terms.counts.indices[np.repeat(counted, np.diff(terms.counts.indptr))], width)
+    uses = _uses(terms.token_terms, width)
     kept = np.ones(width, dtype=bool)
     for key, found in {"min_df": spread, "max_df": spread, "min_tf": uses, "max_tf": uses}.items():
         if isinstance(limit := value(settings, key), int | float):

@@ -1,0 +1,53 @@
+from itertools import count
+from pathlib import Path
+
+import pytest
+
+from engine.grouping.pipeline import organise
+from engine.intake.importing import Import, add_sources
+from engine.progress import Progress
+from engine.records import Recipe
+from engine.store.corpora import load_corpus
+from engine.store.store import Store
+
+
+class Pile:
+    """Real files, read into a store. A file's name up to its first hyphen is its kind."""
+
+    def __init__(self, folder, files, workers, *more):
+        folder.mkdir()
+        for name, text in files.items():
+            (folder / (name if "." in name else f"{name}.txt")).write_text(text, encoding="utf-8")
+        self.store = Store(None)
+        add_sources(self.store, [folder, *more])
+        Import(self.store, workers, Progress()).read_changes()
+        entries = self.store.documents.entries(self.store.documents.ids())
+        self.names = {entry.id: Path(entry.path).stem for entry in entries}
+        self.ids = {name: id_ for id_, name in self.names.items()}
+
+    def load(self, ids=None):
+        return load_corpus(self.store, ids)
+
+    def fit(self, ids=None, ontology=None, **recipe):
+        return organise(self.load(ids), Recipe(**recipe), ontology)
+
+    def starting(self, *starts):
+        return [id_ for id_, name in self.names.items() if name.startswith(starts)]
+
+    def kinds(self, groups):
+        """For each group, the kinds that it holds, as in "baking tax"."""
+        held = ({self.names[id_].split("-")[0] for id_ in group.members()} for group in groups)
+        return sorted(" ".join(sorted(kinds)) for kinds in held)
+
+
+@pytest.fixture
+def pile(tmp_path, warm_workers):
+    numbers, made = count(), []
+
+    def make(files, *more):
+        made.append(Pile(tmp_path / str(next(numbers)), files, warm_workers, *more))
+        return made[-1]
+
+    yield make
+    for each in made:
+        each.store.close()
