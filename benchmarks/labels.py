@@ -2,8 +2,9 @@
 
     python -m benchmarks.labels [CORPUS ...]
 
-Each corpus is grouped at its true number of classes. The judge is all-MiniLM-L6-v2, a model that
-Docgrove does not use; the first run downloads it. It needs the `bench` dependency group.
+Each corpus is grouped at its true number of classes. The classes themselves are named too, which
+shows the labels apart from the grouping. The judge is all-MiniLM-L6-v2, a model that Docgrove does
+not use; the first run downloads it. It needs the `bench` dependency group.
 """
 
 import json
@@ -22,7 +23,9 @@ from tokenizers import Tokenizer
 from benchmarks.harness import CORPORA, corpus, print_table
 from engine.grouping.pipeline import organise
 from engine.intake.loose import Loose, read_loose
+from engine.labels.naming import Node, name_groups
 from engine.records import Group, Recipe
+from engine.text.terms import count_terms
 
 JUDGE = "Xenova/all-MiniLM-L6-v2"
 
@@ -30,7 +33,7 @@ JUDGE = "Xenova/all-MiniLM-L6-v2"
 class Judge:
     def __init__(self) -> None:
         self._model = InferenceSession(hf_hub_download(JUDGE, "onnx/model.onnx"))
-        self._tokenizer = Tokenizer.from_file(hf_hub_download(JUDGE, "tokenizer.json"))
+        self._tokenizer = Tokenizer.from_file(hf_hub_download(JUDGE, "tokenizer.json")).compile()
 
     def nearest(self, labels: Sequence[str], names: Sequence[str]) -> list[str]:
         """For each label, the name that is closest in meaning."""
@@ -57,28 +60,38 @@ def top_words(loose: Loose, groups: Sequence[Group]) -> list[str]:
     return [words[weights[each].sum(axis=0).argmax()] for each in rows]
 
 
+def name_classes(loose: Loose, classes: Sequence[str], names: Sequence[str]) -> list[str]:
+    nodes = [Node(None, np.flatnonzero(np.array(classes) == name)) for name in names]
+    return [label.text for label in name_groups(count_terms(loose.corpus), nodes)]
+
+
 def measure(name: str, judge: Judge) -> tuple[object, ...]:
     """Prints each group's verdict, and gives the corpus's row of the summary."""
     class_names = json.loads((CORPORA / "class-names.json").read_text(encoding="utf-8"))
-    loose = read_loose([str(corpus(name))])
-    folders = {entry.id: Path(entry.path).parent.name for entry in loose.entries}
-    classes = {id_: class_names.get(folder, folder) for id_, folder in folders.items()}
-    names = sorted(set(classes.values()))
+    loose = read_loose([corpus(name)])
+    folders = (Path(entry.path).parent.name for entry in loose.entries)
+    classes = [class_names.get(folder, folder) for folder in folders]
+    class_of = dict(zip(loose.corpus.ids.tolist(), classes, strict=True))
+    names = sorted(set(classes))
     groups = organise(loose.corpus, Recipe(groups=len(names))).tree.groups
 
-    truth = [Counter(map(classes.get, group.members())).most_common(1)[0][0] for group in groups]
+    majorities = [Counter(map(class_of.get, each.members())).most_common(1)[0] for each in groups]
+    truth = [majority for majority, _ in majorities]
+    purities = [f"{n / each.size:.0%}" for (_, n), each in zip(majorities, groups, strict=True)]
     labels, words = [group.label for group in groups], top_words(loose, groups)
-    verdicts = judge.nearest(labels, names)
-    heads = ["majority class", "label", "nearest class", "top TF-IDF word"]
-    print_table(heads, zip(truth, labels, verdicts, words, strict=True))
-    shares = (np.mean(np.array(each) == truth) for each in (verdicts, judge.nearest(words, names)))
+    print_table(
+        ["majority class", "its share", "label", "nearest class", "top TF-IDF word"],
+        zip(truth, purities, labels, judge.nearest(labels, names), words, strict=True),
+    )
+    trials = [(labels, truth), (words, truth), (name_classes(loose, classes, names), names)]
+    shares = (np.mean(np.array(judge.nearest(given, names)) == right) for given, right in trials)
     return name, len(groups), *(f"{share:.0%}" for share in shares)
 
 
 def main() -> None:
     judge = Judge()
     rows = [measure(name, judge) for name in sys.argv[1:] or ["20news", "bbc"]]
-    print_table(["corpus", "groups", "Docgrove's labels", "top TF-IDF word"], rows)
+    print_table(["corpus", "groups", "labels", "top TF-IDF word", "labels of the classes"], rows)
 
 
 if __name__ == "__main__":

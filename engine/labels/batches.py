@@ -1,11 +1,11 @@
-"""Splits a vast tree into parts that are read one at a time, so that memory stays bounded."""
+"""Splits a big tree into parts that are read one at a time, so that memory stays bounded."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from engine.labels.sample import Node, children_of
 
-MOST_NODES = 1_000
+MOST_NODES = 300
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,7 +24,9 @@ def batches(nodes: Sequence[Node]) -> Iterator[Batch]:
         family = children[stack.pop()]
         wanted += family
         stack += reversed(family)
-        if wanted and (len(wanted) >= MOST_NODES or not stack):
+        # The top level matters most, so in a big tree it has a whole sample to itself.
+        is_apart = family is children[None] and len(nodes) > MOST_NODES
+        if wanted and (len(wanted) >= MOST_NODES or is_apart or not stack):
             kept = {*wanted, *(child for index in wanted for child in children[index])}
             for index in wanted:
                 parent = nodes[index].parent

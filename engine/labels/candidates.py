@@ -111,7 +111,7 @@ def _unspoken(name: str, synset: int, speller: Speller) -> Candidate:
     return Candidate(text, "en", usual * rate(name.split(), "en"))
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=20_000)
 def _everyday_names(synset: int) -> dict[str, str]:
     """By lemma, those of its names that usually mean it, the plainest first."""
     net = wordnet()

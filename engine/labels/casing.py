@@ -73,7 +73,7 @@ def _term(word: str, spelling: str, language: str, shouted: bool) -> str:
     return _unshouted(word, shouted) if language == "en" else word
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=20_000)
 def _unshouted(word: str, shouted: bool) -> str:
     """A word that the library mostly writes in capitals: "NASA" and "SOCKS", but not "WARNING"."""
     net = wordnet()
@@ -88,7 +88,7 @@ def _unshouted(word: str, shouted: bool) -> str:
     return word.capitalize() if is_long else word
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=20_000)
 def _proper(word: str) -> str:
     """With the capital that it has in its only sense: "Linux"."""
     net = wordnet()

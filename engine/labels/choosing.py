@@ -58,7 +58,7 @@ def choose_one(
     return _Level(above, beside, below).pick(options, ())
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=20_000)
 def stems_of(text: str, language: str) -> Stems:
     stem = stemmer(language or "en")
     words = (word for word in WORD.findall(text) if word not in ANY_LINK)
@@ -149,7 +149,7 @@ def _subjects_above(text: str) -> list[int]:
     return [] if subject is None else catalogue().ontology.path(subject)[:-1]
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=20_000)
 def _subject(text: str) -> int | None:
     return catalogue().find(text)
 

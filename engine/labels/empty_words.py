@@ -31,9 +31,9 @@ _EMPTY = {
 # English words that can be a subject, but far more often are not.
 _WEAK = """action announcement area argument case change concept condition country day detail
     difference effect end event experience female form group home homepage level life male man
-    method name nation need news order pair paper place plan process reference report result role
-    rule service set side sign site source state statement story study system term test time use
-    value view warning woman women word work world"""
+    method name nation need net news order pair paper place plan process reference report result
+    role rule service set side sign site source state statement story study system term test time
+    use value view warning woman women word work world"""
 # They date a document, and are no subject.
 _CALENDAR = """january february march april may june july august september october november
     december jan feb mar apr jun jul aug sep sept oct nov dec monday tuesday wednesday thursday

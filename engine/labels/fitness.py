@@ -29,7 +29,8 @@ def rate(words: Sequence[str], language: str) -> float:
     """From 0 to 1."""
     links = LINKS.get(language, frozenset())
     before_link = next((i for i, word in enumerate(words) if i and word in links), len(words))
-    brevity = _BY_LENGTH[min(len(_BY_LENGTH), sum(word not in links for word in words)) - 1]
+    length = sum(word not in links and word not in PREFIXES for word in words)
+    brevity = _BY_LENGTH[min(len(_BY_LENGTH), length) - 1]
     if len(words) == 1 and _is_empty(words[0], language):
         return UNFIT
     if language == "en":
@@ -49,7 +50,7 @@ def rate_unspaced(text: str) -> float:
     return _BY_CHARACTERS[min(length, len(_BY_CHARACTERS)) - 1]
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=20_000)
 def _is_empty(word: str, language: str) -> bool:
     word = word.lower()
     endings = ("", "s") if language == "en" else ("", "s", "es", "e", "n", "en")
@@ -91,7 +92,7 @@ def _is_role(word: str) -> bool:
     return any(net.kinds[each] == Kind.PERSON and not net.instances[each] for each in likeliest)
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=20_000)
 def _alone(word: str) -> float:
     net = wordnet()
     senses, uses, fitness = net.senses(word), net.uses(word), _as_head(word)
@@ -114,7 +115,7 @@ def _alone(word: str) -> float:
     return fitness * max(0.6, 1 - 0.15 * log(max(1, sum(uses) / _COMMON)))
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=20_000)
 def _as_head(word: str, named: bool = False) -> float:
     """How surely it is a noun. In a phrase, a capital shows that it is part of a name."""
     uses = wordnet().uses(word)
@@ -128,11 +129,13 @@ def _as_head(word: str, named: bool = False) -> float:
     return min(1, 0.1 + 1.4 * share)
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=20_000)
 def _as_modifier(word: str) -> float:
     net = wordnet()
     uses = net.uses(word)
-    if len(word) == 2 and not word.isupper() and word.lower() not in PREFIXES:
+    if word.lower() in PREFIXES:
+        return 0.9
+    if len(word) == 2 and not word.isupper():
         return 0.4
     if not any(uses):
         return 0.3 if _CLIPPED.fullmatch(word) else 0.9 if len(word) > 3 or word.isupper() else 0.4

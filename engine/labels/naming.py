@@ -55,8 +55,8 @@ def name_groups(
         return []
     found: dict[int, Profile] = {}
     for batch in batches(nodes):
-        profiler = Profiler(terms, batch.nodes, ontology, query)
-        found.update(zip(batch.wanted, profiler.profiles([*batch.wanted.values()]), strict=True))
+        named = Profiler(terms, batch.nodes, ontology, query).profiles([*batch.wanted.values()])
+        found.update(zip(batch.wanted, named, strict=True))
     profiles = [found[index] for index in range(len(nodes))]
     options = [profile.choices for profile in profiles]
     chosen = choose(options, nodes, above, beside)

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from engine.labels.grammar import ANY_LINK, ARTICLES
+from engine.labels.grammar import ANY_LINK, ARTICLES, PREFIXES
 from engine.labels.unspaced import find_joins, is_cut_short
 from engine.ontology.wordnet import Part, wordnet
 from engine.text.terms import STOP, Terms
@@ -18,7 +19,7 @@ from engine.text.zones import BREAK, Zone
 MOST_WORDS = 4
 MOST_CHARACTERS = 12
 # A document says what it is about early on, so only its start is read when there are many.
-_TOKENS, _FEWEST_TOKENS = 1_200_000, 250
+_TOKENS, _FEWEST_TOKENS = 1_000_000, 80
 _HEADING_USES = 3
 # Before a semicolon, these are markup that has leaked into plain text.
 _ENTITIES = frozenset(["amp", "apos", "gt", "lt", "nbsp", "quot"])
@@ -141,7 +142,9 @@ def _openings(terms: Terms, rows: Indexes) -> tuple[Indexes, Indexes]:
 
 @cache
 def _is_in_names(stop_word: str) -> bool:
-    """Whether its capital may make it part of a name: "New York", "Mac OS X"."""
+    """Whether it may be part of a name: "New York", "Mac OS X", "non-smoker"."""
+    if stop_word.lower() in PREFIXES:
+        return True
     if len(stop_word) < 3 or not stop_word.istitle():
         return len(stop_word) == 1 and stop_word.isupper() and stop_word not in "AI"
     uses = wordnet().uses(stop_word)
@@ -175,8 +178,8 @@ def _tabulate(
     example = np.zeros(columns.max(initial=-1) + 1, dtype=np.int64)
     example[columns] = last
 
-    def share(flags: Flags) -> NDArray[np.float64]:
-        return np.bincount(columns, np.bincount(entries, flags) > 0) / np.bincount(columns)
+    def share(votes: NDArray[Any]) -> NDArray[np.float64]:
+        return np.bincount(columns, np.bincount(entries, votes) > 0) / np.bincount(columns)
 
     return Phrases(
         uses=csr_array((strengths, (owners[last], columns)), shape=(row_count, len(example))),
@@ -184,7 +187,8 @@ def _tabulate(
         starts=tokens.places[at[example]],
         lengths=phrases[example] % MOST_CHARACTERS + 1,
         in_heading=share(in_heading),
-        in_prose=share(~in_heading),
+        # A file's text starts with its heading over again, which is no prose.
+        in_prose=share(np.where(in_heading, -1, 1)),
         after_article=share(tokens.after_article[at]),
     )
 

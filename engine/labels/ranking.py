@@ -2,32 +2,33 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from itertools import combinations
 
 import numpy as np
 
+from engine.labels.aptness import aptness
 from engine.labels.candidates import Candidate
 from engine.labels.grammar import joined
-from engine.labels.headings import HEADINGS
 from engine.labels.keywords import Keywords, Shares
 from engine.labels.phrases import MOST_WORDS
-from engine.ontology.broader import is_region, is_subject
-from engine.ontology.wordnet import Kind, wordnet
+from engine.labels.subjects import catalogue
 
 _MOST_CHOICES = 24
 _COVERAGE_POWER, _LEAST_COVERAGE = 0.5, 0.01
 # WordNet's word for it that a keyword lies under a concept counts fully from this cosine on.
 _KINDRED = 0.25
+# A word starts to stand for a keyword at the first cosine, and does so fully at the second.
 _ALIKE, _SAME = 0.35, 0.75
 # A name loses nothing until it is this close to a sibling, relative to the group itself.
 _SHARED, _LEAST_CONTRAST = 0.6, 0.5
-_PAIRED = 7
+_PAIRED, _PAIRED_FITNESS = 7, 0.6
 # Two names are joined by "and" only if each covers this much, and few documents have both.
 _PAIR_SHARE, _OVERLAP, _SUBJECTS_OVERLAP = 0.15, 0.25, 0.55
 # A pair is a last resort, unless subgroups or its even halves show that there are two things.
 _PAIR, _BROAD_PAIR, _EVEN_PAIR = 0.42, 0.18, 0.45
+# Names more alike than this say the same.
 _PAIR_COSINE = 0.5
+_KINDRED_PAIR = 0.85
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,14 +61,14 @@ def rank(candidates: Sequence[Candidate], vectors: Shares, group: Setting) -> li
         return []
     covered = _covered(candidates, vectors, group)
     merit = _closeness(candidates, vectors, group)
-    merit *= [each.fitness * _aptness(each, group.breadth) for each in candidates]
+    merit *= [each.fitness * aptness(each, group.breadth) for each in candidates]
     scores = merit * _coverage(covered, group.parts)
     order = np.argsort(-scores, kind="stable")[:_MOST_CHOICES].tolist()
     choices = [
         Choice(candidates[i].text, candidates[i].language, float(scores[i]), candidates[i].synset)
         for i in order
     ]
-    best = [index for index in order[:_PAIRED] if candidates[index].fitness >= 0.6]
+    best = [index for index in order[:_PAIRED] if candidates[index].fitness >= _PAIRED_FITNESS]
     choices += _pairs(
         [candidates[i] for i in best], vectors[best], merit[best], covered[:, best], group
     )
@@ -102,8 +103,17 @@ def _closeness(candidates: Sequence[Candidate], vectors: Shares, group: Setting)
     own = np.maximum(vectors @ group.centre, 0.01)
     rival = (vectors @ group.sibling_centres.T).max(axis=1, initial=0)
     contrast = np.clip(1 + _SHARED - rival / own, _LEAST_CONTRAST, 1)
-    is_known = [each.is_known for each in candidates]
-    return 0.05 + np.where(is_known, own * contrast, 0.35 * own.max() + 0.5 * own * contrast)
+    # The vectors know a little of other languages. Of English jargon, salience says more.
+    salience = group.keywords.salience.tolist()
+    jargon = [
+        salience[each.spells[0]] / salience[0] if _is_jargon(each) else 0 for each in candidates
+    ]
+    guess = np.maximum(0.35 * own.max() + 0.5 * own * contrast, 0.75 * own.max() * np.array(jargon))
+    return 0.05 + np.where([each.is_known for each in candidates], own * contrast, guess)
+
+
+def _is_jargon(candidate: Candidate) -> bool:
+    return not candidate.is_known and candidate.language == "en" and candidate.text.isalpha()
 
 
 def _coverage(covered: Shares, parts: Shares) -> Shares:
@@ -130,33 +140,16 @@ def _pairs(
         if a.language == b.language and len(text.split()) <= MOST_WORDS:
             # The sum of two unit vectors is nearer the centre the less alike they are.
             together = (merit[i] + merit[j]) / (2 + 2 * max(0, cosines[i][j])) ** 0.5
+            together *= _KINDRED_PAIR if _have_one_parent(a, b, candidates) else 1
             coverage = _coverage(np.maximum(covered[:, i], covered[:, j]), group.parts)
             yield Choice(
                 text, a.language, float((fitness + _EVEN_PAIR * least) * together * coverage)
             )
 
 
-def _aptness(candidate: Candidate, breadth: float) -> float:
-    """A broad group is best named by a subject, and a narrow one by a precise phrase."""
-    if candidate.language != "en":
-        is_heading = candidate.text.lower() in HEADINGS.get(candidate.language, ())
-        return 1 + is_heading * (0.2 + 0.4 * breadth)
-    broad, narrow = 1.15, 1 if candidate.spells else 0.85
-    if candidate.reach is None or " " in candidate.text:
-        plain, narrow = _aptnesses(candidate.text, candidate.synset)
-        broad = plain if candidate.reach is None else broad
-    return breadth * broad + (1 - breadth) * narrow
-
-
-@lru_cache(maxsize=50_000)
-def _aptnesses(text: str, synset: int | None) -> tuple[float, float]:
-    net = wordnet()
-    senses = net.likely_senses(text) if synset is None else [synset]
-    narrow = 1.25 if " " in text else 1
-    if synset is not None and is_region(synset):
-        return 1.3, narrow
-    if any(map(is_subject, senses)):
-        return 1, narrow
-    if senses and net.kinds[senses[0]] == Kind.PERSON:
-        return 0.8, 0.9 * narrow
-    return (0.85 if text.islower() and " " not in text else 1), narrow
+def _have_one_parent(a: Candidate, b: Candidate, candidates: Sequence[Candidate]) -> bool:
+    """Whether another candidate says both in a word, as "entertainment" does "film and music"."""
+    known = catalogue()
+    pair = [known.find(each.text) for each in (a, b) if each.reach is not None]
+    others = (known.find(each.text) for each in candidates if each.reach is not None)
+    return len(pair) == 2 and any(known.beneath[other, pair].all() for other in others)

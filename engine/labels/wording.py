@@ -9,7 +9,7 @@ import numpy as np
 
 from engine.labels.casing import recased, written
 from engine.labels.fitness import rate, rate_unspaced
-from engine.labels.grammar import LINKS, SECOND_LINKS, WITH_ARTICLES
+from engine.labels.grammar import LINKS, PREFIXES, SECOND_LINKS, WITH_ARTICLES
 from engine.labels.phrases import Phrases
 from engine.labels.sample import Sample
 from engine.ontology.wordnet import Kind, wordnet
@@ -19,6 +19,7 @@ from engine.text.words import WORD, fold, is_unspaced
 
 _RAREST_FORM = 0.05
 _MOST_FORMS = 4
+_SELDOM = 0.2
 # Things that people count are filed in the plural: "Cars", but "Law".
 _COUNTED = (Kind.ANIMAL, Kind.ARTIFACT, Kind.PERSON, Kind.PLANT)
 _PLURAL_SHARE, _COUNTED_PLURAL_SHARE = 0.4, 0.08
@@ -51,7 +52,8 @@ class Speller:
             speaks = np.eye(len(self._languages), dtype=np.float32)[sample.language_of]
             self._language_of = (phrases.uses.T @ speaks).argmax(axis=1)
         self._foreign_stops = frozenset().union(*map(stop_words, set(self._languages) - {"en"}))
-        writers = {terms.corpus.details[row].author.partition("<")[0] for row in sample.rows}
+        details = (terms.corpus.details[row] for row in sample.rows.tolist())
+        writers = {each.author.partition("<")[0] for each in details if not each.bulk}
         self._writers = set(WORD.findall(" ".join(writers)))
 
     def wordings(self, forms: Sequence[tuple[float, int]]) -> list[Wording]:
@@ -78,6 +80,17 @@ class Speller:
                 return " ".join([*before, form])
         return name
 
+    def _fitness(self, form: int, words: list[str], language: str) -> float:
+        if language == "en" and any(map(self._is_foreign_stop, (words[0], words[-1]))):
+            return 0
+        fitness = rate(words, language)
+        if language in WITH_ARTICLES and words[0].islower():
+            fitness *= min(1, 0.4 + 2 * float(self._phrases.after_article[form]))
+        # People sign and greet each other: a writer's name is a subject only in a heading.
+        if self._writers.issuperset(words) and self._phrases.in_heading[form] < _SELDOM:
+            fitness *= 0.4
+        return fitness
+
     def _is_foreign_stop(self, word: str) -> bool:
         """English text quotes other languages. "War" is English, whatever it is in German."""
         if word.isupper() or fold(word) not in self._foreign_stops:
@@ -100,19 +113,14 @@ class Speller:
         language = "en" if language in UNSPACED else language
         stems = terms.token_terms[span].tolist()
         usual = [terms.spellings[stem] if stem >= 0 else "" for stem in stems]
-        in_heading = float(phrases.in_heading[form])
         around = terms.corpus.tokens[max(0, start - 1) : span.stop + 1].tolist()
         capitals = sum(terms.corpus.words[word].isupper() for word in around)
-        shouted = capitals >= max(2, len(words))
-        words = recased(words, usual, language, phrases.in_prose[form] > 0.3, shouted)
-        fitness = rate(words, language) if _is_phrase(words, usual, language) else 0
-        if language in WITH_ARTICLES and words[0].islower():
-            fitness *= min(1, 0.4 + 2 * float(phrases.after_article[form]))
-        if language == "en" and any(map(self._is_foreign_stop, (words[0], words[-1]))):
-            fitness = 0
-        # People sign and greet each other: a writer's name is a subject only in a heading.
-        if in_heading < 0.2 and self._writers.issuperset(words):
-            fitness *= 0.4
+        in_prose = phrases.in_prose[form] > _SELDOM
+        words = recased(words, usual, language, in_prose, capitals >= max(2, len(words)))
+        fitness = self._fitness(form, words, language) if _is_phrase(words, usual, language) else 0
+        # Capitals that only shouted headlines use are no acronym, but a clipped word: "QTR".
+        if capitals > len(words) and not in_prose and any(map(str.isupper, words)):
+            fitness *= 0.5
         text = written(words, language)
         is_known = language == "en" and any(any(wordnet().uses(word)) for word in words)
         parts = tuple(stem if stem >= 0 else word for stem, word in zip(stems, words, strict=True))
@@ -157,7 +165,8 @@ def _is_phrase(words: list[str], usual: list[str], language: str) -> bool:
         return True
     links = LINKS.get(language, frozenset())
     for index, (word, spelling) in enumerate(zip(words, usual, strict=True)):
-        if spelling or (word[0].isupper() and language == "en"):
+        is_prefix = word.lower() in PREFIXES and index + 1 < len(words)
+        if spelling or (language == "en" and (word[0].isupper() or is_prefix)):
             continue
         if word not in links or (word in SECOND_LINKS and words[index - 1] not in links):
             return False

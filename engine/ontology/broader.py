@@ -16,7 +16,7 @@ _MOST_BENEATH = 800
 _DEEPEST = 20
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=20_000)
 def broader_concepts(word: str) -> dict[int, float]:
     """Its senses and the synsets near above them, each with how surely, from 0 to 1."""
     net = wordnet()
@@ -60,7 +60,7 @@ def _regions() -> set[int]:
     return {region for each in countries for region in net.region_links.of(each)} - set(countries)
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=20_000)
 def _above(sense: int) -> dict[int, float]:
     net = wordnet()
     nearness = _climb(net.hypernym_links, sense, 1) | _climb(net.region_links, sense, 1)

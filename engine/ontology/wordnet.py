@@ -26,11 +26,9 @@ class Kind(IntEnum):
     """Some of the files into which WordNet's lexicographers sorted the nouns."""
 
     TOP = 3
-    ACT = 4
     ANIMAL = 5
     ARTIFACT = 6
     ATTRIBUTE = 7
-    COGNITION = 9
     LOCATION = 15
     PERSON = 18
     PLANT = 20
@@ -41,7 +39,7 @@ class Kind(IntEnum):
 
 # A sense that a word has less often than this would mislead: a "machine" is seldom a car.
 _LIKELY_SENSE = 0.25
-_REMEMBERED = 100_000
+_REMEMBERED = 20_000
 # An inflected ending and what it stands for, as in WordNet's own `morphy`.
 _ENDINGS = {
     Part.NOUN: "s: ses:s xes:x zes:z ches:ch shes:sh men:man ies:y",

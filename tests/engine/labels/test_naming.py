@@ -145,6 +145,12 @@ def test_one_writer_does_not_speak_for_a_group():
     assert name_of(pet + rest).startswith("Kayak")
 
 
+def test_receipts_are_named_after_the_shop_that_sends_them():
+    shop, bulk = "Zorbshop <noreply@example.org>", "Precedence: bulk"
+    bodies = (f"Zorbshop has {each} for you. Zorbshop thanks you." for each in WORDS["tax"].split())
+    assert name_of([message("", body, sender=shop, more=bulk) for body in bodies]) == "Zorbshop"
+
+
 def test_labels_above_and_beside_are_not_repeated():
     texts = about(WORDS["hockey"])
     assert name_of(texts) == "Hockey"
