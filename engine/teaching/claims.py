@@ -10,14 +10,14 @@ from engine.clustering.vectors import Vectors, membership, renumber, unit_rows
 from engine.teaching.bayes import Table
 from engine.teaching.belonging import belongs
 from engine.teaching.families import FamilyTable
-from engine.teaching.rounds import certain, chances, rescored
+from engine.teaching.rounds import centrality, chances, rescored
 from engine.teaching.seeds import Seeds, nearness
 from engine.teaching.sizes import held_to
 from engine.teaching.subjects import Subjects
 
-_ROUNDS = 5
-# From cosines to log odds: in a keyword's vote, and in a group's pull towards its seeds.
-_KEYWORD, _ANCHOR = 8, 2
+_ROUNDS = 8
+# From cosines to log odds: at the start, in a keyword's vote, and in the pull of a group's seeds.
+_START, _KEYWORD, _ANCHOR = 15, 8, 2
 # A subject is related to another, or to a keyword, from this cosine on.
 _RELATED = 0.15
 
@@ -28,11 +28,13 @@ def compete(families: FamilyTable, seeds: Sequence[Seeds], subjects: Subjects) -
     start, given = first_groups(families, seeds, subjects), families.given(lessons)
     width = max(start.max() + 1, taught)
     shares = np.bincount(start, subjects.worth, width)
-    near = nearness(families.vectors, seeds)
-    members = start[:, None] == np.arange(taught)
-    usual = (near * members).sum(axis=0) / np.maximum(members.sum(axis=0), 1)
-    steady = families.barred(lessons) + _ANCHOR * (near - usual)
-    scores = certain(start, width)
+    # A taught group takes only its size from the subject that it claims, which may be mixed or
+    # drawn elsewhere than the user would. It grows from its own seeds.
+    near = _relative(nearness(families.vectors, seeds), start)
+    scores = _relative(centrality(families.vectors, start, width), start)
+    scores[:, :taught] = near
+    steady = families.barred(lessons) + _ANCHOR * near
+    scores = held_to(shares, _START * scores, families.sizes)
     for _ in range(_ROUNDS):
         scores = rescored(families, scores, given)
         scores[:, :taught] += steady
@@ -70,3 +72,10 @@ def _claimed(votes: Table, centres: Vectors) -> NDArray[np.bool_]:
     claimed &= (centres @ centres[winner] < _RELATED) | (votes > 1.5)
     claimed[winner] = True
     return claimed & (votes > 0.15)
+
+
+def _relative(cosines: Table, groups: Labels) -> Table:
+    """Less each group's mean among its own rows, since a few seeds make a rougher centre."""
+    members = groups[:, None] == np.arange(cosines.shape[1])
+    counts = np.maximum(members.sum(axis=0), 1).astype(np.float32)
+    return cosines - (cosines * members).sum(axis=0) / counts

@@ -13,9 +13,9 @@ from engine.teaching.seeds import Seeds, nearness
 from engine.teaching.sizes import held_to, look_even, totals
 
 _FREE_ROUNDS, _EVEN_ROUNDS, _UNEVEN_ROUNDS = 3, 9, 3
-# What the cosine with a group's seeds weighs: at first, and then beside the words.
-_START, _SEEDS = 15, 4
-_FIRM = 2.5
+# What the cosine with a group's seeds weighs: at first, beside the words, and among uneven groups.
+_START, _LOOSE, _FIRM = 15, 2, 8
+# What the logarithm of a group's size weighs.
 _PRIOR = 1.5
 
 
@@ -25,10 +25,10 @@ def divide(families: FamilyTable, seeds: Sequence[Seeds]) -> Table:
     given, barred = families.given(lessons), families.barred(lessons)
     near, count = nearness(families.vectors, seeds), np.mean([len(each.wanted) for each in seeds])
     # A lone example may be a stray, so it holds its group no longer than the start.
-    anchor = np.float32(_SEEDS * np.log(count)) * near
+    anchor = np.float32(np.log(count)) * near
 
     def again(scores: Table) -> Table:
-        return _matched(rescored(families, scores, given), given) + anchor + barred
+        return _matched(rescored(families, scores, given), given) + _LOOSE * anchor + barred
 
     scores = _START * near + barred
     for _ in range(_FREE_ROUNDS):
@@ -40,7 +40,7 @@ def divide(families: FamilyTable, seeds: Sequence[Seeds]) -> Table:
     # Small groups would nibble at the large ones. Their sizes and their seeds hold them back.
     for _ in range(_UNEVEN_ROUNDS):
         prior = _PRIOR * np.log1p(totals(scores, families.sizes), dtype=np.float32)
-        scores = again(scores) + prior + (_FIRM - 1) * anchor
+        scores = again(scores) + prior + _FIRM * anchor
     return scores
 
 

@@ -22,11 +22,6 @@ def chances(scores: Table) -> Table:
     return odds / odds.sum(axis=1, keepdims=True)
 
 
-def certain(groups: Labels, width: int) -> Table:
-    """Scores that leave no doubt of each row's group."""
-    return np.where(groups[:, None] == np.arange(width), 0, -100).astype(np.float32)
-
-
 def rescored(families: FamilyTable, scores: Table, given: Labels) -> Table:
     """One round. Scores are log odds, rows by groups. `given` is an example's group, or -1."""
     width, shown = scores.shape[1], given >= 0

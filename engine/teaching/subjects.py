@@ -9,7 +9,7 @@ from engine.clustering.vectors import Vectors, membership, spherical_kmeans
 from engine.records import Tree
 from engine.teaching.bayes import Table
 from engine.teaching.families import FamilyTable
-from engine.teaching.rounds import certain, rescored
+from engine.teaching.rounds import rescored
 from engine.teaching.sizes import held_to, totals
 
 # A subject has about this many documents, times the square root of the library's size. A top-level
@@ -17,6 +17,8 @@ from engine.teaching.sizes import held_to, totals
 _SUBJECT = 6.3
 _TRIES = 5
 _SUBJECT_ROUNDS = 6
+# Log odds that leave no doubt.
+_SURE = 50
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +43,7 @@ def find_subjects(families: FamilyTable, tree: Tree) -> Subjects:
         parts = _divided(families.vectors[rows], min(max(count, 1), len(rows)))
         subjects[rows] = len(sizes) + parts
         sizes += [size / (parts.max() + 1)] * (parts.max() + 1)
-    scores, expected = certain(subjects, len(sizes)), np.array(sizes)
+    scores, expected = _SURE * np.eye(len(sizes), dtype=np.float32)[subjects], np.array(sizes)
     for _ in range(_SUBJECT_ROUNDS):
         scores = rescored(families, scores, np.full(len(families), -1))
         scores = held_to(expected, scores, families.sizes)

@@ -1,3 +1,0 @@
-from tests.engine.grouping.conftest import pile
-
-__all__ = ["pile"]
