@@ -13,7 +13,7 @@ _MOST_JOINED = 400
 
 
 def unions_of(cloud: Cloud, top: Labels) -> list[list[int]]:
-    """Sets of top-level groups, the closest first, until two are left. Any two nest or are apart."""
+    """Sets of top-level groups, the closest first, until two are left. They never half overlap."""
     rows = np.flatnonzero(top >= 0)
     sums = cluster_sums(cloud.vectors[rows] * cloud.weights[rows, None], top[rows])
     weights, cells = np.bincount(top[rows], cloud.weights[rows]), np.arange(len(sums))

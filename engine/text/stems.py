@@ -33,7 +33,7 @@ class _Forms:
         self._unspaced = np.array([not word.isascii() and is_unspaced(word) for word in words])
         self._paired = self._unspaced.copy()
         self._paired[self._unspaced] = [
-            not is_particle(words[index]) for index in np.flatnonzero(self._unspaced)
+            not is_particle(words[index]) for index in np.flatnonzero(self._unspaced).tolist()
         ]
 
     def of_words(self, tokens: np.ndarray, language: str) -> NDArray[np.int32]:

@@ -1,0 +1,79 @@
+"""How well the default method finds known classes: `python -m benchmarks.quality`."""
+
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from sklearn.cluster import KMeans
+from sklearn.feature_extraction.text import TfidfTransformer
+from sklearn.metrics import normalized_mutual_info_score
+
+from benchmarks.classed import Classed, classed
+from benchmarks.harness import corpus, files_of, print_table
+from engine.grouping.evaluation import score
+from engine.grouping.pipeline import organise
+from engine.intake.loose import read_loose
+from engine.records import Recipe
+from engine.text.terms import count_terms
+
+# The corpus, and how many documents each of some classes gives.
+_SUBSETS = (
+    ("20news", (20, 20, 20)),
+    ("20news", (80, 40, 30, 20, 15, 15)),
+    ("20news", (600, 100, 50, 25, 25)),
+    ("20news", (100,) * 10),
+    ("bbc", (12,) * 5),
+    ("bbc", (250, 60, 30, 15)),
+    ("r8", (50,) * 8),
+    ("gnad", (50,) * 4),
+)
+_DRAWS = 5
+_HEADS = ("groups", "unsorted", "NMI", "F-score", "NMI, told", "k-means, told")
+
+
+def figures(data: Classed) -> list[float]:
+    """One for each of the heads, and the CPU seconds of the first fit."""
+    classes, count = data.classes.tolist(), len(set(data.classes))
+    start = time.process_time()
+    tree = organise(data.corpus, Recipe()).tree
+    found = score(data.corpus, classes, tree, "auto", time.process_time() - start)
+    told = score(data.corpus, classes, organise(data.corpus, Recipe(groups=count)).tree, "auto", 0)
+    weights = TfidfTransformer(sublinear_tf=True).fit_transform(count_terms(data.corpus).counts)
+    peer = normalized_mutual_info_score(classes, KMeans(count, random_state=0).fit_predict(weights))
+    unsorted = len(tree.unsorted) / len(classes)
+    return [len(tree.groups), unsorted, found.nmi, found.f_score, told.nmi, peer, found.seconds]
+
+
+def cells(values: list[float]) -> list[str]:
+    groups, unsorted, *scores, _ = values
+    return [f"{groups:g}", f"{unsorted:.1%}", *(f"{figure:.3f}" for figure in scores)]
+
+
+def corpora() -> Iterator[list[object]]:
+    for name in ("20news", "20news, every twentieth", "bbc", "r8", "gnad"):
+        data = _every_twentieth() if "," in name else classed(name)
+        values = figures(data)
+        yield [name, len(data.corpus), len(set(data.classes)), *cells(values), f"{values[-1]:.1f}"]
+
+
+def subsets() -> Iterator[list[object]]:
+    for name, sizes in _SUBSETS:
+        data, draws = classed(name), []
+        for seed in range(_DRAWS):
+            chosen = np.random.default_rng(seed).permutation(np.unique(data.classes)).tolist()
+            draws.append(figures(data.sample(dict(zip(chosen, sizes, strict=False)), seed)))
+        even = len(set(sizes)) == 1
+        shown = f"{len(sizes)} x {sizes[0]}" if even else ", ".join(map(str, sizes))
+        yield [name, shown, *cells(np.mean(draws, axis=0).tolist())]
+
+
+def _every_twentieth() -> Classed:
+    loose = read_loose(files_of(corpus("20news"))[::20])
+    loose.store.close()
+    return Classed(loose.corpus, np.array([Path(e.path).parent.name for e in loose.entries]))
+
+
+if __name__ == "__main__":
+    print_table(("corpus", "documents", "classes", *_HEADS, "CPU s"), corpora())
+    print_table(("drawn from", "class sizes", *_HEADS), subsets())
