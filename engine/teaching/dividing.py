@@ -50,6 +50,7 @@ def _matched(scores: Table, given: Labels) -> Table:
     An example that is not typical can grow a cluster on its neighbour's subject, and leave its own
     to another. The clusters are then sound, and only their owners need to change.
     """
+    # Slow to import, and a plain sort does without it.
     from scipy.optimize import linear_sum_assignment
 
     order, examples = np.arange(scores.shape[1]), np.flatnonzero(given >= 0)

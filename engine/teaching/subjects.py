@@ -15,6 +15,8 @@ from engine.teaching.sizes import held_to, totals
 # A subject has about this many documents, times the square root of the library's size. A top-level
 # group that is several times as large holds several subjects, of which the user may mean one.
 _SUBJECT = 6.3
+# So does a group whose documents' mean cosine with its centre is well below this.
+_COHESION, _LOOSEST = 0.66, 0.4
 _TRIES = 5
 _SUBJECT_ROUNDS = 6
 # Log odds that leave no doubt.
@@ -30,7 +32,7 @@ class Subjects:
 
 
 def find_subjects(families: FamilyTable, tree: Tree) -> Subjects:
-    """The top-level groups, with the largest divided. The unsorted make one more."""
+    """The top-level groups, with the large and the loose divided. The unsorted make one more."""
     tops = np.full(len(families), -1)
     for top, group in enumerate(tree.groups):
         tops[families.rows(group.members())] = top
@@ -39,8 +41,8 @@ def find_subjects(families: FamilyTable, tree: Tree) -> Subjects:
     for top in np.unique(tops):
         rows = np.flatnonzero(tops == top)
         size = families.sizes[rows].sum()
-        count = int(size / _SUBJECT / families.sizes.sum() ** 0.5)
-        parts = _divided(families.vectors[rows], min(max(count, 1), len(rows)))
+        vectors = families.vectors[rows]
+        parts = _divided(vectors, _count(vectors, size, families.sizes.sum()))
         subjects[rows] = len(sizes) + parts
         sizes += [size / (parts.max() + 1)] * (parts.max() + 1)
     scores, expected = _SURE * np.eye(len(sizes), dtype=np.float32)[subjects], np.array(sizes)
@@ -49,6 +51,13 @@ def find_subjects(families: FamilyTable, tree: Tree) -> Subjects:
         scores = held_to(expected, scores, families.sizes)
     stretch = expected / np.maximum(totals(scores, families.sizes), 1)
     return Subjects(scores, families.sizes * stretch[scores.argmax(axis=1)])
+
+
+def _count(vectors: Vectors, size: float, library: float) -> int:
+    # The vectors are centred, so the more of the library a group is, the looser it seems.
+    cohesion = float(np.linalg.norm(vectors.mean(axis=0))) / max(1 - size / library, 1e-3)
+    count = max(size / _SUBJECT / library**0.5, (_COHESION / max(cohesion, _LOOSEST)) ** 3, 1)
+    return min(int(count), len(vectors))
 
 
 def _divided(vectors: Vectors, count: int) -> Labels:
