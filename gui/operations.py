@@ -36,6 +36,8 @@ class Operations(QObject):
     changed = Signal()
     failed = Signal(str)
     cancelled = Signal()
+    # A long job has to wait for another.
+    queued = Signal()
     # The Step that a long change has reached, or None when it is over.
     progressed = Signal(object)
     _arrived = Signal(object)
@@ -104,7 +106,6 @@ class Operations(QObject):
 
         One that is an edit takes its turn among the edits, so it need not wait for an import.
         """
-
         told = 0.0
 
         def listen(step: Step) -> None:
@@ -127,6 +128,8 @@ class Operations(QObject):
             # Even a job that failed or was cancelled keeps what it had finished.
             self.changed.emit()
 
+        if self._running and not is_edit:
+            self.queued.emit()
         progress = Progress(listen)
         self._running[progress] = None
         self._submit("edits" if is_edit else "work", run, done, None, afterwards=afterwards)
@@ -200,6 +203,8 @@ class Operations(QObject):
             except Cancelled as cancelled:
                 receiver, outcome = failed or (lambda _: self.cancelled.emit()), str(cancelled)
             except Exception as error:
+                if self.closed:
+                    return
                 receiver, outcome = failed or self.failed.emit, plain_sentence(error)
             self.post(partial(finish, receiver, outcome))
 

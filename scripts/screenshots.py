@@ -12,7 +12,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QFont, QImage
 from PySide6.QtWidgets import QWidget
 
 from benchmarks.driving import click_place, dialog, drop_files, search, settle
@@ -36,7 +36,7 @@ Scene = tuple[str, QWidget]
 
 def views(window: MainWindow) -> Iterator[Scene]:
     space = window.workspace
-    show_document(window, "A plain white loaf")
+    show_document(window, "Spring sowing calendar")
     yield "window", window
     show_document(window, "Your draft tax return")
     yield "mail", window
@@ -111,7 +111,11 @@ def main(everything: Path | None, home: Path) -> None:
         del os.environ[name]
     os.environ["HOME"] = str(home)
     documents = Path(shutil.copytree(SAMPLE_LIBRARY, home / "Documents" / "Papers"))
-    _application = start_application()
+    application = start_application()
+    # Coloured fringes suit only one screen, and double the size of a picture.
+    font = application.font()
+    font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
+    application.setFont(font)
     folder = everything or IMAGES
     folder.mkdir(parents=True, exist_ok=True)
     for theme, wanted in IN_THE_DOCS.items():

@@ -1,11 +1,12 @@
 """Bringing documents in, keeping up with their sources, and taking them out."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from engine.library import Library
+from engine.progress import Progress
 from engine.records import Change, Source
 from gui.controllers.browsing import Browser
 from gui.controllers.controller import Controller
@@ -27,6 +28,8 @@ class Sources(Controller):
         self._opened = False
         self._watching = False
         self._sync_waiting = False
+        self._cancelled = False
+        operations.cancelled.connect(self._note_cancel)
         browser.refreshed.connect(self._keep_up)
         # A sync mends a damaged library.
         browser.unreadable.connect(self._mend)
@@ -87,11 +90,25 @@ class Sources(Controller):
 
     def _begin_quiet_sync(self) -> None:
         self._sync_waiting = False
-        self._operations.work(
-            "Looking for changes",
-            lambda library, progress: library.sync(progress=progress),
-            lambda change: self._tell(change) if summary(replace(change, skipped=())) else None,
-        )
+        cancelled = self._cancelled
+
+        def sync(library: Library, progress: Progress) -> Change:
+            # An import that the user stopped is theirs to resume.
+            if cancelled and library.status().unfinished:
+                return Change()
+            return library.sync(progress=progress)
+
+        def tell_if_news(change: Change) -> None:
+            if change.added or change.updated or change.removed:
+                self._tell(change)
+
+        if self._operations.working:
+            self._sync_quietly()
+        else:
+            self._operations.work("Looking for changes", sync, tell_if_news)
+
+    def _note_cancel(self) -> None:
+        self._cancelled = True
 
     def _sync(self, if_nothing: str = "", retry: bool = False) -> None:
         self._operations.work(

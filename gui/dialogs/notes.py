@@ -25,8 +25,6 @@ def show_search_help(parent: QWidget) -> None:
 
 
 def show_about(parent: QWidget) -> None:
-    from importlib.metadata import version
-
-    dialog = Dialog(parent, f"Docgrove {version('docgrove')}")
+    dialog = Dialog(parent, "About Docgrove")
     dialog.fill(label(_ABOUT, wrap=True))
     dialog.open()

@@ -60,6 +60,7 @@ class StatusBar(QFrame):
 
         operations.progressed.connect(self._show_step)
         operations.cancelled.connect(lambda: self.say("Cancelled. What was finished is kept"))
+        operations.queued.connect(lambda: self.say("That will start when this task is done"))
         browser.remarked.connect(self.say)
         browser.refreshed.connect(self._show_standing)
         self._fading.timeout.connect(self._show_standing)

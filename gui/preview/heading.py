@@ -26,7 +26,7 @@ class Heading(QWidget):
         for wrapped in (self.title, self.reason):
             wrapped.setMinimumWidth(1)
         parts: list[Part] = [self.title, 2, *self.facts, self._location, 6, self._why]
-        self.setLayout(column(*parts, margins=(16, 0, 16, 6), spacing=1))
+        self.setLayout(column(*parts, margins=(16, 6, 16, 6), spacing=1))
         self._why.hide()
 
     def show_entry(self, entry: Entry) -> None:

@@ -2,6 +2,7 @@ from collections import Counter
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QTextDocument
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QHeaderView, QLabel, QMenu, QWidget
 
 from benchmarks.driving import click_place, dialog, drop_files, search, settle
@@ -94,6 +95,24 @@ def test_the_keyboard_reaches_every_pane_and_every_control_has_a_name(window):
     for control in controls:
         caption = isinstance(control, QAbstractButton) and control.text()
         assert control.accessibleName() or caption or isinstance(control, QHeaderView), control
+
+
+def test_tab_goes_from_left_to_right(window):
+    window.workspace.search.setFocus()
+    reached = []
+    for _ in range(25):
+        QTest.keyClick(QApplication.focusWidget(), Qt.Key_Tab)
+        reached.append(QApplication.focusWidget().accessibleName())
+    wanted = ["Groups", "View", "Documents", "Text of the document", "Search"]
+    assert [name for name in dict.fromkeys(reached) if name in wanted] == wanted
+
+
+def test_help_opens(launch):
+    window = launch()
+    for caption in ("How to search", "About Docgrove"):
+        menu_action(window, "Help", caption).trigger()
+        assert dialog(window).heading.text() == caption
+        dialog(window).reject()
 
 
 def test_no_two_commands_share_a_key(launch):

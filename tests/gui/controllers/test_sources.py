@@ -1,6 +1,7 @@
 from PySide6.QtCore import Qt
 
 from benchmarks.driving import click_place, dialog, drop_files, pause, settle, wait_until
+from engine.library import Library
 from gui.scope import Shelf
 from tests.gui import looking
 from tests.gui.looking import confirm, file_names, places, press, select
@@ -22,23 +23,27 @@ def test_files_are_followed_while_open_and_caught_up_with_on_opening(window, lau
     assert places(launch())["All documents"] == 23
 
 
-def test_cancel_stops_an_import_and_sync_completes_it(launch, papers):
+def test_a_cancelled_import_stays_stopped_until_it_is_resumed(launch, papers, monkeypatch):
+    watchers, offered = [], []
+    monkeypatch.setattr(Library, "watch", lambda _, tell: watchers.append(tell) or watchers.clear)
     window = launch()
-    status = window.workspace.status
-    window.workspace.operations.progressed.connect(
-        lambda step: step and step.stage == "Reading" and not stopped and stop()
-    )
-    stopped = []
+    status, progressed = window.workspace.status, window.workspace.operations.progressed
 
-    def stop():
-        stopped.append(status.cancel.isVisible())
-        status.cancel.click()
+    def cancel(step):
+        if step and step.stage == "Reading" and not offered:
+            offered.append(status.cancel.isVisible())
+            status.cancel.click()
 
+    progressed.connect(cancel)
     drop_files(window, papers)
     settle(window)
-    assert stopped == [True]
+    assert offered == [True]
     assert status.message.text().startswith("Cancelled")
     assert not status.cancel.isVisible()
+
+    watchers[0]()
+    settle(window)
+    assert window.workspace.browser.snapshot.status.unfinished
     looking.follow(window, "Resume")
     assert places(window)["All documents"] == 24
 
