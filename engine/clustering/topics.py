@@ -7,7 +7,7 @@ import numpy as np
 from engine.clustering.cloud import Cloud
 from engine.clustering.estimator import Labels
 from engine.clustering.moves import refine, tighten, tightness
-from engine.clustering.vectors import cluster_sums, renumber, spherical_kmeans, unit_rows
+from engine.clustering.vectors import cluster_sums, spherical_kmeans
 from engine.clustering.ward import ward_cuts
 
 MOST_TOPICS = 25
@@ -21,8 +21,6 @@ _BROAD = slice(1, 6)
 _LEAST_NOISE = 0.03
 _BROAD_COUNT = 5
 _RESOLUTION = 0.14
-# Clusters whose centres have this cosine are one topic, worded in two ways.
-_TWINS = 0.45
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,17 +61,6 @@ class Survey:
         starts = (each.cuts[min(count, len(each.cuts))][each.cells] for each in self._tries)
         found = (tighten(self._sums, labels) for labels in starts)
         return refine(self._cloud, max(found, key=lambda labels: tightness(self._sums, labels)))
-
-    def without_twins(self, labels: Labels) -> Labels:
-        """Joins the parts of a topic that was divided only because it is large."""
-        while labels.max() > 1:
-            centres = unit_rows(self._cloud.sums(labels))
-            cosines = np.triu(centres @ centres.T, 1)
-            if cosines.max() < _TWINS:
-                break
-            kept, gone = divmod(int(cosines.argmax()), len(cosines))
-            labels = renumber(np.where(labels == gone, kept, labels))
-        return labels
 
     def _explained(self) -> float:
         """The share of the points' variance that lies between a few broad topics."""

@@ -7,6 +7,7 @@ import numpy as np
 from engine.clustering.cloud import Cloud
 from engine.clustering.estimator import Labels
 from engine.clustering.neighbours import Rows
+from engine.clustering.rejoining import rejoin
 from engine.clustering.topics import MOST_TOPICS, Survey
 from engine.clustering.vectors import (
     cluster_sums,
@@ -54,9 +55,9 @@ def find_topics(
     sizes = families.sizes
     wishes = [s.count(_fewest(sizes[rows].sum())) for s, rows in zip(surveys, strata, strict=True)]
     counts = _share_out(asked or min(sum(wishes), MOST_TOPICS), wishes)
-    for rows, survey, count in zip(strata, surveys, counts, strict=True):
+    for rows, own, survey, count in zip(strata, clouds, surveys, counts, strict=True):
         topics = survey.topics(count)
-        labels[rows] = labels.max() + 1 + (topics if asked else survey.without_twins(topics))
+        labels[rows] = labels.max() + 1 + (topics if asked else rejoin(own, topics))
     if not asked:
         labels[_strays(cloud, labels, sizes)] = UNSORTED
     # Unless one machine sent the whole library, all that it sends is in one place.
