@@ -11,8 +11,8 @@ from engine.ontology.wordnet import Kind, wordnet
 Factors = tuple[float, float]
 _PLAIN = (1, 1)
 _HEADING = (1.6, 1.2)
-_SUBJECT, _UNSPOKEN_SUBJECT = (1.15, 1), (1.15, 0.85)
-_REGION = (1.3, 1)
+_SUBJECT, _UNSPOKEN_SUBJECT = (1.15, 1), (1.15, 0.7)
+_REGION = (1.45, 1)
 _PERSON = (0.8, 0.9)
 _COMMON_NOUN = (0.85, 1)
 _NARROW_PHRASE = 1.25

@@ -3,11 +3,11 @@
 # Words for the paper rather than for what is written on it, and words that fit any folder.
 _EMPTY = {
     "en": """advice answer anybody article attachment bit chapter comment copy corp date discussion
-    doc document email example fact faq figure file folk fwd fyi guy hello href html http idea img
-    inc info information issue item kind letter line link list lot ltd mail matter message misc
-    miscellaneous msg nbsp note number opinion page part people point post posting problem question
-    re reason reply request response sort stuff subject suggestion summary text thank thanks thing
-    thread topic type untitled update url version way www""",
+    doc document email example fact faq figure file folk fwd fyi guy hello homepage href html http
+    idea img inc info information issue item kind letter line link list lot ltd mail matter message
+    misc miscellaneous msg nbsp note number opinion page part people point post posting problem
+    question re reason reply request response sort stuff subject suggestion summary text thank
+    thanks thing thread topic type untitled update url version way webpage website www""",
     "de": """abend angabe anfang art artikel beispiel bereich betreff dank dienstag ding dokument
     donnerstag ende euro fall frage freitag grund gruß grüße information jahr jährige leute mal
     mensch milliarde million minute mittwoch monat montag nachricht person prozent samstag seite
@@ -29,11 +29,11 @@ _EMPTY = {
     返信 メール""",
 }
 # English words that can be a subject, but far more often are not.
-_WEAK = """action announcement area argument case change concept condition country day detail
-    difference effect end event experience female form group home homepage level life male man
-    method name nation need net news order pair paper place plan process reference report result
-    role rule service set side sign site source state statement story study system term test time
-    use value view warning woman women word work world"""
+_WEAK = """action address announcement area argument case change concept condition country day
+    detail difference effect end event experience female form group home level life male man method
+    name nation need net news order pair paper place plan process reference report result role rule
+    service set side sign site source state statement story study system term test time use value
+    view warning woman women word work world"""
 # They date a document, and are no subject.
 _CALENDAR = """january february march april may june july august september october november
     december jan feb mar apr jun jul aug sep sept oct nov dec monday tuesday wednesday thursday

@@ -31,7 +31,7 @@ def rate(words: Sequence[str], language: str) -> float:
     before_link = next((i for i, word in enumerate(words) if i and word in links), len(words))
     length = sum(word not in links and word not in PREFIXES for word in words)
     brevity = _BY_LENGTH[min(len(_BY_LENGTH), length) - 1]
-    if len(words) == 1 and _is_empty(words[0], language):
+    if _is_empty("".join(words), language):
         return UNFIT
     if language == "en":
         return brevity * _english(words, before_link)

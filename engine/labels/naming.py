@@ -13,6 +13,7 @@ from engine.labels.profile import Profile, Profiler
 from engine.labels.ranking import Choice
 from engine.labels.sample import Node
 from engine.labels.subjects import catalogue
+from engine.labels.unions import union_choices
 from engine.ontology.own import Ontology
 from engine.ontology.senses import choose_senses, concept_path
 from engine.ontology.wordnet import wordnet
@@ -92,7 +93,10 @@ def name_unions(
         beside = [each.text for other, each in chosen.items() if members.isdisjoint(unions[other])]
         beside += [labels[top].text for top in tops if top not in members]
         below = [labels[member].text for member in members]
-        chosen[index] = choose_one(profiles[index].choices, above, beside, below)
+        sized = [(labels[member], len(nodes[member].rows)) for member in unions[index]]
+        chosen[index] = choose_one(
+            union_choices(sized, profiles[index].choices), above, beside, below
+        )
     return _labels([chosen[index] for index in range(len(unions))], profiles)
 
 

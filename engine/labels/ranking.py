@@ -12,6 +12,7 @@ from engine.labels.grammar import joined
 from engine.labels.keywords import Keywords, Shares
 from engine.labels.phrases import MOST_WORDS
 from engine.labels.subjects import catalogue
+from engine.ontology.wordnet import wordnet
 
 _MOST_CHOICES = 24
 _COVERAGE_POWER, _LEAST_COVERAGE = 0.5, 0.01
@@ -28,7 +29,8 @@ _PAIR_SHARE, _OVERLAP, _SUBJECTS_OVERLAP = 0.15, 0.25, 0.55
 _PAIR, _BROAD_PAIR, _EVEN_PAIR = 0.42, 0.18, 0.45
 # Names more alike than this say the same.
 _PAIR_COSINE = 0.5
-_KINDRED_PAIR = 0.85
+# What is left of a pair that one subject would sum up, and for each half that is no subject.
+_KINDRED_PAIR, _PLAIN_HALF = 0.85, 0.92
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,8 +81,8 @@ def _covered(candidates: Sequence[Candidate], vectors: Shares, group: Setting) -
     """Sampled rows by candidates: how far the candidate stands for what the row says."""
     keywords = group.keywords
     kinship = vectors @ group.keyword_vectors.T
-    # A word stands for its near-synonyms too. A phrase is near to any that shares a word with it.
-    is_word = np.array([each.is_known and " " not in each.text for each in candidates])
+    # A term stands for its near-synonyms too. A free phrase is near to all that share its words.
+    is_word = np.array([each.is_known and _is_one_term(each.text) for each in candidates])
     reach = is_word[:, None] * np.clip((kinship - _ALIKE) / (_SAME - _ALIKE), 0, 1)
     for index, candidate in enumerate(candidates):
         if candidate.below:
@@ -96,6 +98,10 @@ def _covered(candidates: Sequence[Candidate], vectors: Shares, group: Setting) -
     # A keyword that is as common outside the group covers nothing that is the group's own.
     telling = np.maximum(1 - keywords.outside / keywords.inside, 0.1)
     return np.minimum((keywords.uses * telling) @ reach.T, 1)
+
+
+def _is_one_term(text: str) -> bool:
+    return " " not in text or bool(wordnet().sense_shares(text))
 
 
 def _closeness(candidates: Sequence[Candidate], vectors: Shares, group: Setting) -> Shares:
@@ -141,6 +147,7 @@ def _pairs(
             # The sum of two unit vectors is nearer the centre the less alike they are.
             together = (merit[i] + merit[j]) / (2 + 2 * max(0, cosines[i][j])) ** 0.5
             together *= _KINDRED_PAIR if _have_one_parent(a, b, candidates) else 1
+            together *= _PLAIN_HALF ** ((a.reach is None) + (b.reach is None))
             coverage = _coverage(np.maximum(covered[:, i], covered[:, j]), group.parts)
             yield Choice(
                 text, a.language, float((fitness + _EVEN_PAIR * least) * together * coverage)
@@ -150,6 +157,9 @@ def _pairs(
 def _have_one_parent(a: Candidate, b: Candidate, candidates: Sequence[Candidate]) -> bool:
     """Whether another candidate says both in a word, as "entertainment" does "film and music"."""
     known = catalogue()
-    pair = [known.find(each.text) for each in (a, b) if each.reach is not None]
-    others = (known.find(each.text) for each in candidates if each.reach is not None)
-    return len(pair) == 2 and any(known.beneath[other, pair].all() for other in others)
+    subjects = {each.text: known.find(each.text) for each in candidates if each.reach is not None}
+    rows = [subject for subject in subjects.values() if subject is not None]
+    first, second = subjects.get(a.text), subjects.get(b.text)
+    if first is None or second is None:
+        return False
+    return bool((known.beneath[rows, first] & known.beneath[rows, second]).any())

@@ -183,7 +183,14 @@ def test_a_union_is_named_more_broadly_than_its_members():
     labels = name_groups(filed.terms, nodes)
     unions = name_unions(filed.terms, nodes, labels, [sports[:2], sports])
     assert unions[1].text == "Sport"
-    assert unions[0].text not in [label.text for label in (*labels, unions[1])]
+    assert unions[0].text == "Baseball and cricket"
+
+
+def test_a_union_of_unrelated_groups_names_them_all():
+    filed = file_away({name: about(WORDS[name]) for name in ("garden", "hockey", "tax")})
+    nodes = [*filed.nodes().values()]
+    unions = name_unions(filed.terms, nodes, name_groups(filed.terms, nodes), [[0, 2], [0, 1, 2]])
+    assert [each.text for each in unions] == ["Gardening and taxes", "Gardening, hockey and taxes"]
 
 
 def test_the_users_concepts_are_preferred_under_any_of_their_names(library):
