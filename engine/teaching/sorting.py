@@ -17,7 +17,7 @@ from engine.teaching.families import FamilyTable, gather
 from engine.teaching.lesson import Lesson
 from engine.teaching.rounds import centrality, chances
 from engine.teaching.seeds import NEVER, Seeds, seeds_of
-from engine.teaching.subjects import find_subjects
+from engine.teaching.subjects import default_tops, find_subjects, tops_in
 from engine.text.terms import Terms
 
 # For each document that joins a group: the group's id, and a certainty from 0 to 1.
@@ -28,15 +28,25 @@ def sort(
     space: Space,
     load_terms: Callable[[], Terms],
     lessons: Sequence[Lesson],
-    automatic_tree: Tree,
+    automatic_tree: Tree | None,
     everything: bool,
     method: str,
 ) -> Joined:
-    """`everything` says that each document belongs in one of the groups."""
+    """`everything` says that each document belongs in one of the groups.
+
+    The tree is None if it is no guide to the library's subjects, as when the user chose its method.
+    """
     if not (seeds := seeds_of(space, lessons)):
         return {}
-    families, taught = gather(space, load_terms()), len(seeds)
-    scores = _scores(families, seeds, None if everything else automatic_tree, method)
+    terms, taught = load_terms(), len(seeds)
+    families = gather(space, terms)
+    if everything:
+        tops = None
+    elif automatic_tree is None:
+        tops = default_tops(space, terms, families)
+    else:
+        tops = tops_in(automatic_tree, families)
+    scores = _scores(families, seeds, tops, method)
     given = families.given([each.lesson for each in seeds])
     homes = np.where(given >= 0, given, scores.argmax(axis=1))
     if method == "auto":
@@ -70,9 +80,9 @@ def sort_arrivals(
 
 
 def _scores(
-    families: FamilyTable, seeds: Sequence[Seeds], rivals: Tree | None, method: str
+    families: FamilyTable, seeds: Sequence[Seeds], tops: Labels | None, method: str
 ) -> Table:
-    subjects = None if rivals is None else find_subjects(families, rivals)
+    subjects = None if tops is None else find_subjects(families, tops)
     if method == "auto":
         return compete(families, seeds, subjects) if subjects else divide(families, seeds)
     # Only here, because these methods import scikit-learn.

@@ -4,13 +4,18 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from engine.clustering.cloud import make_cloud
 from engine.clustering.estimator import Labels
 from engine.clustering.vectors import Vectors, membership, spherical_kmeans
+from engine.grouping.families import find_families
+from engine.grouping.space import Space
+from engine.grouping.top_level import find_topics
 from engine.records import Tree
 from engine.teaching.bayes import Table
 from engine.teaching.families import FamilyTable
 from engine.teaching.rounds import rescored
 from engine.teaching.sizes import held_to, totals
+from engine.text.terms import Terms
 
 # A subject has about this many documents, times the square root of the library's size. A top-level
 # group that is several times as large holds several subjects, of which the user may mean one.
@@ -31,11 +36,23 @@ class Subjects:
     worth: np.ndarray
 
 
-def find_subjects(families: FamilyTable, tree: Tree) -> Subjects:
-    """The top-level groups, with the large and the loose divided. The unsorted make one more."""
+def tops_in(tree: Tree, families: FamilyTable) -> Labels:
+    """Each row's top-level group, or -1."""
     tops = np.full(len(families), -1)
     for top, group in enumerate(tree.groups):
         tops[families.rows(group.members())] = top
+    return tops
+
+
+def default_tops(space: Space, terms: Terms, families: FamilyTable) -> Labels:
+    """The same by the default method, for a library whose tree was made in some other way."""
+    kin, points = find_families(terms), space.points[space.rows(families.ids.tolist())]
+    cloud = make_cloud(kin.points(points), kin.weights, families.weights)
+    return find_topics(cloud, kin, terms.languages)
+
+
+def find_subjects(families: FamilyTable, tops: Labels) -> Subjects:
+    """The top-level groups, with the large and the loose divided. The unsorted make one more."""
     subjects = np.zeros_like(tops)
     sizes: list[float] = []
     for top in np.unique(tops):

@@ -70,6 +70,13 @@ def test_even_an_untypical_document_of_the_sample_library_teaches_its_subject(ro
             assert set(sample.joined(Lesson(1, (example,)))) == set(group.members())
 
 
+def test_with_no_tree_to_go_by_the_subjects_are_found_afresh(room):
+    library = room(files(baking=8, astronomy=8, tax=8))
+    lessons = [library.lesson(1, "tax-0")]
+    joined = sort(library.fit.space, lambda: library.terms, lessons, None, False, "auto")
+    assert library.named(joined) == into(1, tax=8)
+
+
 def test_an_example_that_is_like_nothing_else_draws_nothing_in(room):
     library = room({**files(baking=8, astronomy=8, tax=8), "odd": STRANGER})
     assert library.sort(library.lesson(1, "odd")) == {"odd": 1}
