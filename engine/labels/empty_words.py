@@ -2,12 +2,13 @@
 
 # Words for the paper rather than for what is written on it, and words that fit any folder.
 _EMPTY = {
-    "en": """advice answer anybody article attachment bit chapter comment copy corp date discussion
-    doc document email example fact faq figure file folk fwd fyi guy hello homepage href html http
-    idea img inc info information issue item kind letter line link list lot ltd mail matter message
-    misc miscellaneous msg nbsp note number opinion page part people point post posting problem
-    question re reason reply request response sort stuff subject suggestion summary text thank
-    thanks thing thread topic type untitled update url version way webpage website www""",
+    "en": """advice answer anybody argh article attachment bit chapter comment copy corp date
+    discussion doc document email example fact faq figure file folk fwd fyi guy hello homepage href
+    html http idea img inc info information issue item kind letter line link list lot ltd mail
+    matter message misc miscellaneous msg nbsp note number oops opinion ouch page part people point
+    post posting problem question re reason reply request response sort stuff subject suggestion
+    summary text thank thanks thing thread topic type untitled update url version way webpage
+    website www""",
     "de": """abend angabe anfang art artikel beispiel bereich betreff dank dienstag ding dokument
     donnerstag ende euro fall frage freitag grund gruß grüße information jahr jährige leute mal
     mensch milliarde million minute mittwoch monat montag nachricht person prozent samstag seite

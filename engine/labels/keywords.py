@@ -57,8 +57,8 @@ class Usage:
         parent = library if above is None else self._totals[above]
         rows, _ = self._sample.of(index)
         fewest = _FEWEST_AT_TOP if above is None else _FEWEST
-        wanted = min(max(int(3 * own.size**0.5), fewest), _MOST)
-        inside = own.uses / max(1, own.size) - _CHANCE * (len(rows) - 1) / max(1, len(rows)) ** 2
+        wanted = min(max(int(4 * own.size**0.5), fewest), _MOST)
+        inside = own.uses / (own.size or 1) - _CHANCE * (len(rows) - 1) / max(1, len(rows)) ** 2
         frequent = _highest(inside, 12 * wanted)
         inside = inside[frequent]
         outside = _SIBLINGS * parent.without(own, frequent)

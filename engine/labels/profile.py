@@ -27,6 +27,8 @@ from engine.text.meanings import word_vectors
 from engine.text.terms import Terms
 
 SHOWN_KEYWORDS = 8
+# The fitness that a keyword needs to be shown.
+_SHOWN_WORD, _SHOWN_PHRASE = 0.12, 0.56
 _RIVALS = 12
 # What is left of a keyword, or of a name, that only repeats the query.
 _ASKED = 1e-3
@@ -139,7 +141,8 @@ def _shown(words: Sequence[Wording], whole: Shares) -> tuple[str, ...]:
     shown: dict[str, str] = {}
     seen: set[object] = set()
     for word, factor in zip(words, whole.tolist(), strict=True):
-        if factor == 1 and word.fitness > 0.05 and not seen.issuperset(word.parts):
+        least = _SHOWN_PHRASE if " " in word.text else _SHOWN_WORD
+        if factor == 1 and word.fitness > least and not seen.issuperset(word.parts):
             shown.setdefault(word.lemma, word.text)
             seen.update(word.parts)
     return tuple(shown.values())[:SHOWN_KEYWORDS]

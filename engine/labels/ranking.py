@@ -85,14 +85,14 @@ def _covered(candidates: Sequence[Candidate], vectors: Shares, group: Setting) -
     is_word = np.array([each.is_known and _is_one_term(each.text) for each in candidates])
     reach = is_word[:, None] * np.clip((kinship - _ALIKE) / (_SAME - _ALIKE), 0, 1)
     for index, candidate in enumerate(candidates):
-        if candidate.below:
+        if candidate.reach is not None:
+            reach[index] = candidate.reach
+        elif candidate.below:
             below = list(candidate.below)
             trust = np.clip(kinship[index, below] / _KINDRED, 0.1, 1)
             reach[index, below] = np.maximum(
                 reach[index, below], trust * [*candidate.below.values()]
             )
-        if candidate.reach is not None:
-            reach[index] = np.maximum(reach[index], candidate.reach)
         for keyword in candidate.spells:
             reach[index, keyword] = 1
     # A keyword that is as common outside the group covers nothing that is the group's own.

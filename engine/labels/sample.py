@@ -18,6 +18,8 @@ _FEWEST_ROWS, _MOST_ROWS = 20, 500
 # The share of a big group that is sampled. The rest, its least typical, say little about it.
 _TYPICAL = 0.8
 _LONGEST_HEADING = 30
+# A document among n of one writer, or of one thread, counts for n to the minus this.
+_VOICE_DISCOUNT, _THREAD_DISCOUNT = 0.35, 0.65
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +34,7 @@ class Node:
 @dataclass(frozen=True, slots=True)
 class Sample:
     rows: NDArray[np.int64]
-    # How many documents each sampled row stands for in each node, and last in the whole corpus.
+    # What each sampled row counts for in each node, and last in the whole corpus.
     weights: csr_array
     # The languages of the rows, and beside `rows` an index into them.
     languages: list[str]
@@ -90,8 +92,9 @@ def _pick(
     # One writer's pet phrase, or one long thread's subject, should not speak for the group.
     voices = [corpus.details[row].author or row for row in rows.tolist()]
     subjects = [_heading(corpus, row) or int(corpus.families[row]) for row in rows.tolist()]
-    weights = 1 / np.sqrt(_repeats(voices) * _repeats(subjects))
-    return rows, (weights * size / (weights.sum() or 1)).astype(np.float32)
+    threads = np.maximum(_repeats(subjects), _repeats(corpus.families[rows].tolist()))
+    weights = _repeats(voices) ** -_VOICE_DISCOUNT * threads**-_THREAD_DISCOUNT
+    return rows, (weights * size / max(1, len(rows))).astype(np.float32)
 
 
 def _heading(corpus: Corpus, row: int) -> bytes:

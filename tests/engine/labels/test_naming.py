@@ -145,6 +145,16 @@ def test_one_writer_does_not_speak_for_a_group():
     assert name_of(pet + rest).startswith("Kayak")
 
 
+def test_one_long_thread_does_not_speak_for_the_group_above_it():
+    thread = [
+        message("Zebra", f"That is {n}.", f"m{n}", "m0", sender=f"{n}@example.org")
+        for n in range(20)
+    ]
+    groups = {"it/a": thread, "it/b": about("kayak paddle"), "it/c": about("kayak rapids")}
+    names = file_away({**groups, "garden": about(WORDS["garden"])}).names()
+    assert (names["it"], names["it/a"]) == ("Kayak", "Zebra")
+
+
 def test_receipts_are_named_after_the_shop_that_sends_them():
     shop, bulk = "Zorbshop <noreply@example.org>", "Precedence: bulk"
     bodies = (f"Zorbshop has {each} for you. Zorbshop thanks you." for each in WORDS["tax"].split())
