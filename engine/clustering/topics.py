@@ -16,10 +16,9 @@ _TRIES = 4
 _CELLS_A_TOPIC = 10
 # Past so many clusters, plain k-means does as well, in far less memory.
 _MOST_CUT = 60
-# The graph's noise is measured at three to seven topics.
-_BROAD = slice(1, 6)
+# What counts as broad: five topics, and for the graph's noise, the cuts into three to seven.
+_BROAD_COUNT, _BROAD = 5, slice(1, 6)
 _LEAST_NOISE = 0.03
-_BROAD_COUNT = 5
 _RESOLUTION = 0.14
 
 
@@ -42,8 +41,8 @@ class Survey:
         """The number of topics at which the neighbour graph's modularity is highest.
 
         No one resolution suits all libraries. It rises with the share of links that stray across
-        even the broad topics, since a few links between two clusters then mean little (compare
-        Newman 2016). It falls with how much of the library those broad topics already explain.
+        even the broad topics, since a few links between two clusters then mean little. It falls
+        with how much of the library those broad topics already explain.
         """
         most = min(MOST_TOPICS, len(self._cloud) // 2, *(len(each.cuts) for each in self._tries))
         if most <= fewest or not self._cloud.graph.nnz:

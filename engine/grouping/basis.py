@@ -40,7 +40,7 @@ class Basis:
     names: Sequence[str]
     rarity: NDArray[np.float32]
     # Terms by axes: first the library's own, from latent semantic analysis, then those of meaning.
-    axes: NDArray[np.floating]
+    axes: NDArray[np.float16]
     # A word vector's components by the axes of meaning.
     meanings: Vectors
     mean: NDArray[np.float32]
@@ -72,10 +72,10 @@ class Basis:
         if len(new) and self.names and _LIMITS.isdisjoint(self.settings):
             rarity[new] = self.rarity.max()
             axes[new, : self.latent] = _directions([terms.names[t] for t in new], self.latent)
+            # About the size of a rare word's own components.
             axes[new, : self.latent] /= len(self.names) ** 0.5
-            axes[new, self.latent :] = (
-                word_vectors([terms.spellings[t] for t in new]) @ self.meanings
-            )
+            vectors = word_vectors([terms.spellings[term] for term in new])
+            axes[new, self.latent :] = vectors @ self.meanings
         weights = _weights(terms.counts, self.settings, rarity)
         return _centred(_halves(weights @ axes, self.latent), self.mean, self.latent)
 
@@ -84,10 +84,9 @@ def fit_basis(
     terms: Terms, settings: Mapping[str, Value], families: csr_array
 ) -> tuple[Basis, Vectors, csr_array]:
     """With each row's point, and each family's words. `families @ rows` sums their rows."""
+    weighting = str(value(settings, "weighting"))
     # Never zero, since a word that every document has still tells them from those with no words.
-    rarity = term_rarity(
-        terms.counts[~terms.corpus.repeats], str(value(settings, "weighting"))
-    ).clip(1e-3)
+    rarity = term_rarity(terms.counts[~terms.corpus.repeats], weighting).clip(1e-3)
     weights = _weights(terms.counts, settings, rarity)
     words = csr_array(families @ weights)
     step = max(words.shape[0] // _SAMPLE, words.nnz // _SAMPLE_WORDS) + 1
@@ -95,8 +94,9 @@ def fit_basis(
     halves = _halves(weights @ axes, axes.shape[1] - meanings.shape[1])
     mean = _middle(halves, families.sum(axis=0) * halves.any(axis=1))
     language = max(sorted(set(terms.languages)), key=terms.languages.count, default="en")
+    compact = axes.astype(np.float16)
     basis = Basis(
-        dict(settings), language, terms.footers, terms.names, rarity, axes, meanings, mean
+        dict(settings), language, terms.footers, terms.names, rarity, compact, meanings, mean
     )
     return basis, _centred(halves, mean, basis.latent), words
 

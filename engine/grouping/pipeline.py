@@ -58,11 +58,13 @@ def organise(
     space, families, cloud = chart(terms, recipe.settings)
     top = _top_level(terms, space, families, cloud, recipe)
     nodes = nodes_of(branch_out(cloud, top.labels, families.sizes), families)
+    unions = unions_of(cloud, top.labels)
+    # Labelling needs the memory.
+    del cloud, terms
 
     labels = name_groups(words, nodes, ontology, above)
     for group, keywords in top.keywords.items():
         labels[group] = replace(labels[group], keywords=keywords)
-    unions = unions_of(cloud, top.labels)
     wider = name_unions(words, nodes, labels, unions, ontology)
 
     groups, typicality = groups_of(nodes, labels, corpus.ids, space)

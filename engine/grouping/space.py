@@ -105,7 +105,7 @@ class Space:
             "points": self.points,
             "footers": basis.footers,
             "rarity": basis.rarity,
-            "axes": basis.axes.astype(np.float16, copy=False),
+            "axes": basis.axes,
             "meanings": basis.meanings,
             "mean": basis.mean,
             "late": self.late,

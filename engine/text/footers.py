@@ -37,15 +37,15 @@ class _Passages(NamedTuple):
 
 
 def find_footers(corpus: Corpus, known: NDArray[np.uint64] | None = None) -> Footers:
-    """The corpus's own footers or, for a few late arrivals, those already `known`."""
+    """The corpus's own footers, and those already `known` from a larger one."""
     least = int(np.clip(len(np.unique(corpus.families)) // 2, _FEWEST_REPEATS, _REPEATS))
+    known = np.zeros(0, np.uint64) if known is None else known
     passages = list(_passages(corpus))
-    hashes, starts, ends = _among(passages, _frequent(passages, least) if known is None else known)
+    hashes, starts, ends = _among(passages, np.union1d(known, _frequent(passages, least)))
     del passages
-    if known is None:
-        known = _repeated(corpus, least, hashes, starts, ends)
-    found = _is_in(hashes, known)
-    return Footers(known, _cover(len(corpus.tokens), starts[found], ends[found]))
+    footers = np.union1d(known, _repeated(corpus, least, hashes, starts, ends))
+    found = _is_in(hashes, footers)
+    return Footers(footers, _cover(len(corpus.tokens), starts[found], ends[found]))
 
 
 def _frequent(passages: list[_Passages], least: int) -> NDArray[np.uint64]:

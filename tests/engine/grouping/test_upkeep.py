@@ -92,3 +92,18 @@ def test_an_arrival_with_no_terms_is_unsorted(pile):
 )
 def test_a_tree_is_outgrown_by_many_changes_and_not_by_a_few(fitted, changed, due):
     assert outgrown(fitted, changed) is due
+
+
+def test_a_disclaimer_that_only_arrivals_have_is_no_new_subject(pile):
+    notice = (
+        "\nHarbottle Legal Partners regard this message as privileged, confidential material. "
+        "Unintended recipients must notify Harbottle promptly, destroy every copy, attachment "
+        "and printout, and refrain from disclosure, distribution or reliance of any kind.\n"
+    )
+    signed = {f"{s}-late{n}": prose(s, 100 + n, 16) + notice for s in OLD for n in range(4)}
+    files = pile(written(OLD, range(15)) | signed)
+    late = [files.ids[name] for name in signed]
+    fit = files.fit(files.names.keys() - set(late))
+    space, placement = arrive(files, fit.space, fit.tree, late)
+    assert placement.new_groups == ()
+    assert "Harbottle" not in space.basis.terms_of(files.load(late)).spellings
