@@ -6,7 +6,9 @@ from collections.abc import Collection
 from engine.grouping.space import Space
 from engine.organising.arranging import automatic_tree
 from engine.organising.spaces import space_of
+from engine.organising.standing import read_standing
 from engine.organising.wishes import Wishes, read_wishes
+from engine.records import Tree
 from engine.store.corpora import load_corpus
 from engine.store.store import Store
 from engine.teaching.lesson import Lesson
@@ -26,7 +28,7 @@ def sort_library(store: Store, space: Space | None = None) -> None:
                 space,
                 lambda: count_terms(load_corpus(store, space.ids.tolist())),
                 lessons,
-                automatic_tree(store, without=set(store.documents.ids()) - set(space.ids.tolist())),
+                _subjects(store, space),
                 wishes.sort.everything,
                 wishes.sort.method,
             )
@@ -49,6 +51,14 @@ def sort_new(store: Store, space: Space, arrivals: Collection[int]) -> None:
         members = {id_: group for id_, group in members.items() if group in wishes.taught}
         joined = sort_arrivals(space, members, lessons, arrivals, wishes.sort.everything)
         store.topics.sort_into(joined, afresh=False)
+
+
+def _subjects(store: Store, space: Space) -> Tree | None:
+    """The tree, unless the user forced a method or a number of groups on it."""
+    recipe = read_standing(store).recipe
+    if recipe.method != "auto" or recipe.groups:
+        return None
+    return automatic_tree(store, without=set(store.documents.ids()) - set(space.ids.tolist()))
 
 
 def _lessons(store: Store, wishes: Wishes, space: Space) -> list[Lesson]:
