@@ -37,7 +37,7 @@ _ONTOLOGY: tuple[Mapping[str, Value], ...] = (
     {"term_similarity": "wordnet"},
     {"term_similarity": "corpus"},
 )
-_DRAWS = 5
+_DRAWS = 3
 _BATCH = 3000
 
 

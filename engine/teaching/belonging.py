@@ -8,15 +8,18 @@ from engine.clustering.vectors import Vectors
 from engine.teaching.rounds import centrality
 
 _LOWEST_BAR, _HIGHEST_BAR = 0.1, 0.42
+_SMALL = 50
 
 
 def least_fit(fits: NDArray[np.float32]) -> float:
     """The bar of a group whose members have these cosines with the centre of the others.
 
-    It is the square of the median, which is about how alike two of its members are.
+    It is the square of the median, which is about how alike two of its members are. A large group
+    has more members at its edges, and a lower bar.
     """
     usual = max(float(np.median(fits)), 0) if fits.size else 0
-    return min(max(usual**2, _LOWEST_BAR), _HIGHEST_BAR)
+    ease = (_SMALL / max(len(fits), _SMALL)) ** 0.5
+    return max(min(usual**2, _HIGHEST_BAR) * ease, _LOWEST_BAR)
 
 
 def belongs(points: Vectors, homes: Labels, width: int) -> NDArray[np.bool_]:

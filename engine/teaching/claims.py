@@ -16,6 +16,10 @@ from engine.teaching.sizes import held_to
 from engine.teaching.subjects import Subjects
 
 _ROUNDS = 8
+# Sharper odds keep a group from drifting into its neighbours.
+_SHARP = 1.5
+# In log odds. A stranger in the user's own group is worse than a member left in its topic.
+_RELUCTANCE = 0.7
 # From cosines to log odds: at the start, in a keyword's vote, and in the pull of a group's seeds.
 _START, _KEYWORD, _ANCHOR = 15, 8, 2
 # A subject is related to another, or to a keyword, from this cosine on.
@@ -36,9 +40,10 @@ def compete(families: FamilyTable, seeds: Sequence[Seeds], subjects: Subjects) -
     steady = families.barred(lessons) + _ANCHOR * near
     scores = held_to(shares, _START * scores, families.sizes)
     for _ in range(_ROUNDS):
-        scores = rescored(families, scores, given)
+        scores = _SHARP * rescored(families, scores, given)
         scores[:, :taught] += steady
         scores = held_to(shares, scores, families.sizes)
+    scores[:, :taught] -= _RELUCTANCE
     return scores
 
 
