@@ -7,7 +7,7 @@ from engine.teaching.bayes import Table
 from engine.teaching.seeds import Seeds
 
 # From a gap in cosines to log odds.
-_DRAW, _REPEL = 10, 60
+_DRAW, _REPEL = 10, 100
 # Two documents differ from their group in the same way from this cosine on.
 _SAME_WAY = 0.3
 
