@@ -12,7 +12,8 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from PySide6.QtGui import QFont, QImage
+import numpy as np
+from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
 from benchmarks.driving import click_place, dialog, drop_files, search, settle
@@ -36,7 +37,7 @@ Scene = tuple[str, QWidget]
 
 def views(window: MainWindow) -> Iterator[Scene]:
     space = window.workspace
-    show_document(window, "Spring sowing calendar")
+    show_document(window, "A plain white loaf")
     yield "window", window
     show_document(window, "Your draft tax return")
     yield "mail", window
@@ -106,16 +107,22 @@ def show_document(window: MainWindow, title: str) -> None:
     settle(window)
 
 
+def with_few_colours(image: QImage) -> QImage:
+    """Keeps 256, which makes the file far smaller. Flat colours go before the edges of letters."""
+    image = image.convertToFormat(QImage.Format.Format_ARGB32)
+    pixels = np.frombuffer(image.constBits(), np.uint32)
+    flat = (pixels == np.roll(pixels, 1)) & (pixels == np.roll(pixels, image.width()))
+    colours, which = np.unique(pixels, return_inverse=True)
+    commonest = colours[np.argsort(-np.bincount(which, 1 + 100 * flat))[:256]].tolist()
+    return image.convertToFormat(QImage.Format.Format_Indexed8, commonest)
+
+
 def main(everything: Path | None, home: Path) -> None:
     for name in [name for name in os.environ if name.startswith(("XDG_", "DOCGROVE_"))]:
         del os.environ[name]
     os.environ["HOME"] = str(home)
     documents = Path(shutil.copytree(SAMPLE_LIBRARY, home / "Documents" / "Papers"))
-    application = start_application()
-    # Coloured fringes suit only one screen, and double the size of a picture.
-    font = application.font()
-    font.setStyleStrategy(QFont.StyleStrategy.NoSubpixelAntialias)
-    application.setFont(font)
+    _application = start_application()
     folder = everything or IMAGES
     folder.mkdir(parents=True, exist_ok=True)
     for theme, wanted in IN_THE_DOCS.items():
@@ -130,9 +137,7 @@ def main(everything: Path | None, home: Path) -> None:
                 if everything:
                     image.save(str(folder / f"{name}-{theme}-{width}.png"))
                 elif name in wanted:
-                    image.convertToFormat(QImage.Format.Format_RGB888).save(
-                        str(folder / f"{name}.png"), quality=0
-                    )
+                    with_few_colours(image).save(str(folder / f"{name}.png"), quality=0)
         window.close()
         window.wait_until_closed()
         shutil.rmtree(default_folder())
