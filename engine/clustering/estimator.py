@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, issparse
 
-Matrix: TypeAlias = NDArray[np.generic] | csr_array
+Matrix: TypeAlias = np.ndarray | csr_array
 Labels = NDArray[np.int64]
 
 

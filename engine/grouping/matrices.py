@@ -63,7 +63,7 @@ def detail_excerpt(terms: Terms) -> Excerpt:
     """A code for each document's correspondent, list, format, year and language."""
     rows = np.flatnonzero(~terms.corpus.repeats)
     codes = np.empty((len(rows), 5), dtype=np.int64)
-    details = [terms.corpus.details[row] for row in rows]
+    details = [terms.corpus.details[row] for row in rows.tolist()]
     columns = (
         # "Name <address>" is known by the address, under whatever name.
         [detail.author.rpartition("<")[2].rstrip(">").casefold() for detail in details],
