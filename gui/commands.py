@@ -30,6 +30,8 @@ class Commands(QObject):
         self._for_documents()
         self._for_finding()
         space.offer(self.add_folder, self.new_group, self.regroup, self.export)
+        for action in (self.open_library, self.new_library):
+            space.unreadable.offer(action)
         for action in (self.review, self.keep_as_group, self.split_results, self.save_picture):
             space.centre.details.offer(action)
         for action in (self.open_document, self.show_in_folder):
@@ -44,6 +46,7 @@ class Commands(QObject):
             space.centre.turned,
             space.centre.documents.selection_changed,
             space.preview.shown,
+            space.search.textChanged,
         ):
             signal.connect(self._enable)
         self._enable()
@@ -90,6 +93,8 @@ class Commands(QObject):
             lambda: choose_files(space, "Add files or mailboxes", window.add),
             "Ctrl+Shift+O",
         )
+        self.new_library = make("&New library…", window.new_library, "Ctrl+Shift+N")
+        self.open_library = make("&Open a library…", window.choose_library, "Ctrl+L")
         self.manage_sources = make("&Sources…", sources.manage, "Ctrl+,")
         self.sync = make("S&ync now", sources.sync, Key.Refresh)
         self.cancel = make("&Cancel the current task", space.operations.cancel, "Ctrl+.")
@@ -121,13 +126,10 @@ class Commands(QObject):
 
     def _for_groups(self) -> None:
         space, make = self._space, self.action
-        organiser, browser = space.organiser, space.browser
+        organiser, browser, taught = space.organiser, space.browser, self._taught
 
         def selected() -> object:
             return browser.scope.library_group
-
-        def taught() -> object:
-            return (group := browser.scope.library_group) and group.taught
 
         def found() -> object:
             return selected() and not taught()
@@ -176,7 +178,6 @@ class Commands(QObject):
             organiser.sort,
             when=lambda: any(group.taught for group in browser.snapshot.outline.tree.groups),
         )
-        self._taught = taught
 
     def _for_documents(self) -> None:
         space, make = self._space, self.action
@@ -220,11 +221,15 @@ class Commands(QObject):
     def _for_finding(self) -> None:
         space, make = self._space, self.action
         self.find = make("&Find", space.search.begin, Key.Find, always)
-        self.end_search = make("&Clear the search", space.search.clear, "Esc", always)
+        # Otherwise Esc is left to the charts.
+        self.end_search = make("&Clear the search", space.search.clear, "Esc", space.search.text)
         self.next_hit = make("&Next hit", lambda: space.preview.step(1), Key.FindNext, always)
         self.previous_hit = make(
             "&Previous hit", lambda: space.preview.step(-1), Key.FindPrevious, always
         )
+
+    def _taught(self) -> object:
+        return (group := self._space.browser.scope.library_group) and group.taught
 
     def _enable(self) -> None:
         for action, condition in self._conditions.items():

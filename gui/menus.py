@@ -75,9 +75,7 @@ def _file_items(window: MainWindow, do: Commands) -> list[Item]:
     return [
         *(do.add_folder, do.add_files, do.manage_sources, do.sync, do.cancel, None),
         *(do.export, do.save_picture, None),
-        do.action("&New library…", window.new_library, "Ctrl+Shift+N"),
-        do.action("&Open a library…", window.choose_library, "Ctrl+L"),
-        *(recent, None, leave),
+        *(do.new_library, do.open_library, recent, None, leave),
     ]
 
 

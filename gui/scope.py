@@ -1,7 +1,7 @@
 """What the window is looking at. These records never change, so any thread may read them."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from engine.library import Library
@@ -52,6 +52,10 @@ class Outline:
         """From the top level down to the group."""
         parent = self.parents.get(group_id)
         return [*(self.path(parent.id) if parent else ()), self.groups[group_id]]
+
+    def names(self) -> list[tuple[str, int]]:
+        """Each group's labels from the top level down, with its id."""
+        return [(" › ".join(step.label for step in self.path(id_)), id_) for id_ in self.groups]
 
 
 @dataclass(frozen=True)
@@ -129,3 +133,14 @@ def most_typical_first(group: Group) -> Iterator[int]:
         taken = [(part, next(part, None)) for part in parts]
         yield from (id_ for _, id_ in taken if id_ is not None)
         parts = [part for part, id_ in taken if id_ is not None]
+
+
+def narrowed_to(tree: Tree, ids: Set[int]) -> Tree:
+    """A top-level group stays even when it is left empty, since its position gives its colour."""
+
+    def narrowed(group: Group) -> Group:
+        children = tuple(child for child in map(narrowed, group.children) if child.size)
+        documents = tuple(id_ for id_ in group.documents if id_ in ids)
+        return replace(group, documents=documents, children=children)
+
+    return Tree(tuple(map(narrowed, tree.groups)), tuple(i for i in tree.unsorted if i in ids))

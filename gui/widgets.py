@@ -33,6 +33,7 @@ Offer = tuple[str, Callable[[], object]]
 Margins = tuple[int, int, int, int]
 
 _NARROWEST_LINK = 100
+_STEP = " › "
 
 
 def styled(widget: W, look: str) -> W:
@@ -123,6 +124,20 @@ class Line(QLabel):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         _draw_line(self, QPainter(self), self.text(), self._cut)
+
+
+class Trail(Line):
+    """Names from the widest down to the narrowest. Whole ones are left off the start to fit."""
+
+    def show_steps(self, steps: Sequence[str]) -> None:
+        self.say(_STEP.join(steps))
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        steps = self.text().split(_STEP)
+        forms = [self.text(), *(_STEP.join(["…", *steps[at:]]) for at in range(1, len(steps)))]
+        measure = self.fontMetrics().horizontalAdvance
+        text = next((form for form in forms if measure(form) <= self.width()), forms[-1])
+        _draw_line(self, QPainter(self), text, self._cut)
 
 
 class Link(QAbstractButton):

@@ -1,6 +1,7 @@
 """Numbers, dates, people and places as the window writes them."""
 
 import html
+import re
 from datetime import datetime
 from pathlib import Path
 
@@ -9,6 +10,7 @@ from PySide6.QtCore import QDate, QLocale
 from engine.records import Change, Entry, Status
 
 _LONGEST_TOOLTIP = 600
+_MESSAGE_KEY = re.compile(r"/?message-[0-9a-f]{20}[^/]*$|message-[0-9a-f]{20}[^/]*/")
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
@@ -48,7 +50,9 @@ def moment(date: str | None) -> str:
 
 def person(author: str) -> str:
     """The name in "Name <address>", or else the address."""
-    name, _, address = author.partition("<")
+    name, bracket, address = author.rpartition("<")
+    if not (bracket and address.endswith(">")):
+        return author
     return name.strip(' "') or address.rstrip(">")
 
 
@@ -59,7 +63,13 @@ def kind(format: str) -> str:
 def location(path: str, part: str | None = None) -> str:
     file, home = Path(path), Path.home()
     shown = str("~" / file.relative_to(home)) if file.is_relative_to(home) else path
-    return f"{shown} › {part}" if part else shown
+    return within(shown, part)
+
+
+def within(file: str, part: str | None) -> str:
+    """Leaves out the key that a message has in its mailbox, which means nothing to a reader."""
+    part = _MESSAGE_KEY.sub("", part or "")
+    return f"{file} › {part}" if part else file
 
 
 def byline(entry: Entry) -> str:

@@ -16,10 +16,11 @@ from gui.panes.centre import Centre
 from gui.panes.search_box import SearchBox
 from gui.panes.sidebar import Sidebar
 from gui.panes.status_bar import StatusBar
+from gui.panes.unreadable import Unreadable
 from gui.panes.welcome import Welcome
 from gui.preferences import Preferences
 from gui.preview.pane import Preview
-from gui.widgets import Hint, Notice, action_button, column, framed, row
+from gui.widgets import Notice, action_button, column, framed, row
 
 _FIRST_WIDTHS = [265, 595, 420]
 
@@ -43,7 +44,7 @@ class Workspace(QWidget):
         self.preview = Preview(operations, browser)
         self.welcome = Welcome(operations)
         self.failure = Notice("alarm", closable=True)
-        self._unreadable = Hint("warning")
+        self.unreadable = Unreadable(operations)
         self._lay_out()
         self._connect()
 
@@ -75,7 +76,7 @@ class Workspace(QWidget):
     def show_failure(self, sentence: str) -> None:
         if sentence == UNEXPECTED:
             self.failure.say(sentence, ("Show the log", show_log))
-        elif self._pages.currentWidget() is not self._unreadable:
+        elif self._pages.currentWidget() is not self.unreadable:
             self.failure.say(sentence)
 
     def leave(self) -> threading.Thread:
@@ -101,7 +102,7 @@ class Workspace(QWidget):
         self._library_page = framed(layout)
         self._pages = QStackedWidget()
         # The first is blank, for the moment in which the library is being read.
-        for page in (QWidget(), self.welcome, self._library_page, self._unreadable):
+        for page in (QWidget(), self.welcome, self._library_page, self.unreadable):
             self._pages.addWidget(page)
         self.setLayout(column(self.failure, self._pages, self.status, spacing=0))
 
@@ -130,5 +131,5 @@ class Workspace(QWidget):
             (self.search if filled else self.welcome.add).setFocus()
 
     def _show_unreadable(self, sentence: str) -> None:
-        self._unreadable.say("This library cannot be shown", sentence)
-        self._pages.setCurrentWidget(self._unreadable)
+        self.unreadable.say(sentence)
+        self._pages.setCurrentWidget(self.unreadable)

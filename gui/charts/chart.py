@@ -183,9 +183,5 @@ class Chart(QWidget):
         return font
 
 
-def documents(count: int) -> str:
-    return f"{count:,} document{'' if count == 1 else 's'}"
-
-
 def _one_line(text: str) -> str:
     return " ".join(text[:300].split())

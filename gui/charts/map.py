@@ -10,10 +10,11 @@ from engine.records import Tree
 from engine.views.records import MapPoints
 from gui.charts.camera import Camera, as_place
 from gui.charts.captions import Caption, place_captions
-from gui.charts.chart import ARROWS, CENTRE, ENTER_KEYS, MARGIN, Chart, documents
+from gui.charts.chart import ARROWS, CENTRE, ENTER_KEYS, MARGIN, Chart
 from gui.charts.colours import group_colour, mixed, shade
 from gui.charts.dots import Canvas, enclosed
 from gui.charts.scene import Scene
+from gui.wording import counted
 
 _ZOOM_KEYS: dict[int, float] = {
     Qt.Key.Key_Plus: 1.5,
@@ -220,7 +221,7 @@ class MapView(Chart):
         distances = abs(self.camera().pixels(self._scene.places) - as_place(at))
         if caption := self._caption_at(at):
             group, self._pointed = caption.region.group, None
-            count = documents(len(caption.region.places))
+            count = counted(len(caption.region.places), "document")
             self.show_card(at, group.label, count, ", ".join(group.keywords))
         elif distances.min() <= _REACH:
             self._point_at(int(distances.argmin()))

@@ -8,9 +8,10 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen, QResiz
 from PySide6.QtWidgets import QApplication, QScrollBar, QWidget
 
 from engine.views.records import Activity, Timeline
-from gui.charts.chart import ARROWS, ENTER_KEYS, MARGIN, RIGHT, Chart, documents
+from gui.charts.chart import ARROWS, ENTER_KEYS, MARGIN, RIGHT, Chart
 from gui.charts.colours import group_colour, mixed
 from gui.charts.periods import days_covered, period_name, ticks
+from gui.wording import counted
 
 _TALLEST_ROW = 72
 _WIDEST_NAMES = 230
@@ -128,7 +129,8 @@ class TimelineView(Chart):
             self.hide_card()
         elif at.x() < self.plot(self.size()).left():
             self._pointed = None
-            self.show_card(at, self._rows[row].label, documents(sum(self._rows[row].counts)))
+            activity = self._rows[row]
+            self.show_card(at, activity.label, counted(sum(activity.counts), "document"))
         else:
             self._point_at(row, self._period_at(at))
 
@@ -207,9 +209,8 @@ class TimelineView(Chart):
         if cell := self._cell(row, period):
             self._pointed, activity = (row, period), self._rows[row]
             when = period_name(self._timeline, period)
-            self.show_card(
-                cell.bottomRight(), activity.label, when, documents(activity.counts[period])
-            )
+            count = counted(activity.counts[period], "document")
+            self.show_card(cell.bottomRight(), activity.label, when, count)
 
     def _step(self, direction: complex, brushing: bool) -> None:
         row, start = self._pointed or (self._scroll.value(), 0)

@@ -7,10 +7,11 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
 from engine.records import Group, Tree
-from gui.charts.chart import ARROWS, CENTRE, ENTER_KEYS, MARGIN, RIGHT, Chart, documents
+from gui.charts.chart import ARROWS, CENTRE, ENTER_KEYS, MARGIN, RIGHT, Chart
 from gui.charts.colours import group_colour, mixed
 from gui.charts.tiling import squarified
 from gui.charts.trails import trail_to
+from gui.wording import counted
 
 # The id of a tile that is no group: the unsorted documents, or those directly in a group.
 _LOOSE = -(2**31)
@@ -173,7 +174,8 @@ class TreemapView(Chart):
 
     def _point_at(self, tile: Tile, at: QPointF) -> None:
         self._pointed = tile
-        self.show_card(at, tile.group.label, documents(tile.size), ", ".join(tile.group.keywords))
+        count = counted(tile.size, "document")
+        self.show_card(at, tile.group.label, count, ", ".join(tile.group.keywords))
 
     def _crumbs(self) -> list[tuple[QRectF, int]]:
         """A box for each step of the trail, which a click zooms back to."""

@@ -7,7 +7,7 @@ from engine.library import Library
 from engine.progress import Progress
 from engine.records import Group, Recipe, Tree
 from gui.controllers.controller import Controller
-from gui.dialogs.choosing import GroupChooser, NameDialog
+from gui.dialogs.choosing import Chooser, NameDialog
 from gui.dialogs.files import choose_file
 from gui.dialogs.regroup import RegroupDialog
 from gui.dialogs.review import ReviewDialog
@@ -38,12 +38,20 @@ class Organiser(Controller):
         self.teach(list(scope.documents() or ()), scope.group.label if scope.group else "")
 
     def review(self, group: Group) -> None:
-        ReviewDialog(self._parent, self._operations, group).open()
+        def answer(document: int, belongs: bool) -> None:
+            if belongs:
+                done = f"Kept 1 document in {quoted(group.label)}"
+                self._edit(lambda library: library.move([document], group.id), done)
+            else:
+                self._reject([document], group)
+
+        dialog = ReviewDialog(self._parent, self._operations, group)
+        dialog.answered.connect(answer)
+        dialog.open()
 
     def reject(self, ids: list[int]) -> None:
         if group := self._browser.scope.library_group:
-            done = f"Took {counted(len(ids), 'document')} out of {quoted(group.label)}"
-            self._edit(lambda library: library.reject(ids, group.id), done)
+            self._reject(ids, group)
 
     def delete_group(self, group: Group) -> None:
         done = f"Deleted {quoted(group.label)}. Its documents are back among the topics"
@@ -73,27 +81,19 @@ class Organiser(Controller):
         NameDialog(self._parent, "Rename the group", "Rename", group.label, rename).open()
 
     def choose_move(self, ids: list[int]) -> None:
-        GroupChooser(
-            self._parent,
-            f"Move {counted(len(ids), 'document')} to",
-            "Move",
-            self._browser.snapshot.outline,
-            lambda group_id: self.move(ids, group_id),
-        ).open()
+        title = f"Move {counted(len(ids), 'document')} to"
+        places = [*self._browser.snapshot.outline.names(), (Shelf.UNSORTED.value, None)]
+        Chooser(self._parent, title, "Move", places, lambda to: self.move(ids, to)).open()
 
     def move(self, ids: list[int], group_id: int | None) -> None:
         done = f"Moved {counted(len(ids), 'document')} to {self._name(group_id)}"
         self._edit(lambda library: library.move(ids, group_id), done)
 
     def choose_merge(self, group: Group) -> None:
-        GroupChooser(
-            self._parent,
-            f"Merge {quoted(group.label)} into",
-            "Merge",
-            self._browser.snapshot.outline,
-            lambda into: self.merge(group.id, into),
-            without=group,
-        ).open()
+        title = f"Merge {quoted(group.label)} into"
+        own = {each.id for each in group.walk()}
+        others = [place for place in self._browser.snapshot.outline.names() if place[1] not in own]
+        Chooser(self._parent, title, "Merge", others, lambda to: self.merge(group.id, to)).open()
 
     def merge(self, group_id: int, into: int) -> None:
         done = f"Merged {self._name(group_id)} into {self._name(into)}"
@@ -108,10 +108,18 @@ class Organiser(Controller):
         )
 
     def undo(self) -> None:
-        self._operations.edit(lambda library: library.undo(), lambda _: self._status.say("Undone"))
+        def undo(library: Library) -> str:
+            library.undo()
+            return f"Undone: {library.status().redo}"
+
+        self._operations.edit(undo, lambda done: self._status.say(done, ("Redo", self.redo)))
 
     def redo(self) -> None:
-        self._operations.edit(lambda library: library.redo(), lambda _: self._status.say("Redone"))
+        def redo(library: Library) -> str:
+            library.redo()
+            return f"Redone: {library.status().undo}"
+
+        self._operations.edit(redo, self._offer_undo)
 
     # The automatic tree
 
@@ -161,6 +169,10 @@ class Organiser(Controller):
             self._offer_undo(f"{quoted(group.label)} has {counted(group.size, 'document')}")
 
         self._operations.work("Sorting into your groups", teach, show, is_edit=True)
+
+    def _reject(self, ids: list[int], group: Group) -> None:
+        done = f"Took {counted(len(ids), 'document')} out of {quoted(group.label)}"
+        self._edit(lambda library: library.reject(ids, group.id), done)
 
     def _edit(
         self, edit: Callable[[Library], Tree], sentence: str, then_show: int | None = None

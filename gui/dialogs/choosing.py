@@ -1,15 +1,13 @@
-"""Asks for a name, or for one of the groups."""
+"""Asks for a name, or for one of a long list of names."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from engine.records import Group
 from gui.dialogs.frame import Dialog
-from gui.scope import Outline, Shelf
 from gui.table import Table
 from gui.widgets import named
 
@@ -27,7 +25,7 @@ class NameDialog(Dialog):
         self.accepted.connect(lambda: named_as(self.name.text()))
 
 
-class GroupChooser(Dialog):
+class Chooser(Dialog):
     """Typing narrows the list, and the arrow keys move through it."""
 
     def __init__(
@@ -35,22 +33,14 @@ class GroupChooser(Dialog):
         parent: QWidget,
         title: str,
         verb: str,
-        outline: Outline,
+        options: Sequence[tuple[str, object]],
         chosen: Callable[[Any], object],
-        without: Group | None = None,
     ) -> None:
-        """`without` is a group that is itself being moved, so Unsorted is no place for it."""
+        """Each option is a name, and what `chosen` is called with."""
         super().__init__(parent, title, verb, width=520)
-        barred = {group.id for group in without.walk()} if without else set()
-        self._places: list[tuple[str, int | None]] = [
-            (" › ".join(step.label for step in outline.path(id_)), id_)
-            for id_ in outline.groups
-            if id_ not in barred
-        ]
-        if not without:
-            self._places.append((Shelf.UNSORTED.value, None))
-        self.wanted = named(QLineEdit(placeholderText="Type part of a name"), "Find a group")
-        self.table = Table("Groups", {"Group": lambda place: place[0]})
+        self._options = options
+        self.wanted = named(QLineEdit(placeholderText="Type part of a name"), "Part of a name")
+        self.table = Table(title, {"Name": lambda option: option[0]}, "No name has that in it.")
         self.table.horizontalHeader().hide()
         self.table.setMinimumHeight(300)
         self.fill(self.wanted, self.table)
@@ -67,8 +57,7 @@ class GroupChooser(Dialog):
 
     def _narrow(self, text: str) -> None:
         words = text.casefold().split()
-        places = [p for p in self._places if all(word in p[0].casefold() for word in words)]
-        self.table.show_records(places)
+        found = [each for each in self._options if all(w in each[0].casefold() for w in words)]
+        self.table.show_records(found)
         self.table.selectRow(0)
-        self.proceed.setEnabled(bool(places))
-        self.complain("" if places else "No group has that in its name.")
+        self.proceed.setEnabled(bool(found))

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QEvent, Qt
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
@@ -51,6 +52,13 @@ class Dialog(QDialog):
             self.resize(
                 width, max(layout.totalHeightForWidth(width), layout.minimumSize().height())
             )
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """It grows downwards, which could push its buttons off the screen."""
+        super().resizeEvent(event)
+        frame, room = self.frameGeometry(), self.screen().availableGeometry()
+        if self.isVisible() and frame.bottom() > room.bottom():
+            self.move(frame.x(), max(room.top(), room.bottom() - frame.height()))
 
     def open(self) -> None:
         self.ensurePolished()

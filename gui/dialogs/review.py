@@ -1,6 +1,6 @@
 """Shows a taught group's least certain documents, for a quick yes or no."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QDialogButtonBox, QStackedWidget, QWidget
 
@@ -19,9 +19,11 @@ _LONGEST_TEXT = 8000
 
 
 class ReviewDialog(Dialog):
+    # A document's id, and whether it belongs.
+    answered = Signal(int, bool)
+
     def __init__(self, parent: QWidget, operations: Operations, group: Group) -> None:
         super().__init__(parent, f"Does this belong in {quoted(group.label)}?", width=640)
-        self._operations = operations
         self._group = group
         self.waiting: list[tuple[Entry, str]] = []
         self._total = 0
@@ -59,10 +61,7 @@ class ReviewDialog(Dialog):
         self.yes.setFocus()
 
     def _answer(self, belongs: bool) -> None:
-        ids, group_id = [self.waiting[0][0].id], self._group.id
-        self._operations.edit(
-            lambda library: (library.move if belongs else library.reject)(ids, group_id)
-        )
+        self.answered.emit(self.waiting[0][0].id, belongs)
         self._move_on()
 
     def _move_on(self) -> None:

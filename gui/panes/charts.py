@@ -12,6 +12,7 @@ from engine.library import Library
 from engine.records import Tree
 from gui.controllers.browsing import Browser
 from gui.operations import Operations
+from gui.scope import narrowed_to
 from gui.widgets import Hint
 
 _WIDGETS = {
@@ -32,8 +33,8 @@ class Charts(QStackedWidget):
         self._browser = browser
         self._name: str | None = None
         self.charts: dict[str, Any] = {}
-        # The tree that each chart has been given, or is about to be.
-        self._trees: dict[str, Tree] = {}
+        # The tree that the chart on show has been given, or is about to be, and the part of it.
+        self._given: tuple[Tree, tuple[int, ...]] | None = None
         self._points: tuple[Tree, Any] | None = None
         self._range: tuple[str | None, str | None] = None, None
         self._hint = Hint("hourglass")
@@ -46,7 +47,7 @@ class Charts(QStackedWidget):
 
     def show_chart(self, name: str | None) -> None:
         self._name = name
-        self._trees.clear()
+        self._given = None
         self._wait()
         self._feed()
 
@@ -63,31 +64,34 @@ class Charts(QStackedWidget):
         self.setCurrentWidget(self._hint)
 
     def _feed(self) -> None:
-        name, outline = self._name, self._browser.scope.outline
-        if not name or not outline:
+        name, scope = self._name, self._browser.scope
+        if not name or not scope.outline:
             return
-        if self._trees.get(name) is outline.tree:
+        # The map lights what was picked on it. The others show only that.
+        whole, picked = scope.outline.tree, scope.lassoed if scope.picked and name != "Map" else ()
+        if self._given and self._given[0] is whole and self._given[1] == picked:
             self._select()
             return
-        tree = self._trees[name] = outline.tree
-        prepare = self._preparation(name, tree)
+        self._given = whole, picked
+        prepare = self._preparation(name)
 
-        def load(library: Library) -> tuple[type, Any]:
+        def load(library: Library) -> tuple[Tree, type, Any]:
+            tree = narrowed_to(whole, set(picked)) if picked else whole
             # The charts bring in NumPy, which would slow the launch and stall the UI thread.
             module, widget = _WIDGETS[name]
-            return getattr(import_module(module), widget), prepare(library)
+            return tree, getattr(import_module(module), widget), prepare(library, tree)
 
-        self._operations.ask(name, load, lambda got: self._draw(name, tree, *got), self._fail)
+        self._operations.ask(name, load, lambda got: self._draw(name, *got), self._fail)
 
-    def _preparation(self, name: str, tree: Tree) -> Callable[[Library], Any]:
+    def _preparation(self, name: str) -> Callable[[Library, Tree], Any]:
         if name == "Time":
-            return lambda library: library.timeline(tree)
+            return lambda library, tree: library.timeline(tree)
         if name == "Map":
             whole, known = self._browser.snapshot.outline.tree, self._points
             if known and known[0] is whole:
-                return lambda library: known
-            return lambda library: (whole, library.map_points())
-        return lambda library: None
+                return lambda library, tree: known
+            return lambda library, tree: (whole, library.map_points())
+        return lambda library, tree: None
 
     def _draw(self, name: str, tree: Tree, widget: type, prepared: Any) -> None:
         if name not in self.charts:

@@ -3,14 +3,14 @@
 from functools import partial
 from itertools import islice
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.records import Entry, Group
 from gui.operations import Operations
 from gui.scope import Scope, Shelf, most_typical_first
-from gui.widgets import Line, Links, action_button, column, framed, label, row
+from gui.widgets import Line, Links, Trail, action_button, column, framed, label, row
 
 _TYPICAL = 3
 _PURPOSES = {
@@ -30,7 +30,7 @@ class Details(QWidget):
         self.title = Line("heading")
         self.title.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.count = label(look="muted")
-        self.concept = Line("small", Qt.TextElideMode.ElideLeft)
+        self.concept = Trail("small")
         self.keywords = Line("muted")
         self.typical = Links()
         self._typical_row = framed(row(label("Typical", "muted"), self.typical, None))
@@ -49,7 +49,7 @@ class Details(QWidget):
     def show_scope(self, scope: Scope) -> None:
         group = scope.group
         self.title.say(scope.title)
-        self.concept.say((group.concept or "").replace(" > ", " › ") if group else "")
+        self.concept.show_steps(group.concept.split(" > ") if group and group.concept else ())
         purpose = _PURPOSES.get(scope.place, "") if isinstance(scope.place, Shelf) else ""
         self.keywords.say("  ·  ".join(group.keywords) if group else purpose)
         # With some to spare, for titles that repeat.

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from engine.views.records import Facets, ListView
 from gui.controllers.browsing import Browser
+from gui.dialogs.choosing import Chooser
 from gui.icons import icon
 from gui.operations import Operations
 from gui.widgets import icon_button, named, row, styled
@@ -18,7 +19,7 @@ from gui.wording import as_caption, as_tooltip, day, kind, shortened
 # A caption, a count if there is one, and the filters as they would be after choosing it.
 Choice = tuple[str, int | None, ListView]
 
-_MOST_PEOPLE = 20
+_LONGEST_MENU = 16
 _RECENT_DAYS = {"Past week": 7, "Past month": 31, "Past year": 365}
 
 
@@ -73,19 +74,25 @@ class Filters(QWidget):
         scope = self._browser.scope
         self._operations.ask(
             "facets",
-            lambda library: library.facets(scope.documents()),
-            lambda facets: self._offer(button, choices(facets)),
+            lambda library: choices(library.facets(scope.documents())),
+            partial(self._offer, button),
         )
 
     def _offer(self, button: QToolButton, choices: list[Choice]) -> None:
         self.menu.clear()
-        for caption, count, view in choices:
+        for caption, count, view in choices[:_LONGEST_MENU]:
             text = as_caption(shortened(caption)) + (f"\t{count:,}" if count else "")
             action = self.menu.addAction(text)
             action.setCheckable(True)
             action.setChecked(view == self.view)
             action.triggered.connect(partial(self._choose, view))
+        if len(choices) > _LONGEST_MENU:
+            self.menu.addAction("More…", partial(self._offer_all, button, choices))
         self.menu.popup(button.mapToGlobal(button.rect().bottomLeft()))
+
+    def _offer_all(self, button: QToolButton, choices: list[Choice]) -> None:
+        options = [(f"{name}  ({n:,})" if n else name, view) for name, n, view in choices]
+        Chooser(self, button.accessibleName(), "Filter", options, self._set).open()
 
     def _choose(self, view: ListView, _checked: bool = False) -> None:
         self._set(view)
@@ -107,7 +114,7 @@ class Filters(QWidget):
         return choices
 
     def _people(self, facets: Facets) -> list[Choice]:
-        people = facets.correspondents[:_MOST_PEOPLE]
+        people = facets.correspondents
         return [
             ("Anyone", None, replace(self.view, correspondent=None)),
             *((name, count, replace(self.view, correspondent=name)) for name, count in people),

@@ -58,6 +58,9 @@ class SearchBox(QLineEdit):
             keys = QKeySequence.StandardKey
             if not self.text() and (event.matches(keys.Undo) or event.matches(keys.Redo)):
                 return False
+            # On Linux and macOS these edit a line as in Emacs, and would hide Export and Review.
+            if event.matches(keys.MoveToEndOfLine) or event.matches(keys.DeleteEndOfLine):
+                return False
         return super().event(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

@@ -10,7 +10,7 @@ from engine.records import Skipped
 from gui.opening import show_in_folder
 from gui.table import Table
 from gui.widgets import button, column, framed, label, row, styled
-from gui.wording import location
+from gui.wording import location, within
 
 
 class SkippedFiles(QWidget):
@@ -44,7 +44,7 @@ class SkippedFiles(QWidget):
 
 
 def _name(skip: Skipped) -> str:
-    return " › ".join(filter(None, (Path(skip.path).name, skip.part)))
+    return within(Path(skip.path).name, skip.part)
 
 
 def _reason(skip: Skipped) -> str:

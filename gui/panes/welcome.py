@@ -43,7 +43,12 @@ class Welcome(QWidget):
     def _show_step(self, step: Step | None) -> None:
         self.title.setText(f"{step.stage}…" if step else "Drop a folder here")
         self._meter.setVisible(step is not None)
+        if step and self._buttons.isAncestorOf(self.focusWidget()):
+            # Or Qt would pass it on to Cancel, where a second Space would stop the import.
+            self.setFocus()
         for each in (self.add, self.sample):
             each.setVisible(step is None)
         if step:
             self._meter.show_step(step)
+        elif self.hasFocus():
+            self.add.setFocus()

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from engine.records import Entry, Explanation
-from gui.widgets import Line, Part, column, framed, label
+from gui.widgets import Line, Part, Trail, column, framed, label
 from gui.wording import as_tooltip, byline, location, moment, shortened
 
 _LONGEST_TITLE = 130
@@ -17,7 +17,7 @@ class Heading(QWidget):
         self.title.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.facts = [Line("muted") for _ in range(3)]
         self._location = Line("small", Qt.TextElideMode.ElideMiddle)
-        self.groups = Line(cut=Qt.TextElideMode.ElideLeft)
+        self.groups = Trail()
         self.reason = label(look="small", wrap=True)
         self._why = framed(
             column(self.groups, self.reason, margins=(10, 6, 10, 7), spacing=1), "card"
@@ -38,7 +38,7 @@ class Heading(QWidget):
         self._location.say(location(entry.path, entry.part))
 
     def show_explanation(self, explanation: Explanation) -> None:
-        self.groups.say(" › ".join(explanation.labels) or "Unsorted")
+        self.groups.show_steps(explanation.labels or ["Unsorted"])
         self.reason.setText(explanation.sentence)
         self._why.show()
 

@@ -10,8 +10,11 @@ from gui.offsets import qt_spans
 
 PART_LENGTH = 20_000
 
-# A line that a mail program or an editor wrapped, in the middle of a sentence.
-_WRAPPED_LINE = re.compile(r"^([^>\n][^\n]{48,88}[^\n.!?:])\n(?=[^\W\d_])", re.MULTILINE)
+# A line that a mail program or an editor wrapped, in the middle of a sentence. The next starts
+# with a word, or with a number that neither counts a list nor dates a log.
+_WRAPPED_LINE = re.compile(
+    r"^([^>\n][^\n]{48,88}[^\n.!?:])\n(?=[^\W\d_]|(?<=[a-z,]\n)\d+(?:[.,]\d+)* [a-z])", re.MULTILINE
+)
 _QUOTATION = re.compile(r"(?:^>.*\n?)+", re.MULTILINE)
 
 # The same inside a quotation, where the next line repeats the marks.

@@ -1,3 +1,4 @@
+import threading
 from contextlib import closing
 
 import pytest
@@ -28,7 +29,23 @@ def test_progress_is_heard_and_cancel_is_obeyed(remote, papers):
     assert remote.status().unfinished
 
 
-def test_the_death_of_its_process_is_a_plain_sentence(remote):
-    remote._process.kill()
-    with pytest.raises(DocgroveError, match="background process has stopped"):
-        remote.tree()
+def test_the_death_of_its_process_costs_only_the_task_under_way(remote, papers):
+    progress = Progress(lambda step: remote._child.process.kill())
+    with pytest.raises(DocgroveError, match="background process stopped"):
+        remote.add([papers], progress=progress)
+    remote.add([papers])
+    assert remote.status().documents == 24
+
+
+def test_watching_outlives_the_death_of_its_process(remote, papers):
+    remote.add([papers])
+    remote.watch((due := threading.Event()).set)
+    remote._child.process.kill()
+    assert due.wait(60)
+    remote.status()
+    due.clear()
+    for attempt in range(20):
+        (papers / f"new {attempt}.txt").write_text("A new loaf")
+        if due.wait(3):
+            break
+    assert due.is_set()

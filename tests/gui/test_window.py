@@ -5,7 +5,7 @@ from PySide6.QtGui import QAction, QTextDocument
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QHeaderView, QLabel, QMenu, QWidget
 
-from benchmarks.driving import click_place, dialog, drop_files, search, settle
+from benchmarks.driving import click_place, dialog, drop_files, search, settle, wait_until
 from gui.operations import UNEXPECTED
 from tests.gui import looking
 from tests.gui.looking import confirm, groups, menu_action, places, press, select, titles
@@ -141,3 +141,20 @@ def test_a_library_that_cannot_be_opened_says_why(launch, tmp_path):
     window = launch(tmp_path / "file" / "library", remote=True)
     shown = [label.text() for label in window.findChildren(QLabel) if label.isVisible()]
     assert sum(text.startswith("No library can be kept in") for text in shown) == 1
+    buttons = window.workspace.unreadable.findChildren(QAbstractButton)
+    next(button for button in buttons if button.text() == "New library…").click()
+    assert dialog(window).heading.text() == "Name the new library"
+
+
+def test_the_search_box_leaves_the_windows_shortcuts_alone(window):
+    search(window, "oven")
+    window.workspace.search.setFocus()
+    looking.control(window, Qt.Key_E)
+    assert dialog(window).heading.text() == "Export"
+
+
+def test_the_keyboard_does_not_land_on_cancel_when_an_import_starts(launch, papers):
+    window = launch()
+    drop_files(window, papers)
+    wait_until(window.workspace.status.cancel.isVisible)
+    assert not window.workspace.status.cancel.hasFocus()

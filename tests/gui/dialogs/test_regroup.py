@@ -1,4 +1,4 @@
-from benchmarks.driving import click_place, dialog
+from benchmarks.driving import click_place, dialog, settle
 from engine.settings import METHODS
 from tests.gui.looking import confirm, groups
 from tests.writing import write_library
@@ -49,3 +49,12 @@ def test_methods_are_compared_in_a_table(window, tmp_path, papers):
     cells = comparison.table.model()
     scores = {cells.index(row, 0).data(): cells.index(row, 1).data() for row in range(3)}
     assert scores == {"Automatic": "1.00", "K-means": "1.00", "Bisecting k-means": "1.00"}
+
+
+def test_the_buttons_stay_on_the_screen_when_the_settings_unfold(window):
+    window.commands.regroup.trigger()
+    form, room = dialog(window), window.screen().availableGeometry()
+    form.move(0, room.bottom() - form.frameGeometry().height())
+    form.more.click()
+    settle(window)
+    assert form.frameGeometry().bottom() <= room.bottom()

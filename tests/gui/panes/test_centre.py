@@ -2,9 +2,10 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 
-from benchmarks.driving import click_place, search, settle
+from benchmarks.driving import click_place, dialog, drop_files, search, settle
 from tests.gui import looking
 from tests.gui.looking import control, file_names, groups, places, titles
+from tests.writing import prose
 
 
 def test_the_list_sorts_both_ways(window):
@@ -72,3 +73,35 @@ def test_a_lasso_on_the_map_selects_documents_to_teach_from(window):
     settle(window)
     assert places(window)["Picked on the map"] == 24
     assert window.commands.keep_as_group.isEnabled()
+
+
+def test_the_overview_shows_only_what_was_picked_on_the_map(window):
+    first, second, *_ = groups(window)
+    window.workspace.browser.lasso([*first.members()[:3], second.members()[0]])
+    control(window, Qt.Key_2)
+    chart = window.workspace.centre.content
+    assert {tile.group.id: tile.size for tile in chart.tiles()} == {first.id: 3, second.id: 1}
+    click_place(window, first.id)
+    assert sum(tile.size for tile in chart.tiles()) == 24
+
+
+def test_the_rarest_correspondent_can_be_chosen_and_escape_clears_picked_dates(launch, tmp_path):
+    (inbox := tmp_path / "inbox").mkdir()
+    for day in range(1, 21):
+        headers = f"From: writer{day:02}@example.org\nDate: {day} Jan 2024 10:00 +0000"
+        (inbox / f"{day}.eml").write_text(f"{headers}\nSubject: Day {day}\n\n{prose('tax', day)}")
+    window = launch()
+    drop_files(window, inbox)
+    settle(window)
+    looking.filter_by(window, "Person", "More")
+    QTest.keyClicks(dialog(window).wanted, "writer20\r")
+    settle(window)
+    assert titles(window) == ["Day 20"]
+
+    centre = window.workspace.centre
+    control(window, Qt.Key_4)
+    centre.content.setFocus()
+    looking.press(window, Qt.Key_Right, Qt.ShiftModifier)
+    assert centre.filters.view.since
+    looking.press(window, Qt.Key_Escape)
+    assert not centre.filters.view.since
