@@ -6,6 +6,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QDialog, QSplitter, QStackedWidget, QWidget
 
 from engine.library import Library
+from gui.building import action_button, column, framed, row
 from gui.controllers.browsing import Browser
 from gui.controllers.organising import Organiser
 from gui.controllers.sharing import Sharing
@@ -20,7 +21,7 @@ from gui.panes.unreadable import Unreadable
 from gui.panes.welcome import Welcome
 from gui.preferences import Preferences
 from gui.preview.pane import Preview
-from gui.widgets import Notice, action_button, column, framed, row
+from gui.widgets import Notice
 
 _FIRST_WIDTHS = [265, 595, 420]
 

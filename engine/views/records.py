@@ -56,8 +56,7 @@ class Activity:
 
     group: int
     label: str
-    # Its position in the tree, which gives it the same colour in every view.
-    position: int
+    hue: int
     # Groups that rise and fall alike share this number.
     rhythm: int
     counts: tuple[int, ...]

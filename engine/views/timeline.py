@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from engine.records import Group, Tree
 from engine.store import listing as queries
 from engine.store.store import Store
+from engine.views.hues import hues_of
 from engine.views.records import Activity, Timeline
 from engine.views.warping import rhythms
 
@@ -88,11 +89,11 @@ def _edges(ends: NDArray[np.datetime64], unit: str, step: int, offset: int) -> N
 
 def _rows(tree: Tree, positions: list[int], counts: dict[int, Numbers]) -> tuple[Activity, ...]:
     series = np.array([counts[tree.groups[position].id] for position in positions], float)
-    rows = []
+    rows, hues = [], hues_of(tree.groups)
     for rhythm, alike in enumerate(rhythms(series)):
         for position in (positions[row] for row in alike):
             group = tree.groups[position]
             below = {each.id: tuple(counts[each.id].tolist()) for each in group.walk()}
             own = below.pop(group.id)
-            rows.append(Activity(group.id, group.label, position, rhythm, own, below))
+            rows.append(Activity(group.id, group.label, hues[group.id], rhythm, own, below))
     return tuple(rows)

@@ -21,11 +21,11 @@ _GREY = "#97a09c"
 _WHITE, _BLACK = QColor("white"), QColor("black")
 
 
-def group_colour(position: int | None, palette: QPalette) -> QColor:
-    """For the top-level group at that position in the tree. None is for unsorted documents."""
-    if position is None:
+def group_colour(hue: int | None, palette: QPalette) -> QColor:
+    """For a number from `hues_of`. None is for unsorted documents."""
+    if hue is None:
         return mixed(QColor(_GREY), palette.base().color(), 0.15)
-    round_, index = divmod(position, len(_HUES))
+    round_, index = divmod(hue, len(_HUES))
     colour = QColor(_HUES[index])
     # Once the hues run out they come again deeper, and then paler.
     colour = (colour, mixed(colour, _BLACK, 0.24), mixed(colour, _WHITE, 0.3))[round_ % 3]

@@ -7,6 +7,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen, QPolyg
 from PySide6.QtWidgets import QApplication, QWidget
 
 from engine.records import Tree
+from engine.views.hues import hues_of
 from engine.views.records import MapPoints
 from gui.charts.camera import Camera, as_place
 from gui.charts.captions import Caption, place_captions
@@ -189,8 +190,9 @@ class MapView(Chart):
 
     def _colours(self) -> NDArray[np.uint32]:
         colours = np.full(len(self._scene.ids), group_colour(None, self.palette()).rgb(), np.uint32)
-        for position, region in enumerate(self._scene.regions):
-            colour = group_colour(position, self.palette())
+        hues = hues_of(region.group for region in self._scene.regions)
+        for region in self._scene.regions:
+            colour = group_colour(hues[region.group.id], self.palette())
             colours[region.rows] = colour.rgb()
             for index, child in enumerate(region.children):
                 colours[child.rows] = shade(colour, index).rgb()

@@ -250,7 +250,7 @@ class TimelineView(Chart):
     def _draw_row(self, painter: QPainter, index: int, lane: QRectF) -> None:
         """Each row has its own scale, so that a small topic's shape shows too."""
         row = self._rows[index]
-        colour = group_colour(row.position if index else None, self.palette())
+        colour = group_colour(row.hue if index else None, self.palette())
         chosen = row.counts if row.group == self.selected else row.below.get(self.selected or 0)
         faded = index > 0 and self.selected is not None
         peak = max(row.counts)

@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
 from engine.records import Group, Tree
+from engine.views.hues import hues_of
 from gui.charts.chart import ARROWS, CENTRE, ENTER_KEYS, MARGIN, RIGHT, Chart
 from gui.charts.colours import group_colour, mixed
 from gui.charts.tiling import squarified
@@ -24,8 +25,8 @@ class Tile:
     group: Group
     size: int
     box: QRectF
-    # That of its top-level group in the tree, which decides its colour.
-    position: int | None
+    # That of its top-level group.
+    hue: int | None
     inner: tuple["Tile", ...] = ()
 
 
@@ -40,9 +41,11 @@ class TreemapView(Chart):
         self._trail = [self._root]
         self._layout: tuple[QRectF, tuple[Tile, ...]] | None = None
         self._pointed: Tile | None = None
+        self._hues: dict[int, int] = {}
 
     def show_tree(self, tree: Tree) -> None:
         """Stays zoomed in on the same group, if the tree still has it."""
+        self._hues = hues_of(tree.groups)
         self._root = replace(self._root, documents=tree.unsorted, children=tree.groups)
         self._zoom(trail_to([self._root], self._trail[-1].id))
 
@@ -60,8 +63,8 @@ class TreemapView(Chart):
         top = self.line_height + 1.5 * MARGIN
         box = QRectF(MARGIN - 2, top, self.width() - 2 * MARGIN + 4, self.footer.top() - top)
         if not self._layout or self._layout[0] != box:
-            position = self._position(self._trail[1]) if self._trail[1:] else None
-            tiles = self._tiled(self._trail[-1], box, position)
+            hue = self._hues.get(self._trail[1].id) if self._trail[1:] else None
+            tiles = self._tiled(self._trail[-1], box, hue)
             self._layout = box, tuple(map(self._filled, tiles))
         return self._layout[1]
 
@@ -82,7 +85,7 @@ class TreemapView(Chart):
 
     def draw_pointing(self, painter: QPainter) -> None:
         if self._pointed:
-            colour = group_colour(self._pointed.position, self.palette())
+            colour = group_colour(self._pointed.hue, self.palette())
             _outline(painter, self._pointed.box, QPen(colour, 2))
 
     def hide_card(self) -> None:
@@ -132,11 +135,7 @@ class TreemapView(Chart):
         if tile.group.children:
             self._zoom(trail_to([self._root], tile.group.id))
 
-    def _position(self, group: Group) -> int | None:
-        tops = enumerate(self._root.children)
-        return next((position for position, top in tops if top.id == group.id), None)
-
-    def _tiled(self, group: Group, box: QRectF, position: int | None) -> list[Tile]:
+    def _tiled(self, group: Group, box: QRectF, hue: int | None) -> list[Tile]:
         at_top = group is self._root
         loose = Group(_LOOSE, "Unsorted" if at_top else "Others", documents=group.documents)
         parts = sorted(((part.size, part) for part in group.children), key=lambda part: -part[0])
@@ -147,7 +146,7 @@ class TreemapView(Chart):
         sizes.sort(key=lambda part: -part[0])
         boxes = squarified([size for size, _ in sizes], box) if sizes else ()
         return [
-            Tile(part, size, _inset(area, 2), self._position(part) if at_top else position)
+            Tile(part, size, _inset(area, 2), self._hues.get(part.id) if at_top else hue)
             for (size, part), area in zip(sizes, boxes, strict=True)
         ]
 
@@ -156,7 +155,7 @@ class TreemapView(Chart):
         room = tile.box.adjusted(3, self.line_height + 8, -3, -3)
         if not tile.group.children or min(room.width(), room.height()) < 2.5 * self.line_height:
             return tile
-        return replace(tile, inner=tuple(self._tiled(tile.group, room, tile.position)))
+        return replace(tile, inner=tuple(self._tiled(tile.group, room, tile.hue)))
 
     def _all_tiles(self) -> list[Tile]:
         return [each for tile in self.tiles() for each in (*tile.inner, tile)]
@@ -189,7 +188,7 @@ class TreemapView(Chart):
 
     def _draw_tile(self, painter: QPainter, tile: Tile, paleness: float, bold: bool = True) -> None:
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(mixed(group_colour(tile.position, self.palette()), self.paper, paleness))
+        painter.setBrush(mixed(group_colour(tile.hue, self.palette()), self.paper, paleness))
         painter.drawRoundedRect(tile.box, 5, 5)
         line = QRectF(tile.box.x() + 5, tile.box.y() + 4, tile.box.width() - 9, self.line_height)
         rows = 1 if tile.inner else int((tile.box.height() - 6) // self.line_height)

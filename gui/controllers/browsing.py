@@ -9,6 +9,7 @@ from engine.library import Library
 from engine.records import Group, Status, Tree
 from gui.operations import Operations
 from gui.scope import TOP_RESULTS, Lens, Outline, Place, Scope, Search, Shelf
+from gui.trees import grafted
 
 
 @dataclass(frozen=True)
@@ -108,7 +109,9 @@ class Browser(QObject):
             parts = search.topics(library, group.members())
             if len(parts.groups) < 2:
                 parts = search.topics(library, group.members(), 2)
-            return _grafted(outline, group, parts) if len(parts.groups) > 1 else None
+            if len(parts.groups) < 2:
+                return None
+            return Outline.of(grafted(outline.tree, group, parts))
 
         def show(outline: Outline | None) -> None:
             if outline:
@@ -179,19 +182,3 @@ def _read_snapshot(library: Library, known: Outline) -> Snapshot:
     tree = library.tree()
     outline = known if tree == known.tree else Outline.of(tree)
     return Snapshot(library.status(), outline, library.ontology())
-
-
-def _grafted(outline: Outline, target: Group, parts: Tree) -> Outline:
-    """The outline with `parts` as the subgroups of `target`, under ids that are not yet taken."""
-    offset = max(outline.groups) + 1
-
-    def renumbered(group: Group) -> Group:
-        return replace(group, id=group.id + offset, children=tuple(map(renumbered, group.children)))
-
-    def rebuilt(group: Group) -> Group:
-        if group.id == target.id:
-            children = tuple(map(renumbered, parts.groups))
-            return replace(group, documents=parts.unsorted, children=children)
-        return replace(group, children=tuple(map(rebuilt, group.children)))
-
-    return Outline.of(replace(outline.tree, groups=tuple(map(rebuilt, outline.tree.groups))))

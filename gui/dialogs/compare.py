@@ -10,11 +10,11 @@ from engine.grouping.scorecard import Scores
 from engine.progress import Progress
 from engine.records import Recipe
 from engine.settings import METHODS
+from gui.building import column, label, named, row
 from gui.dialogs.files import FolderField
 from gui.dialogs.frame import Dialog, form
 from gui.operations import Operations
 from gui.table import Table
-from gui.widgets import column, label, named, row
 
 _CAPTIONS = {method.name: method.caption for method in METHODS}
 _TICKED_AT_FIRST = ("auto", "kmeans", "bisecting")

@@ -11,12 +11,12 @@ from engine.export.records import Exported
 from engine.library import Library
 from engine.progress import Progress
 from engine.records import Tree
+from gui.building import label
 from gui.dialogs.files import FolderField
 from gui.dialogs.frame import Dialog, choice, form
 from gui.operations import Operations
 from gui.scope import TOP_RESULTS, Lens, Scope
 from gui.table import Table
-from gui.widgets import label
 from gui.wording import counted, location, quoted
 
 # Each with its kind, and whether it is made of links.

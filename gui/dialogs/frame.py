@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gui.widgets import Part, column, label, named, styled
+from gui.building import Part, column, label, named, styled
 
 
 class Dialog(QDialog):

@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
+from gui.building import label
 from gui.dialogs.frame import Dialog
 from gui.panes.search_box import SEARCH_FORMS
-from gui.widgets import label
 
 _ABOUT = (
     "Turns your files and mail into a named, searchable tree. It works offline, and never "

@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QScrollArea, QSpinBox
 from engine.errors import WrongCall
 from engine.records import Group, Recipe
 from engine.settings import METHODS, make_recipe
+from gui.building import button, label, named, styled
 from gui.dialogs.compare import CompareDialog
 from gui.dialogs.frame import Dialog, choice, form
 from gui.dialogs.settings_form import SettingsForm
 from gui.operations import Operations
-from gui.widgets import button, label, named, styled
 from gui.wording import quoted
 
 _MOST_GROUPS = 1000

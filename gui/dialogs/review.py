@@ -6,12 +6,13 @@ from PySide6.QtWidgets import QDialogButtonBox, QStackedWidget, QWidget
 
 from engine.library import Library
 from engine.records import Entry, Group
+from gui.building import button, column, framed, label
 from gui.dialogs.frame import Dialog
 from gui.operations import Operations
 from gui.preview.heading import Heading
 from gui.preview.passages import Passages
 from gui.preview.text_view import TextView
-from gui.widgets import Hint, button, column, framed, label
+from gui.widgets import Hint
 from gui.wording import quoted
 
 _ROUND = 10

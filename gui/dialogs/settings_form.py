@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QWidget
 
 from engine.settings import Setting
+from gui.building import label, named
 from gui.dialogs.frame import choice
-from gui.widgets import label, named
 
 
 class SettingsForm(QWidget):

@@ -3,8 +3,8 @@
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from engine.settings import SORT_METHODS
+from gui.building import label
 from gui.dialogs.frame import Dialog, choice, form
-from gui.widgets import label
 
 
 class SortDialog(Dialog):

@@ -6,11 +6,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from engine.records import Source
+from gui.building import button, column, framed, label, row
 from gui.controllers.browsing import Browser
 from gui.dialogs.files import choose_folder
 from gui.dialogs.frame import Dialog, form
 from gui.table import Table
-from gui.widgets import button, column, framed, label, row
 from gui.wording import location
 
 

@@ -9,10 +9,11 @@ from PySide6.QtWidgets import QLineEdit, QWidget
 
 from engine.library import Library
 from engine.records import Group
+from gui.building import column, framed, label
 from gui.dialogs.files import FolderField
 from gui.dialogs.frame import Dialog, choice, form
 from gui.operations import Operations
-from gui.widgets import Line, column, framed, label
+from gui.widgets import Line
 from gui.wording import counted
 
 _EXAMPLES_NAMED = 3

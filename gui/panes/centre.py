@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from engine.library import Library
 from engine.views.records import Listing, ListView
+from gui.building import column, framed, row, styled, tabs
 from gui.controllers.browsing import Browser
 from gui.operations import Operations
 from gui.panes.charts import CHARTS, Charts
@@ -16,7 +17,7 @@ from gui.panes.filters import Filters
 from gui.panes.search_notice import SearchNotice
 from gui.panes.skipped import SkippedFiles
 from gui.scope import Scope, Shelf
-from gui.widgets import Hint, column, framed, row, styled, tabs
+from gui.widgets import Hint
 from gui.wording import counted, quoted
 
 VIEWS = ("List", *CHARTS)

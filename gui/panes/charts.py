@@ -12,7 +12,7 @@ from engine.library import Library
 from engine.records import Tree
 from gui.controllers.browsing import Browser
 from gui.operations import Operations
-from gui.scope import narrowed_to
+from gui.trees import narrowed_to
 from gui.widgets import Hint
 
 _WIDGETS = {

@@ -8,9 +8,11 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from engine.records import Entry, Group
+from gui.building import action_button, column, framed, label, row
 from gui.operations import Operations
-from gui.scope import Scope, Shelf, most_typical_first
-from gui.widgets import Line, Links, Trail, action_button, column, framed, label, row
+from gui.scope import Scope, Shelf
+from gui.trees import most_typical_first
+from gui.widgets import Line, Links, Trail
 
 _TYPICAL = 3
 _PURPOSES = {

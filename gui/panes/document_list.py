@@ -7,11 +7,11 @@ from PySide6.QtGui import QDrag, QKeyEvent, QMouseEvent, QResizeEvent, QStandard
 from PySide6.QtWidgets import QApplication, QHeaderView, QWidget
 
 from engine.views.records import Listing
+from gui.building import column, label, named, styled
 from gui.operations import Operations
 from gui.panes.row_painter import GUTTER, PADDING, RowPainter
 from gui.panes.rows import Rows
 from gui.table import RowView
-from gui.widgets import column, label, named, styled
 from gui.wording import counted
 
 DOCUMENTS_TYPE = "application/x-docgrove-documents"

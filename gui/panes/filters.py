@@ -9,11 +9,11 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from engine.views.records import Facets, ListView
+from gui.building import icon_button, named, row, styled
 from gui.controllers.browsing import Browser
 from gui.dialogs.choosing import Chooser
 from gui.icons import icon
 from gui.operations import Operations
-from gui.widgets import icon_button, named, row, styled
 from gui.wording import as_caption, as_tooltip, day, kind, shortened
 
 # A caption, a count if there is one, and the filters as they would be after choosing it.

@@ -15,11 +15,12 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from engine.records import Group
+from engine.views.hues import hues_of
+from gui.building import styled
 from gui.charts.colours import group_colour
 from gui.icons import icon, swatch
 from gui.panes.document_list import DOCUMENTS_TYPE
 from gui.scope import Lens, Place, Scope, Shelf
-from gui.widgets import styled
 from gui.wording import as_tooltip, counted
 
 GROUP_TYPE = "application/x-docgrove-group"
@@ -96,19 +97,20 @@ class GroupTree(QTreeWidget):
         self._items, self._new_group, self._drop_target = {}, None, None
         if not scope.outline:
             self._opened[lens].clear()
-        groups = list(enumerate(scope.outline.tree.groups if scope.outline else ()))
+        groups = scope.outline.tree.groups if scope.outline else ()
+        hues = hues_of(groups)
         self._add_shelf(Shelf.ALL)
         if lens is Lens.TOPICS:
             self._add_heading("My groups")
-            self._add_groups([each for each in groups if each[1].taught])
+            self._add_groups([group for group in groups if group.taught], hues)
             self._new_group = self._add_remark("New group…", icon("plus"))
             self._new_group.setFlags(Qt.ItemFlag.ItemIsEnabled)
             self._new_group.setToolTip(
                 0, "Drop a few examples here, and similar documents join them"
             )
         self._add_heading(_HEADINGS[lens])
-        topics = [each for each in groups if not each[1].taught]
-        self._add_groups(topics)
+        topics = [group for group in groups if not group.taught]
+        self._add_groups(topics, hues)
         if not topics:
             self._add_remark("None" if scope.outline else "Working them out…", QIcon())
         self._add_remark("", QIcon()).setSizeHint(0, QSize(0, 10))
@@ -142,10 +144,10 @@ class GroupTree(QTreeWidget):
         item.setIcon(0, icon(_SHELF_ICONS[shelf]))
         self.addTopLevelItem(item)
 
-    def _add_groups(self, groups: list[tuple[int, Group]]) -> None:
-        for position, group in groups:
+    def _add_groups(self, groups: list[Group], hues: Mapping[int, int]) -> None:
+        for group in groups:
             item = self._add_group(self.invisibleRootItem(), group)
-            item.setIcon(0, swatch(group_colour(position, self.palette()).name()))
+            item.setIcon(0, swatch(group_colour(hues[group.id], self.palette()).name()))
 
     def _add_group(self, parent: QTreeWidgetItem, group: Group) -> _Item:
         item = self._make_item(group.id, group.label + " · new" * group.new, group.size)

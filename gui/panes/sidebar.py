@@ -4,11 +4,11 @@ from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QSlider, QWidget
 
 from engine.records import Breadth
+from gui.building import column, framed, label, named, row, tabs
 from gui.controllers.browsing import Browser
 from gui.operations import Operations
 from gui.panes.group_tree import GroupTree
 from gui.scope import Lens, Scope, Shelf
-from gui.widgets import column, framed, label, named, row, tabs
 
 _LENSES = {"Topics": Lens.TOPICS, "Concepts": Lens.CONCEPTS}
 

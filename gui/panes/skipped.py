@@ -7,9 +7,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from engine.records import Skipped
+from gui.building import button, column, framed, label, row, styled
 from gui.opening import show_in_folder
 from gui.table import Table
-from gui.widgets import button, column, framed, label, row, styled
 from gui.wording import location, within
 
 

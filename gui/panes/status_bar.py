@@ -6,9 +6,10 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from engine.progress import Step
+from gui.building import button, framed, label, row, styled
 from gui.controllers.browsing import Browser
 from gui.operations import Operations
-from gui.widgets import Line, Link, Links, Meter, Offer, button, framed, label, row, styled
+from gui.widgets import Line, Link, Links, Meter, Offer
 from gui.wording import standing, time_left
 
 _SECONDS_BEFORE_A_GUESS = 1.0

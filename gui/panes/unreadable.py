@@ -4,8 +4,9 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from engine.progress import Step
+from gui.building import button, column, framed, row
 from gui.operations import Operations
-from gui.widgets import Hint, button, column, framed, row
+from gui.widgets import Hint
 
 _MENDING = "Docgrove is building it again from your files, and keeps your edits."
 

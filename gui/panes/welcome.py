@@ -4,8 +4,9 @@ from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
 from engine.progress import Step
+from gui.building import button, column, framed, label, row
 from gui.operations import Operations
-from gui.widgets import Meter, button, column, framed, label, row
+from gui.widgets import Meter
 
 _PROMISE = (
     "Docgrove reads your documents and mail, and sorts them into named topics.\n"

@@ -4,7 +4,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from engine.records import Entry, Explanation
-from gui.widgets import Line, Part, Trail, column, framed, label
+from gui.building import Part, column, framed, label
+from gui.widgets import Line, Trail
 from gui.wording import as_tooltip, byline, location, moment, shortened
 
 _LONGEST_TITLE = 130

@@ -10,11 +10,11 @@ from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent, QWheelEve
 from PySide6.QtWidgets import QAbstractScrollArea
 
 from engine.library import Library
+from gui.building import styled
 from gui.operations import Operations
 from gui.preview.pdf import PageHit, draw_page, find_hits
 from gui.scope import Search
 from gui.theme import CURRENT_HIT, HIT
-from gui.widgets import styled
 
 # Round each page, as a share of its width.
 _GAP = 0.025

@@ -5,6 +5,7 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QStackedWidget
 
 from engine.records import Entry
+from gui.building import action_button, column, framed, icon_button, label, row, styled, tabs
 from gui.controllers.browsing import Browser
 from gui.operations import Operations
 from gui.preview.heading import Heading
@@ -13,7 +14,7 @@ from gui.preview.reading import Reading, read_document
 from gui.preview.related import Related
 from gui.preview.text_view import TextView
 from gui.scope import Search
-from gui.widgets import Hint, action_button, column, framed, icon_button, label, row, styled, tabs
+from gui.widgets import Hint
 
 
 class Preview(QStackedWidget):
@@ -59,6 +60,7 @@ class Preview(QStackedWidget):
         self.related.document_chosen.connect(self._follow)
         browser.moved.connect(self._follow_search)
         browser.refreshed.connect(self._explain)
+        browser.refreshed.connect(self._keep_fresh)
 
     @property
     def entry(self) -> Entry | None:
@@ -96,10 +98,18 @@ class Preview(QStackedWidget):
         if self._browser.scope.search != self._search:
             self._show(self._trail)
 
+    def _keep_fresh(self) -> None:
+        if self._reading and not self._operations.awaits("reading"):
+            self._operations.ask(
+                "staleness",
+                self._reading.is_stale,
+                lambda stale: self._show(self._trail) if stale else None,
+            )
+
     def _show(self, trail: list[int]) -> None:
         self._trail = trail
         search = self._search = self._browser.scope.search
-        self._operations.forget("reading", "explanation", "similar")
+        self._operations.forget("reading", "staleness", "explanation", "similar")
         if not trail:
             self._take(None)
             return

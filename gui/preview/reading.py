@@ -17,11 +17,18 @@ log = logging.getLogger(__name__)
 @dataclass(frozen=True)
 class Reading:
     entry: Entry
+    # As the library holds it.
+    text: str
     passages: Passages
     kin: Kin
     # Empty unless it is a PDF whose file can be read now.
     pdf: bytes = b""
     page_shapes: Sequence[float] = ()
+
+    def is_stale(self, library: Library) -> bool:
+        """Whether the file has been changed, moved or removed since."""
+        document = self.entry.id
+        return library.entries([document]) != [self.entry] or library.text(document) != self.text
 
 
 def read_document(library: Library, document: int, search: Search | None) -> Reading | None:
@@ -29,15 +36,14 @@ def read_document(library: Library, document: int, search: Search | None) -> Rea
     entries = library.entries([document])
     if not entries:
         return None
-    entry, text = entries[0], library.text(document)
-    if entry.format == "email":
-        text = join_quoted_lines(text)
+    entry, stored = entries[0], library.text(document)
+    text = join_quoted_lines(stored) if entry.format == "email" else stored
     # The heading already shows the title.
     if not search:
         text = text.removeprefix(f"{entry.title}\n").lstrip("\n") or text
     hits = library.marks(search.query, text, search.results.widened) if search else []
     pages = _read_pages(library, document) if entry.format == "pdf" else (b"", [])
-    return Reading(entry, Passages(text, hits), read_relatives(library, entry), *pages)
+    return Reading(entry, stored, Passages(text, hits), read_relatives(library, entry), *pages)
 
 
 def _read_pages(library: Library, document: int) -> tuple[bytes, list[float]]:

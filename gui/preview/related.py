@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
 
 from engine.library import Library
 from engine.records import Entry
+from gui.building import column, named, row, styled, tabs
 from gui.icons import format_icon
-from gui.widgets import column, named, row, styled, tabs
 from gui.wording import as_tooltip, byline, day, location, person, shortened
 
 Kin = Mapping[str, Sequence[Entry]]

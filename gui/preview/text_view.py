@@ -5,9 +5,9 @@ from PySide6.QtGui import QColor, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit, QWidget
 
 from engine.records import Span
+from gui.building import column, framed, icon_button, label, named, row, styled
 from gui.preview.passages import Passages
 from gui.theme import CURRENT_HIT, GREY, HIT
-from gui.widgets import column, framed, icon_button, label, named, row, styled
 
 _MOST_MARKS = 400
 

@@ -50,7 +50,7 @@ def test_like_shapes_come_together_despite_a_lag_or_their_size():
     assert rhythms(counts) == [[1, 3], [0, 2]]
 
 
-def test_groups_count_their_subgroups_and_keep_their_position(timeline_of):
+def test_groups_count_their_subgroups_and_keep_their_hue(timeline_of):
     late = Group(1, "Late", documents=(3,), children=(Group(4, "Below", documents=(4, 5)),))
     tree = Tree(
         (late, Group(2, "Undated", documents=(6,)), Group(3, "Early", documents=(1,))), (2,)
@@ -58,7 +58,7 @@ def test_groups_count_their_subgroups_and_keep_their_position(timeline_of):
     shown = timeline_of([*spread(5, 1), None], tree)
     assert (shown.period, shown.edges) == ("day", tuple(spread(6, 1)))
     assert (shown.totals, shown.undated) == ((1, 1, 1, 1, 1), 1)
-    assert [(row.label, row.position, row.counts, row.below) for row in shown.rows] == [
+    assert [(row.label, row.hue, row.counts, row.below) for row in shown.rows] == [
         ("Early", 2, (1, 0, 0, 0, 0), {}),
         ("Late", 0, (0, 0, 1, 1, 1), {4: (0, 0, 0, 1, 1)}),
     ]

@@ -104,3 +104,15 @@ def test_an_ontology_gives_concepts_to_browse_by(window, tmp_path):
     assert {"Sourdough", "Telescope"} <= {group.label for group in outline.groups.values()}
     assert not window.commands.rename.isEnabled()
     assert window.commands.drop_ontology.isEnabled()
+
+
+def test_groups_keep_their_colours_when_a_move_changes_their_order(window):
+    def colours():
+        item_of = window.workspace.sidebar.tree.item_of
+        return {each.id: item_of(each.id).icon(0).pixmap(16).toImage() for each in groups(window)}
+
+    before, (first, *_, last) = colours(), groups(window)
+    window.workspace.organiser.move(first.members()[:3], last.id)
+    settle(window)
+    assert groups(window)[0].id == last.id
+    assert colours() == before
