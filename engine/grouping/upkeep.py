@@ -48,19 +48,41 @@ def place(
     graph = neighbour_graph(space.points, neighbour_count(len(space.ids)), rows)
     founded, typicality = found_groups(space, tree, rows, graph, load, ontology)
 
-    groups: dict[int, int | None] = dict.fromkeys(arrivals.ids.tolist())
     left = np.flatnonzero(~np.isin(arrivals.ids, list(typicality)))
+    joined = _join(space, tree, arrivals, graph, left, _LEAST_FIT)
+    return Placement(joined.groups, {**typicality, **joined.typicality}, founded)
+
+
+def place_in_nearest(space: Space, tree: Tree, others: Corpus) -> Placement:
+    """Like `place`, but no group is founded, and however slight a likeness is enough."""
+    rows = space.rows(others.ids.tolist())
+    graph = neighbour_graph(space.points, neighbour_count(len(space.ids)), rows)
+    return _join(space, tree, others, graph, np.arange(len(rows)), -1)
+
+
+def _join(
+    space: Space,
+    tree: Tree,
+    arrivals: Corpus,
+    graph: csr_array,
+    left: NDArray[np.int64],
+    least: float,
+) -> Placement:
+    """`left` are the positions of the arrivals that look for a group."""
+    rows = space.rows(arrivals.ids.tolist())
+    groups: dict[int, int | None] = dict.fromkeys(arrivals.ids.tolist())
+    typicality: dict[int, float] = {}
     of_row = renumber(arrivals.families[left])
     members = membership(of_row)
     vectors, links = unit_rows(members @ space.vectors[rows[left]]), members @ graph[left]
-    homes = _descend(space, tree.groups, vectors, csr_array(links), _LEAST_FIT)[of_row]
+    homes = _descend(space, tree.groups, vectors, csr_array(links), least)[of_row]
     for together in rows_by_label(homes):
         if home := tree.find(int(homes[together[0]])):
             ids = arrivals.ids[left[together]].tolist()
             fit = typicality_of(space, rows[left[together]], space.rows_held(home.members()))
             groups.update(dict.fromkeys(ids, home.id))
             typicality.update(zip(ids, fit.tolist(), strict=True))
-    return Placement(groups, typicality, founded)
+    return Placement(groups, typicality)
 
 
 def _descend(

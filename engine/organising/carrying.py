@@ -1,6 +1,6 @@
 """Carries ids, labels and the user's groups over from an old tree to a newly fitted one."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
@@ -52,15 +52,18 @@ def carry_over(
     new_paths = _paths({id_: parents.get(id_) for id_ in groups})
     homes = {document: group.id for group in groups.values() for document in group.documents}
 
-    matches = _match(before, groups, homes, old_paths, new_paths)
+    matches = _match(before, groups, homes, old_paths, new_paths, exact_top)
     unmatched = [id_ for id_ in groups if id_ not in matches]
     ids = {id_: match.topic.id for id_, match in matches.items()}
     ids.update(zip(unmatched, new_ids(len(unmatched)), strict=True))
 
     labels = {id_: Label(g.label, g.keywords, g.concept) for id_, g in groups.items()}
-    for id_, match in matches.items():
-        if match.topic.id in before.cherished or (keep_labels and match.strong):
-            _keep_label(labels, id_, match.topic.label, new_paths)
+    kept = {
+        id_: match.topic.label
+        for id_, match in matches.items()
+        if match.topic.id in before.cherished or (keep_labels and match.strong)
+    }
+    _keep_labels(labels, kept, new_paths)
     topics = [
         Topic(ids[i], ids[parents[i]] if i in parents else before.root, labels[i]) for i in groups
     ]
@@ -68,20 +71,28 @@ def carry_over(
     after = After(topics, {**dict.fromkeys(fit.unsorted, before.root), **places}, ids, [])
 
     lost = {id_ for id_ in old if id_ in before.cherished} - set(ids.values())
-    tops: dict[int, Counter[int]] = {id_: Counter() for id_ in lost}
+    # The documents of each lost topic, with the top-level group that the fit has them in.
+    strays: dict[int, dict[int, int | None]] = {id_: {} for id_ in lost}
     for document, topic in before.places.items():
         path = old_paths.get(topic, ())
         nearest = next((id_ for id_ in path if id_ in before.cherished), None)
         if nearest in lost and document in after.places:
-            after.places[document] = nearest
-            after.held.append(document)
-            tops[nearest].update(ids[top] for top in new_paths.get(homes.get(document), ())[-1:])
+            new_path = new_paths.get(homes.get(document))
+            strays[nearest][document] = ids[new_path[-1]] if new_path else None
     alive = lost | set(ids.values())
     for id_ in sorted(lost):
         parent = next((above for above in old_paths[id_][1:] if above in alive), None)
         if parent is None and topics and (exact_top or len(old_paths[id_]) > 1):
-            parent = max(tops[id_], key=tops[id_].__getitem__, default=topics[0].id)
+            tops = Counter(filter(None, strays[id_].values()))
+            parent = max(tops, key=tops.__getitem__, default=topics[0].id)
         topics.append(replace(old[id_], parent=parent or before.root, new=False, edit=None))
+    final_paths = _paths({topic.id: topic.parent for topic in topics})
+    for id_, documents in strays.items():
+        for document, top in documents.items():
+            # Taking them out of another top-level group might leave fewer than the user chose.
+            if not exact_top or top in (None, final_paths[id_][-1]):
+                after.places[document] = id_
+                after.held.append(document)
     return after
 
 
@@ -106,6 +117,7 @@ def _match(
     homes: Mapping[int, int],
     old_paths: Mapping[int | None, tuple[int, ...]],
     new_paths: Mapping[int | None, tuple[int, ...]],
+    exact_top: bool,
 ) -> dict[int, _Match]:
     """The old topic that each new group continues, the closest pairs taken first."""
     shared: Counter[tuple[int, int]] = Counter()
@@ -125,23 +137,34 @@ def _match(
     matches: dict[int, _Match] = {}
     for pair in sorted(shared, key=lambda pair: (-score(pair), len(new_paths[pair[1]]), pair)):
         topic, group = old.get(pair[0]), groups[pair[1]]
-        if score(pair) < _KEEPS_ID:
-            break
         if not topic or group.id in matches:
             continue
+        # A cherished topic that the user has had cut up goes on as its largest piece.
+        cut_up = exact_top and topic.id in before.cherished and len(new_paths[group.id]) == 1
+        if score(pair) < _KEEPS_ID and not (cut_up and 2 * shared[pair] > group.size):
+            continue
         familiar = new_sizes[group.id] >= _OLD_SHARE * group.size
-        if familiar or len({*topic.label.keywords} & {*group.keywords}) >= _SHARED_KEYWORDS:
-            matches[group.id] = _Match(old.pop(topic.id), score(pair) >= _KEEPS_LABEL)
+        common = len({*topic.label.keywords} & {*group.keywords})
+        if familiar or common >= _SHARED_KEYWORDS:
+            # Arrivals can take a small group over, and then its old label no longer suits it.
+            strong = score(pair) >= _KEEPS_LABEL and common > 0
+            matches[group.id] = _Match(old.pop(topic.id), strong)
     return matches
 
 
-def _keep_label(
-    labels: dict[int, Label], id_: int, kept: Label, paths: Mapping[int | None, tuple[int, ...]]
+def _keep_labels(
+    labels: dict[int, Label], kept: Mapping[int, Label], paths: Mapping[int | None, tuple[int, ...]]
 ) -> None:
-    """Unless a sibling, or a group above or below it, now goes by that name."""
-    path = paths[id_]
-    for other, label in labels.items():
-        near = other in path or id_ in paths[other] or paths[other][1:] == path[1:]
-        if other != id_ and near and label.text.casefold() == kept.text.casefold():
-            return
-    labels[id_] = Label(kept.text, labels[id_].keywords, kept.concept)
+    """Each, unless a sibling, or a group above or below it, now goes by that name."""
+    namesakes = defaultdict(set)
+    for id_, label in labels.items():
+        namesakes[label.text.casefold()].add(id_)
+    for id_, label in kept.items():
+        path, others = paths[id_], namesakes[label.text.casefold()]
+        if not any(
+            other in path or id_ in paths[other] or paths[other][1:] == path[1:]
+            for other in others - {id_}
+        ):
+            namesakes[labels[id_].text.casefold()].remove(id_)
+            others.add(id_)
+            labels[id_] = Label(label.text, labels[id_].keywords, label.concept)

@@ -1,19 +1,21 @@
 """Fits the automatic tree, or one branch of it, and stores it. Runs in a worker."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from engine.grouping.pipeline import Fit, organise
+from engine.grouping.upkeep import place_in_nearest
 from engine.labels.naming import Node, name_groups, name_unions
 from engine.organising.arranging import automatic_tree
 from engine.organising.carrying import After, Before, carry_over
-from engine.organising.sorting import sort_library
+from engine.organising.sorting import joiners, sort_library
 from engine.organising.spaces import save_space
 from engine.organising.standing import Standing, own_ontology, save_standing
 from engine.organising.wishes import read_wishes
-from engine.records import Recipe, Tree
+from engine.records import Group, Recipe, Tree
 from engine.store.corpora import load_corpus
 from engine.store.store import Store
 from engine.store.topics import Broader, Topic
@@ -26,6 +28,8 @@ def fit_library(store: Store, recipe: Recipe, keep_labels: bool) -> None:
         corpus, revision = load_corpus(store), store.documents.last_revision()
     fit = organise(corpus, recipe, own_ontology(store))
     save_space(store, fit.space)
+    if recipe.groups:
+        fit = _beside_own_groups(store, fit, recipe)
     with store.db.writing():
         cherished = read_wishes(store).mentioned
         before = Before(store.topics.all(), store.topics.placed(), cherished)
@@ -88,6 +92,30 @@ def nodes_of(tree: Tree, corpus: Corpus) -> list[Node]:
         Node(parents.get(g.id), np.array([rows[i] for i in g.members() if i in rows], np.int64))
         for g in groups
     ]
+
+
+def _beside_own_groups(store: Store, whole: Fit, recipe: Recipe) -> Fit:
+    """A chosen number of groups is made of what the user's own groups and moves leave over."""
+    wishes, everyone = read_wishes(store), set(whole.tree.members())
+    joined = joiners(store, wishes, whole.space, None)
+    taken = everyone.intersection([*joined, *wishes.pins])
+    emptied = any(taken.issuperset(group.members()) for group in whole.tree.groups)
+    if taken == everyone or not (joined or emptied):
+        return whole
+    fit = organise(load_corpus(store, everyone - taken), recipe, own_ontology(store))
+    # The others need a topic too, for when an edit is undone.
+    others = place_in_nearest(whole.space, fit.tree, load_corpus(store, taken))
+    guests = defaultdict(list)
+    for id_, group in others.groups.items():
+        guests[group].append(id_)
+
+    def with_guests(group: Group) -> Group:
+        children = tuple(map(with_guests, group.children))
+        return replace(group, documents=(*group.documents, *guests[group.id]), children=children)
+
+    tree = Tree(tuple(map(with_guests, fit.tree.groups)), (*fit.tree.unsorted, *guests[None]))
+    typicality = {**fit.typicality, **others.typicality}
+    return replace(fit, tree=tree, typicality=typicality, space=whole.space)
 
 
 def _replace(store: Store, before: Before, fit: Fit, recipe: Recipe, keep_labels: bool) -> After:

@@ -20,24 +20,32 @@ def sort_library(store: Store, space: Space | None = None) -> None:
     wishes = read_wishes(store)
     joined: dict[int, tuple[int, float]] = {}
     if wishes.taught and store.documents.count():
-        from engine.teaching.sorting import sort
-
         space = space or space_of(store)
-        if lessons := _lessons(store, wishes, space):
-            joined = sort(
-                space,
-                lambda: count_terms(load_corpus(store, space.ids.tolist())),
-                lessons,
-                _subjects(store, space),
-                wishes.sort.everything,
-                wishes.sort.method,
-            )
+        joined = joiners(store, wishes, space, _subjects(store, space))
     with store.db.writing():
         # If the user has edited meanwhile, that edit's own sort has the last word.
         if set(store.edits.in_force()) == wishes.edit_ids or store.settings.get("sort due"):
             joined |= {other: joined[one] for other, one in store.documents.kin(joined).items()}
             store.topics.sort_into(joined, afresh=True)
             store.settings.set("sort due", set(store.edits.in_force()) != wishes.edit_ids)
+
+
+def joiners(
+    store: Store, wishes: Wishes, space: Space, subjects: Tree | None
+) -> dict[int, tuple[int, float]]:
+    """The taught group and certainty of each document that a sort would file. Nothing is stored."""
+    if not (lessons := _lessons(store, wishes, space)):
+        return {}
+    from engine.teaching.sorting import sort
+
+    return sort(
+        space,
+        lambda: count_terms(load_corpus(store, space.ids.tolist())),
+        lessons,
+        subjects,
+        wishes.sort.everything,
+        wishes.sort.method,
+    )
 
 
 def sort_new(store: Store, space: Space, arrivals: Collection[int]) -> None:

@@ -72,6 +72,18 @@ def test_names_and_moves_outlive_regrouping_and_restart(library, ids, open_libra
     assert sorted(tree.members()) == sorted(ids.values())
 
 
+@pytest.mark.parametrize("count", [2, 9, 20])
+def test_a_chosen_number_of_groups_is_exact_beside_taught_and_renamed_ones(library, ids, count):
+    football = topic(library, ids, "football").id
+    library.rename(football, "Saturdays")
+    library.teach("Bread", [ids["baking-0.txt"]])
+    bread, *others = library.regroup(Recipe(groups=count)).groups
+    assert (bread.size, len(others)) == (12, count)
+    assert library.tree().find(football).label == "Saturdays"
+    tree = library.undo()
+    assert (len(tree.groups), tree.unsorted) == (count, ())
+
+
 def test_regrouping_the_same_documents_changes_nothing(library):
     assert library.tree() == library.regroup()
 
