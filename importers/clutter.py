@@ -7,8 +7,9 @@ from importers.document import Options
 _FOLDERS = frozenset(
     {"__macosx", "__pycache__", "$recycle.bin", "node_modules", "system volume information"}
 )
+_SYSTEM_FILES = frozenset({".ds_store", ".directory", "desktop.ini", "thumbs.db", "ehthumbs.db"})
 _FILES = frozenset(
-    {"desktop.ini", "thumbs.db", "ehthumbs.db", "icon\r"}
+    {*_SYSTEM_FILES, "icon\r"}
     # What mail programs and servers keep beside the mail.
     | {"msgfilterrules.dat", "popstate.dat", "filterlog.html", "table_of_contents"}
     | {"maildirfolder", "maildirsize", "courierimapuiddb", "info.plist"}
@@ -37,6 +38,11 @@ _SPAM_OR_TRASH = re.compile(
 
 def is_clutter_folder(name: str) -> bool:
     return name.startswith(".") or name.lower() in _FOLDERS
+
+
+def is_left_by_the_system(name: str) -> bool:
+    """Whether a file manager leaves it in any folder that it shows, even an empty one."""
+    return name.lower() in _SYSTEM_FILES
 
 
 def is_wanted_file(name: str, options: Options) -> bool:

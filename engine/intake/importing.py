@@ -12,6 +12,8 @@ from engine.intake.jobs import Job
 from engine.intake.linking import link_documents
 from engine.intake.mailboxes import Mailbox
 from engine.intake.places import canonical, is_within
+from engine.intake.redrafts import reunite_redrafts
+from engine.intake.removing import allow
 from engine.intake.survey import Survey, survey
 from engine.intake.writer import Writer
 from engine.progress import Progress, Step
@@ -40,7 +42,7 @@ def add_sources(store: Store, given: Sequence[str | Path | Source]) -> list[str]
             source = item if isinstance(item, Source) else known.get(path, Source(path))
             store.sources.add(replace(source, path=path))
             if path not in known or source == known[path]:
-                store.sources.allow_under(path)
+                allow(store, path)
             paths.append(path)
     return paths
 
@@ -161,6 +163,7 @@ class Import:
         with store.db.writing():
             arrivals.mark_missing(found.gone)
             reunited = arrivals.reunite(elsewhere=found.out_of_reach)
+            reunited |= reunite_redrafts(store.db)
             removed = arrivals.delete_missing()
             store.files.delete(found.gone)
             store.files.delete_if_emptied(found.out_of_reach)

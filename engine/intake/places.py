@@ -5,6 +5,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from engine.store.store import Store
+from importers.clutter import is_left_by_the_system
 
 
 def canonical(path: str | Path) -> str:
@@ -31,7 +32,8 @@ def is_offline(store: Store, source: str) -> bool:
     folder = os.path.dirname(source) if store.files.has(source) else source
     try:
         with os.scandir(folder) as entries:
-            return next(entries, None) is None and bool(store.files.under(source))
+            empty = all(is_left_by_the_system(entry.name) for entry in entries)
+            return empty and bool(store.files.under(source))
     except PermissionError:
         return False
     except OSError:

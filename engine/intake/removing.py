@@ -22,12 +22,20 @@ def forget(store: Store, paths: Sequence[str | Path], ids: Collection[int]) -> i
         entries = store.documents.entries(ids)
         for place in [*places, *(entry.path for entry in entries if entry.part is None)]:
             _forget_place(store, place)
-        parts = [(entry.id, entry.path, entry.part) for entry in entries if entry.part]
-        store.sources.forget(Forgotten(path, part) for _, path, part in parts)
+        _keep_out(store, ids)
         store.documents.delete([*ids, *store.documents.attachments(ids)])
         store.settings.set("links due", True)
         store.settings.set("scrub due", True)
         return count - store.documents.count()
+
+
+def allow(store: Store, place: str) -> None:
+    """Lets what was removed be read there again, also if it has been moved there since."""
+    sources = store.sources
+    if moved := [i for i in sources.forgotten() if i.digest and not os.path.lexists(i.path)]:
+        sources.forget(Forgotten(item.path, item.part) for item in moved)
+        store.files.retry_partial_under(place)
+    sources.allow_under(place)
 
 
 def _is_known(store: Store, place: str) -> bool:
@@ -44,9 +52,18 @@ def _forget_place(store: Store, place: str) -> None:
     store.sources.drop_under(place)
     store.sources.allow_under(place)
     if is_within(place, {source.path for source in store.sources.all()}):
-        single = len(documents) == 1 and store.files.has(place)
-        digest = store.documents.sole_digest(documents[0]) if single else None
-        store.sources.forget([Forgotten(place, digest=digest)])
+        store.sources.forget([Forgotten(place)])
+        _keep_out(store, documents)
     store.documents.delete(documents)
     store.files.delete(store.files.under(place))
     store.files.drop_unreachable_under(place)
+
+
+def _keep_out(store: Store, ids: Collection[int]) -> None:
+    """By place, and by content for when their file or its folder is renamed."""
+    digests, going = store.documents.sole_digests(ids), set(ids)
+    store.sources.forget(
+        Forgotten(entry.path, entry.part or "", digests.get(entry.id))
+        for entry in store.documents.entries(list(ids))
+        if entry.parent not in going
+    )

@@ -1,7 +1,7 @@
 """Writes documents as they are read, and keeps each one's id through edits and moves."""
 
 from collections import defaultdict, deque
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple
 
 from engine.store.database import IN_LIST, Database, id_list
@@ -129,13 +129,21 @@ class Arrivals:
             for row in new:
                 if row[0] not in found and waiting.get(row[key]):
                     found[row[0]] = waiting[row[key]].popleft()
-        self._hand_over(list(found.items()))
+        self.hand_over(found)
         return found
 
     def delete_missing(self) -> int:
         return self._db.run("DELETE FROM documents WHERE missing")
 
-    def _hand_over(self, new_and_old: Sequence[tuple[int, int]]) -> None:
+    def missing_and_new(self) -> tuple[set[int], set[int]]:
+        """Of the documents that are whole files."""
+        whole = "SELECT id FROM documents WHERE part IS NULL AND"
+        missing = self._db.column(f"{whole} missing")
+        unplaced = f"{whole} NOT missing AND id NOT IN (SELECT document FROM places)"
+        return set(missing), set(self._db.column(unplaced) if missing else ())
+
+    def hand_over(self, old_ids: Mapping[int, int]) -> None:
+        """Each new document takes the place of its old one."""
         columns = ", ".join(_COLUMNS)
         for statement in (
             f"UPDATE documents SET ({columns}, missing) = "
@@ -145,4 +153,4 @@ class Arrivals:
             "UPDATE documents SET parent = ?2 WHERE parent = ?1",
             "DELETE FROM documents WHERE id = ?1 AND id != ?2",
         ):
-            self._db.run_each(statement, new_and_old)
+            self._db.run_each(statement, old_ids.items())

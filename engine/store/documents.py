@@ -124,13 +124,14 @@ class Documents:
             )
         )
 
-    def sole_digest(self, id_: int) -> bytes | None:
-        """Of its bytes, unless another document has the same."""
-        return self._db.value(
-            "SELECT digest FROM documents d WHERE id = ? AND NOT EXISTS (SELECT 1 FROM documents "
-            "WHERE copy_of = d.copy_of AND digest = d.digest AND id != d.id)",
-            id_,
+    def sole_digests(self, ids: Iterable[int]) -> dict[int, bytes]:
+        """Of each one's bytes, unless a document that is not among them has the same."""
+        rows = self._db.rows(
+            f"SELECT id, digest FROM documents WHERE id {IN_LIST} AND digest NOT IN "
+            f"(SELECT digest FROM documents WHERE id NOT {IN_LIST})",
+            *[id_list(ids)] * 2,
         )
+        return dict(rows)
 
     def delete(self, ids: Iterable[int]) -> int:
         return self._db.run(f"DELETE FROM documents WHERE id {IN_LIST}", id_list(ids))

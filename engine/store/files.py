@@ -121,3 +121,13 @@ class Files:
             self._db.run("UPDATE files SET complete = 0 WHERE id IN (SELECT file FROM skips)")
             self._db.run("DELETE FROM pieces WHERE (file, key) IN (SELECT file, piece FROM skips)")
             self._db.run("DELETE FROM skips WHERE piece IS NOT NULL")
+
+    def retry_partial_under(self, path: str) -> None:
+        """Makes the next import read each file there that is not itself a document."""
+        files = (
+            f"SELECT id FROM files WHERE {AT_OR_UNDER} "
+            "AND id NOT IN (SELECT file FROM documents WHERE part IS NULL)"
+        )
+        with self._db.writing():
+            self._db.run(f"UPDATE files SET complete = 0 WHERE id IN ({files})", *subtree(path))
+            self._db.run(f"DELETE FROM pieces WHERE file IN ({files})", *subtree(path))

@@ -106,6 +106,26 @@ def test_an_unplugged_drive_keeps_its_documents_and_may_come_back_elsewhere(
     assert (ids_by_name(library), library.tree()) == (ids, tree)
 
 
+def test_a_mount_point_that_a_file_manager_has_shown_is_still_empty(library, files):
+    shutil.rmtree(files)
+    files.mkdir()
+    (files / ".DS_Store").touch()
+    assert library.sync() == Change()
+
+
+def test_a_file_that_is_both_renamed_and_edited_keeps_its_id_and_its_edit(library, files):
+    ids = ids_by_name(library)
+    football = home_of(library.tree(), ids["football-0.txt"])
+    library.move([ids["baking-0.txt"]], football)
+    (files / "baking-0.txt").unlink()
+    (files / "baking-1.txt").unlink()
+    (files / "draft 2.txt").write_text(prose("baking", 0) + "A quokka came.")
+    (files / "unrelated.txt").write_text(prose("baking", 50))
+    assert library.sync() == Change(added=1, updated=1, removed=1)
+    assert list(library.search("quokka").ids) == [ids["baking-0.txt"]]
+    assert home_of(library.tree(), ids["baking-0.txt"]) == football
+
+
 def test_a_single_file_that_is_deleted_is_removed(open_library, files):
     library = open_library()
     library.add([files / "baking-0.txt"])

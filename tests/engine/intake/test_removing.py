@@ -4,7 +4,7 @@ import pytest
 
 from engine.errors import DocgroveError
 from engine.records import Change
-from tests.writing import ids_by_name, prose, write_library
+from tests.writing import ids_by_name, mailbox, message, prose, write_library
 
 
 @pytest.fixture
@@ -34,6 +34,28 @@ def test_a_removed_file_stays_out_even_under_a_new_name(library, files):
     assert library.sync() == Change()
 
 
+def test_a_removed_folder_stays_out_under_a_new_name_until_that_is_added(library, files):
+    library.remove([files / "inner"])
+    (files / "inner").rename(files / "renamed")
+    assert library.sync() == Change()
+    assert library.add([files / "renamed"]) == Change(added=8)
+
+
+def test_a_removed_file_can_be_added_from_where_it_has_gone(library, files, tmp_path):
+    library.remove([files / "baking-0.txt"])
+    assert library.add([(files / "baking-0.txt").rename(tmp_path / "it.txt")]) == Change(added=1)
+
+
+def test_a_removed_message_stays_out_when_its_mailbox_is_renamed(library, files):
+    letters = [message(name, prose("tax", name), name) for name in ("plain", "quokka")]
+    (files / "Inbox").write_text(mailbox(letters))
+    library.sync()
+    library.remove(ids=library.search("quokka").ids)
+    (files / "Inbox").rename(files / "Archive")
+    assert library.sync() == Change(updated=1)
+    assert library.add([files / "Archive"]) == Change(added=1)
+
+
 def test_removing_one_copy_never_hides_the_other(library, files):
     (files / "copy.txt").write_bytes((files / "baking-0.txt").read_bytes())
     library.sync()
@@ -60,7 +82,10 @@ def test_nothing_of_a_removed_text_is_left_in_the_library_folder(library, files)
     (files / "private").mkdir()
     for number in range(8):
         secret = "xylocarp wombatry quokkafest"
-        text = prose("tax", number + 20).replace(" the ", f" {secret.split()[number % 2]} ")
+        text = " ".join(
+            secret.split()[len(word) % 2] if len(word) > 6 else word
+            for word in prose("tax", number + 20).split()
+        )
         (files / "private" / f"{number}.txt").write_text(f"{text} {secret}")
     library.sync()
     tree = library.regroup()
