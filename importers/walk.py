@@ -16,7 +16,7 @@ from importers.clutter import (
 )
 from importers.document import Options
 
-# A folder that holds a file of this name is a library or an export, and is never read.
+# A folder that holds a file of this name is a library or an export, and is read only by name.
 MARKER = ".docgrove"
 
 _IN_THE_CLOUD = "no text on this disk: the file is in the cloud, and was not downloaded"
@@ -63,7 +63,7 @@ def walk(
             continue
         entered.add(real)
         try:
-            entries = _entries(folder, options)
+            entries = _entries(folder, options, asked_for=folder == root)
         except OSError as error:
             yield Unreachable(folder, access_reason(error))
             continue
@@ -101,11 +101,11 @@ def _is_folder(entry: os.DirEntry[str]) -> bool:
         return False
 
 
-def _entries(folder: str, options: Options) -> list[os.DirEntry[str]]:
+def _entries(folder: str, options: Options, *, asked_for: bool) -> list[os.DirEntry[str]]:
     with os.scandir(folder) as listing:
         entries = sorted(listing, key=lambda entry: entry.name)
     names = {entry.name.lower() for entry in entries}
-    if MARKER in names:
+    if MARKER in names and not asked_for:
         return []
     return [entry for entry in entries if not _is_folder(entry) or _wanted(entry, names, options)]
 

@@ -70,3 +70,12 @@ def test_an_unreadable_folder_is_reported_and_the_rest_go_on(listed, monkeypatch
 
     monkeypatch.setattr(os, "scandir", refusing)
     assert listed("locked/a.txt", "open/b.txt") == {"locked": Unreachable, "open/b.txt": Found}
+
+
+def test_an_export_is_read_only_when_it_is_asked_for_by_name(tmp_path):
+    export = tmp_path / "Sorted"
+    export.mkdir()
+    (export / ".docgrove").touch()
+    (export / "a.txt").write_text("Words")
+    assert list(walk(str(tmp_path), options=Options())) == []
+    assert [item.path for item in walk(str(export), options=Options())] == [str(export / "a.txt")]
