@@ -27,7 +27,8 @@ _NAME_THEN_ADDRESS = re.compile(r"([^<]*)<([^<>]*)>")
 _ADDRESS_THEN_NAME = re.compile(r"([^\s(]+) ?\((.*)\)")
 _ROBOT = re.compile(
     r"\b(?:no[-_.]?reply|do[-_.]?not[-_.]?reply|newsletters?|notifications?|mailer-daemon"
-    r"|receipts?|alerts?)\b[^@ ]{0,40}@",
+    r"|receipts?|alerts?|orders?|billing|invoices?|shipping|confirm(?:ations?)?)"
+    r"\b[^@ ]{0,40}@",
     re.IGNORECASE,
 )
 _CAMPAIGN_FIELDS = frozenset({"list-unsubscribe", "feedback-id", "x-campaign", "x-campaignid"})

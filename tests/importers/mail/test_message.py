@@ -66,7 +66,10 @@ def test_headers_give_the_people_the_thread_and_the_list(read_one):
     assert (mail.mailing_list, mail.bulk) == ("roofs.x", False)
 
 
-@pytest.mark.parametrize("headers", ["From: no-reply@example.org", f"{FROM}List-Unsubscribe: <x>"])
+@pytest.mark.parametrize(
+    "headers",
+    ["From: no-reply@example.org", "From: Shop <orders@x.org>", f"{FROM}List-Unsubscribe: <x>"],
+)
 def test_mail_from_a_machine_is_bulk(read_one, headers):
     assert read_one("1.eml", f"{headers}\nSubject: Offer\n\nText").mail.bulk
 
