@@ -64,7 +64,7 @@ def _lines_by_group() -> list[list[list[str]]]:
     pools: dict[Path, list[list[str]]] = {}
     for path in files_of(corpus("20news")):
         body = path.read_bytes().decode("ascii", "ignore").partition("\n\n")[2]
-        lines = (line.split() for line in body.splitlines() if line[:1].isalpha())
+        lines = (x.split() for x in body.splitlines() if x[:1].isalpha() and x.isprintable())
         whole = ([*line[:-1], f"{line[-1]}\n"] for line in lines if len(line) > 6)
         pools.setdefault(path.parent, []).extend(whole)
     return list(pools.values())

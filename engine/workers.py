@@ -1,5 +1,6 @@
 """Worker processes, for all that holds Python's lock for long or may have to be killed."""
 
+import gc
 import logging
 import multiprocessing
 import os
@@ -106,6 +107,8 @@ def settle_in() -> None:
     # The index is written beside the fit, and a maths library that takes every core slows both.
     for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
         os.environ.setdefault(name, str(COUNT - 1))
+    # Jobs make very many small records and few cycles, so the collector mostly looks in vain.
+    gc.set_threshold(100_000)
     if hasattr(os, "setsid"):
         os.setsid()
     heard, teller = socket.socketpair()

@@ -14,8 +14,8 @@ from importers import limits
 
 # Batches start small, so that a few files still spread over the workers, and grow, because
 # each one repeats the common words of the others.
-_FIRST_JOBS, _MOST_JOBS = 8, 768
-_MOST_BYTES = 2_000_000
+_FIRST_JOBS, _MOST_JOBS = 8, 1536
+_MOST_BYTES = 3_000_000
 _IN_FLIGHT = 4 * workers.COUNT
 
 

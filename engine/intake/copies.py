@@ -15,6 +15,7 @@ _FEWEST_SHARED = 12
 _MOST_VERSIONS_SHORT, _MOST_VERSIONS_LONG = 5, 40
 _FEWEST_VERSIONS = 3
 _LONG_TOKENS = 1500
+_HASHES_AT_ONCE = 1_000_000
 
 
 def near_copies(texts: Sequence[Sketched]) -> list[tuple[int, int]]:
@@ -23,31 +24,42 @@ def near_copies(texts: Sequence[Sketched]) -> list[tuple[int, int]]:
         return []
     hashes = np.frombuffer(b"".join(text.sketch for text in texts), HASH)
     sizes = np.array([len(text.sketch) // HASH.itemsize for text in texts])
-    order = np.argsort(hashes)
-    hashes, owners = hashes[order], np.repeat(np.arange(len(texts)), sizes)[order]
-
-    runs = np.diff(np.flatnonzero(np.concatenate([[True], hashes[1:] != hashes[:-1], [True]])))
-    holders = np.repeat(runs, runs)
+    ends = sizes.cumsum()
     few = min(max(len(texts) // 2, _FEWEST_VERSIONS), _MOST_VERSIONS_SHORT)
     most = np.where([text.tokens > _LONG_TOKENS for text in texts], _MOST_VERSIONS_LONG, few)
-    telling = (holders > 1) & (holders <= most[owners])
 
-    first, second, shared = _count_shared(hashes[telling], owners[telling], len(texts))
-    alike = shared >= np.maximum(_SHARED * np.maximum(sizes[first], sizes[second]), _FEWEST_SHARED)
+    # Equal hashes fall in the same share, so the shares can be sorted one at a time.
+    middle_bytes = hashes.view(np.uint8)[HASH.itemsize // 2 :: HASH.itemsize]
+    shares = min(len(hashes) // _HASHES_AT_ONCE + 1, 255)
+    share_of, found = middle_bytes % shares, []
+    for share in range(shares):
+        places = np.flatnonzero(share_of == share)
+        owners = np.searchsorted(ends, places, side="right")
+        found.append(_pairs_sharing(hashes[places], owners, most))
+    pairs, shared = np.unique(np.concatenate(found), return_counts=True)
+
+    first, second = np.divmod(pairs[shared >= _FEWEST_SHARED], len(texts))
+    alike = shared[shared >= _FEWEST_SHARED] >= _SHARED * np.maximum(sizes[first], sizes[second])
     ids = np.array([text.id for text in texts])
     return list(zip(ids[first[alike]].tolist(), ids[second[alike]].tolist(), strict=True))
 
 
-def _count_shared(
-    hashes: NDArray[np.uint64], owners: NDArray[np.int64], count: int
-) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.int64]]:
-    """Each pair of owners with a hash in common, and how many. Equal hashes are adjacent."""
+def _pairs_sharing(
+    hashes: NDArray[np.uint64], owners: NDArray[np.int64], most: NDArray[np.int64]
+) -> NDArray[np.int64]:
+    """A pair of owners, as one number, for each hash that both have and not too many others."""
+    order = np.argsort(hashes)
+    hashes, owners = hashes[order], owners[order]
+    runs = np.diff(np.flatnonzero(np.concatenate([[True], hashes[1:] != hashes[:-1], [True]])))
+    holders = np.repeat(runs, runs)
+    telling = (holders > 1) & (holders <= most[owners])
+    hashes, owners = hashes[telling], owners[telling]
+
     pairs = [np.empty(0, np.int64)]
     starts = np.arange(len(hashes))
     for gap in range(1, _MOST_VERSIONS_LONG):
         starts = starts[starts + gap < len(hashes)]
         starts = starts[hashes[starts] == hashes[starts + gap]]
         one, other = owners[starts], owners[starts + gap]
-        pairs.append(np.minimum(one, other) * count + np.maximum(one, other))
-    distinct, shared = np.unique(np.concatenate(pairs), return_counts=True)
-    return distinct // count, distinct % count, shared
+        pairs.append(np.minimum(one, other) * len(most) + np.maximum(one, other))
+    return np.concatenate(pairs)

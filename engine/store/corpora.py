@@ -1,6 +1,7 @@
 """Loads stored tokens as a `Corpus`."""
 
 from collections.abc import Collection, Iterator, Sequence
+from sys import intern
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +12,7 @@ from engine.store.words import TOKEN, spellings
 from engine.text.corpus import Corpus, Details, unpack
 from engine.text.zones import BREAK, GROUPING_ZONES, Zone
 
-_TOKENS_AT_ONCE = 2_000_000
+_TOKENS_AT_ONCE = 250_000
 
 
 def load_corpus(
@@ -30,7 +31,13 @@ def load_corpus(
         tokens, token_zones, offsets = _load_tokens(database, links[:, 0].tolist(), zones)
         words = _renumber(database, tokens)
     details = [
-        Details(format_, authors.partition("\n")[0], mailing_list, bool(bulk), date)
+        Details(
+            intern(format_),
+            intern(authors.partition("\n")[0]),
+            intern(mailing_list),
+            bool(bulk),
+            date,
+        )
         for *_, format_, authors, mailing_list, bulk, date in rows
     ]
     families = np.unique(_first_rows(links[:, 1]), return_inverse=True)[1]
@@ -49,16 +56,20 @@ def _load_tokens(
     database: Database, ids: Sequence[int], zones: Collection[Zone]
 ) -> tuple[NDArray[np.uint32], NDArray[np.uint8], NDArray[np.int64]]:
     wanted = np.isin(np.arange(len(Zone)), list(zones))
-    tokens, token_zones = [np.empty(0, np.uint32)], [np.empty(0, np.uint8)]
-    ends = [np.zeros(1, np.int64)]
+    stored = f"SELECT total(length(tokens)) FROM tokens WHERE id {IN_LIST}"
+    # Room for every zone. The system gives no memory to the end that stays unused.
+    room = int(database.value(stored, id_list(ids))) // TOKEN.itemsize
+    tokens, token_zones = np.empty(room, np.uint32), np.empty(room, np.uint8)
+    ends, size = [np.zeros(1, np.int64)], 0
     for blobs in _blobs(database, ids):
         words, word_zones = unpack(np.frombuffer(b"".join(blobs), TOKEN))
         kept = np.flatnonzero(wanted[word_zones])
-        tokens.append(words[kept])
-        token_zones.append(word_zones[kept])
+        tokens[size : size + len(kept)] = words[kept]
+        token_zones[size : size + len(kept)] = word_zones[kept]
         stored_ends = np.cumsum([len(blob) // TOKEN.itemsize for blob in blobs])
-        ends.append(ends[-1][-1] + np.searchsorted(kept, stored_ends))
-    return np.concatenate(tokens), np.concatenate(token_zones), np.concatenate(ends)
+        ends.append(size + np.searchsorted(kept, stored_ends))
+        size += len(kept)
+    return tokens[:size], token_zones[:size], np.concatenate(ends)
 
 
 def _blobs(database: Database, ids: Sequence[int]) -> Iterator[list[bytes]]:

@@ -40,8 +40,10 @@ class Database:
         self._observing = threading.Lock()
 
     def rows(self, sql: str, *parameters: object) -> list[Any]:
-        with self._connection() as connection:
-            return connection.execute(sql, parameters).fetchall()
+        if held := getattr(self._held, "connection", None):
+            return held.execute(sql, parameters).fetchall()
+        with self._connection():
+            return self.rows(sql, *parameters)
 
     def stream(self, sql: str, *parameters: object) -> Iterator[Any]:
         """Rows one at a time. Call it inside `reading` or `writing`."""

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from itertools import repeat
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,7 @@ from engine.store.database import IN_LIST, Database, id_list
 from engine.text.zones import BREAK, WORD_MASK
 
 TOKEN = np.dtype("<u4")
-_MOST_REMEMBERED = 2_000_000
+_MOST_REMEMBERED = 500_000
 
 
 class Numberer:
@@ -26,7 +27,10 @@ class Numberer:
         if len(self._known) > _MOST_REMEMBERED:
             self._known, self._knows_all = {"": BREAK}, False
         known = self._known
-        new = sorted(set(words).difference(known))
+        numbers = np.fromiter(map(known.get, words, repeat(-1)), np.int64, len(words))
+        unknown = np.flatnonzero(numbers < 0)
+        strangers = [words[place] for place in unknown.tolist()]
+        new = sorted(set(strangers))
         if not self._knows_all:
             asked = json.dumps(new, ensure_ascii=False)
             known.update(self._db.rows(f"SELECT word, id FROM words WHERE word {IN_LIST}", asked))
@@ -38,7 +42,8 @@ class Numberer:
         )
         known.update(zip(new, range(self._last + 1, self._last + 1 + len(new)), strict=True))
         self._last += len(new)
-        return np.fromiter(map(known.__getitem__, words), np.uint32, len(words))
+        numbers[unknown] = [known[word] for word in strangers]
+        return numbers.astype(np.uint32)
 
 
 def spellings(database: Database, ids: NDArray[np.int64]) -> tuple[list[str], NDArray[np.int64]]:
