@@ -48,6 +48,17 @@ def moment(date: str | None) -> str:
     return day(date)
 
 
+def period(since: str, until: str | None) -> str:
+    year = since[:4]
+    if not until:
+        return f"Since {day(since)}"
+    if (since, until) == (f"{year}-01-01", f"{year}-12-31"):
+        return year
+    if since == until:
+        return day(since)
+    return f"{day(since).removesuffix(f' {until[:4]}')} – {day(until)}"
+
+
 def person(author: str) -> str:
     """The name in "Name <address>", or else the address."""
     name, bracket, address = author.rpartition("<")

@@ -47,7 +47,7 @@ class Centre(QFrame):
             self.pages.addWidget(page)
         self._bar = framed(row(self.views, None, self.filters, margins=(8, 0, 8, 0)), "above")
         self.setLayout(column(self.details, self._bar, self.notice, self.pages, spacing=0))
-        styled(self, "sheet").setMinimumWidth(430)
+        styled(self, "sheet").setMinimumWidth(445)
 
         for part in (self.details, self.documents, self.charts):
             part.document_chosen.connect(self.document_chosen.emit)
@@ -99,13 +99,14 @@ class Centre(QFrame):
         if not sort and scope.place is Shelf.ALL and not scope.search:
             sort, descending = "date", True
         view = replace(self.filters.view, sort=sort, descending=descending, fold=self._fold)
+        everything = self._browser.snapshot.status.documents
         self._operations.ask(
             "listing",
-            lambda library: _read_listing(library, scope, view),
+            lambda library: _read_listing(library, scope, view, everything),
             lambda answer: self._show_listing(scope, view, *answer),
         )
 
-    def _show_listing(self, scope: Scope, view: ListView, listing: Listing, count: int) -> None:
+    def _show_listing(self, scope: Scope, view: ListView, listing: Listing, count: str) -> None:
         before, self._listed = self._listed, (scope, view)
         same_place = before is not None and before[0].same_place(scope) and before[1] == view
         self.documents.rows.read_again(scope.search)
@@ -115,8 +116,7 @@ class Centre(QFrame):
             self.skipped.show_skipped(skipped)
             self.details.count.setText(counted(len(skipped), "file"))
         else:
-            filtered = self.filters.active and scope.place is not Shelf.COPIES
-            self.details.count.setText(counted(count, "document") + " after filters" * filtered)
+            self.details.count.setText(count)
         if not listing.ids:
             self.hint.say(*self._why_empty(scope))
             self.document_chosen.emit(None)
@@ -147,13 +147,20 @@ class Centre(QFrame):
         return "Nothing here", "Choose another place on the left."
 
 
-def _read_listing(library: Library, scope: Scope, view: ListView) -> tuple[Listing, int]:
-    """Also gives how many documents its rows stand for."""
+def _read_listing(
+    library: Library, scope: Scope, view: ListView, everything: int
+) -> tuple[Listing, str]:
+    """Also says how many documents its rows stand for, and of how many if it is filtered."""
+    unfiltered = 0
     if scope.place is Shelf.SKIPPED:
         listing = Listing()
     elif scope.place is Shelf.COPIES:
         copies = {each[0]: each[1:] for each in library.copies()}
         listing = Listing(list(copies), copies)
     else:
-        listing = library.listing(scope.documents(), view)
-    return listing, len(listing.ids) + sum(map(len, listing.folded.values()))
+        ids = scope.documents()
+        listing = library.listing(ids, view)
+        if view.formats or view.since or view.correspondent:
+            unfiltered = everything if ids is None else len(ids)
+    count = len(listing.ids) + sum(map(len, listing.folded.values()))
+    return listing, f"{count:,} of {unfiltered:,}" if unfiltered else counted(count, "document")

@@ -14,7 +14,7 @@ from gui.controllers.browsing import Browser
 from gui.dialogs.choosing import Chooser
 from gui.icons import icon
 from gui.operations import Operations
-from gui.wording import as_caption, as_tooltip, day, kind, shortened
+from gui.wording import as_caption, as_tooltip, kind, period, shortened
 
 # A caption, a count if there is one, and the filters as they would be after choosing it.
 Choice = tuple[str, int | None, ListView]
@@ -53,9 +53,10 @@ class Filters(QWidget):
 
     def _set(self, view: ListView) -> None:
         self.view = view
-        chosen = (", ".join(map(kind, view.formats)), _period(view), view.correspondent)
+        dates = period(view.since, view.until) if view.since else ""
+        chosen = (", ".join(map(kind, view.formats)), dates, view.correspondent)
         for (name, button), text in zip(self.buttons.items(), chosen, strict=True):
-            button.setText(as_caption(shortened(text or name, 14)))
+            button.setText(as_caption(shortened(text or name, 26 if text == dates else 14)))
             button.setToolTip(as_tooltip(text or f"Filter by {name.lower()}"))
             styled(button, "set" if text else "muted")
         self._clear.setVisible(self.active)
@@ -119,12 +120,3 @@ class Filters(QWidget):
             ("Anyone", None, replace(self.view, correspondent=None)),
             *((name, count, replace(self.view, correspondent=name)) for name, count in people),
         ]
-
-
-def _period(view: ListView) -> str:
-    if not view.since:
-        return ""
-    year = view.since[:4]
-    if (view.since, view.until) == (f"{year}-01-01", f"{year}-12-31"):
-        return year
-    return f"{day(view.since)} – {day(view.until)}".strip()

@@ -59,7 +59,7 @@ class Preview(QStackedWidget):
         self.pages.hits_found.connect(self._count_hits)
         self.related.document_chosen.connect(self._follow)
         browser.moved.connect(self._follow_search)
-        browser.refreshed.connect(self._explain)
+        browser.refreshed.connect(self._relate)
         browser.refreshed.connect(self._keep_fresh)
 
     @property
@@ -121,24 +121,18 @@ class Preview(QStackedWidget):
         self._reading = reading
         self.setCurrentIndex(1 if reading else 0)
         if reading:
-            document = reading.entry.id
             self.back.setVisible(len(self._trail) > 1)
             self.forms.setVisible(bool(reading.pdf))
             self.heading.show_entry(reading.entry)
-            self.related.show_relatives(document, reading.kin)
+            self.related.show_relatives(reading.entry.id, reading.kin)
             self.text.show_passages(reading.passages)
             self.pages.show_pdf(reading.pdf, reading.page_shapes, self._search)
             self._show_form()
-            self._explain()
-            self._operations.ask(
-                "similar",
-                lambda library: library.entries(library.similar(document)),
-                self.related.show_similar,
-                lambda sentence: self.related.show_similar([]),
-            )
+            self._relate()
         self.shown.emit()
 
-    def _explain(self) -> None:
+    def _relate(self) -> None:
+        """Shows what depends on the rest of the library."""
         if entry := self.entry:
             self._operations.ask(
                 "explanation",
@@ -146,6 +140,12 @@ class Preview(QStackedWidget):
                 self.heading.show_explanation,
                 # It has just been removed, and the list is about to move on.
                 lambda sentence: None,
+            )
+            self._operations.ask(
+                "similar",
+                lambda library: library.entries(library.similar(entry.id)),
+                self.related.show_similar,
+                lambda sentence: self.related.show_similar([]),
             )
 
     def _show_form(self) -> None:

@@ -26,9 +26,13 @@ class Reading:
     page_shapes: Sequence[float] = ()
 
     def is_stale(self, library: Library) -> bool:
-        """Whether the file has been changed, moved or removed since."""
+        """Whether it has been changed, moved or removed since, or its relatives have."""
         document = self.entry.id
-        return library.entries([document]) != [self.entry] or library.text(document) != self.text
+        return (
+            library.entries([document]) != [self.entry]
+            or library.text(document) != self.text
+            or read_relatives(library, self.entry) != self.kin
+        )
 
 
 def read_document(library: Library, document: int, search: Search | None) -> Reading | None:

@@ -73,8 +73,8 @@ class Related(QFrame):
         self._fill()
 
     def show_similar(self, entries: Sequence[Entry]) -> None:
-        self._kin["Similar"] = entries
-        if self._kind == "Similar":
+        before, self._kin["Similar"] = self._kin["Similar"], entries
+        if self._kind == "Similar" and entries != before:
             self._fill()
 
     @property

@@ -1,6 +1,6 @@
 """A document as plain text, with the hits marked. Being plain, it can load nothing."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit, QWidget
 
@@ -17,6 +17,7 @@ class TextView(QWidget):
         super().__init__()
         self._passages = Passages("")
         self._number = 0
+        self._current: int | None = None
         self._part = self._passages.part(0)
         self.editor = styled(named(QTextEdit(readOnly=True), "Text of the document"), "bare")
         self.editor.setTextInteractionFlags(
@@ -56,6 +57,11 @@ class TextView(QWidget):
         if not in_view:
             bar.setValue(bar.value() + self.editor.cursorRect(cursor).y() - view.height() // 3)
 
+    def changeEvent(self, event: QEvent) -> None:
+        # The marks hold a colour from the palette.
+        if event.type() == QEvent.Type.PaletteChange and self._part.hits:
+            self._mark(self._current)
+
     def _turn(self, step: int) -> None:
         self._show_part(self._number + step)
 
@@ -81,12 +87,15 @@ class TextView(QWidget):
         self.later.setEnabled(number + 1 < len(self._passages))
 
     def _mark(self, current: int | None) -> None:
+        self._current = current
         first = max(0, (current or 0) - _MOST_MARKS // 2)
         marks = []
         for number, span in enumerate(self._part.hits[first : first + _MOST_MARKS], start=first):
             marks.append(mark := QTextEdit.ExtraSelection())
             mark.cursor = self._cursor(span)
             mark.format.setBackground(CURRENT_HIT if number == current else HIT)
+            # The grey of a quotation cannot be read on it.
+            mark.format.setForeground(self.palette().text())
         self.editor.setExtraSelections(marks)
 
     def _cursor(self, span: Span) -> QTextCursor:

@@ -97,6 +97,7 @@ def test_the_rarest_correspondent_can_be_chosen_and_escape_clears_picked_dates(l
     QTest.keyClicks(dialog(window).wanted, "writer20\r")
     settle(window)
     assert titles(window) == ["Day 20"]
+    assert window.workspace.centre.details.count.text() == "1 of 20"
 
     centre = window.workspace.centre
     control(window, Qt.Key_4)

@@ -1,7 +1,9 @@
 from pathlib import Path
 
+from PySide6.QtCore import Qt
+
 from benchmarks.driving import wait_until
-from tests.gui.looking import select
+from tests.gui.looking import confirm, select
 
 
 def test_the_preview_follows_a_file_that_is_changed_and_then_renamed(window):
@@ -15,3 +17,16 @@ def test_the_preview_follows_a_file_that_is_changed_and_then_renamed(window):
     window.commands.sync.trigger()
     wait_until(lambda: preview.entry.path == str(renamed))
     assert "zebra" in preview.text.editor.toPlainText()
+
+
+def test_a_removed_document_leaves_the_similar_ones(window):
+    def similar():
+        listed = window.workspace.preview.related.list
+        return [listed.item(row).data(Qt.UserRole) for row in range(listed.count())]
+
+    select(window, 0)
+    gone = similar()[0]
+    window.workspace.sources.remove([gone])
+    confirm(window)
+    assert similar()
+    assert gone not in similar()
