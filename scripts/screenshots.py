@@ -16,7 +16,7 @@ import numpy as np
 from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
-from benchmarks.driving import click_place, dialog, drop_files, search, settle
+from benchmarks.driving import click_place, dialog, drop_files, pause, search, settle
 from engine.library import default_folder
 from gui.preferences import Preferences
 from gui.remote import open_remotely
@@ -31,6 +31,8 @@ IN_THE_DOCS = {
     "dark": {"map"},
 }
 SIZES = (1280, 720), (1920, 1080)
+# The search box's clear button takes a moment to go.
+_FADING_MS = 250
 
 Scene = tuple[str, QWidget]
 
@@ -133,6 +135,7 @@ def main(everything: Path | None, home: Path) -> None:
             for width, height in SIZES if everything and widget is window else SIZES[:1]:
                 window.resize(width, height)
                 settle(window)
+                pause(_FADING_MS)
                 image = widget.grab().toImage()
                 if everything:
                     image.save(str(folder / f"{name}-{theme}-{width}.png"))
