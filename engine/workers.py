@@ -9,9 +9,10 @@ import signal
 import socket
 import threading
 import warnings
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from multiprocessing import connection
+from contextlib import contextmanager
+from multiprocessing import connection, resource_tracker
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -46,7 +47,9 @@ class Workers:
                 raise Cancelled
             if not (self._pool and self._pool.active):
                 context: Any = multiprocessing.get_context("spawn")
-                self._pool = ProcessPool(COUNT, initializer=settle_in, context=context)
+                with _deaf_to_interrupts():
+                    self._pool = ProcessPool(COUNT, initializer=settle_in, context=context)
+                    return self._pool.schedule(job, list(arguments), timeout=timeout)
             return self._pool.schedule(job, list(arguments), timeout=timeout)
 
     def submit_on(self, store: Store, job: str, *arguments: Any, **named: Any) -> Future[Any]:
@@ -89,6 +92,21 @@ class Workers:
                 self._pool.join()
 
 
+@contextmanager
+def _deaf_to_interrupts() -> Iterator[None]:
+    """Workers started inside leave Ctrl-C to their parent, even before they have settled in."""
+    if not hasattr(signal, "pthread_sigmask"):
+        yield
+        return
+    # Starting this helper process lifts the mask, so it goes first.
+    resource_tracker.ensure_running()
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 def call(job: str, *arguments: Any, **named: Any) -> Any:
     """A job can go by name, as "module:function", so that only the worker pays to import it."""
     return pkgutil.resolve_name(job)(*arguments, **named)
@@ -109,6 +127,7 @@ def settle_in() -> None:
         os.environ.setdefault(name, str(COUNT - 1))
     # Jobs make very many small records and few cycles, so the collector mostly looks in vain.
     gc.set_threshold(100_000)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "setsid"):
         os.setsid()
     heard, teller = socket.socketpair()

@@ -1,6 +1,7 @@
 """What a worker does with a batch: reads it, tokenises it, and makes it ready to store."""
 
 import os
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -17,6 +18,11 @@ from importers.reading import read
 
 _EXCERPT_LENGTH = 200
 _NO_MAIL = Mail()
+# The places where "TaxReturn2021" has no space.
+_INSIDE_NAME = re.compile(
+    r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})"
+    r"|(?<=[^\W\d_]{3})(?=\d)|(?<=\d)(?=[^\W\d_]{3})"
+)
 
 
 class Job(NamedTuple):
@@ -93,9 +99,11 @@ def _flatten(items: Iterable[Document | Skip]) -> Iterator[tuple[Document | Skip
 
 def _file_name(job: Job, document: Document) -> str:
     """The name that a person may remember it by. A message in a mailbox has none."""
-    if document.part is None:
-        return os.path.basename(job.path)
-    return "" if document.mail else document.part.rpartition("/")[2]
+    if document.part is not None and document.mail:
+        return ""
+    name = document.part.rpartition("/")[2] if document.part else os.path.basename(job.path)
+    parted = _INSIDE_NAME.sub(" ", name)
+    return name if parted == name else f"{name}, {parted}"
 
 
 def _outcome(

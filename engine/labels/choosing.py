@@ -18,7 +18,7 @@ from engine.text.words import WORD
 # What is left of a choice's score if it says no more than a label above it or beside it,
 _REDUNDANT = 0.3
 # if a sibling would belong inside it, as "Tennis" does in "Sport",
-_ENCLOSING = 0.65
+_ENCLOSING = 0.5
 # if it shares its words with a sibling's, and if another branch has it.
 _OVERLAPPING, _ELSEWHERE = 0.8, 0.7
 _NEAR_ABOVE = 0.35

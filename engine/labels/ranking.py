@@ -142,6 +142,8 @@ def _pairs(
         overlap = _OVERLAP if a.reach is None or b.reach is None else _SUBJECTS_OVERLAP
         if least < _PAIR_SHARE or both[i][j] > overlap * least or cosines[i][j] > _PAIR_COSINE:
             continue
+        if _one_holds_other(a.text, b.text):
+            continue
         text = joined(a.text, b.text, a.language)
         if a.language == b.language and len(text.split()) <= MOST_WORDS:
             # The sum of two unit vectors is nearer the centre the less alike they are.
@@ -152,6 +154,15 @@ def _pairs(
             yield Choice(
                 text, a.language, float((fitness + _EVEN_PAIR * least) * together * coverage)
             )
+
+
+def _one_holds_other(a: str, b: str) -> bool:
+    """As "sport" does "tennis", so that joining them says nothing more."""
+    known = catalogue()
+    first, second = known.find(a), known.find(b)
+    if first is None or second is None:
+        return False
+    return bool(known.beneath[first, second] or known.beneath[second, first])
 
 
 def _have_one_parent(a: Candidate, b: Candidate, candidates: Sequence[Candidate]) -> bool:

@@ -23,7 +23,7 @@ _NO_SUBJECT = frozenset({"(no subject)", "no subject", "(none)", "<none>"})
 _ID = re.compile(r"<([!-;=?-~]+)>")
 # One mailbox of a list: commas inside quotes, comments and angle brackets do not end it.
 _MAILBOX = re.compile(r'(?:[^,;"(<]+|"(?:[^"\\]|\\.)*+"|\([^()]*+\)|<[^<>]*+>|["(<])++')
-_NAME_THEN_ADDRESS = re.compile(r"([^<]*)<([^<>]*)>")
+_NAME_THEN_ADDRESS = re.compile(r"(.*)<([^<>]*)>")
 _ADDRESS_THEN_NAME = re.compile(r"([^\s(]+) ?\((.*)\)")
 _ROBOT = re.compile(
     r"\b(?:no[-_.]?reply|do[-_.]?not[-_.]?reply|newsletters?|notifications?|mailer-daemon"

@@ -1,7 +1,9 @@
 import json
 import os
+import signal
 import subprocess
 import sys
+import time
 from pathlib import Path
 
 import pytest
@@ -152,3 +154,19 @@ def test_the_real_program_speaks_utf8_and_needs_no_home_folder(tmp_path):
         assert done.stderr == b""
     assert json.loads(done.stdout.decode())["hits"][0]["title"] == "Crème brûlée"
     assert list((tmp_path / "home").iterdir()) == []
+
+
+@pytest.mark.skipif(os.name != "posix", reason="Ctrl-C is sent here as a POSIX signal")
+@pytest.mark.parametrize("delay", [0, 0.05, 0.15])
+def test_ctrl_c_prints_no_traceback_while_workers_start(tmp_path, delay):
+    files, library = write_library(tmp_path / "files"), tmp_path / "library"
+    program = [sys.executable, ROOT / "main.py", "--library", library]
+    with subprocess.Popen(
+        [*program, "add", files], stderr=subprocess.PIPE, start_new_session=True
+    ) as process:
+        while process.poll() is None and not (library / "edits.backup").exists():
+            time.sleep(0.005)
+        time.sleep(delay)
+        os.killpg(process.pid, signal.SIGINT)
+        assert b"Traceback" not in process.stderr.read()
+    assert process.returncode == 1

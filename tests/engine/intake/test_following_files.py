@@ -201,3 +201,11 @@ def test_the_watcher_tells_of_a_new_file(library, files):
     finally:
         stop()
     assert told.is_set()
+
+
+def test_the_words_of_a_file_name_without_spaces_are_found(open_library, tmp_path):
+    (tmp_path / "HMRCTaxReturn2021.txt").write_text(prose("baking", 1))
+    library = open_library()
+    library.add([tmp_path / "HMRCTaxReturn2021.txt"])
+    for query in ("hmrc", '"tax return"', "2021", "hmrctaxreturn2021"):
+        assert library.search(query, typing=False).total == 1, query

@@ -137,3 +137,8 @@ def test_a_memo_that_starts_like_mail_is_plain_text(read_one):
     assert (
         read_one("memo.txt", "From: The board\nTo: All staff\nSubject: Pay\n\nUp.").format == "txt"
     )
+
+
+def test_angle_brackets_in_a_name_are_not_its_address(read_one):
+    document = read_one("1.eml", 'From: "Ana <3 cats>" <ana@example.org>\n\nText')
+    assert document.authors == ("Ana <3 cats> <ana@example.org>",)
