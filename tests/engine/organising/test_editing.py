@@ -195,3 +195,8 @@ def test_a_request_that_makes_no_sense_is_refused_and_not_recorded(library, ids)
         with pytest.raises(error):
             request()
     assert library.status().undo is None
+
+
+@pytest.mark.parametrize("method", ["auto", "kmeans"])
+def test_far_too_many_groups_gives_one_for_each_document(library, ids, method):
+    assert len(library.regroup(Recipe(method, 10**20)).groups) == len(ids)
