@@ -12,7 +12,7 @@ import pytest
 
 from engine.library import Library
 from engine.records import Recipe
-from tests.writing import home_of, ids_by_name, prose, write_library
+from tests.writing import home_of, ids_by_name, prose, top_of, write_library
 
 OPERATIONS = ("add", "sync", "regroup", "edit", "export")
 
@@ -64,7 +64,7 @@ def test_a_killed_library_opens_keeps_its_edits_and_completes(open_library, tmp_
         library = open_library(name)
         library.add([files])
         ids = ids_by_name(library)
-        renamed = library.tree().groups[0].id
+        renamed = top_of(library.tree(), ids["football-0.txt"]).id
         library.rename(renamed, "Kept")
         if operation == "sync":
             (files / "baking-0.txt").unlink()
