@@ -81,6 +81,8 @@ def _top_level(
     terms: Terms, space: Space, families: Families, cloud: Cloud, recipe: Recipe
 ) -> _Top:
     """Groups are numbered from 0, the largest first."""
+    if recipe.groups:
+        recipe = replace(recipe, groups=min(recipe.groups, max(len(terms.corpus), 1)))
     if recipe.method == "auto" or not len(cloud):
         top = _Top(find_topics(cloud, families, terms.languages, recipe.groups))
     else:

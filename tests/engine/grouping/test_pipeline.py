@@ -192,6 +192,11 @@ def test_newsletters_and_receipts_gather_by_sender_and_bury_no_personal_mail(pil
     assert files.kinds(files.fit().tree.groups) == ["digest", "football", "gazette", "shop", "tax"]
 
 
+def test_far_more_groups_than_documents_gives_one_for_each(pile):
+    files = pile(essays(2))
+    assert len(files.fit(groups=10**20).tree.groups) == len(files.ids)
+
+
 def test_large_groups_nest_until_each_leaf_is_small_enough_to_read(pile):
     files = pile(essays(120, ["tax", "baking"]))
     fit = files.fit(groups=2)
