@@ -10,10 +10,13 @@ def open_window(folder: Path | None) -> int:
 
 
 def main() -> None:
-    # Worker processes import this file too, and need neither the command line nor the window.
-    from cli.app import run
+    try:
+        # Worker processes import this file too, and need neither the command line nor the window.
+        from cli.app import run
 
-    raise SystemExit(run(open_window))
+        raise SystemExit(run(open_window))
+    except KeyboardInterrupt:
+        raise SystemExit("Aborted!") from None
 
 
 if __name__ == "__main__":
