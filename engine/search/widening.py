@@ -139,7 +139,9 @@ class Widener:
         common = self._snapshot.vocabulary([Field.BODY], "", _commonest(_NEIGHBOURS_TRIED))
         words = [word for word, _ in common.most_common(_NEIGHBOURS_TRIED) if word.isalpha()]
         # A rare word's vector is made from its pieces, so it is near all that is spelled alike.
-        return [word for word in _closest(name, words, _ALIKE) if not _shares_a_piece(name, word)]
+        near = (word for word in _closest(name, words, _ALIKE) if not _shares_a_piece(name, word))
+        # One surname is near another, and is no other word for it.
+        return list(filter(is_english, near))
 
 
 def _with(root: Node, alternatives: Alternatives) -> Node:

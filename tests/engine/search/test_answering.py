@@ -78,6 +78,10 @@ def test_widens_a_query_that_finds_little_and_says_how(shelf, query, found, adde
     assert " ".join(results.widened) == added
 
 
+def test_a_surname_is_not_widened_to_another(shelve):
+    assert shelve({"race": "Turnbull won the race."}).found("Müller", typing=False) == set()
+
+
 def test_a_finished_query_is_not_completed(shelf):
     assert shelf.found("myocar", typing=False) == set()
     assert shelf.found("automobile", typing=False) == {"garage", "traffic"}
