@@ -68,7 +68,7 @@ class Documents:
 
     def labelled(self, label: str) -> list[int]:
         return self._db.column(
-            "SELECT id FROM documents WHERE instr(char(10) || labels || char(10), ?)",
+            "SELECT id FROM documents WHERE instr(char(10) || lower(labels) || char(10), lower(?))",
             f"\n{label}\n",
         )
 

@@ -68,7 +68,7 @@ class _Forms:
         here, before, after = paired[1:-1], paired[:-2], paired[2:]
         forms[here] = DROPPED
         starts = np.flatnonzero(here & (after | ~before))
-        seconds = np.where(after[starts], np.append(tokens, BREAK)[starts + 1], BREAK)
+        seconds = np.where(after[starts], np.pad(tokens, (0, 1))[starts + 1], BREAK)
         size, stops = len(self._words), stop_words("zh")
         pairs, which = np.unique(tokens[starts].astype(int) * size + seconds, return_inverse=True)
         texts = [self._words[pair // size] + self._words[pair % size] for pair in pairs.tolist()]

@@ -200,3 +200,11 @@ def test_a_request_that_makes_no_sense_is_refused_and_not_recorded(library, ids)
 @pytest.mark.parametrize("method", ["auto", "kmeans"])
 def test_far_too_many_groups_gives_one_for_each_document(library, ids, method):
     assert len(library.regroup(Recipe(method, 10**20)).groups) == len(ids)
+
+
+def test_a_mail_label_teaches_in_any_letter_case(library, files):
+    labelled = message("Refund", prose("tax", 1), more="X-Gmail-Labels: Inbox,Paperwork")
+    (files / "1.eml").write_text(labelled)
+    library.sync()
+    group = library.teach("Mine", label="paperwork").groups[0]
+    assert ids_by_name(library)["1.eml"] in group.documents
