@@ -1,5 +1,6 @@
 """Puts the commands together, and turns every failure into a message and an exit status."""
 
+import gc
 import io
 import logging
 import os
@@ -48,6 +49,8 @@ def run(open_window: OpenWindow, arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             # A file name that is not valid Unicode then comes out as a valid JSON escape.
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    # A large tree is very many small records and no cycles.
+    gc.set_threshold(100_000)
     log = start_logging()
     try:
         build(open_window)(arguments, prog_name="docgrove", windows_expand_args=False)

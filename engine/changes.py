@@ -22,10 +22,15 @@ from engine.search.indexing import index_is_current
 from engine.store import backup
 from engine.store.folder import CHANGE, INDEX, VECTORS, turn
 from engine.store.store import Store
-from engine.workers import Workers
+from engine.workers import Workers, call
 
 _GROUPING, _INDEXING = Step("Finding groups"), Step("Preparing search", tree_ready=True)
 _UPDATE_INDEX = "engine.search.indexing:update_index"
+
+
+def get_ready(workers: Workers) -> None:
+    """Has the worker that keeps the tree load what it needs, without waiting for it."""
+    workers.lone.submit(call, "engine.organising.keeping:load_ahead")
 
 
 class Changes:
@@ -87,6 +92,8 @@ class Changes:
             self._back_up(places=False)
         store.settings.set("importing", True)
         run = Import(store, self._workers, self._progress, retry)
+        if run.has_reading:
+            get_ready(self._workers)
         run.read_changes()
         self._catch_up()
         if run.read_scans():
@@ -100,7 +107,9 @@ class Changes:
         link_documents(store)
         scrub = bool(store.settings.get("scrub due"))
         regroup = not tree_is_current(store)
-        tree = workers.submit_on(store, "engine.organising.keeping:keep_up") if regroup else None
+        tree = (
+            workers.lone.submit_on(store, "engine.organising.keeping:keep_up") if regroup else None
+        )
         stale = scrub or not index_is_current(store)
         index = workers.submit_on(store, _UPDATE_INDEX, compact=scrub) if stale else None
         try:
@@ -142,7 +151,7 @@ class Changes:
         backup.save(self._store.db, self._store.folder, places=places)
 
     def _run(self, job: str, *arguments: object) -> None:
-        self._workers.run_on(self._store, self._progress, job, *arguments)
+        self._workers.lone.run_on(self._store, self._progress, job, *arguments)
 
     @contextmanager
     def _turn(self) -> Iterator[None]:

@@ -33,10 +33,21 @@ _CANCEL_POLL_SECONDS = 0.05
 class Workers:
     """A pool that starts on first use, and stays warm until it is closed."""
 
-    def __init__(self) -> None:
+    def __init__(self, count: int = COUNT) -> None:
+        self._count = count
         self._pool: ProcessPool | None = None
+        self._lone: Workers | None = None
         self._closed = False
         self._lock = threading.Lock()
+
+    @property
+    def lone(self) -> "Workers":
+        """One more worker, for jobs that are quick only in a process that has done them before."""
+        with self._lock:
+            if self._closed:
+                raise Cancelled
+            self._lone = self._lone or Workers(1)
+            return self._lone
 
     def submit(self, job: Callable[..., T], *arguments: Any, timeout: float = 0) -> Future[T]:
         """Past `timeout` seconds of running, or if the future is cancelled, its worker is ended."""
@@ -48,7 +59,7 @@ class Workers:
             if not (self._pool and self._pool.active):
                 context: Any = multiprocessing.get_context("spawn")
                 with _deaf_to_interrupts():
-                    self._pool = ProcessPool(COUNT, initializer=settle_in, context=context)
+                    self._pool = ProcessPool(self._count, initializer=settle_in, context=context)
                     return self._pool.schedule(job, list(arguments), timeout=timeout)
             return self._pool.schedule(job, list(arguments), timeout=timeout)
 
@@ -89,6 +100,9 @@ class Workers:
             self._closed = True
             if self._pool:
                 self._pool.stop()
+            if self._lone:
+                self._lone.close()
+            if self._pool:
                 self._pool.join()
 
 
@@ -128,8 +142,8 @@ def settle_in() -> None:
     # Jobs make very many small records and few cycles, so the collector mostly looks in vain.
     gc.set_threshold(100_000)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if hasattr(os, "setsid"):
-        os.setsid()
+    if hasattr(os, "setpgrp"):
+        os.setpgrp()
     heard, teller = socket.socketpair()
     teller.setblocking(False)
     # Python's own handler would wait for the main thread, which may be deep in C code.

@@ -56,7 +56,7 @@ def refine(cloud: Cloud, labels: Labels) -> Labels:
         held = np.zeros_like(chances)
         held[rows, labels] = chances[rows, labels]
         scores = _WORDS * _likelihoods(words, lengths, prior, held, labels)
-        scores += _VECTOR * cloud.vectors @ unit_rows((held.T * lengths) @ cloud.vectors).T
+        scores += _VECTOR * (cloud.vectors @ unit_rows((held.T * lengths) @ cloud.vectors).T)
         scores += _NEIGHBOURS * (cloud.graph @ held) / links
         scores += _SIZE * np.log(lengths @ held + 1e-6)
         chances = np.exp(scores - scores.max(axis=1, keepdims=True))

@@ -1,11 +1,18 @@
 """The steps by which the top level gets broader."""
 
 import numpy as np
+from scipy.sparse import csr_array
 
 from engine.clustering.cloud import Cloud
 from engine.clustering.estimator import Labels
 from engine.clustering.topics import MOST_TOPICS
-from engine.clustering.vectors import cluster_sums, rows_by_label, spherical_kmeans, unit_rows
+from engine.clustering.vectors import (
+    cluster_sums,
+    membership,
+    rows_by_label,
+    spherical_kmeans,
+    unit_rows,
+)
 from engine.clustering.ward import ward_cuts
 
 # Ward's linkage is slow on more, so they are first gathered into so many.
@@ -15,7 +22,7 @@ _MOST_JOINED = 400
 def unions_of(cloud: Cloud, top: Labels) -> list[list[int]]:
     """Sets of top-level groups, the closest first, until two are left. They never half overlap."""
     rows = np.flatnonzero(top >= 0)
-    sums = cluster_sums(cloud.vectors[rows] * cloud.weights[rows, None], top[rows])
+    sums = csr_array(membership(top + 1).multiply(cloud.weights))[1:] @ cloud.vectors
     weights, cells = np.bincount(top[rows], cloud.weights[rows]), np.arange(len(sums))
     if len(sums) > _MOST_JOINED:
         cells = spherical_kmeans(unit_rows(sums), _MOST_JOINED, np.random.default_rng(0))

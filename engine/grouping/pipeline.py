@@ -57,6 +57,9 @@ def organise(
     words = count_terms(corpus, recipe.settings)
     terms = enrich(words, recipe.settings, ontology)
     space, families, cloud = chart(terms, recipe.settings)
+    if recipe.method == "auto":
+        # Only a named method reads the counts again, and they are a tenth of all the memory.
+        terms = words = replace(words, counts=words.counts[:0])
     top = _top_level(terms, space, families, cloud, recipe)
     nodes = nodes_of(branch_out(cloud, top.labels, families.sizes), families)
     unions = unions_of(cloud, top.labels)

@@ -75,6 +75,10 @@ class Import:
         self._moved = 0
         self._removed = 0
 
+    @property
+    def has_reading(self) -> bool:
+        return bool(self._survey.to_read)
+
     def read_changes(self) -> None:
         """Everything but scans, which are slow."""
         found, files = self._survey, self._store.files

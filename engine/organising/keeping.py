@@ -17,10 +17,16 @@ from engine.records import Group, Label, Tree
 from engine.store.corpora import load_corpus
 from engine.store.store import Store
 from engine.store.topics import Topic
+from engine.text.meanings import word_vectors
 from engine.text.terms import count_terms
 
 # A number of groups that the user chose no longer suits a library this many times the size.
 _CHOICE_LAPSES = 3
+
+
+def load_ahead() -> None:
+    """With this module's imports, the word vectors are most of what a first call waits for."""
+    word_vectors(["ahead"])
 
 
 def keep_up(store: Store) -> None:
