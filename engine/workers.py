@@ -7,6 +7,7 @@ import os
 import pkgutil
 import signal
 import socket
+import sys
 import threading
 import warnings
 from collections.abc import Callable, Collection, Iterator
@@ -28,6 +29,7 @@ T = TypeVar("T")
 # Two at least, so that the tree and the index are made side by side.
 COUNT = min(max(os.cpu_count() or 2, 2), 8)
 _CANCEL_POLL_SECONDS = 0.05
+_NICENESS = 5
 
 
 class Workers:
@@ -142,8 +144,10 @@ def settle_in() -> None:
     # Jobs make very many small records and few cycles, so the collector mostly looks in vain.
     gc.set_threshold(100_000)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    if hasattr(os, "setpgrp"):
+    if sys.platform != "win32":
         os.setpgrp()
+        # Workers can fill every core, and the window must still get its turns.
+        os.nice(_NICENESS)
     heard, teller = socket.socketpair()
     teller.setblocking(False)
     # Python's own handler would wait for the main thread, which may be deep in C code.

@@ -1,6 +1,5 @@
 """The process that holds the library for the window. It must not import Qt."""
 
-import os
 import signal
 import sys
 import threading
@@ -24,7 +23,6 @@ if TYPE_CHECKING:
 # A search must not wait long for its turns while an import is being written.
 _SWITCH_SECONDS = 0.001
 _WINDING_DOWN_SECONDS = 0.3
-_NICENESS = 5
 
 
 @dataclass(frozen=True)
@@ -69,9 +67,6 @@ def host(folder: Path, connection: "Connection") -> None:
     """Takes each Call on a thread of its own. A bare number cancels that call."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.setswitchinterval(_SWITCH_SECONDS)
-    if hasattr(os, "nice"):
-        # With its workers it can fill every core, and the window must still get its turns.
-        os.nice(_NICENESS)
     start_logging()
     line = Line(connection)
     library = _Host(folder, line)
