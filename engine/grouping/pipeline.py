@@ -53,7 +53,6 @@ def organise(
     corpus: Corpus, recipe: Recipe, ontology: Ontology | None = None, above: Sequence[str] = ()
 ) -> Fit:
     """`above` are the labels of the groups that enclose these documents, if any do."""
-    recipe = replace(recipe, groups=recipe.groups and min(recipe.groups, len(corpus)))
     words = count_terms(corpus, recipe.settings)
     terms = enrich(words, recipe.settings, ontology)
     space, families, cloud = chart(terms, recipe.settings)
