@@ -10,13 +10,14 @@ import socket
 import sys
 import threading
 import warnings
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from contextlib import contextmanager
-from multiprocessing import connection, resource_tracker
+from multiprocessing import connection
+from multiprocessing.context import SpawnContext
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from engine import interrupts
 from engine.errors import Cancelled, DocgroveError
 from engine.progress import Progress
 from engine.store.store import Store
@@ -32,12 +33,24 @@ _CANCEL_POLL_SECONDS = 0.05
 _NICENESS = 5
 
 
+class _Spawning(SpawnContext):
+    """Keeps a pool's locks, which Pebble drops while a starting worker may yet look for them."""
+
+    def __init__(self) -> None:
+        self.locks: list[Any] = []
+
+    def RLock(self) -> Any:
+        self.locks.append(super().RLock())
+        return self.locks[-1]
+
+
 class Workers:
     """A pool that starts on first use, and stays warm until it is closed."""
 
     def __init__(self, count: int = COUNT) -> None:
         self._count = count
         self._pool: ProcessPool | None = None
+        self._spawning = _Spawning()
         self._lone: Workers | None = None
         self._closed = False
         self._lock = threading.Lock()
@@ -55,14 +68,12 @@ class Workers:
         """Past `timeout` seconds of running, or if the future is cancelled, its worker is ended."""
         from pebble import ProcessPool
 
-        with self._lock:
+        with interrupts.postponed(), self._lock:
             if self._closed:
                 raise Cancelled
             if not (self._pool and self._pool.active):
-                context: Any = multiprocessing.get_context("spawn")
-                with _deaf_to_interrupts():
-                    self._pool = ProcessPool(self._count, initializer=settle_in, context=context)
-                    return self._pool.schedule(job, list(arguments), timeout=timeout)
+                context: Any = self._spawning
+                self._pool = ProcessPool(self._count, initializer=settle_in, context=context)
             return self._pool.schedule(job, list(arguments), timeout=timeout)
 
     def submit_on(self, store: Store, job: str, *arguments: Any, **named: Any) -> Future[Any]:
@@ -100,27 +111,18 @@ class Workers:
     def close(self) -> None:
         with self._lock:
             self._closed = True
+            if self._pool or self._lone:
+                self._stop()
+
+    def _stop(self) -> None:
+        with interrupts.postponed():
             if self._pool:
                 self._pool.stop()
             if self._lone:
                 self._lone.close()
             if self._pool:
                 self._pool.join()
-
-
-@contextmanager
-def _deaf_to_interrupts() -> Iterator[None]:
-    """Workers started inside leave Ctrl-C to their parent, even before they have settled in."""
-    if not hasattr(signal, "pthread_sigmask"):
-        yield
-        return
-    # Starting this helper process lifts the mask, so it goes first.
-    resource_tracker.ensure_running()
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        yield
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+            self._spawning.locks.clear()
 
 
 def call(job: str, *arguments: Any, **named: Any) -> Any:

@@ -14,6 +14,7 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any, cast
 
+from engine import interrupts
 from engine.errors import Cancelled, DocgroveError
 from engine.library import Library
 from engine.progress import Progress
@@ -82,7 +83,8 @@ class _Child:
         context = multiprocessing.get_context("spawn")
         ours, theirs = context.Pipe()
         self.process = context.Process(target=host, args=(folder, theirs))
-        self.process.start()
+        with interrupts.postponed():
+            self.process.start()
         theirs.close()
         self.alive = True
         self._line = Line(ours)

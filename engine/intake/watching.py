@@ -12,6 +12,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 
+from engine import interrupts
 from engine.errors import DocgroveError
 from engine.intake.places import is_offline, is_within
 from engine.store.store import Store
@@ -28,7 +29,8 @@ class Watcher:
         context = multiprocessing.get_context("spawn")
         heard, teller = context.Pipe(duplex=False)
         self._process = context.Process(target=_watch, args=[library, teller], daemon=True)
-        self._process.start()
+        with interrupts.postponed():
+            self._process.start()
         teller.close()
         threading.Thread(target=_relay, args=[heard, on_change], daemon=True).start()
 

@@ -1,9 +1,7 @@
 import json
 import os
-import signal
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import pytest
@@ -156,17 +154,35 @@ def test_the_real_program_speaks_utf8_and_needs_no_home_folder(tmp_path):
     assert list((tmp_path / "home").iterdir()) == []
 
 
+# Presses Ctrl-C when a worker exists but has not yet been told what to do. The sleeping thread
+# stands for a maths library's: the system may hand the signal to any thread.
+INTERRUPTED = """
+import os, signal, sys, threading, time
+from multiprocessing import util
+import main
+
+spawn, workers_to_go = util.spawnv_passfds, int(sys.argv.pop())
+
+def spawn_then_interrupt(path, arguments, handles):
+    global workers_to_go
+    process = spawn(path, arguments, handles)
+    workers_to_go -= "--multiprocessing-fork" in arguments
+    if workers_to_go == 0:
+        os.killpg(0, signal.SIGINT)
+        time.sleep(0.1)
+    return process
+
+util.spawnv_passfds = spawn_then_interrupt
+threading.Thread(target=time.sleep, args=[600], daemon=True).start()
+signal.signal(signal.SIGINT, signal.default_int_handler)
+main.main()
+"""
+
+
 @pytest.mark.skipif(os.name != "posix", reason="Ctrl-C is sent here as a POSIX signal")
-@pytest.mark.parametrize("delay", [0, 0.05, 0.15])
-def test_ctrl_c_prints_no_traceback_while_workers_start(tmp_path, delay):
-    files, library = write_library(tmp_path / "files"), tmp_path / "library"
-    program = [sys.executable, ROOT / "main.py", "--library", library]
-    with subprocess.Popen(
-        [*program, "add", files], stderr=subprocess.PIPE, start_new_session=True
-    ) as process:
-        while process.poll() is None and not (library / "edits.backup").exists():
-            time.sleep(0.005)
-        time.sleep(delay)
-        os.killpg(process.pid, signal.SIGINT)
-        assert b"Traceback" not in process.stderr.read()
-    assert process.returncode == 1
+@pytest.mark.parametrize("worker", ["1", "2"])
+def test_ctrl_c_prints_no_traceback_while_workers_start(tmp_path, worker):
+    arguments = ["--library", tmp_path / "library", "add", write_library(tmp_path / "files")]
+    command = [sys.executable, "-c", INTERRUPTED, *arguments, worker]
+    done = subprocess.run(command, cwd=ROOT, capture_output=True, start_new_session=True)
+    assert (done.returncode, done.stderr.strip()) == (1, b"Aborted!")
