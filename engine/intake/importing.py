@@ -14,11 +14,13 @@ from engine.intake.mailboxes import Mailbox
 from engine.intake.places import canonical, is_within
 from engine.intake.redrafts import reunite_redrafts
 from engine.intake.removing import allow
+from engine.intake.returns import readmit
 from engine.intake.survey import Survey, survey
 from engine.intake.writer import Writer
 from engine.progress import Progress, Step
 from engine.records import Change, Source
 from engine.store.arrivals import Arrivals
+from engine.store.departed import Departed
 from engine.store.store import Store
 from engine.workers import Workers
 from importers import reading
@@ -168,12 +170,14 @@ class Import:
             arrivals.mark_missing(found.gone)
             reunited = arrivals.reunite(elsewhere=found.out_of_reach)
             reunited |= reunite_redrafts(store.db)
+            Departed(store.db).note_missing(store.edits.documents())
             removed = arrivals.delete_missing()
+            returned = readmit(store)
             store.files.delete(found.gone)
             store.files.delete_if_emptied(found.out_of_reach)
             if removed or reunited:
                 store.settings.set("links due", True)
-            if reunited or found.moved:
+            if reunited or returned or found.moved:
                 self._drop_abandoned_sources()
         added, updated = self._writer.added, self._writer.updated
         # A file that was moved over another one replaces that one's document.

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from engine.errors import DocgroveError
 from engine.intake.places import canonical, is_within
+from engine.store.departed import Departed
 from engine.store.sources import Forgotten
 from engine.store.store import Store
 
@@ -57,6 +58,7 @@ def _forget_place(store: Store, place: str) -> None:
     store.documents.delete(documents)
     store.files.delete(store.files.under(place))
     store.files.drop_unreachable_under(place)
+    Departed(store.db).drop_under(place)
 
 
 def _keep_out(store: Store, ids: Collection[int]) -> None:

@@ -14,9 +14,6 @@ from engine.text import fingerprints
 from engine.text.tokens import Tokens
 from engine.text.zones import WORD_MASK
 
-# An edited document that keeps less of its text than this is placed afresh.
-_STILL_THE_SAME = 0.2
-
 
 class Writer:
     """Lasts for one import, and counts what it added and updated."""
@@ -104,7 +101,7 @@ class Writer:
             if (
                 earlier.sketch is not None
                 and now.sketch
-                and fingerprints.resemblance(earlier.sketch, now.sketch) < _STILL_THE_SAME
+                and not fingerprints.is_still(earlier.sketch, now.sketch)
             ):
                 self._store.topics.unplace([earlier.id])
         return earlier.id

@@ -35,8 +35,7 @@ def save_standing(store: Store, standing: Standing) -> None:
 
 def tree_is_current(store: Store) -> bool:
     standing = read_standing(store)
-    now = store.documents.count(), store.documents.last_revision()
-    return now == (standing.size, standing.revision)
+    return store.documents.state() == (standing.size, standing.revision)
 
 
 def own_ontology(store: Store) -> "Ontology | None":

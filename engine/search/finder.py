@@ -17,7 +17,6 @@ from engine.search.index.manifest import (
     read_manifest,
 )
 from engine.search.index.snapshot import Catalogue, Snapshot
-from engine.search.indexing import store_state
 from engine.search.scoring import Groups, Scorer
 from engine.store.store import Store
 
@@ -75,7 +74,7 @@ class Finder:
                     raise IndexUnusable
 
     def _opened(self, manifest: Manifest) -> Snapshot:
-        state = store_state(self._store)
+        state = self._store.documents.state()
         if not self._known or self._known[:2] != (manifest, state):
             existing = None if state == manifest.state else self._store.documents.ids()
             self._known = manifest, state, Catalogue(self._folder, manifest, existing)

@@ -30,16 +30,12 @@ _TINY_TOKENS = 100_000
 _MOST_DELETED = 1 / 3
 
 
-def store_state(store: Store) -> tuple[int, ...]:
-    """Differs whenever the documents do, because a revision is never used twice."""
-    with store.db.reading():
-        return store.documents.count(), store.documents.last_revision()
-
-
 def index_is_current(store: Store) -> bool:
     folder = index_folder(store.folder)
     manifest = read_manifest(folder)
-    return bool(manifest and manifest.state == store_state(store) and manifest.is_sound(folder))
+    return bool(
+        manifest and manifest.state == store.documents.state() and manifest.is_sound(folder)
+    )
 
 
 def update_index(store: Store, *, compact: bool = False) -> None:
@@ -50,7 +46,7 @@ def update_index(store: Store, *, compact: bool = False) -> None:
     store.require_writable()
     with folders.turn(store.folder, folders.INDEX):
         with store.db.reading():
-            state, revisions = store_state(store), store.documents.revisions()
+            state, revisions = store.documents.state(), store.documents.revisions()
         index = _Index(index_folder(store.folder), revisions)
         waiting = revisions.keys() - index.documents()
         waiting |= index.in_worn_segments(0 if compact else _MOST_DELETED)

@@ -51,10 +51,12 @@ class Arrival(NamedTuple):
 
 
 _COLUMNS = ("file", "piece", "parent", "revision", *Row._fields)
+_OR_UPDATE = "ON CONFLICT (id) DO UPDATE SET missing = 0, " + ", ".join(
+    f"{column} = excluded.{column}" for column in _COLUMNS
+)
 _SAVE = (
-    f"INSERT INTO documents (id, {', '.join(_COLUMNS)}) VALUES (?{', ?' * len(_COLUMNS)}) "
-    "ON CONFLICT (id) DO UPDATE SET missing = 0, "
-    + ", ".join(f"{column} = excluded.{column}" for column in _COLUMNS)
+    f"INSERT INTO documents (id, {', '.join(_COLUMNS)}) "
+    f"VALUES (?{', ?' * len(_COLUMNS)}) {_OR_UPDATE}"
 )
 
 
@@ -143,11 +145,11 @@ class Arrivals:
         return set(missing), set(self._db.column(unplaced) if missing else ())
 
     def hand_over(self, old_ids: Mapping[int, int]) -> None:
-        """Each new document takes the place of its old one."""
+        """Each new document takes the id of its old one, and its place if that is still stored."""
         columns = ", ".join(_COLUMNS)
         for statement in (
-            f"UPDATE documents SET ({columns}, missing) = "
-            f"(SELECT {columns}, 0 FROM documents WHERE id = ?1) WHERE id = ?2",
+            f"INSERT INTO documents (id, {columns}) "
+            f"SELECT ?2, {columns} FROM documents WHERE id = ?1 {_OR_UPDATE}",
             "UPDATE OR REPLACE texts SET id = ?2 WHERE id = ?1",
             "UPDATE OR REPLACE tokens SET id = ?2 WHERE id = ?1",
             "UPDATE documents SET parent = ?2 WHERE parent = ?1",

@@ -15,7 +15,7 @@ from engine.store import format as formats
 from engine.store.database import Database
 
 _EDITS, _PLACES = "edits.backup", "places.backup"
-_WHOLE_TABLES = ("settings", "sources", "forgotten", "edits", "topics")
+_WHOLE_TABLES = ("settings", "sources", "forgotten", "edits", "departed", "topics")
 _SAVED = {
     _EDITS: {table: f"SELECT * FROM {table}" for table in _WHOLE_TABLES},
     _PLACES: {

@@ -56,6 +56,11 @@ class Documents:
     def last_revision(self) -> int:
         return self._db.value("SELECT coalesce(max(revision), 0) FROM documents")
 
+    def state(self) -> tuple[int, int]:
+        """Differs whenever the documents do, because a revision is never used twice."""
+        with self._db.reading():
+            return self.count(), self.last_revision()
+
     def revised_since(self, revision: int) -> list[int]:
         return self._db.column("SELECT id FROM documents WHERE revision > ?", revision)
 

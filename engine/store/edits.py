@@ -76,6 +76,15 @@ def kind_of(edit: Edit) -> str:
     return type(edit).__name__.lower()
 
 
+def _documents_of(edit: Edit) -> list[int]:
+    match edit:
+        case Move(documents) | Reject(documents) | Teach(examples=documents):
+            return documents
+        case Split(guests=guests):
+            return [id_ for ids in guests for id_ in ids]
+    return []
+
+
 class Edits:
     def __init__(self, database: Database) -> None:
         self._db = database
@@ -83,6 +92,10 @@ class Edits:
     def in_force(self) -> dict[int, Edit]:
         """By id, oldest first."""
         return self._where("NOT undone ORDER BY id")
+
+    def documents(self) -> set[int]:
+        """Those that an edit names, also one that is undone."""
+        return {id_ for edit in self._where("true").values() for id_ in _documents_of(edit)}
 
     def record(self, edit: Edit) -> int:
         """A new edit ends the chance to redo older ones."""

@@ -114,6 +114,16 @@ CREATE TABLE places (
     certainty REAL
 );
 
+-- Documents that an edit names, but whose file or message is gone. They may come back.
+CREATE TABLE departed (
+    id INTEGER PRIMARY KEY,
+    path BLOB NOT NULL,
+    part TEXT,
+    digest BLOB NOT NULL,
+    message_id TEXT,
+    sketch BLOB
+);
+
 -- The one thing that cannot be rebuilt.
 CREATE TABLE edits (
     id INTEGER PRIMARY KEY AUTOINCREMENT,

@@ -14,6 +14,7 @@ from engine.text.zones import BREAK, Zone
 HASH = np.dtype("<u8")
 SKETCH_SIZE = 64
 _RUN = 3
+_LEAST_LEFT = 0.2
 _MIX = np.uint64(0x9E3779B97F4A7C15)
 
 
@@ -40,7 +41,7 @@ def sketch(text: NDArray[np.uint32]) -> bytes:
     return distinct[:SKETCH_SIZE].astype(HASH).tobytes()
 
 
-def resemblance(one: bytes, other: bytes) -> float:
-    """The share of the smaller sketch that is in the other."""
-    first, second = (set(np.frombuffer(each, HASH).tolist()) for each in (one, other))
-    return len(first & second) / max(min(len(first), len(second)), 1)
+def is_still(before: bytes, now: bytes) -> bool:
+    """Whether, by their sketches, an edited text has enough left of what it was."""
+    first, second = (set(np.frombuffer(each, HASH).tolist()) for each in (before, now))
+    return len(first & second) >= _LEAST_LEFT * max(min(len(first), len(second)), 1)

@@ -76,7 +76,7 @@ class Manifest:
     segments: tuple[SegmentFile, ...]
     # Whoosh's table of contents.
     contents: Seal
-    # The `store_state` when the index held all of its documents. Empty while some are missing.
+    # The `Documents.state` when the index held all of its documents. Empty while some are missing.
     state: tuple[int, ...]
 
     @property

@@ -1,0 +1,48 @@
+"""Recognises a document that comes back after a sync has found it gone."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection
+
+from engine.store.arrivals import Arrivals
+from engine.store.departed import Departed, Traits
+from engine.store.store import Store
+from engine.text import fingerprints
+
+# The surest first.
+_KEYS: tuple[Callable[[Traits], object], ...] = (
+    lambda one: (one.path, one.part, one.digest),
+    lambda one: one.digest,
+    lambda one: one.message_id,
+    lambda one: one.sketch is not None and (one.path, one.part),
+)
+
+
+def readmit(store: Store) -> dict[int, int]:
+    """Gives each its id back, and with that its edits. Returns the old id for each new one."""
+    departed = Departed(store.db)
+    if not (store.settings.get("links due") and (awaited := departed.all())):
+        return {}
+    named = store.edits.documents()
+    found = _matches(awaited, [one for one in departed.newcomers() if one.id not in named])
+    Arrivals(store.db).hand_over(found)
+    departed.drop(found.values())
+    return found
+
+
+def _matches(awaited: Collection[Traits], newcomers: Collection[Traits]) -> dict[int, int]:
+    found: dict[int, int] = {}
+    for key in _KEYS:
+        waiting, taken = defaultdict(list), set(found.values())
+        for old in awaited:
+            if key(old) and old.id not in taken:
+                waiting[key(old)].append(old)
+        for new in newcomers:
+            olds = waiting.get(key(new))
+            if olds and new.id not in found and _is_like(olds[-1], new):
+                found[new.id] = olds.pop().id
+    return found
+
+
+def _is_like(old: Traits, new: Traits) -> bool:
+    """A name such as "scan.pdf" is used again and again, so a place alone proves nothing."""
+    return not (old.sketch and new.sketch) or fingerprints.is_still(old.sketch, new.sketch)
