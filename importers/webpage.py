@@ -25,13 +25,15 @@ _LINES = frozenset(
     | {"main", "menu", "nav", "section", "summary", "td", "textarea", "th", "tr"}
 )
 _HEADLINES = ("h1", "h2")
-_FRAME_TAGS = frozenset({"aside", "footer", "nav"})
+_FRAME_TAGS = frozenset({"aside", "footer"})
 _FRAME_ROLES = frozenset({"banner", "complementary", "contentinfo", "navigation", "search"})
 _FRAME_NAME = re.compile(
     r"(?<![a-z])(?:(?:top|main|site|sub)?(?:nav(?:bar|igation)?|menu)|breadcrumbs?|sidebar|footer"
     r"|cookies?[-_]?(?:banner|bar|consent|notice)|masthead|pagination|skip-link)(?![a-z])",
     re.IGNORECASE,
 )
+# What DocBook and Texinfo, which make most manuals, call the bar that turns their pages.
+_PAGE_TURNERS = frozenset({"nav-panel", "navfooter", "navheader"})
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 # XHTML may close these at once. To an HTML parser they would swallow the page.
 _SELF_CLOSED = re.compile(r"<(?:title|script|style|iframe|textarea)\b[^<>]*/>")
@@ -152,6 +154,7 @@ class _Opened:
     """How much had been gathered when an element that may be the site's frame or content began."""
 
     is_named: bool
+    is_navigation: bool
     is_main: bool
     chunks: int
     length: int
@@ -173,11 +176,14 @@ class _Page(_Text):
         super().start(tag, attributes)
         self._links += tag == "a"
         self._headings += tag in _HEADLINES
-        is_named = _is_frame(tag, attributes)
+        is_navigation = tag == "nav" or attributes.get("class") in _PAGE_TURNERS
+        is_named = is_navigation or _is_frame(tag, attributes)
         is_main = tag == "main" or attributes.get("role") == "main"
         if is_named or is_main or tag in ("header", "ul"):
             self._open.append(
-                _Opened(is_named, is_main, len(self.chunks), self.length, self._linked)
+                _Opened(
+                    is_named, is_navigation, is_main, len(self.chunks), self.length, self._linked
+                )
             )
         else:
             self._open.append(None)
@@ -194,7 +200,7 @@ class _Page(_Text):
         if opened.is_main:
             self.main = max(self.main, (opened.length, self.length), key=lambda s: s[1] - s[0])
         elif (is_links and (opened.is_named or tag == "header")) or (
-            tag == "nav" and length - linked < _LONGEST_NAVIGATION
+            opened.is_navigation and length - linked < _LONGEST_NAVIGATION
         ):
             self._drop_since(opened)
         elif is_links or opened.is_named:

@@ -1,7 +1,5 @@
 """XML of any vocabulary: feeds, articles, records."""
 
-import html
-import html.entities
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -11,6 +9,7 @@ from importers import limits
 from importers.characters import decode
 from importers.document import Document
 from importers.markup import first_text, local_name, parse_xml, texts
+from importers.mending import well_formed
 from importers.metadata import Metadata
 from importers.prose import prose
 from importers.source import Evidence, Format, Source
@@ -19,8 +18,6 @@ from importers.webpage import plain_text
 if TYPE_CHECKING:
     from lxml.etree import _Element
 
-_PROLOGUE = re.compile(r"\s*(?:<\?xml\s[^>]*>)?", re.IGNORECASE)
-_AMPERSAND = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?:(#?[\w.:-]+);)?", re.DOTALL)
 _ESCAPED_HTML = re.compile(r"</[a-zA-Z]\w*>|<(?:br|img|p)\b|&#?\w+;")
 _NOT_TEXT = frozenset({"bindata", "binary", "binary-data", "binarydata", "script", "style"})
 # Word's "XML Document", which cuts words into runs as DOCX does.
@@ -32,15 +29,13 @@ _INLINE = frozenset({"b", "bold", "em", "emphasis", "i", "italic", "span", "stro
 
 
 def recognises(source: Source) -> bool:
-    if source.extension in ("atom", "rss", "xml"):
+    if source.extension in ("atom", "rss", "sgm", "sgml", "xml"):
         return source.opening.startswith(b"<")
-    return source.opening.startswith(b"<?xml")
+    return source.opening.startswith((b"<?xml", b"<!DOCTYPE"))
 
 
 def read(source: Source) -> Iterator[Document]:
-    markup = _mended(decode(source.data(limits.TEXT_BYTES)))
-    # Logs and pasted records have many roots, and a parser stops after the first.
-    root = parse_xml((markup if "<!DOCTYPE" in markup else f"<all>{markup}</all>").encode())
+    root = parse_xml(well_formed(decode(source.data(limits.TEXT_BYTES))).encode())
     text = "\n".join(filter(None, map(str.strip, _text(root).split("\n")))) or _attributes(root)
     for element in root.iter("{*}*"):
         element.tag = local_name(element).rpartition(":")[2].lower() or "unnamed"
@@ -52,21 +47,6 @@ def read(source: Source) -> Iterator[Document]:
     )
     # The first line of a record is a field, not a title.
     yield replace(prose("xml", text, metadata), title=metadata.title)
-
-
-def _mended(markup: str) -> str:
-    """Drop the declaration, as the text is decoded. Keep HTML's entities and bare ampersands."""
-
-    def reference(match: re.Match[str]) -> str:
-        if match[0] == "&":
-            return "&amp;"
-        return (
-            html.escape(html.unescape(match[0]))
-            if f"{match[1]};" in html.entities.html5
-            else match[0]
-        )
-
-    return _AMPERSAND.sub(reference, _PROLOGUE.sub("", markup, 1))
 
 
 def _text(root: "_Element") -> str:

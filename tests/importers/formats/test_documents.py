@@ -116,10 +116,25 @@ def test_careless_markup_loses_no_text(read_one, start):
         ("<rss><item><![CDATA[<p>In a <i>feed</i></p>]]></item></rss>", "In a feed"),
         ('<smses><sms id="1" body="See you soon"/></smses>', "See you soon"),
         ('<!DOCTYPE a [<!ENTITY firm "Hive Press">]><a>&firm;</a>', "Hive Press"),
+        ("<!DOCTYPE a><a><p>one</b></p><p>two</p></a>", "one two"),
+        ("<a><p>one</b></b></b> two</p></a>", "one two"),
+        ('<!DOCTYPE a SYSTEM "a.dtd"><a>one</a><!DOCTYPE a><a>two</a>', "one two"),
+        ("<!DOCTYPE a []><a id=1 title=“x y”><p open>one</p></a>", "one"),
+        ("<a>if 1 < 2, ask <ana@example.org></a>", "if 1 < 2, ask <ana@example.org>"),
     ],
 )
 def test_xml_is_read_as_people_write_it(read_one, markup, text):
     assert words(read_one("a.xml", markup).text) == text
+
+
+@pytest.mark.parametrize("name", ["a.sgml", "a.rec"])
+def test_sgml_is_read_without_its_tags(read_one, name):
+    assert read_one(name, "<!DOCTYPE NOTE>\n<NOTE kind=1><P>Two bees</NOTE>").text == "Two bees"
+
+
+def test_a_manual_loses_the_bar_that_turns_its_pages(read_one):
+    bar = '<div class="navheader"><a href="a">Prev</a> Part VII. Internals of the hive</div>'
+    assert read_one("a.html", f"<body>{bar}<p>Bees dance.</p></body>").text == "Bees dance."
 
 
 def test_markdown_loses_its_marks(read_one):
