@@ -58,14 +58,14 @@ def _branch(
         # Halving again and again would bury the documents many clicks deep.
         labels = survey.topics(max(survey.count(fewest=max(2, most // 2)), 2))
     else:
-        labels = _divide_quickly(cloud, rows, most)
+        labels = divide_quickly(cloud, rows, most)
     parts = [rows[part] for part in rows_by_label(labels) if sizes[rows[part]].sum() > _STRAYS]
     if len(parts) < 2:
         return Branch(names[rows])
     return Branch(names[rows], tuple(_branch(cloud, part, sizes, names) for part in parts))
 
 
-def _divide_quickly(cloud: Cloud, rows: Rows, count: int) -> Labels:
+def divide_quickly(cloud: Cloud, rows: Rows, count: int) -> Labels:
     """In the parent's axes, which already tell these rows apart."""
     vectors = centred(cloud.vectors[rows] + cloud.points[rows])
     cells = spherical_kmeans(vectors, min(5 * count, len(rows)), np.random.default_rng(0), 2)

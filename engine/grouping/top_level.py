@@ -8,6 +8,7 @@ from engine.clustering.cloud import Cloud
 from engine.clustering.estimator import Labels
 from engine.clustering.neighbours import Rows
 from engine.clustering.rejoining import rejoin
+from engine.clustering.separating import separate
 from engine.clustering.topics import MOST_TOPICS, Survey
 from engine.clustering.vectors import (
     cluster_sums,
@@ -52,14 +53,17 @@ def find_topics(
             return labels
     clouds = [cloud.closer(rows) if len(strata) > 1 else cloud.take(rows) for rows in strata]
     surveys = [Survey(each, max(asked or 0, MOST_TOPICS)) for each in clouds]
-    sizes = families.sizes
-    wishes = [s.count(_fewest(sizes[rows].sum())) for s, rows in zip(surveys, strata, strict=True)]
+    wishes = _wishes(surveys, strata, families)
     counts = _share_out(asked or min(sum(wishes), MOST_TOPICS), wishes)
+    to_come = sum(counts)
     for rows, own, survey, count in zip(strata, clouds, surveys, counts, strict=True):
         topics = survey.topics(count)
-        labels[rows] = labels.max() + 1 + (topics if asked else rejoin(own, topics))
+        if not asked:
+            topics = rejoin(own, separate(own, topics, MOST_TOPICS - labels.max() - 1 - to_come))
+        labels[rows] = labels.max() + 1 + topics
+        to_come -= count
     if not asked:
-        labels[_strays(cloud, labels, sizes)] = UNSORTED
+        labels[_strays(cloud, labels, families.sizes)] = UNSORTED
     # Unless one machine sent the whole library, all that it sends is in one place.
     if len(np.unique(families.senders)) > 1:
         sent = families.senders >= 0
@@ -100,6 +104,22 @@ def _strata(cloud: Cloud, families: Families, languages: Sequence[str]) -> list[
     least = max(_LEAST_STRATUM, _LEAST_STRATUM_SHARE * sizes[1:].sum())
     kinds[~np.isin(kinds, largest[sizes[largest] >= least])] = largest[0]
     return [rows[part] for part in rows_by_label(kinds)]
+
+
+def _wishes(surveys: Sequence[Survey], strata: Sequence[Rows], families: Families) -> list[int]:
+    """How many topics each stratum has, up to its share of the top level.
+
+    Otherwise a few stories in another language would get as many groups as all the rest. What
+    machines send takes no share from the others, however much of it there is.
+    """
+    sizes = families.sizes
+    written = sizes[families.senders < 0].sum()
+    wishes = []
+    for survey, rows in zip(surveys, strata, strict=True):
+        size = sizes[rows].sum()
+        share = round(MOST_TOPICS * size / max(written, size))
+        wishes.append(min(survey.count(_fewest(size)), max(share, 1)))
+    return wishes
 
 
 def _fewest(documents: float) -> int:

@@ -113,6 +113,13 @@ def test_a_disclaimer_in_most_documents_changes_no_group_or_label(pile):
     assert first == second
 
 
+def test_a_few_documents_in_another_language_take_one_place_at_the_top(pile):
+    words = "Tomaten Beet Kompost Samen Ernte Gurken Dünger Schnecken Rosen Hecke Rasen Spaten"
+    german = {f"garten-{n}": jumble(words, "der die das und mit für", n) for n in range(10)}
+    files = pile(essays(60) | german)
+    assert files.kinds(files.fit().tree.groups) == sorted([*FOUR, "garten"])
+
+
 def test_two_languages_each_get_their_own_topics(pile):
     german = {
         "garten": "Tomaten Beet Kompost Samen Ernte Gurken Dünger Schnecken Rosen Hecke Rasen",
