@@ -13,7 +13,7 @@ _MOST_PIECES, _ROWS_A_PIECE = 8, 6
 # or if their centres have this cosine.
 _LINKED, _ALIKE = 0.08, 0.2
 # Anything smaller is a corner of the topic, and will be a subgroup.
-_LEAST_ROWS, _LEAST_SHARE = 4, 0.1
+_LEAST_ROWS, _LEAST_OF_TOPIC, _LEAST_OF_CLOUD = 4, 0.1, 0.01
 
 
 def separate(cloud: Cloud, labels: Labels, spare: int) -> Labels:
@@ -36,6 +36,7 @@ def _subjects(cloud: Cloud, rows: Rows, pieces: Labels) -> Labels:
     outward = members @ cloud.graph[rows]
     links, all_links = (outward[:, rows] @ members.T).toarray(), outward.sum(axis=1)
     sums = members @ (cloud.points[rows] * cloud.weights[rows, None])
+    least = max(_LEAST_ROWS, _LEAST_OF_TOPIC * len(rows), _LEAST_OF_CLOUD * len(cloud))
     labels = np.arange(len(sums))
     while labels.any():
         between = cluster_sums(cluster_sums(links, labels).T, labels)
@@ -44,7 +45,7 @@ def _subjects(cloud: Cloud, rows: Rows, pieces: Labels) -> Labels:
         linked = between / np.minimum.outer(volumes, volumes)
         closeness = np.triu(np.maximum(linked / _LINKED, centres @ centres.T / _ALIKE), 1)
         if closeness.max() < 1:
-            small = np.bincount(labels[pieces]) < max(_LEAST_ROWS, _LEAST_SHARE * len(rows))
+            small = np.bincount(labels[pieces]) < least
             if not small.any():
                 break
             closeness = np.triu((closeness + 1) * np.logical_or.outer(small, small), 1)

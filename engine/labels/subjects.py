@@ -117,7 +117,7 @@ class Subjects:
 
 
 def _forms_of_subjects(terms: Terms, phrases: Phrases) -> csr_array:
-    """Forms by subjects: 1 where the form has the stems of one of the subject's names."""
+    """Forms by subjects: 1 where the form is one of the subject's names, in either number."""
     stem, concepts = stemmer("en"), catalogue().ontology.concepts
 
     def column(word: str) -> int:
@@ -136,5 +136,11 @@ def _forms_of_subjects(terms: Terms, phrases: Phrases) -> csr_array:
     keys = np.where((first >= 0) & (last >= 0), key(first, last, lengths), -1)
     hits = np.flatnonzero(np.isin(keys, wanted))
     forms, matched = np.nonzero(keys[hits, None] == wanted)
-    cells = (np.ones(len(forms), np.float32), (short[hits[forms]], owners[matched]))
+    # One stem serves boxes and boxing, and animals and animation.
+    ends = terms.corpus.tokens[(starts + lengths - 1)[hits[forms]]].tolist()
+    same = [
+        lemma_of(terms.corpus.words[end], "en") == lemma_of(words[name][-1], "en")
+        for end, name in zip(ends, matched.tolist(), strict=True)
+    ]
+    cells = (np.array(same, np.float32), (short[hits[forms]], owners[matched]))
     return csr_array(cells, (len(phrases.starts), len(concepts)))

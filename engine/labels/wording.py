@@ -146,7 +146,10 @@ def _usual(variants: list[tuple[float, Wording]]) -> Wording:
     if not plurals or plurals[0][1] is commonest or not commonest.text.split()[-1].islower():
         return commonest
     senses = wordnet().senses(commonest.text.split()[-1])
-    enough = _COUNTED_PLURAL_SHARE if senses and is_counted(senses[0]) else _PLURAL_SHARE
+    # "Wool" is a cloth first, but also a stuff.
+    is_stuff = any(wordnet().kinds[sense] == Kind.SUBSTANCE for sense in senses[:2])
+    counted = senses and is_counted(senses[0]) and not is_stuff
+    enough = _COUNTED_PLURAL_SHARE if counted else _PLURAL_SHARE
     if sum(share for share, _ in plurals) < enough * sum(share for share, _ in variants):
         return commonest
     return replace(commonest, text=plurals[0][1].text)

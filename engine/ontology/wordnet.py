@@ -34,6 +34,7 @@ class Kind(IntEnum):
     PLANT = 20
     QUANTITY = 23
     RELATION = 24
+    SUBSTANCE = 27
     TIME = 28
 
 

@@ -40,6 +40,8 @@ _SUBJECTS = {
 # The English list also holds every country code, which would cost "AI", "TV" and "UK".
 _SHORT_ENGLISH = """ah am an as at be by cc co do eg et ex fw go he hi ie if in is it ll me mr ms
 my no of oh ok on or pm pp re so st th to up us ve vs we"""
+# What an apostrophe leaves of a verb, and the list lacks.
+_CLIPPED = ("ain", "hadn", "mightn", "mustn", "needn", "shan")
 # English turns up in quotations and titles in every language.
 _BORROWED = "the and of to for with from that this you your is are in on it"
 _PARTICLES = "的了是在和也就都而及与與着或吗嗎呢吧啊很我你他她它们們这這那个個把被"
@@ -118,7 +120,7 @@ def _speakers() -> dict[str, list[int]]:
 def _listed(language: str) -> frozenset[str]:
     words = {fold(word) for word in stopwordsiso.stopwords(language)}
     if language == "en":
-        words = {word for word in words if len(word) > 2} | set(_SHORT_ENGLISH.split())
+        words = {word for word in words if len(word) > 2} | {*_SHORT_ENGLISH.split(), *_CLIPPED}
     return frozenset(words.difference(_SUBJECTS.get(language, "").split()))
 
 

@@ -78,6 +78,15 @@ def test_a_wordnet_concept_covers_what_no_one_phrase_does():
     assert name_of([f"We have {each}, and more of the {each}." for each in metals * 2]) == "Metal"
 
 
+def test_a_subject_is_not_named_by_another_word_with_its_stem():
+    assert name_of(about("box boxes boxes height width depth frame")) == "Boxes"
+
+
+def test_a_stuff_stays_in_the_singular():
+    texts = [f"It is the wool, and so {n}." for n in range(8)] + ["All the wools."] * 2
+    assert name_of([f"{text} {n}" for n, text in enumerate(texts)]) == "Wool"
+
+
 def test_a_group_about_two_things_names_both():
     texts = about("chess chess openings") + about("invoices invoices")
     assert name_of(texts) in ("Chess and invoices", "Invoices and chess")
