@@ -28,7 +28,12 @@ if TYPE_CHECKING:
     from importers.mail.outlook import Item, Properties
 
 _NOT_INSTALLED = "unsupported without the extra for Outlook data files: install docgrove[pst]"
-_CLASS, _CONTENT, _BINARY = 0x1A, 0x3701, 0x102
+_CLASS, _CONTENT, _METHOD = 0x1A, 0x3701, 0x3705
+_BINARY, _EMBEDDED = 0x102, (5).to_bytes(4, "little")
+# libpff-python cannot open an attachment that is itself an Outlook item. This takes its place, so
+# that it is listed as skipped, and an exported message shows what it lacks.
+_STAND_IN = b"An Outlook item was attached here. Only Outlook can take it out of its data file."
+_ATTACHED_ITEM = "unsupported: an Outlook item attached inside a data file"
 _NOT_MAIL = ("IPM.Activity", "IPM.Appointment", "IPM.Contact", "IPM.DistList", "IPM.Task")
 # A piece's offset is the number of its folder, and its place there.
 _PLACES = 1 << 32
@@ -63,6 +68,8 @@ class _Unlocked(io.RawIOBase):
 
 
 def read(source: Source) -> Iterator[Member]:
+    if source.head == _STAND_IN:
+        raise Unreadable(_ATTACHED_ITEM)
     folders = _folders(source)
     return (_message(folders, piece) for piece in _pieces(folders, 0))
 
@@ -147,13 +154,15 @@ def _item(item: Any) -> "Item":
     return Item(
         _properties(item.get_record_set(0)),
         [_properties(row) for row in (item.recipients.record_sets if item.recipients else ())],
-        # libpff-python has no way to open an attachment that is itself an Outlook item.
-        [
-            Attachment(one, one[_CONTENT][1])
-            for one in tables
-            if one.get(_CONTENT, (0,))[0] == _BINARY
-        ],
+        [Attachment(one, content) for one in tables if (content := _content(one)) is not None],
     )
+
+
+def _content(attachment: "Properties") -> bytes | None:
+    if attachment.get(_METHOD, (0, b""))[1] == _EMBEDDED:
+        return _STAND_IN
+    kind, data = attachment.get(_CONTENT, (0, b""))
+    return data if kind == _BINARY else None
 
 
 def _properties(records: Any) -> "Properties":
@@ -162,7 +171,7 @@ def _properties(records: Any) -> "Properties":
 
 FORMAT = Format(
     Evidence.SIGNATURE,
-    lambda source: source.head.startswith(b"!BDN"),
+    lambda source: source.head.startswith((b"!BDN", _STAND_IN)),
     read,
     Mailbox(pieces, message),
 )

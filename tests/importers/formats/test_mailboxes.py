@@ -123,3 +123,14 @@ def test_an_outlook_data_file_names_the_extra_that_it_needs(reason, monkeypatch)
 def test_a_damaged_outlook_data_file_is_skipped(reason):
     pytest.importorskip("pypff")
     assert "damaged" in reason("a.pst", b"!BDN" + bytes(600))
+
+
+def test_an_item_attached_inside_a_data_file_is_listed_as_skipped(read_one):
+    from importers.formats import pst
+    from importers.mail.outlook import Attachment, Item, rfc822
+
+    embedded = {0x3705: (0x3, b"\x05\0\0\0"), 0x3701: (0xD, bytes(8))}
+    subject = {0x37: (0x1F, "Forwarded".encode("utf-16-le"))}
+    mail = rfc822(Item(subject, [], [Attachment(embedded, pst._content(embedded))]))
+    [skip] = read_one("a.eml", mail).attachments
+    assert skip.reason == "unsupported: an Outlook item attached inside a data file"
