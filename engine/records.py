@@ -36,6 +36,15 @@ class Source:
 
 
 @dataclass(frozen=True, slots=True)
+class Recipe:
+    """How to group. `settings` holds only those that the user set, already checked."""
+
+    method: str = "auto"
+    groups: int | None = None
+    settings: Mapping[str, Value] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
 class Status:
     documents: int
     sources: tuple[Source, ...]
@@ -47,6 +56,8 @@ class Status:
     # What undo and redo would do, in a few words.
     undo: str | None = None
     redo: str | None = None
+    # How the tree was last made.
+    recipe: Recipe = field(default_factory=Recipe)
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,15 +153,6 @@ class Breadth:
     notch: int
     broadest: int
     finest: int
-
-
-@dataclass(frozen=True, slots=True)
-class Recipe:
-    """How to group. `settings` holds only those that the user set, already checked."""
-
-    method: str = "auto"
-    groups: int | None = None
-    settings: Mapping[str, Value] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,7 @@
 """The state of a library at a glance."""
 
 from engine.intake.places import is_offline
-from engine.organising.standing import tree_is_current
+from engine.organising.standing import read_standing, tree_is_current
 from engine.records import Status
 from engine.store.edits import kind_of
 from engine.store.store import Store
@@ -20,4 +20,5 @@ def status_of(store: Store) -> Status:
             unfinished=due or not tree_is_current(store),
             undo=kind_of(undo[1]) if undo else None,
             redo=kind_of(redo[1]) if redo else None,
+            recipe=read_standing(store).recipe,
         )

@@ -141,7 +141,8 @@ class Organiser(Controller):
 
         selected = group or self._browser.scope.library_group
         offered = selected if selected and not selected.taught else None
-        dialog = RegroupDialog(self._parent, self._operations, offered, only_group=bool(group))
+        last = self._browser.snapshot.status.recipe
+        dialog = RegroupDialog(self._parent, self._operations, offered, bool(group), last)
         dialog.recipe_chosen.connect(run)
         dialog.open()
 

@@ -21,8 +21,14 @@ class RegroupDialog(Dialog):
     recipe_chosen = Signal(object, object)
 
     def __init__(
-        self, parent: QWidget, operations: Operations, group: Group | None, only_group: bool
+        self,
+        parent: QWidget,
+        operations: Operations,
+        group: Group | None,
+        only_group: bool,
+        last: Recipe,
     ) -> None:
+        """It opens on `last`, the way that the tree was made, unless it is for one group."""
         super().__init__(parent, "Regroup", "Regroup", width=660)
         self._operations = operations
         one = {f"Only {quoted(group.label)}": group.id} if group else {}
@@ -44,9 +50,9 @@ class RegroupDialog(Dialog):
         promise = label("Your own groups, names and moves are kept.", "muted")
         self.fill(promise, fields, self.more, self._scroller)
 
-        self.method.currentIndexChanged.connect(self._show_method)
+        self.method.currentIndexChanged.connect(lambda: self._show_method(self.settings.given()))
         self.more.toggled.connect(self._show_settings)
-        self._show_method(0)
+        self._show(Recipe() if only_group else last)
 
     def accept(self) -> None:
         if recipe := self._recipe():
@@ -63,9 +69,16 @@ class RegroupDialog(Dialog):
             self.more.setChecked(True)
             return None
 
-    def _show_method(self, index: int) -> None:
-        self._about.setText(METHODS[index].help)
-        self.settings = SettingsForm(METHODS[index].settings, self.settings.given())
+    def _show(self, recipe: Recipe) -> None:
+        self.groups.setValue(recipe.groups or 0)
+        self.method.setCurrentIndex(self.method.findData(recipe.method))
+        self._show_method({key: str(value) for key, value in recipe.settings.items()})
+        self.more.setChecked(bool(recipe.settings))
+
+    def _show_method(self, given: dict[str, str]) -> None:
+        method = METHODS[self.method.currentIndex()]
+        self._about.setText(method.help)
+        self.settings = SettingsForm(method.settings, given)
         self._scroller.setWidget(self.settings)
 
     def _show_settings(self, shown: bool) -> None:

@@ -22,6 +22,12 @@ def test_every_declared_setting_has_a_field_and_a_wrong_one_is_named(window):
     confirm(window)
     assert len(groups(window)) == 2
 
+    window.commands.regroup.trigger()
+    again = dialog(window)
+    assert (again.method.currentText(), again.groups.value()) == ("K-means", 2)
+    assert again.settings.isVisible()
+    assert again.settings.given() == {"min_df": "2"}
+
 
 def test_one_group_is_regrouped_and_the_others_stay(window):
     first, *others = groups(window)
