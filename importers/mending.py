@@ -10,6 +10,7 @@ _PROLOGUE = re.compile(
     r"\s*(?:<\?.*?\?>\s*|<!--.*?-->\s*)*+(<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*)?>)?",
     re.DOTALL | re.IGNORECASE,
 )
+_ENTITY = re.compile(r"""<!ENTITY\s+[\w.:-]+\s+(?:"[^"]*"|'[^']*')\s*>""")
 _CDATA = r"<!\[CDATA\[.*?(?:\]\]>|\Z)"
 _AMPERSAND = re.compile(rf"{_CDATA}|&(?:(#?[\w.:-]+);)?", re.DOTALL)
 _VALUE = r"""=\s*(?:"[^"]*+"|'[^']*+')"""
@@ -26,9 +27,9 @@ def well_formed(markup: str) -> str:
     markup = _AMPERSAND.sub(_reference, markup)
     prologue = _PROLOGUE.match(markup)
     start, document_type = (prologue.end(), prologue[1] or "") if prologue else (0, "")
-    # One that defines nothing may be SGML's, which an XML parser does not take.
-    kept = document_type if "<!ENTITY" in document_type else ""
-    return f"{kept}<all>{_with_sound_tags(markup[start:])}</all>"
+    # The rest of it may be SGML's, which an XML parser does not take.
+    entities = "".join(_ENTITY.findall(document_type))
+    return f"<!DOCTYPE all [{entities}]><all>{_with_sound_tags(markup[start:])}</all>"
 
 
 def _reference(match: re.Match[str]) -> str:

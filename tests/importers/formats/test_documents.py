@@ -117,6 +117,7 @@ def test_careless_markup_loses_no_text(read_one, start):
         ('<smses><sms id="1" body="See you soon"/></smses>', "See you soon"),
         ('<!DOCTYPE a [<!ENTITY firm "Hive Press">]><a>&firm;</a>', "Hive Press"),
         ("<!DOCTYPE a><a><p>one</b></p><p>two</p></a>", "one two"),
+        ('<!doctype a PUBLIC "x" [<!-- y --><!ENTITY b "bee">]><a>&b;</a>', "bee"),
         ("<a><p>one</b></b></b> two</p></a>", "one two"),
         ('<!DOCTYPE a SYSTEM "a.dtd"><a>one</a><!DOCTYPE a><a>two</a>', "one two"),
         ("<!DOCTYPE a []><a id=1 title=“x y”><p open>one</p></a>", "one"),
