@@ -20,6 +20,9 @@ _START = re.compile(
 _FRAGMENT = re.compile(rb"<(?:div|h1|p|style|table|title)[\s>]", re.IGNORECASE)
 _EXPORTED = b'<meta name="generator" content="Docgrove"'
 _END_OF_HEAD = re.compile(r"<body[\s>]", re.IGNORECASE)
+_DESCRIBING = re.compile(
+    r"""<meta(?:=\s*"[^"]*"|=\s*'[^']*'|[^>])*+>|</?title[^<]*""", re.IGNORECASE
+)
 
 
 def recognises(source: Source) -> bool:
@@ -47,6 +50,8 @@ def _metadata(markup: str) -> Metadata:
 
     body = _END_OF_HEAD.search(markup)
     head = markup[: (body.end() if body else 0) + 20_000]
+    # Beautiful Soup is slow, so it gets no more than it needs.
+    head = head[: max((tag.end() for tag in _DESCRIBING.finditer(head)), default=0)]
     with warnings.catch_warnings(action="ignore"):  # It warns of pages that look like XML.
         soup = BeautifulSoup(head, "lxml", parse_only=SoupStrainer(["title", "meta", "svg"]))
     fields: dict[str, list[str]] = {}
