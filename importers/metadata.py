@@ -41,7 +41,9 @@ def real_title(title: str) -> str:
 
 
 def real_authors(authors: tuple[str, ...]) -> tuple[str, ...]:
-    names = (name for field in authors for some in field.split(";") for name in _names(some))
+    names = (
+        name for field in authors for some in field.split(";") for name in _names(some.strip(" ,"))
+    )
     return tuple(dict.fromkeys(name for name in names if not _JUNK_AUTHOR.fullmatch(name)))
 
 

@@ -33,6 +33,7 @@ def test_what_a_program_filled_in_is_no_title(title):
     [
         ("Ann Lee, Bo Chen and Cy Roy", ("Ann Lee", "Bo Chen", "Cy Roy")),
         ("Lee, Ann; Chen, Bo", ("Lee, Ann", "Chen, Bo")),
+        ("Ann Lee,", ("Ann Lee",)),
         ("Microsoft Office User", ()),
     ],
 )
