@@ -1,4 +1,4 @@
-"""`add` of 20news against its peers, in one run, and a small sync in the open library.
+"""`add` against its peers, in one run, and a small sync in the open library.
 
 python -m benchmarks.speed
 """
@@ -7,7 +7,15 @@ import statistics
 from pathlib import Path
 
 from benchmarks import made_up
-from benchmarks.harness import corpus, docgrove, print_table, recoll_seconds, scratch, seconds
+from benchmarks.harness import (
+    corpus,
+    docgrove,
+    files_of,
+    print_table,
+    recoll_seconds,
+    scratch,
+    seconds,
+)
 from benchmarks.peers import plain_pipeline
 from engine.library import Library
 
@@ -32,6 +40,13 @@ def add_seconds(folder: Path) -> float:
         return seconds(lambda: docgrove(library, "add", folder))
 
 
+def against_recoll(name: str) -> tuple[object, ...]:
+    folder = corpus(name)
+    rounds = [(add_seconds(folder), recoll_seconds(folder)) for _ in range(ROUNDS)]
+    ours, theirs = (statistics.median(times) for times in zip(*rounds, strict=True))
+    return name, len(files_of(folder)), f"{ours:.1f}", f"{theirs:.1f}", f"{ours / theirs:.2f}"
+
+
 def main() -> None:
     folder = corpus("20news")
     rounds = []
@@ -45,6 +60,8 @@ def main() -> None:
         (name, f"{took:.1f}", f"{ours / took:.2f}") for name, took in zip(names, peers, strict=True)
     ]
     print_table(["peer", "seconds", "Docgrove's share of that"], rows)
+    heads = ["corpus", "files", "add (s)", "Recoll (s)", "Docgrove's share of that"]
+    print_table(heads, map(against_recoll, ("mail", "gnad", "bbc", "r8")))
     print(f"\nSync of 10 new files in the open library: {small_sync_seconds(folder):.2f} s")
 
 
