@@ -13,30 +13,30 @@ _MOST_PIECES, _ROWS_A_PIECE = 8, 6
 # or if their centres have this cosine.
 _LINKED, _ALIKE = 0.08, 0.2
 # Anything smaller is a corner of the topic, and will be a subgroup.
-_LEAST_ROWS, _LEAST_OF_TOPIC, _LEAST_OF_CLOUD = 4, 0.1, 0.01
+_LEAST_ROWS, _LEAST_OF_TOPIC, _LEAST_OF_LIBRARY = 4, 0.1, 0.01
 
 
-def separate(cloud: Cloud, labels: Labels, spare: int) -> Labels:
-    """With up to `spare` more topics."""
+def separate(cloud: Cloud, labels: Labels, spare: int, library: int) -> Labels:
+    """With up to `spare` more topics. The cloud is part of a library of so many rows."""
     labels = labels.copy()
     for rows in rows_by_label(labels):
         count = min(_MOST_PIECES, len(rows) // _ROWS_A_PIECE)
         if count < 2 or cloud.is_uniform(rows):
             continue
-        subjects = _subjects(cloud, rows, divide_quickly(cloud, rows, count))
+        least = max(_LEAST_ROWS, _LEAST_OF_TOPIC * len(rows), _LEAST_OF_LIBRARY * library)
+        subjects = _subjects(cloud, rows, divide_quickly(cloud, rows, count), least)
         if 0 < subjects.max() <= spare:
             spare -= subjects.max()
             labels[rows] = labels.max() + 1 + subjects
     return renumber(labels)
 
 
-def _subjects(cloud: Cloud, rows: Rows, pieces: Labels) -> Labels:
+def _subjects(cloud: Cloud, rows: Rows, pieces: Labels, least: float) -> Labels:
     """Joins the two closest pieces, until all that are left are far apart and large enough."""
     members = membership(pieces)
     outward = members @ cloud.graph[rows]
     links, all_links = (outward[:, rows] @ members.T).toarray(), outward.sum(axis=1)
     sums = members @ (cloud.points[rows] * cloud.weights[rows, None])
-    least = max(_LEAST_ROWS, _LEAST_OF_TOPIC * len(rows), _LEAST_OF_CLOUD * len(cloud))
     labels = np.arange(len(sums))
     while labels.any():
         between = cluster_sums(cluster_sums(links, labels).T, labels)

@@ -59,7 +59,8 @@ def find_topics(
     for rows, own, survey, count in zip(strata, clouds, surveys, counts, strict=True):
         topics = survey.topics(count)
         if not asked:
-            topics = rejoin(own, separate(own, topics, MOST_TOPICS - labels.max() - 1 - to_come))
+            spare = MOST_TOPICS - (labels.max() + 1) - to_come
+            topics = rejoin(own, separate(own, topics, spare, len(cloud)))
         labels[rows] = labels.max() + 1 + topics
         to_come -= count
     if not asked:

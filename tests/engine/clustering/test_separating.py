@@ -17,5 +17,5 @@ def test_unrelated_subjects_are_taken_apart_if_there_is_room(pile, spare, expect
     corpus = files.load()
     _, families, cloud = chart(count_terms(corpus), {})
     kinds = np.array([files.names[id_].split("-")[0] for id_ in corpus.ids[families.firsts]])
-    labels = separate(cloud, (kinds == "tax").astype(np.int64), spare)
+    labels = separate(cloud, (kinds == "tax").astype(np.int64), spare, len(cloud))
     assert sorted(" ".join(np.unique(kinds[labels == n])) for n in set(labels)) == expected
