@@ -1,12 +1,11 @@
 """Improves clusters by moving rows between them."""
 
 import numpy as np
-from scipy.sparse import csr_array
 
+from engine.clustering.bayes import likelihoods
 from engine.clustering.cloud import Cloud, shared_terms
 from engine.clustering.estimator import Labels
 from engine.clustering.vectors import Vectors, cluster_sums, renumber, unit_rows
-from engine.text.blocks import blocks
 
 # If all moved at once, neighbours would swap places for ever.
 _MOVING = 0.7
@@ -55,26 +54,10 @@ def refine(cloud: Cloud, labels: Labels) -> Labels:
         labels = chances.argmax(axis=1)
         held = np.zeros_like(chances)
         held[rows, labels] = chances[rows, labels]
-        scores = _WORDS * _likelihoods(words, lengths, prior, held, labels)
+        scores = _WORDS * likelihoods(words, labels, held[rows, labels], held.shape[1], prior)
         scores += _VECTOR * (cloud.vectors @ unit_rows((held.T * lengths) @ cloud.vectors).T)
         scores += _NEIGHBOURS * (cloud.graph @ held) / links
         scores += _SIZE * np.log(lengths @ held + 1e-6)
         chances = np.exp(scores - scores.max(axis=1, keepdims=True))
         chances /= chances.sum(axis=1, keepdims=True)
     return renumber(chances.argmax(axis=1))
-
-
-def _likelihoods(
-    words: csr_array, lengths: np.ndarray, prior: np.ndarray, held: Vectors, labels: Labels
-) -> Vectors:
-    """Rows by clusters: the mean log chance of a word. A row is left out of its own cluster."""
-    rows, own = np.arange(len(labels)), np.zeros(len(labels))
-    counts = words.T @ held + prior
-    totals, share = counts.sum(axis=0), held[rows, labels]
-    for some, cells, starts in blocks(words.indptr):
-        local, data = np.repeat(np.arange(len(starts) - 1), np.diff(starts)), words.data[cells]
-        others = counts[words.indices[cells], labels[some][local]] - share[some][local] * data
-        own[some] = np.bincount(local, data * np.log(others), len(starts) - 1)
-    likelihoods = words @ np.log(counts / totals)
-    likelihoods[rows, labels] = own - lengths * np.log(totals[labels] - share * lengths)
-    return likelihoods / lengths[:, None]
