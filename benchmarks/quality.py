@@ -29,6 +29,7 @@ _SUBSETS = (
     ("gnad", (50,) * 4),
 )
 _DRAWS = 5
+_COPIES, _LEFT_OUT = 8, 0.003
 _HEADS = ("groups", "unsorted", "NMI", "F-score", "NMI, told", "k-means, told")
 
 
@@ -45,6 +46,17 @@ def figures(data: Classed) -> list[float]:
     return [len(tree.groups), unsorted, found.nmi, found.f_score, told.nmi, peer, found.seconds]
 
 
+def spread(data: Classed) -> str:
+    """NMI on copies that each lack a few documents, which shows how much one run owes to luck."""
+    scores = []
+    for seed in range(_COPIES):
+        rows = np.flatnonzero(np.random.default_rng(seed).random(len(data.corpus)) > _LEFT_OUT)
+        copy = data.corpus.take(rows)
+        tree = organise(copy, Recipe()).tree
+        scores.append(score(copy, data.classes[rows].tolist(), tree, "auto", 0).nmi)
+    return f"{min(scores):.3f} to {max(scores):.3f}"
+
+
 def cells(values: list[float]) -> list[str]:
     groups, unsorted, *scores, _ = values
     return [f"{groups:g}", f"{unsorted:.1%}", *(f"{figure:.3f}" for figure in scores)]
@@ -54,7 +66,8 @@ def corpora() -> Iterator[list[object]]:
     for name in ("20news", "20news, every twentieth", "bbc", "r8", "gnad"):
         data = _every_twentieth() if "," in name else classed(name)
         values = figures(data)
-        yield [name, len(data.corpus), len(set(data.classes)), *cells(values), f"{values[-1]:.1f}"]
+        sizes = len(data.corpus), len(set(data.classes))
+        yield [name, *sizes, *cells(values), spread(data), f"{values[-1]:.1f}"]
 
 
 def subsets() -> Iterator[list[object]]:
@@ -75,5 +88,5 @@ def _every_twentieth() -> Classed:
 
 
 if __name__ == "__main__":
-    print_table(("corpus", "documents", "classes", *_HEADS, "CPU s"), corpora())
+    print_table(("corpus", "documents", "classes", *_HEADS, "NMI of copies", "CPU s"), corpora())
     print_table(("drawn from", "class sizes", *_HEADS), subsets())

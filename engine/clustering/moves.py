@@ -10,7 +10,7 @@ from engine.clustering.vectors import Vectors, cluster_sums, renumber, unit_rows
 # If all moved at once, neighbours would swap places for ever.
 _MOVING = 0.7
 
-_ROUNDS = 4
+_ROUNDS = 6
 # Every cluster starts with this much of each word, where an average row has 1 in all.
 _SMOOTHING = 0.1
 # How far each kind of evidence counts.

@@ -12,7 +12,7 @@ from engine.clustering.vectors import Vectors, cluster_sums, renumber, unit_rows
 # Clusters whose centres have this cosine are one topic, worded in two ways.
 _TWINS = 0.45
 # A topic with this share of the cloud lies near its middle, so its parts look far less alike.
-_DOMINANT, _PARTS = 0.45, 0.1
+_DOMINANT, _PARTS = 0.5, 0.1
 
 
 def rejoin(cloud: Cloud, labels: Labels) -> Labels:

@@ -19,7 +19,7 @@ _ROUNDS = 8
 # Sharper odds keep a group from drifting into its neighbours.
 _SHARP = 1.5
 # In log odds. A stranger in the user's own group is worse than a member left in its topic.
-_RELUCTANCE = 0.7
+_RELUCTANCE = 0.4
 # From cosines to log odds: at the start, in a keyword's vote, and in the pull of a group's seeds.
 _START, _KEYWORD, _ANCHOR = 15, 8, 2
 # A subject is related to another, or to a keyword, from this cosine on.
