@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from engine.clustering.cloud import Cloud, centred
 from engine.clustering.estimator import Labels
 from engine.clustering.moves import tighten
-from engine.clustering.neighbours import Rows
+from engine.clustering.neighbours import ROUGH_CANDIDATES, Rows
 from engine.clustering.topics import Survey
 from engine.clustering.vectors import cluster_sums, rows_by_label, spherical_kmeans
 from engine.clustering.ward import ward_cuts
@@ -20,8 +20,6 @@ _FEW_CHILDREN = 4
 _USUAL_CHILD = 36
 # Below the second level, only a topic of so many rows is worth new axes and a survey.
 _SURVEYED = 1500
-# Within one topic, a rough search for neighbours does as well.
-_CANDIDATES = 500
 # So few documents stay in the parent, rather than get a folder of their own.
 _STRAYS = 2
 
@@ -49,7 +47,7 @@ def _branch(
     most = min(_MOST_CHILDREN, max(round(size / _USUAL_CHILD), 2))
     if top or len(rows) > _SURVEYED:
         cloud, sizes, names, rows = (
-            cloud.closer(rows, _CANDIDATES),
+            cloud.closer(rows, ROUGH_CANDIDATES),
             sizes[rows],
             names[rows],
             np.arange(len(rows)),

@@ -39,7 +39,7 @@ def tighten(sums: Vectors, labels: Labels, rounds: int = 8) -> Labels:
     return renumber(labels)
 
 
-def refine(cloud: Cloud, labels: Labels) -> Labels:
+def refine(cloud: Cloud, labels: Labels, favour_large: bool = True) -> Labels:
     """Lets every word have a say, by rounds of naive Bayes, beside vectors and neighbours."""
     words = cloud.words[:, shared_terms(cloud.words)]
     if not words.nnz or not labels.any():
@@ -57,7 +57,7 @@ def refine(cloud: Cloud, labels: Labels) -> Labels:
         scores = _WORDS * likelihoods(words, labels, held[rows, labels], held.shape[1], prior)
         scores += _VECTOR * (cloud.vectors @ unit_rows((held.T * lengths) @ cloud.vectors).T)
         scores += _NEIGHBOURS * (cloud.graph @ held) / links
-        scores += _SIZE * np.log(lengths @ held + 1e-6)
+        scores += favour_large * _SIZE * np.log(lengths @ held + 1e-6)
         chances = np.exp(scores - scores.max(axis=1, keepdims=True))
         chances /= chances.sum(axis=1, keepdims=True)
     return renumber(chances.argmax(axis=1))

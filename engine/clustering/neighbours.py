@@ -12,6 +12,8 @@ Rows = NDArray[np.int64]
 
 # A document is compared with about this many others: all of them, in a small library.
 CANDIDATES = 2000
+# Within one topic, a rough search does as well.
+ROUGH_CANDIDATES = 500
 _CELL = 100
 _BRANCHES = 128
 # For so few documents, looking everywhere is quicker than dividing the library into cells.

@@ -15,7 +15,7 @@ MOST_TOPICS = 25
 _TRIES = 4
 _CELLS_A_TOPIC = 10
 # Past so many clusters, plain k-means does as well, in far less memory.
-_MOST_CUT = 60
+MOST_CUT = 60
 # What counts as broad: five topics, and for the graph's noise, the cuts into three to seven.
 _BROAD_COUNT, _BROAD = 5, slice(1, 6)
 _LEAST_NOISE = 0.03
@@ -35,7 +35,7 @@ class Survey:
     def __init__(self, cloud: Cloud, most: int = MOST_TOPICS, tries: int = _TRIES) -> None:
         self._cloud = cloud
         self._sums = cloud.vectors * cloud.weights[:, None]
-        self._tries = [self._try(seed, min(most, _MOST_CUT)) for seed in range(tries)]
+        self._tries = [self._try(seed, min(most, MOST_CUT)) for seed in range(tries)]
 
     def count(self, fewest: int = 2) -> int:
         """The number of topics at which the neighbour graph's modularity is highest.
@@ -54,7 +54,7 @@ class Survey:
 
     def topics(self, count: int) -> Labels:
         """Up to that many."""
-        if count > _MOST_CUT:
+        if count > MOST_CUT:
             count = min(count, len(self._cloud))
             return spherical_kmeans(self._cloud.vectors, count, np.random.default_rng(0))
         starts = (each.cuts[min(count, len(each.cuts))][each.cells] for each in self._tries)

@@ -9,7 +9,8 @@ from engine.clustering.estimator import Labels
 from engine.clustering.neighbours import Rows
 from engine.clustering.rejoining import rejoin
 from engine.clustering.separating import separate
-from engine.clustering.topics import MOST_TOPICS, Survey
+from engine.clustering.subdividing import share_out, subdivide
+from engine.clustering.topics import MOST_CUT, MOST_TOPICS, Survey
 from engine.clustering.vectors import (
     cluster_sums,
     commonest,
@@ -54,10 +55,13 @@ def find_topics(
     clouds = [cloud.closer(rows) if len(strata) > 1 else cloud.take(rows) for rows in strata]
     surveys = [Survey(each, max(asked or 0, MOST_TOPICS)) for each in clouds]
     wishes = _wishes(surveys, strata, families)
-    counts = _share_out(asked or min(sum(wishes), MOST_TOPICS), wishes)
+    counts = share_out(asked or min(sum(wishes), MOST_TOPICS), wishes)
     to_come = sum(counts)
-    for rows, own, survey, count in zip(strata, clouds, surveys, counts, strict=True):
-        topics = survey.topics(count)
+    for rows, own, survey, wish, count in zip(strata, clouds, surveys, wishes, counts, strict=True):
+        if wish < count <= MOST_CUT:
+            topics = subdivide(own, survey.topics(wish), count)
+        else:
+            topics = survey.topics(count)
         if not asked:
             spare = MOST_TOPICS - (labels.max() + 1) - to_come
             topics = rejoin(own, separate(own, topics, spare, len(cloud)))
@@ -126,14 +130,6 @@ def _wishes(surveys: Sequence[Survey], strata: Sequence[Rows], families: Familie
 def _fewest(documents: float) -> int:
     """In a large library, a handful of groups would each be too broad to name."""
     return int(np.clip(documents**0.5 / 10, 2, _ENOUGH_TOPICS))
-
-
-def _share_out(total: int, wishes: Sequence[int]) -> list[int]:
-    """One each, and the rest in proportion."""
-    shares = [1] * len(wishes)
-    for _ in range(total - len(wishes) if wishes else 0):
-        shares[max(range(len(wishes)), key=lambda i: wishes[i] / (shares[i] + 0.5))] += 1
-    return shares
 
 
 def _by_shared_words(cloud: Cloud) -> Labels:

@@ -37,6 +37,17 @@ def test_it_finds_the_subjects_and_their_number(pile):
     assert (files.kinds(tree.groups), tree.unsorted) == (FOUR, ())
 
 
+def test_a_larger_number_of_groups_divides_the_subject_that_has_parts(pile):
+    kinds = {"loaves": "rye spelt crumb", "cakes": "icing sponge cherry"}
+    mixed = {
+        f"{kind}-{n}": f"{prose('baking', f'{kind} {n}')} {jumble(words, 'the and', n, length=6)}"
+        for kind, words in kinds.items()
+        for n in range(12)
+    }
+    files = pile(essays(12, ["tax", "football"]) | mixed)
+    assert files.kinds(files.fit(groups=4).tree.groups) == ["cakes", "football", "loaves", "tax"]
+
+
 def test_small_subjects_stand_beside_a_large_one(pile):
     files = pile(essays(60, ["tax"]) | essays(6, ["baking", "astronomy"]))
     assert files.kinds(files.fit().tree.groups) == ["astronomy", "baking", "tax"]
