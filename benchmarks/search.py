@@ -86,11 +86,17 @@ def page(library: Library, query: str) -> object:
     return library.entries(results.ids), library.snippets(query, results.ids, results.widened)
 
 
-def timed(job: Callable[[str], object], queries: Queries) -> Times:
-    """Each query is asked once, after one that is not timed."""
-    job("automobiles")
-    times = {kind: [seconds(partial(job, each)) for each in some] for kind, some in queries.items()}
-    return times | {"all": [time for some in times.values() for time in some]}
+def timed(jobs: Sequence[Callable[[str], object]], queries: Queries) -> list[Times]:
+    """Each job is asked each query once, in turn, so that the machine's drift touches all alike."""
+    times: list[Times] = [{kind: [] for kind in (*queries, "all")} for _ in jobs]
+    for job in jobs:
+        job("automobiles")
+    for kind, some in queries.items():
+        for query in some:
+            for job, own in zip(jobs, times, strict=True):
+                own[kind].append(seconds(partial(job, query)))
+                own["all"].append(own[kind][-1])
+    return times
 
 
 def compared(these: Times, those: Times) -> Iterator[list[object]]:
@@ -135,17 +141,18 @@ def main() -> None:
         queries = draw_queries(entries, texts)
 
         with stock_index(stock, entries, texts).searcher() as searcher:
-            theirs = timed(partial(stock_page, searcher), queries)
-        ours = timed(partial(page, library), queries)
+            ours, theirs = timed([partial(page, library), partial(stock_page, searcher)], queries)
         print_comparison("Docgrove", ours, "stock Whoosh", theirs)
         print_clustering(library, queries)
 
         if syncs:
-            before = timed(partial(page, library), queries)
+            untouched = Library(folder / "untouched")
+            untouched.add([corpus("20news")])
             for number, text in enumerate(made_up.texts(syncs, 200)):
                 (inbox / f"{number}.txt").write_text(text, encoding="utf-8")
                 library.sync()
-            after = timed(partial(page, library), queries)
+            with untouched:
+                after, before = timed([partial(page, library), partial(page, untouched)], queries)
             print_comparison(f"after {syncs} syncs", after, "before", before)
 
 
