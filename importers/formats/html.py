@@ -21,7 +21,7 @@ _FRAGMENT = re.compile(rb"<(?:div|h1|p|style|table|title)[\s>]", re.IGNORECASE)
 _EXPORTED = b'<meta name="generator" content="Docgrove"'
 _END_OF_HEAD = re.compile(r"<body[\s>]", re.IGNORECASE)
 _DESCRIBING = re.compile(
-    r"""<meta(?:=\s*"[^"]*"|=\s*'[^']*'|[^>])*+>|</?title[^<]*""", re.IGNORECASE
+    r"""<meta(?:=\s*"[^"]*"|=\s*'[^']*'|[^>])*+>?|</?title[^<]*""", re.IGNORECASE
 )
 
 
