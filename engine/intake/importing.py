@@ -170,9 +170,10 @@ class Import:
             arrivals.mark_missing(found.gone)
             reunited = arrivals.reunite(elsewhere=found.out_of_reach)
             reunited |= reunite_redrafts(store.db)
-            Departed(store.db).note_missing(store.edits.documents())
+            named = store.edits.documents()
+            Departed(store.db).note_missing(named)
             removed = arrivals.delete_missing()
-            returned = readmit(store)
+            returned = readmit(store, named)
             store.files.delete(found.gone)
             store.files.delete_if_emptied(found.out_of_reach)
             if removed or reunited:

@@ -1,10 +1,10 @@
 """Recognises a document that comes back after a sync has found it gone."""
 
-from collections import defaultdict
 from collections.abc import Callable, Collection
 
 from engine.store.arrivals import Arrivals
 from engine.store.departed import Departed, Traits
+from engine.store.pairing import pair_up
 from engine.store.store import Store
 from engine.text import fingerprints
 
@@ -17,29 +17,18 @@ _KEYS: tuple[Callable[[Traits], object], ...] = (
 )
 
 
-def readmit(store: Store) -> dict[int, int]:
-    """Gives each its id back, and with that its edits. Returns the old id for each new one."""
+def readmit(store: Store, named: Collection[int]) -> dict[int, int]:
+    """Gives each its id back, and with that its edits. Returns the old id for each new one.
+
+    Those that an edit has `named` under their new id keep that one.
+    """
     departed = Departed(store.db)
     if not (store.settings.get("links due") and (awaited := departed.all())):
         return {}
-    named = store.edits.documents()
-    found = _matches(awaited, [one for one in departed.newcomers() if one.id not in named])
+    newcomers = [one for one in departed.newcomers() if one.id not in named]
+    found = pair_up(awaited, newcomers, _KEYS, _is_like)
     Arrivals(store.db).hand_over(found)
     departed.drop(found.values())
-    return found
-
-
-def _matches(awaited: Collection[Traits], newcomers: Collection[Traits]) -> dict[int, int]:
-    found: dict[int, int] = {}
-    for key in _KEYS:
-        waiting, taken = defaultdict(list), set(found.values())
-        for old in awaited:
-            if key(old) and old.id not in taken:
-                waiting[key(old)].append(old)
-        for new in newcomers:
-            olds = waiting.get(key(new))
-            if olds and new.id not in found and _is_like(olds[-1], new):
-                found[new.id] = olds.pop().id
     return found
 
 

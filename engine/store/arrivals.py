@@ -1,10 +1,12 @@
 """Writes documents as they are read, and keeps each one's id through edits and moves."""
 
-from collections import defaultdict, deque
 from collections.abc import Collection, Mapping, Sequence
+from operator import itemgetter
 from typing import NamedTuple
 
+from engine.store.columns import UNPLACED
 from engine.store.database import IN_LIST, Database, id_list
+from engine.store.pairing import pair_up
 from engine.store.settings import Settings
 
 
@@ -118,19 +120,10 @@ class Arrivals:
             return {}
         new = self._db.rows(
             "SELECT id, digest, message_id FROM documents WHERE NOT missing AND "
-            f"id NOT IN (SELECT document FROM places) AND file NOT {IN_LIST} ORDER BY id",
+            f"{UNPLACED} AND file NOT {IN_LIST} ORDER BY id",
             id_list(elsewhere),
         )
-        found: dict[int, int] = {}
-        for key in (1, 2):
-            waiting: dict[object, deque[int]] = defaultdict(deque)
-            reunited = set(found.values())
-            for old in sought:
-                if old[key] and old[0] not in reunited:
-                    waiting[old[key]].append(old[0])
-            for row in new:
-                if row[0] not in found and waiting.get(row[key]):
-                    found[row[0]] = waiting[row[key]].popleft()
+        found = pair_up(sought, new, [itemgetter(1), itemgetter(2)])
         self.hand_over(found)
         return found
 
@@ -141,7 +134,7 @@ class Arrivals:
         """Of the documents that are whole files."""
         whole = "SELECT id FROM documents WHERE part IS NULL AND"
         missing = self._db.column(f"{whole} missing")
-        unplaced = f"{whole} NOT missing AND id NOT IN (SELECT document FROM places)"
+        unplaced = f"{whole} NOT missing AND {UNPLACED}"
         return set(missing), set(self._db.column(unplaced) if missing else ())
 
     def hand_over(self, old_ids: Mapping[int, int]) -> None:

@@ -1,10 +1,12 @@
-"""How paths and lists are written in a column."""
+"""How paths and lists are written in a column, and the conditions that queries share."""
 
 import os
 from collections.abc import Iterable
 
 # Follows WHERE, and takes `*subtree(path)` as its parameters.
 AT_OR_UNDER = "(path = ? OR (path >= ? AND path < ?))"
+# Follows WHERE, for the documents that have no place in the tree yet.
+UNPLACED = "documents.id NOT IN (SELECT document FROM places)"
 
 
 def encode_path(path: str) -> bytes:

@@ -6,12 +6,12 @@ Nothing of their text is kept: only where they were, and hashes.
 from collections.abc import Collection
 from typing import NamedTuple
 
-from engine.store.columns import AT_OR_UNDER, subtree
+from engine.store.columns import AT_OR_UNDER, UNPLACED, subtree
 from engine.store.database import IN_LIST, Database, id_list
 
 _TRAITS = (
-    "SELECT d.id, path, part, digest, message_id, sketch "
-    "FROM documents d JOIN files f ON f.id = d.file JOIN tokens USING (id)"
+    "SELECT documents.id, path, part, digest, message_id, sketch "
+    "FROM documents JOIN tokens USING (id) JOIN files ON files.id = file"
 )
 
 
@@ -31,18 +31,17 @@ class Departed:
         self._db = database
 
     def all(self) -> list[Traits]:
-        return list(map(Traits._make, self._db.rows("SELECT * FROM departed ORDER BY id")))
+        """The highest id first."""
+        return list(map(Traits._make, self._db.rows("SELECT * FROM departed ORDER BY id DESC")))
 
     def newcomers(self) -> list[Traits]:
         """The documents that have not been placed yet."""
-        rows = self._db.rows(
-            f"{_TRAITS} WHERE d.id NOT IN (SELECT document FROM places) ORDER BY d.id"
-        )
+        rows = self._db.rows(f"{_TRAITS} WHERE {UNPLACED} ORDER BY documents.id")
         return list(map(Traits._make, rows))
 
     def note_missing(self, among: Collection[int]) -> None:
         self._db.run(
-            f"INSERT OR REPLACE INTO departed {_TRAITS} WHERE missing AND d.id {IN_LIST}",
+            f"INSERT OR REPLACE INTO departed {_TRAITS} WHERE missing AND documents.id {IN_LIST}",
             id_list(among),
         )
 

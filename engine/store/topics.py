@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from engine.records import Label
-from engine.store.columns import join_list, split_list
+from engine.store.columns import UNPLACED, join_list, split_list
 from engine.store.database import IN_LIST, Database, id_list
 from engine.store.settings import Settings
 
@@ -105,9 +105,7 @@ class Topics:
         return bool(self._db.value("SELECT 1 FROM places WHERE document = ?", id_))
 
     def unplaced(self) -> list[int]:
-        return self._db.column(
-            "SELECT id FROM documents WHERE id NOT IN (SELECT document FROM places)"
-        )
+        return self._db.column(f"SELECT id FROM documents WHERE {UNPLACED}")
 
     def place(self, topics: Mapping[int, int | None], typicality: Mapping[int, float]) -> None:
         self._db.run_each(
