@@ -11,16 +11,15 @@ _TINY = 1e-6
 
 
 def likelihoods(
-    words: csr_array, labels: Labels, say: np.ndarray, width: int, prior: np.ndarray | float
+    words: csr_array, lengths: np.ndarray, held: Vectors, labels: Labels, prior: np.ndarray | float
 ) -> Vectors:
     """Rows by clusters: the mean log chance of a word, under a model made from the other rows.
 
-    `say` is how much each row counts in its cluster. `prior` is added to each word's count.
+    `lengths` are the rows' sums. `held`, rows by clusters, is how much each counts in its own
+    cluster, and zero elsewhere. `prior` is added to each word's count.
     """
-    rows, lengths = np.arange(len(labels)), words.sum(axis=1)
-    held = np.zeros((len(rows), width), np.float32)
-    held[rows, labels] = say
-    counts = words.T @ held + prior
+    rows = np.arange(len(labels))
+    say, counts = held[rows, labels], words.T @ held + prior
     totals, own = counts.sum(axis=0), np.zeros(len(rows))
     for some, cells, starts in blocks(words.indptr):
         local, data = np.repeat(np.arange(len(starts) - 1), np.diff(starts)), words.data[cells]

@@ -45,7 +45,8 @@ def refine(cloud: Cloud, labels: Labels, favour_large: bool = True) -> Labels:
     if not words.nnz or not labels.any():
         return labels
     words.data *= len(cloud) / words.data.sum()
-    lengths, rows = np.maximum(words.sum(axis=1), 1e-6), np.arange(len(cloud))
+    lengths, rows = words.sum(axis=1), np.arange(len(cloud))
+    masses = np.maximum(lengths, 1e-6)
     links = np.maximum(cloud.graph.sum(axis=1), 1e-6)[:, None]
     usual = words.sum(axis=0) * np.float32(words.shape[1] / len(cloud))
     prior = _SMOOTHING * (1 + usual[:, None]) / 2
@@ -54,10 +55,10 @@ def refine(cloud: Cloud, labels: Labels, favour_large: bool = True) -> Labels:
         labels = chances.argmax(axis=1)
         held = np.zeros_like(chances)
         held[rows, labels] = chances[rows, labels]
-        scores = _WORDS * likelihoods(words, labels, held[rows, labels], held.shape[1], prior)
-        scores += _VECTOR * (cloud.vectors @ unit_rows((held.T * lengths) @ cloud.vectors).T)
+        scores = _WORDS * likelihoods(words, lengths, held, labels, prior)
+        scores += _VECTOR * (cloud.vectors @ unit_rows((held.T * masses) @ cloud.vectors).T)
         scores += _NEIGHBOURS * (cloud.graph @ held) / links
-        scores += favour_large * _SIZE * np.log(lengths @ held + 1e-6)
+        scores += favour_large * _SIZE * np.log(masses @ held + 1e-6)
         chances = np.exp(scores - scores.max(axis=1, keepdims=True))
         chances /= chances.sum(axis=1, keepdims=True)
     return renumber(chances.argmax(axis=1))
