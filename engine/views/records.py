@@ -25,6 +25,10 @@ class ListView:
     # A name from `Facets.correspondents`: what that person wrote or was sent.
     correspondent: str | None = None
 
+    @property
+    def is_filtered(self) -> bool:
+        return bool(self.formats or self.since or self.until or self.correspondent)
+
 
 @dataclass(frozen=True, slots=True)
 class Listing:

@@ -160,7 +160,7 @@ def _read_listing(
     else:
         ids = scope.documents()
         listing = library.listing(ids, view)
-        if view.formats or view.since or view.correspondent:
+        if view.is_filtered:
             unfiltered = everything if ids is None else len(ids)
     count = len(listing.ids) + sum(map(len, listing.folded.values()))
     return listing, f"{count:,} of {unfiltered:,}" if unfiltered else counted(count, "document")

@@ -43,7 +43,7 @@ class Filters(QWidget):
 
     @property
     def active(self) -> bool:
-        return self.view != ListView()
+        return self.view.is_filtered
 
     def clear(self) -> None:
         self._set(ListView())
