@@ -9,6 +9,7 @@ from engine.progress import Progress
 from engine.records import Recipe
 from engine.store.corpora import load_corpus
 from engine.store.store import Store
+from tests.writing import write_library
 
 
 class Pile:
@@ -38,6 +39,11 @@ class Pile:
         """For each group, the kinds that it holds, as in "baking tax"."""
         held = ({self.names[id_].split("-")[0] for id_ in group.members()} for group in groups)
         return sorted(" ".join(sorted(kinds)) for kinds in held)
+
+
+@pytest.fixture
+def files(tmp_path):
+    return write_library(tmp_path / "files")
 
 
 @pytest.fixture

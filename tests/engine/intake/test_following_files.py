@@ -8,12 +8,7 @@ import pytest
 from engine.errors import Cancelled, DocgroveError
 from engine.progress import Progress
 from engine.records import Change, Source
-from tests.writing import home_of, ids_by_name, prose, write_library
-
-
-@pytest.fixture
-def files(tmp_path):
-    return write_library(tmp_path / "files")
+from tests.writing import home_of, ids_by_name, prose
 
 
 @pytest.fixture

@@ -1,12 +1,9 @@
+from pathlib import Path
+
 import pytest
 
 from engine.records import Change
-from tests.writing import home_of, ids_by_name, mailbox, message, prose, write_library
-
-
-@pytest.fixture
-def files(tmp_path):
-    return write_library(tmp_path / "files")
+from tests.writing import home_of, ids_by_name, mailbox, message, prose
 
 
 @pytest.fixture
@@ -28,7 +25,7 @@ def test_a_file_that_comes_back_has_its_id_and_its_edit(moved, files, leave, nam
     library, id_, group = moved
     text = (files / "baking-0.txt").read_text()
     for _ in range(2):
-        leave(files / ids_to_names(library)[id_])
+        leave(Path(library.entries([id_])[0].path))
         assert library.sync().removed == 1
         (files / name).write_text(text + more)
         change = library.sync()
@@ -36,10 +33,6 @@ def test_a_file_that_comes_back_has_its_id_and_its_edit(moved, files, leave, nam
         assert ids_by_name(library)[name] == id_
         assert home_of(library.tree(), id_) == group
         assert sorted(library.search("type:txt", 100).ids) == sorted(library.tree().members())
-
-
-def ids_to_names(library):
-    return {id_: name for name, id_ in ids_by_name(library).items()}
 
 
 def test_another_text_under_the_same_name_is_another_document(moved, files):

@@ -13,11 +13,6 @@ from tests.writing import ids_by_name, prose, top_of, write_library
 
 
 @pytest.fixture
-def files(tmp_path):
-    return write_library(tmp_path / "files")
-
-
-@pytest.fixture
 def library(open_library, files):
     """One with edits to lose."""
     library = open_library()
