@@ -1,0 +1,69 @@
+"""A library that the release of format 1 stored, with edits of every kind, opens whole.
+
+The archive holds that library, its files, the tree that it printed, and one file that was
+deleted after a move. Its key and passwords are invented.
+"""
+
+import json
+import sqlite3
+import tarfile
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+MADE_AT = "/tmp/format-1"
+
+
+def relocate(database, root):
+    """Rewrites the stored paths, as if the library had been made where it now lies."""
+
+    def moved(path):
+        return str(root / Path(path).relative_to(MADE_AT))
+
+    with closing(sqlite3.connect(database)) as db, db:
+        db.create_function("moved", 1, lambda path: moved(path.decode()).encode())
+        db.create_function("moved_text", 1, moved)
+        tables = {name for (name,) in db.execute("SELECT name FROM sqlite_master")}
+        for table in tables & {"sources", "forgotten", "files", "departed"}:
+            db.execute(f"UPDATE {table} SET path = moved(path)")
+        if "edits" in tables:
+            folder = "json_extract(details, '$.folder')"
+            db.execute(
+                f"UPDATE edits SET details = json_set(details, '$.folder', moved_text({folder}))"
+                f" WHERE {folder} IS NOT NULL"
+            )
+
+
+@pytest.fixture
+def released(tmp_path):
+    with tarfile.open(Path(__file__).with_name("format-1.tar.xz")) as archive:
+        archive.extractall(tmp_path, filter="data")
+    root = tmp_path / "format-1"
+    for name in ("library.sqlite", "edits.backup", "places.backup"):
+        relocate(root / "library" / name, root)
+    return root
+
+
+def test_the_users_groups_and_history_are_as_they_were(released, open_library):
+    library = open_library("format-1/library")
+    printed = json.loads((released / "tree.json").read_text())
+    groups = {group.label: group for group in library.tree().groups}
+    for was in printed["groups"][:4]:
+        assert (groups[was["label"]].id, groups[was["label"]].size) == (was["id"], was["size"])
+    assert "Undone name" in [group.label for group in library.redo().groups]
+
+
+def test_what_was_removed_or_left_out_stays_out(released, open_library):
+    library = open_library("format-1/library")
+    library.sync()
+    for word in ("removedmark", "diarymark", "gossipmark", "bunsmark", "patternmark"):
+        assert not library.search(f'"{word}"').total
+
+
+def test_a_deleted_document_comes_back_to_where_it_was_moved(released, open_library):
+    library = open_library("format-1/library")
+    id_ = json.loads((released / "tree.json").read_text())["departed"]
+    (released / "departed.txt").rename(released / "files" / "back.txt")
+    library.sync()
+    assert [g.label for g in library.tree().groups if id_ in g.members()] == ["My baking"]
