@@ -4,7 +4,7 @@ from pathlib import Path
 
 
 def open_window(folder: Path | None) -> int:
-    from gui.app import run
+    from docgrove.gui.app import run
 
     return run(folder)
 
@@ -12,7 +12,7 @@ def open_window(folder: Path | None) -> int:
 def main() -> None:
     try:
         # Worker processes import this file too, and need neither the command line nor the window.
-        from cli.app import run
+        from docgrove.cli.app import run
 
         raise SystemExit(run(open_window))
     except KeyboardInterrupt:

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks import harness
-from engine.intake.loose import read_loose
-from engine.text.corpus import Corpus
+from docgrove.engine.ingest.loose import read_loose
+from docgrove.engine.text.corpus import Corpus
 
 
 @dataclass(frozen=True, slots=True)

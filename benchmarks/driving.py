@@ -10,8 +10,8 @@ from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
-from gui.scope import Place
-from gui.window import MainWindow
+from docgrove.gui.scope import Place
+from docgrove.gui.window import MainWindow
 
 PATIENCE_SECONDS = 1800
 

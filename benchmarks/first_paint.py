@@ -2,8 +2,8 @@
 
 import time
 
-import main
-from gui import app
+from docgrove import main
+from docgrove.gui import app
 
 
 def open_remotely(folder, real=app.open_remotely):
@@ -12,7 +12,7 @@ def open_remotely(folder, real=app.open_remotely):
 
     from PySide6.QtWidgets import QApplication, QTreeWidget
 
-    from gui.panes.group_tree import GroupTree
+    from docgrove.gui.panes.group_tree import GroupTree
 
     def paint_and_quit(tree, event):
         QTreeWidget.paintEvent(tree, event)

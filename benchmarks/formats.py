@@ -17,8 +17,8 @@ from pathlib import Path
 
 from benchmarks.harness import docgrove, files_of, measured, print_table, recoll_seconds, scratch
 from benchmarks.made_up import texts
-from importers import limits, reading
-from importers.document import Document, Options
+from docgrove.importers import limits, reading
+from docgrove.importers.document import Document, Options
 from tests.importers import making
 
 # How many, and the words in each.

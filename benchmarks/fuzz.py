@@ -14,8 +14,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from benchmarks.harness import CACHE, ROOT, files_of, print_table
-from importers import reading
-from importers.document import Options, Skip
+from docgrove.importers import reading
+from docgrove.importers.document import Options, Skip
 from tests.importers import making
 from tests.importers.promises import check_promises, damaged
 

@@ -21,11 +21,11 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from tokenizers import Tokenizer
 
 from benchmarks.harness import CORPORA, corpus, print_table
-from engine.grouping.pipeline import organise
-from engine.intake.loose import Loose, read_loose
-from engine.labels.naming import Node, name_groups
-from engine.records import Group, Recipe
-from engine.text.terms import count_terms
+from docgrove.engine.ingest.loose import Loose, read_loose
+from docgrove.engine.labels.naming import Node, name_groups
+from docgrove.engine.records import Group, Recipe
+from docgrove.engine.text.terms import count_terms
+from docgrove.engine.tree.pipeline import organise
 
 JUDGE = "Xenova/all-MiniLM-L6-v2"
 

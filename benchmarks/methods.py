@@ -10,14 +10,14 @@ from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
 from benchmarks.classed import Classed, classed
 from benchmarks.harness import print_table
-from engine.clustering.c2icm import update
-from engine.clustering.c3m import RAGBAG, Cover
-from engine.grouping.evaluation import evaluate, score
-from engine.grouping.matrices import word_excerpt
-from engine.grouping.pipeline import organise
-from engine.records import Recipe, Value
-from engine.settings import METHODS
-from engine.text.terms import count_terms
+from docgrove.engine.cluster.c2icm import update
+from docgrove.engine.cluster.c3m import RAGBAG, Cover
+from docgrove.engine.cluster.matrices import word_excerpt
+from docgrove.engine.records import Recipe, Value
+from docgrove.engine.settings import METHODS
+from docgrove.engine.text.terms import count_terms
+from docgrove.engine.tree.evaluation import evaluate, score
+from docgrove.engine.tree.pipeline import organise
 
 _DISTINCT = ("comp.graphics", "rec.sport.baseball", "sci.space", "talk.politics.mideast")
 _CLOSE = ("comp.graphics", "comp.os.ms-windows.misc", "rec.autos", "sci.electronics")

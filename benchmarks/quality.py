@@ -11,11 +11,11 @@ from sklearn.metrics import normalized_mutual_info_score
 
 from benchmarks.classed import Classed, classed
 from benchmarks.harness import corpus, files_of, print_table
-from engine.grouping.evaluation import score
-from engine.grouping.pipeline import organise
-from engine.intake.loose import read_loose
-from engine.records import Recipe
-from engine.text.terms import count_terms
+from docgrove.engine.ingest.loose import read_loose
+from docgrove.engine.records import Recipe
+from docgrove.engine.text.terms import count_terms
+from docgrove.engine.tree.evaluation import score
+from docgrove.engine.tree.pipeline import organise
 
 # The corpus, and how many documents each of some classes gives.
 _SUBSETS = (

@@ -20,8 +20,8 @@ from whoosh.searching import Searcher
 
 from benchmarks import made_up
 from benchmarks.harness import corpus, print_table, scratch, seconds
-from engine.library import Library
-from engine.records import Entry
+from docgrove.engine.library.library import Library
+from docgrove.engine.records import Entry
 
 PAGE = 20
 CLUSTERED = 500

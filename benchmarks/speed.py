@@ -17,7 +17,7 @@ from benchmarks.harness import (
     seconds,
 )
 from benchmarks.peers import plain_pipeline
-from engine.library import Library
+from docgrove.engine.library.library import Library
 
 ROUNDS = 3
 NEWSGROUPS = 20

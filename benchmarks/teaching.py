@@ -12,12 +12,12 @@ from sklearn.svm import LinearSVC
 
 from benchmarks.classed import Classed, classed
 from benchmarks.harness import print_table
-from engine.grouping.pipeline import Fit, organise
-from engine.records import Recipe
-from engine.teaching.lesson import Lesson
-from engine.teaching.sorting import Joined, sort, sort_arrivals
-from engine.text.terms import Terms, count_terms
-from engine.text.weights import unit_sparse_rows, weigh
+from docgrove.engine.classify.lesson import Lesson
+from docgrove.engine.classify.sorting import Joined, sort, sort_arrivals
+from docgrove.engine.records import Recipe
+from docgrove.engine.text.terms import Terms, count_terms
+from docgrove.engine.text.weights import unit_sparse_rows, weigh
+from docgrove.engine.tree.pipeline import Fit, organise
 
 # Which documents happen to be the examples matters a great deal, so there are many draws.
 _DRAWS, _PUBLISHED_DRAWS = 20, 10

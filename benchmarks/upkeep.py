@@ -9,7 +9,7 @@ import numpy as np
 from sklearn.metrics import normalized_mutual_info_score
 
 from benchmarks.harness import corpus, files_of, print_table, scratch
-from engine.library import Library
+from docgrove.engine.library.library import Library
 
 _HELD_OUT = ("sci.space", "rec.sport.baseball")
 

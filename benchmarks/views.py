@@ -14,15 +14,15 @@ import numpy as np
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.harness import print_table
-from engine.records import Group, Tree
-from engine.store.store import Store
-from engine.views.listing import facets, listing
-from engine.views.map import map_points
-from engine.views.records import ListView
-from engine.views.timeline import timeline
-from gui.charts.map import MapView
-from gui.charts.timeline import TimelineView
-from gui.charts.treemap import TreemapView
+from docgrove.engine.records import Group, Tree
+from docgrove.engine.store.store import Store
+from docgrove.engine.views.listing import facets, listing
+from docgrove.engine.views.map import map_points
+from docgrove.engine.views.records import ListView
+from docgrove.engine.views.timeline import timeline
+from docgrove.gui.charts.map import MapView
+from docgrove.gui.charts.timeline import TimelineView
+from docgrove.gui.charts.treemap import TreemapView
 
 SIZES = 20_000, 200_000
 LARGEST_LEAF = 80

@@ -19,11 +19,11 @@ from PySide6.QtTest import QTest
 
 from benchmarks.driving import click_place, dialog, drop_files, pause, settle, wait_until
 from benchmarks.harness import ROOT, corpus, files_of, print_table, recoll_seconds, scratch, seconds
-from gui.panes.centre import VIEWS
-from gui.preferences import Preferences
-from gui.remote import open_remotely
-from gui.runtime import start_application
-from gui.window import MainWindow
+from docgrove.gui.panes.centre import VIEWS
+from docgrove.gui.preferences import Preferences
+from docgrove.gui.remote import open_remotely
+from docgrove.gui.runtime import start_application
+from docgrove.gui.window import MainWindow
 
 QUERIES = "space shuttle", "the", '"hard drive"', "comp*", "goverment"
 LAUNCHES = 5

@@ -10,10 +10,10 @@ from pathlib import Path
 
 import click
 
-from cli import documents, editing, grouping, sources
-from cli.printing import say
-from engine.errors import DocgroveError, WrongCall
-from engine.log import start_logging
+from docgrove.cli import documents, editing, grouping, sources
+from docgrove.cli.printing import say
+from docgrove.engine.runtime.errors import DocgroveError, WrongCall
+from docgrove.engine.runtime.log import start_logging
 
 _DONE, _FAILED, _WRONG_CALL = 0, 1, 2
 

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 
 import click
 
-from engine.library import Library, default_folder
-from engine.progress import Progress, Step
+from docgrove.engine.library.library import Library, default_folder
+from docgrove.engine.runtime.progress import Progress, Step
 
 document_id = click.argument("id_", metavar="ID", type=int)
 group_id = click.argument("group", metavar="GROUP_ID", type=int)

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import click
 
-from cli import printing
-from cli.common import command, document_id, open_library, progress_bar
-from engine.errors import WrongCall
-from engine.export.records import KINDS
-from engine.records import Results
+from docgrove.cli import printing
+from docgrove.cli.common import command, document_id, open_library, progress_bar
+from docgrove.engine.export.records import KINDS
+from docgrove.engine.records import Results
+from docgrove.engine.runtime.errors import WrongCall
 
 commands: list[click.Command] = []
 

@@ -4,8 +4,15 @@ from collections.abc import Sequence
 
 import click
 
-from cli.common import command, document_id, group_id, method_option, open_library, progress_bar
-from cli.printing import entry_json, entry_lines, print_json, print_lines, print_tree
+from docgrove.cli.common import (
+    command,
+    document_id,
+    group_id,
+    method_option,
+    open_library,
+    progress_bar,
+)
+from docgrove.cli.printing import entry_json, entry_lines, print_json, print_lines, print_tree
 
 commands: list[click.Command] = []
 

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import click
 
-from cli import printing
-from cli.common import command, method_option, open_library, progress_bar
-from engine.errors import WrongCall
-from engine.records import Recipe
+from docgrove.cli import printing
+from docgrove.cli.common import command, method_option, open_library, progress_bar
+from docgrove.engine.records import Recipe
+from docgrove.engine.runtime.errors import WrongCall
 
 commands: list[click.Command] = []
 
@@ -85,7 +85,7 @@ def cluster(
     as_json: bool,
 ) -> None:
     """Group files once, with no library."""
-    from engine.trials import cluster_files
+    from docgrove.engine.library.trials import cluster_files
 
     recipe = _recipe(method, groups, settings)
     with progress_bar() as progress:
@@ -108,7 +108,7 @@ def evaluate(
     folder: Path, groups: int | None, methods: Sequence[str], settings: Sequence[str], as_json: bool
 ) -> None:
     """Score methods against a folder's subfolders."""
-    from engine.trials import evaluate_folder
+    from docgrove.engine.library.trials import evaluate_folder
 
     recipes = [_recipe(method, groups, settings) for method in methods or ["auto"]]
     with progress_bar() as progress:
@@ -126,7 +126,7 @@ def evaluate(
 @command(commands)
 def methods(as_json: bool) -> None:
     """List the methods and their settings."""
-    from engine.settings import METHODS, SETTINGS, SORT_METHODS
+    from docgrove.engine.settings import METHODS, SETTINGS, SORT_METHODS
 
     known = [(method, "regroup") for method in METHODS]
     known += [(method, "sort") for method in SORT_METHODS if method.name != "auto"]
@@ -146,7 +146,7 @@ def methods(as_json: bool) -> None:
 
 
 def _recipe(method: str, groups: int | None, pairs: Sequence[str]) -> Recipe:
-    from engine.settings import make_recipe
+    from docgrove.engine.settings import make_recipe
 
     given = {}
     for pair in pairs:

@@ -6,8 +6,8 @@ import sys
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from engine.library import Library
-from engine.records import Change, Entry, Group, Skipped, Tree
+from docgrove.engine.library.library import Library
+from docgrove.engine.records import Change, Entry, Group, Skipped, Tree
 
 Json = dict[str, Any]
 

@@ -5,10 +5,10 @@ from dataclasses import asdict
 
 import click
 
-from cli import printing
-from cli.common import command, open_library, progress_bar
-from engine.errors import WrongCall
-from engine.records import Source
+from docgrove.cli import printing
+from docgrove.cli.common import command, open_library, progress_bar
+from docgrove.engine.records import Source
+from docgrove.engine.runtime.errors import WrongCall
 
 commands: list[click.Command] = []
 

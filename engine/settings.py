@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal
 
-from engine.errors import WrongCall
-from engine.records import Recipe, Value
+from docgrove.engine.records import Recipe, Value
+from docgrove.engine.runtime.errors import WrongCall
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,26 +4,26 @@ import signal
 import sys
 from pathlib import Path
 
-from engine.errors import DocgroveError
-from engine.library import default_folder
-from gui.diagnosis import why_no_window
-from gui.remote import open_remotely
+from docgrove.engine.library.library import default_folder
+from docgrove.engine.runtime.errors import DocgroveError
+from docgrove.gui.diagnosis import why_no_window
+from docgrove.gui.remote import open_remotely
 
 
 def run(folder: Path | None) -> int:
     """With no folder, it opens the library that was last chosen in the window."""
     try:
-        from gui.preferences import Preferences
+        from docgrove.gui.preferences import Preferences
 
         preferences = Preferences()
         library = open_remotely(folder or preferences.chosen_library or default_folder())
 
-        from gui.runtime import start_application
+        from docgrove.gui.runtime import start_application
     except ImportError as error:
         raise DocgroveError(why_no_window(str(error))) from error
     application = start_application()
 
-    from gui.window import MainWindow
+    from docgrove.gui.window import MainWindow
 
     window = MainWindow(preferences, library)
     sys.excepthook = lambda kind, error, trace: window.report(error)

@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gui.icons import icon
+from docgrove.gui.icons import icon
 
 W = TypeVar("W", bound=QWidget)
 # None stands for a stretch, and a number for a gap.

@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
 
-from gui.dialogs.files import choose_files, choose_folder
-from gui.icons import icon
-from gui.scope import Lens
-from gui.workspace import Workspace
+from docgrove.gui.dialogs.files import choose_files, choose_folder
+from docgrove.gui.icons import icon
+from docgrove.gui.scope import Lens
+from docgrove.gui.workspace import Workspace
 
 if TYPE_CHECKING:
-    from gui.window import MainWindow
+    from docgrove.gui.window import MainWindow
 
 Key = QKeySequence.StandardKey
 Condition = Callable[[], object]

@@ -6,7 +6,7 @@ import sys
 
 import platformdirs
 
-from resources import FOLDER
+from docgrove.resources import FOLDER
 
 
 def install_entry() -> None:

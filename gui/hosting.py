@@ -12,10 +12,10 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from engine.errors import DocgroveError
-from engine.library import Library
-from engine.log import start_logging
-from engine.progress import Progress
+from docgrove.engine.library.library import Library
+from docgrove.engine.runtime.errors import DocgroveError
+from docgrove.engine.runtime.log import start_logging
+from docgrove.engine.runtime.progress import Progress
 
 if TYPE_CHECKING:
     from multiprocessing.connection import Connection

@@ -11,7 +11,7 @@ from pathlib import Path
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPainterPath, QPixmap, QRawFont
 
-from gui.theme import GREY
+from docgrove.gui.theme import GREY
 
 _FORMAT_ICONS = {
     "email": "envelope-simple",

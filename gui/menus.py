@@ -11,19 +11,19 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QAbstractScrollArea, QMenu, QMenuBar
 
-from gui.commands import Commands, Key, always
-from gui.desktop import install_entry
-from gui.dialogs import notes
-from gui.opening import show_log
-from gui.panes.centre import VIEWS
-from gui.panes.document_list import COLUMNS
-from gui.preferences import library_name
-from gui.scope import Lens
-from gui.theme import THEMES
-from gui.wording import as_caption
+from docgrove.gui.commands import Commands, Key, always
+from docgrove.gui.desktop import install_entry
+from docgrove.gui.dialogs import notes
+from docgrove.gui.opening import show_log
+from docgrove.gui.panes.centre import VIEWS
+from docgrove.gui.panes.document_list import COLUMNS
+from docgrove.gui.preferences import library_name
+from docgrove.gui.scope import Lens
+from docgrove.gui.theme import THEMES
+from docgrove.gui.wording import as_caption
 
 if TYPE_CHECKING:
-    from gui.window import MainWindow
+    from docgrove.gui.window import MainWindow
 
 # None is a separator.
 Item = QAction | QMenu | None

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterable
 
-from engine.records import Span
+from docgrove.engine.records import Span
 
 _WIDE = re.compile("[\U00010000-\U0010ffff]")
 

@@ -10,8 +10,8 @@ from pathlib import Path
 from PySide6.QtCore import QProcess, QUrl
 from PySide6.QtGui import QDesktopServices
 
-from engine.library import Library
-from engine.records import Entry
+from docgrove.engine.library.library import Library
+from docgrove.engine.records import Entry
 
 # The system runs some files when asked to open them, so only these are ever handed to it.
 _DOCUMENT_SUFFIXES = (

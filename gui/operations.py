@@ -10,9 +10,9 @@ from typing import Any, TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from engine.errors import Cancelled, DocgroveError
-from engine.library import Library
-from engine.progress import Progress, Step
+from docgrove.engine.library.library import Library
+from docgrove.engine.runtime.errors import Cancelled, DocgroveError
+from docgrove.engine.runtime.progress import Progress, Step
 
 T = TypeVar("T")
 Task = Callable[[], None]

@@ -5,7 +5,7 @@ from pathlib import Path
 import platformdirs
 from PySide6.QtCore import QByteArray, QSettings
 
-from engine.library import default_folder
+from docgrove.engine.library.library import default_folder
 
 _RECENT_LIBRARIES = 8
 

@@ -14,11 +14,11 @@ from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any, cast
 
-from engine import interrupts
-from engine.errors import Cancelled, DocgroveError
-from engine.library import Library
-from engine.progress import Progress
-from gui.hosting import Call, Line, Reply, host
+from docgrove.engine.library.library import Library
+from docgrove.engine.runtime import interrupts
+from docgrove.engine.runtime.errors import Cancelled, DocgroveError
+from docgrove.engine.runtime.progress import Progress
+from docgrove.gui.hosting import Call, Line, Reply, host
 
 _CANCEL_POLL_SECONDS = 0.03
 # Past this it has hung, and the library is safe against being killed.

@@ -9,8 +9,8 @@ from PySide6.QtCore import Qt, QTimer, QtMsgType, qInstallMessageHandler
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QApplication
 
-from gui.diagnosis import why_no_window
-from resources import FOLDER
+from docgrove.gui.diagnosis import why_no_window
+from docgrove.resources import FOLDER
 
 # Each call from Qt into Python waits this long for a busy thread, and one frame makes hundreds.
 _SWITCH_SECONDS = 0.0002

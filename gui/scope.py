@@ -4,10 +4,10 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
-from engine.library import Library
-from engine.records import Group, Results, Tree
-from gui.trees import most_typical_first
-from gui.wording import quoted
+from docgrove.engine.library.library import Library
+from docgrove.engine.records import Group, Results, Tree
+from docgrove.gui.trees import most_typical_first
+from docgrove.gui.wording import quoted
 
 # How many of the best results are sorted into topics.
 TOP_RESULTS = 500

@@ -7,7 +7,7 @@ from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelInd
 from PySide6.QtGui import QPainter, QPaintEvent
 from PySide6.QtWidgets import QHeaderView, QTableView
 
-from gui.wording import as_tooltip
+from docgrove.gui.wording import as_tooltip
 
 Index = QModelIndex | QPersistentModelIndex
 ROOT = QModelIndex()

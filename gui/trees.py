@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Set
 from dataclasses import replace
 
-from engine.records import Group, Tree
+from docgrove.engine.records import Group, Tree
 
 
 def most_typical_first(group: Group) -> Iterator[int]:

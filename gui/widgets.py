@@ -13,10 +13,10 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from engine.progress import Step
-from gui.building import column, icon_button, label, named, row, styled
-from gui.icons import icon
-from gui.wording import as_caption, as_tooltip
+from docgrove.engine.runtime.progress import Step
+from docgrove.gui.building import column, icon_button, label, named, row, styled
+from docgrove.gui.icons import icon
+from docgrove.gui.wording import as_caption, as_tooltip
 
 # A link's text, and what it does.
 Offer = tuple[str, Callable[[], object]]

@@ -8,25 +8,25 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
 
-from engine.library import Library, default_folder
-from engine.store.folder import DATABASE
-from gui.commands import Commands
-from gui.dialogs.choosing import NameDialog
-from gui.dialogs.files import choose_folder
-from gui.menus import fill_menus
-from gui.operations import plain_sentence
-from gui.preferences import (
+from docgrove.engine.library.library import Library, default_folder
+from docgrove.engine.store.folder import DATABASE
+from docgrove.gui.commands import Commands
+from docgrove.gui.dialogs.choosing import NameDialog
+from docgrove.gui.dialogs.files import choose_folder
+from docgrove.gui.menus import fill_menus
+from docgrove.gui.operations import plain_sentence
+from docgrove.gui.preferences import (
     Preferences,
     libraries_folder,
     library_folder,
     library_name,
     sample_folder,
 )
-from gui.remote import open_remotely
-from gui.theme import apply_theme
-from gui.wording import quoted
-from gui.workspace import Workspace
-from resources import SAMPLE_LIBRARY
+from docgrove.gui.remote import open_remotely
+from docgrove.gui.theme import apply_theme
+from docgrove.gui.wording import quoted
+from docgrove.gui.workspace import Workspace
+from docgrove.resources import SAMPLE_LIBRARY
 
 _FIRST_SIZE = QSize(1280, 800)
 _TITLE_BAR = 40

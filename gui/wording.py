@@ -7,7 +7,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QDate, QLocale
 
-from engine.records import Change, Entry, Status
+from docgrove.engine.records import Change, Entry, Status
 
 _LONGEST_TOOLTIP = 600
 _MESSAGE_KEY = re.compile(r"/?message-[0-9a-f]{20}[^/]*$|message-[0-9a-f]{20}[^/]*/")

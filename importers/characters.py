@@ -5,7 +5,7 @@ import locale
 import re
 import unicodedata
 
-from importers.source import UNSUPPORTED, Unreadable
+from docgrove.importers.source import UNSUPPORTED, Unreadable
 
 _CONTROLS = bytes([*range(9), *range(11, 32), 127])
 # What a terminal or DOS leaves in a text, which would get a short one taken for binary.

@@ -2,7 +2,7 @@
 
 import re
 
-from importers.document import Options
+from docgrove.importers.document import Options
 
 _FOLDERS = frozenset(
     {"__macosx", "__pycache__", "$recycle.bin", "node_modules", "system volume information"}

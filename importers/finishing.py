@@ -5,10 +5,10 @@ import os
 import re
 from dataclasses import replace
 
-from importers.characters import clean, one_line
-from importers.document import Document, Span
-from importers.source import Source, Unreadable
-from importers.spans import merged, outside
+from docgrove.importers.characters import clean, one_line
+from docgrove.importers.document import Document, Span
+from docgrove.importers.source import Source, Unreadable
+from docgrove.importers.spans import merged, outside
 
 _TITLE_LENGTH = 300
 _MADE_UP_LENGTH = 70

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from importers.source import DAMAGED, Unreadable
+from docgrove.importers.source import DAMAGED, Unreadable
 
 if TYPE_CHECKING:
     from lxml.etree import _Element

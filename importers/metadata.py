@@ -6,7 +6,7 @@ import email.utils
 import re
 from dataclasses import dataclass
 
-from importers.characters import one_line
+from docgrove.importers.characters import one_line
 
 _JUNK_TITLE = re.compile(
     r"^microsoft (?:office )?(?:word|powerpoint|excel|outlook)\b ?-"

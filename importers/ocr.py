@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from importers import limits, programs
-from importers.document import AWAITS_OCR, Options
-from importers.source import Unreadable
+from docgrove.importers import limits, programs
+from docgrove.importers.document import AWAITS_OCR, Options
+from docgrove.importers.source import Unreadable
 
 _NOT_INSTALLED = "no text: this is a scan. To read it by OCR, install Tesseract and sync again"
 # Each language makes Tesseract slower, and some systems install over a hundred.

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 
 from lxml import etree
 
-from importers.markup import first_text, local_name, texts
-from importers.metadata import Metadata, real_title
-from importers.packages import Package
+from docgrove.importers.markup import first_text, local_name, texts
+from docgrove.importers.metadata import Metadata, real_title
+from docgrove.importers.packages import Package
 
 if TYPE_CHECKING:
     from lxml.etree import _Element

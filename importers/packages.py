@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from importers import limits
-from importers.markup import parse_xml
-from importers.source import PASSWORD, Source, Unreadable, check_member_size, check_size
+from docgrove.importers import limits
+from docgrove.importers.markup import parse_xml
+from docgrove.importers.source import PASSWORD, Source, Unreadable, check_member_size, check_size
 
 if TYPE_CHECKING:
     from lxml.etree import _Element

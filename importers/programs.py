@@ -9,7 +9,7 @@ import subprocess
 import sys
 import tempfile
 
-from importers.source import DAMAGED, Unreadable
+from docgrove.importers.source import DAMAGED, Unreadable
 
 # An installer on Windows, or Homebrew for a program started from the Finder, leaves PATH alone.
 _FOLDERS = (

@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from importers.characters import clean
-from importers.document import Document, Span
-from importers.metadata import Metadata, iso_day, real_authors, real_title
-from importers.spans import merged, outside
+from docgrove.importers.characters import clean
+from docgrove.importers.document import Document, Span
+from docgrove.importers.metadata import Metadata, iso_day, real_authors, real_title
+from docgrove.importers.spans import merged, outside
 
 _FRONT = 6000
 _FIRST_LINE = re.compile(r"[\s=*#_~-]*+(\S.*)\n?(.*)")

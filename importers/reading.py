@@ -8,14 +8,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain
 
-from importers import limits
-from importers.characters import one_line
-from importers.document import Document, Options, Piece, Skip
-from importers.finishing import finished
-from importers.programs import present
-from importers.registry import format_of
-from importers.source import DAMAGED, HEAD_BYTES, Member, Source, Unreadable, check_nesting
-from importers.walk import access_reason
+from docgrove.importers import limits
+from docgrove.importers.characters import one_line
+from docgrove.importers.document import Document, Options, Piece, Skip
+from docgrove.importers.finishing import finished
+from docgrove.importers.programs import present
+from docgrove.importers.registry import format_of
+from docgrove.importers.source import DAMAGED, HEAD_BYTES, Member, Source, Unreadable, check_nesting
+from docgrove.importers.walk import access_reason
 
 # Without O_NONBLOCK, opening a pipe waits for a writer.
 _READ_ONLY = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)

@@ -4,8 +4,8 @@ import importlib
 import pkgutil
 from functools import cache
 
-from importers import formats
-from importers.source import Format, Source
+from docgrove.importers import formats
+from docgrove.importers.source import Format, Source
 
 
 def format_of(source: Source) -> Format:

@@ -8,8 +8,8 @@ from enum import IntEnum
 from functools import cached_property
 from typing import BinaryIO
 
-from importers import limits
-from importers.document import Document, Options, Piece
+from docgrove.importers import limits
+from docgrove.importers.document import Document, Options, Piece
 
 HEAD_BYTES = 1 << 16
 _MARKS_AND_SPACE = b"\xef\xbb\xbf\xff\xfe \t\r\n"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from importers.document import Span
+from docgrove.importers.document import Span
 
 
 def merged(spans: Iterable[Span]) -> tuple[Span, ...]:

@@ -7,14 +7,14 @@ import stat
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 
-from importers.clutter import (
+from docgrove.importers.clutter import (
     PAGE_FOLDER,
     is_clutter_folder,
     is_spam_or_trash,
     is_wanted_file,
     is_wanted_maildir,
 )
-from importers.document import Options
+from docgrove.importers.document import Options
 
 # A folder that holds a file of this name is a library or an export, and is read only by name.
 MARKER = ".docgrove"

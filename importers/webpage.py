@@ -8,9 +8,9 @@ import re
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from importers.characters import clean
-from importers.document import Span
-from importers.spans import merged
+from docgrove.importers.characters import clean
+from docgrove.importers.document import Span
+from docgrove.importers.spans import merged
 
 _UNSEEN = frozenset(
     {"datalist", "iframe", "noembed", "noscript", "rp", "rt", "script", "select", "style", "svg"}

@@ -17,13 +17,13 @@ from PySide6.QtGui import QImage
 from PySide6.QtWidgets import QWidget
 
 from benchmarks.driving import click_place, dialog, drop_files, pause, search, settle
-from engine.library import default_folder
-from gui.preferences import Preferences
-from gui.remote import open_remotely
-from gui.runtime import start_application
-from gui.scope import Shelf
-from gui.window import MainWindow
-from resources import SAMPLE_LIBRARY
+from docgrove.engine.library.library import default_folder
+from docgrove.gui.preferences import Preferences
+from docgrove.gui.remote import open_remotely
+from docgrove.gui.runtime import start_application
+from docgrove.gui.scope import Shelf
+from docgrove.gui.window import MainWindow
+from docgrove.resources import SAMPLE_LIBRARY
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 IN_THE_DOCS = {

@@ -45,7 +45,7 @@ def _private_home(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def warm_workers():
-    from engine.workers import Workers
+    from docgrove.engine.runtime.workers import Workers
 
     workers = Workers()
     yield workers
@@ -55,9 +55,9 @@ def warm_workers():
 @pytest.fixture
 def open_library(tmp_path, warm_workers, monkeypatch):
     """Opens real libraries that share one pool of workers, since starting them takes a second."""
-    from engine.library import Library
+    from docgrove.engine.library.library import Library
 
     with monkeypatch.context() as patch, ExitStack() as opened:
-        patch.setattr("engine.library.Workers", lambda: warm_workers)
+        patch.setattr("docgrove.engine.library.library.Workers", lambda: warm_workers)
         patch.setattr(warm_workers, "close", lambda: None)
         yield lambda name="library": opened.enter_context(Library(tmp_path / name))

@@ -9,13 +9,13 @@ from zlib import crc32
 
 import numpy as np
 
-from engine.intake.importing import Import, add_sources
-from engine.labels.naming import Node, name_groups
-from engine.progress import Progress
-from engine.store.corpora import load_corpus
-from engine.store.store import Store
-from engine.text.terms import Terms, count_terms
-from engine.workers import Workers
+from docgrove.engine.ingest.importing import Import, add_sources
+from docgrove.engine.labels.naming import Node, name_groups
+from docgrove.engine.runtime.progress import Progress
+from docgrove.engine.runtime.workers import Workers
+from docgrove.engine.store.corpora import load_corpus
+from docgrove.engine.store.store import Store
+from docgrove.engine.text.terms import Terms, count_terms
 from tests.writing import message
 
 

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from engine.errors import DocgroveError
-from engine.intake.originals import original
-from engine.progress import Progress, Step
-from engine.records import Entry, Group, Skipped, Tree
-from engine.store.store import Store
+from docgrove.engine.ingest.originals import original
+from docgrove.engine.records import Entry, Group, Skipped, Tree
+from docgrove.engine.runtime.errors import DocgroveError
+from docgrove.engine.runtime.progress import Progress, Step
+from docgrove.engine.store.store import Store
 
 _BATCH = 500
 

@@ -3,18 +3,18 @@
 import os
 from pathlib import Path
 
-from engine.errors import DocgroveError, WrongCall
-from engine.export.contents import Contents
-from engine.export.folders import write_folders
-from engine.export.mail import write_maildirs, write_mboxes
-from engine.export.naming import Names
-from engine.export.output import Output
-from engine.export.page import page
-from engine.export.records import KINDS, Exported
-from engine.export.table import table
-from engine.progress import Progress
-from engine.records import Tree
-from engine.store.store import Store
+from docgrove.engine.export.contents import Contents
+from docgrove.engine.export.folders import write_folders
+from docgrove.engine.export.mail import write_maildirs, write_mboxes
+from docgrove.engine.export.naming import Names
+from docgrove.engine.export.output import Output
+from docgrove.engine.export.page import page
+from docgrove.engine.export.records import KINDS, Exported
+from docgrove.engine.export.table import table
+from docgrove.engine.records import Tree
+from docgrove.engine.runtime.errors import DocgroveError, WrongCall
+from docgrove.engine.runtime.progress import Progress
+from docgrove.engine.store.store import Store
 
 _SINGLE_FILES = {"html": (page, (".html", ".htm")), "csv": (table, (".csv",))}
 

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
-from engine.export.contents import Contents
-from engine.export.naming import Names
-from engine.export.output import Output
-from engine.records import Entry, Group
+from docgrove.engine.export.contents import Contents
+from docgrove.engine.export.naming import Names
+from docgrove.engine.export.output import Output
+from docgrove.engine.records import Entry, Group
 
 _CHUNK_BYTES = 1 << 20
 

@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
 
-from engine.export.contents import Contents
-from engine.export.folders import group_folders
-from engine.export.naming import Names
-from engine.export.output import Output
-from engine.records import Entry, Group
+from docgrove.engine.export.contents import Contents
+from docgrove.engine.export.folders import group_folders
+from docgrove.engine.export.naming import Names
+from docgrove.engine.export.output import Output
+from docgrove.engine.records import Entry, Group
 
 _MAILDIR_PARTS = ("cur", "new", "tmp")
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)

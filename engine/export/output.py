@@ -5,8 +5,8 @@ import secrets
 from collections.abc import Iterable
 from pathlib import Path
 
-from engine.errors import DocgroveError
-from importers.walk import MARKER
+from docgrove.engine.runtime.errors import DocgroveError
+from docgrove.importers.walk import MARKER
 
 
 class Output:

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from html import escape
 from pathlib import Path
 
-from engine.export.contents import Contents
-from engine.records import Entry, Group
+from docgrove.engine.export.contents import Contents
+from docgrove.engine.records import Entry, Group
 
 _HEAD = """<!DOCTYPE html>
 <html lang="en">

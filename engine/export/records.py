@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from engine.records import Skipped
+from docgrove.engine.records import Skipped
 
 KINDS = ("folders", "maildir", "mbox", "html", "csv")
 

@@ -5,7 +5,7 @@ import io
 import unicodedata
 from collections.abc import Iterable, Iterator
 
-from engine.export.contents import Contents
+from docgrove.engine.export.contents import Contents
 
 # The byte order mark tells Excel the encoding, and the first head tells Docgrove its own export.
 _HEADS = "\ufeffDocgrove group,Title,From,To,Date,Type,Path,Part,Id\r\n"

@@ -2,10 +2,10 @@
 
 from functools import lru_cache
 
-from engine.labels.candidates import Candidate
-from engine.labels.headings import HEADINGS
-from engine.ontology.broader import is_region, is_subject
-from engine.ontology.wordnet import Kind, wordnet
+from docgrove.engine.labels.candidates import Candidate
+from docgrove.engine.labels.headings import HEADINGS
+from docgrove.engine.ontology.broader import is_region, is_subject
+from docgrove.engine.ontology.wordnet import Kind, wordnet
 
 # Each kind of name has one factor for a broad group, and one for a narrow group.
 Factors = tuple[float, float]

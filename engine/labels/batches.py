@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from engine.labels.sample import Node, children_of
+from docgrove.engine.labels.sample import Node, children_of
 
 MOST_NODES = 300
 

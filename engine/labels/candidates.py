@@ -5,13 +5,13 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from engine.labels.fitness import rate
-from engine.labels.keywords import Shares
-from engine.labels.subjects import Suited
-from engine.labels.wording import Speller, Wording, is_counted, lemma_of
-from engine.ontology.broader import broader_concepts
-from engine.ontology.senses import senses_as_spelt
-from engine.ontology.wordnet import Kind, wordnet
+from docgrove.engine.labels.fitness import rate
+from docgrove.engine.labels.keywords import Shares
+from docgrove.engine.labels.subjects import Suited
+from docgrove.engine.labels.wording import Speller, Wording, is_counted, lemma_of
+from docgrove.engine.ontology.broader import broader_concepts
+from docgrove.engine.ontology.senses import senses_as_spelt
+from docgrove.engine.ontology.wordnet import Kind, wordnet
 
 # A phrase is a fragment if a longer one accounts for this much of it: "Hat" in "Red Hat".
 _FRAGMENT = 0.7

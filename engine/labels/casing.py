@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
 
-from engine.labels.grammar import ANY_LINK, CLUBS, ELIDED, PREFIXES
-from engine.ontology.wordnet import Part, wordnet
-from engine.text.words import fold
+from docgrove.engine.labels.grammar import ANY_LINK, CLUBS, ELIDED, PREFIXES
+from docgrove.engine.ontology.wordnet import Part, wordnet
+from docgrove.engine.text.words import fold
 
 _LONGEST_ACRONYM = 5
 _SPEAKABLE = re.compile("[AEIOUY]")

@@ -6,14 +6,14 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import count
 
-from engine.labels.grammar import ANY_LINK, JOINER
-from engine.labels.ranking import Choice
-from engine.labels.sample import Node, children_of
-from engine.labels.subjects import catalogue
-from engine.ontology.broader import broader_concepts
-from engine.ontology.wordnet import wordnet
-from engine.text.languages import stemmer
-from engine.text.words import WORD
+from docgrove.engine.labels.grammar import ANY_LINK, JOINER
+from docgrove.engine.labels.ranking import Choice
+from docgrove.engine.labels.sample import Node, children_of
+from docgrove.engine.labels.subjects import catalogue
+from docgrove.engine.ontology.broader import broader_concepts
+from docgrove.engine.ontology.wordnet import wordnet
+from docgrove.engine.text.languages import stemmer
+from docgrove.engine.text.words import WORD
 
 # What is left of a choice's score if it says no more than a label above it or beside it,
 _REDUNDANT = 0.3

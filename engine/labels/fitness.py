@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from functools import lru_cache
 from math import log
 
-from engine.labels.empty_words import CALENDAR, EMPTY, WEAK
-from engine.labels.grammar import LINKS, PREFIXES
-from engine.ontology.broader import is_vague
-from engine.ontology.wordnet import Kind, Part, wordnet
+from docgrove.engine.labels.empty_words import CALENDAR, EMPTY, WEAK
+from docgrove.engine.labels.grammar import LINKS, PREFIXES
+from docgrove.engine.ontology.broader import is_vague
+from docgrove.engine.ontology.wordnet import Kind, Part, wordnet
 
 # At or below this, words are not even shown as a keyword.
 UNFIT = 0.02

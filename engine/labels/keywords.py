@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from engine.labels.phrases import Indexes, spans
-from engine.labels.sample import Node, Sample
+from docgrove.engine.labels.phrases import Indexes, spans
+from docgrove.engine.labels.sample import Node, Sample
 
 _FEWEST, _FEWEST_AT_TOP, _MOST = 14, 24, 80
 # A share of the documents below which a phrase might as well be absent.

@@ -6,19 +6,19 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from engine.labels.batches import batches
-from engine.labels.casing import capitalised
-from engine.labels.choosing import choose, choose_one
-from engine.labels.profile import Profile, Profiler
-from engine.labels.ranking import Choice
-from engine.labels.sample import Node
-from engine.labels.subjects import catalogue
-from engine.labels.unions import union_choices
-from engine.ontology.own import Ontology
-from engine.ontology.senses import choose_senses, concept_path
-from engine.ontology.wordnet import wordnet
-from engine.records import Label
-from engine.text.terms import Terms
+from docgrove.engine.labels.batches import batches
+from docgrove.engine.labels.casing import capitalised
+from docgrove.engine.labels.choosing import choose, choose_one
+from docgrove.engine.labels.profile import Profile, Profiler
+from docgrove.engine.labels.ranking import Choice
+from docgrove.engine.labels.sample import Node
+from docgrove.engine.labels.subjects import catalogue
+from docgrove.engine.labels.unions import union_choices
+from docgrove.engine.ontology.own import Ontology
+from docgrove.engine.ontology.senses import choose_senses, concept_path
+from docgrove.engine.ontology.wordnet import wordnet
+from docgrove.engine.records import Label
+from docgrove.engine.text.terms import Terms
 
 __all__ = ["Node", "name_groups", "name_unions"]
 

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.labels.keywords import Keywords, Usage
-from engine.labels.ranking import Choice
-from engine.labels.sample import Node, Sample
-from engine.ontology.mentions import count_mentions, with_broader
-from engine.ontology.own import Ontology
-from engine.text.terms import Terms
+from docgrove.engine.labels.keywords import Keywords, Usage
+from docgrove.engine.labels.ranking import Choice
+from docgrove.engine.labels.sample import Node, Sample
+from docgrove.engine.ontology.mentions import count_mentions, with_broader
+from docgrove.engine.ontology.own import Ontology
+from docgrove.engine.text.terms import Terms
 
 # A concept suits a group if it is this salient beside the best keyword, and twice as common inside.
 _LEAST_SALIENCE, _LEAST_LIFT = 0.4, 2

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from engine.labels.grammar import ANY_LINK, ARTICLES, PREFIXES
-from engine.labels.unspaced import find_joins, is_cut_short
-from engine.ontology.wordnet import Part, wordnet
-from engine.text.terms import STOP, Terms
-from engine.text.words import is_unspaced
-from engine.text.zones import BREAK, Zone
+from docgrove.engine.labels.grammar import ANY_LINK, ARTICLES, PREFIXES
+from docgrove.engine.labels.unspaced import find_joins, is_cut_short
+from docgrove.engine.ontology.wordnet import Part, wordnet
+from docgrove.engine.text.terms import STOP, Terms
+from docgrove.engine.text.words import is_unspaced
+from docgrove.engine.text.zones import BREAK, Zone
 
 MOST_WORDS = 4
 MOST_CHARACTERS = 12

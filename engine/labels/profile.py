@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.clustering.vectors import unit_rows
-from engine.labels.candidates import (
+from docgrove.engine.features.vectors import unit_rows
+from docgrove.engine.labels.candidates import (
     AS_FRAGMENT,
     Candidate,
     add_concepts,
@@ -14,17 +14,17 @@ from engine.labels.candidates import (
     find_fragments,
     from_phrases,
 )
-from engine.labels.choosing import stems_of
-from engine.labels.keywords import Keywords, Shares, Usage
-from engine.labels.own_names import OwnNames
-from engine.labels.phrases import find_phrases
-from engine.labels.ranking import Choice, Setting, rank
-from engine.labels.sample import Node, children_of, draw
-from engine.labels.subjects import Subjects, catalogue
-from engine.labels.wording import Speller, Wording
-from engine.ontology.own import Ontology
-from engine.text.meanings import word_vectors
-from engine.text.terms import Terms
+from docgrove.engine.labels.choosing import stems_of
+from docgrove.engine.labels.keywords import Keywords, Shares, Usage
+from docgrove.engine.labels.own_names import OwnNames
+from docgrove.engine.labels.phrases import find_phrases
+from docgrove.engine.labels.ranking import Choice, Setting, rank
+from docgrove.engine.labels.sample import Node, children_of, draw
+from docgrove.engine.labels.subjects import Subjects, catalogue
+from docgrove.engine.labels.wording import Speller, Wording
+from docgrove.engine.ontology.own import Ontology
+from docgrove.engine.text.meanings import word_vectors
+from docgrove.engine.text.terms import Terms
 
 SHOWN_KEYWORDS = 8
 # The fitness that a keyword needs to be shown.

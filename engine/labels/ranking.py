@@ -6,13 +6,13 @@ from itertools import combinations
 
 import numpy as np
 
-from engine.labels.aptness import aptness
-from engine.labels.candidates import Candidate
-from engine.labels.grammar import joined
-from engine.labels.keywords import Keywords, Shares
-from engine.labels.phrases import MOST_WORDS
-from engine.labels.subjects import catalogue
-from engine.ontology.wordnet import wordnet
+from docgrove.engine.labels.aptness import aptness
+from docgrove.engine.labels.candidates import Candidate
+from docgrove.engine.labels.grammar import joined
+from docgrove.engine.labels.keywords import Keywords, Shares
+from docgrove.engine.labels.phrases import MOST_WORDS
+from docgrove.engine.labels.subjects import catalogue
+from docgrove.engine.ontology.wordnet import wordnet
 
 _MOST_CHOICES = 24
 _COVERAGE_POWER, _LEAST_COVERAGE = 0.5, 0.01

@@ -8,9 +8,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from engine.text.corpus import Corpus
-from engine.text.terms import Terms
-from engine.text.zones import Zone
+from docgrove.engine.text.corpus import Corpus
+from docgrove.engine.text.terms import Terms
+from docgrove.engine.text.zones import Zone
 
 # Shared out among the groups, each of which gets between these bounds.
 _ROWS = 6000

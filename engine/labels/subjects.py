@@ -10,16 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from engine.clustering.vectors import unit_rows
-from engine.labels.keywords import Shares
-from engine.labels.phrases import Phrases
-from engine.labels.sample import Sample
-from engine.labels.wording import lemma_of
-from engine.ontology.outline import read_outline
-from engine.ontology.own import Ontology, arrange
-from engine.text.languages import stemmer
-from engine.text.meanings import word_vectors
-from engine.text.terms import Terms
+from docgrove.engine.features.vectors import unit_rows
+from docgrove.engine.labels.keywords import Shares
+from docgrove.engine.labels.phrases import Phrases
+from docgrove.engine.labels.sample import Sample
+from docgrove.engine.labels.wording import lemma_of
+from docgrove.engine.ontology.outline import read_outline
+from docgrove.engine.ontology.own import Ontology, arrange
+from docgrove.engine.text.languages import stemmer
+from docgrove.engine.text.meanings import word_vectors
+from docgrove.engine.text.terms import Terms
 
 # A subject must be named in this share of a group, and so much more often than outside it.
 _LEAST_SHARE, _LEAST_LIFT = 0.015, 1.3
@@ -51,7 +51,7 @@ class Catalogue:
 
 @cache
 def catalogue() -> Catalogue:
-    outline = (files("resources") / "subjects.txt").read_text(encoding="utf-8")
+    outline = (files("docgrove.resources") / "subjects.txt").read_text(encoding="utf-8")
     ontology = arrange(read_outline(outline, markdown=False))
     names = [concept.name for concept in ontology.concepts]
     beneath = np.zeros((len(names), len(names)), dtype=np.bool_)

@@ -8,12 +8,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 
-from engine.labels.grammar import JOINER, joined
-from engine.labels.phrases import MOST_WORDS
-from engine.labels.ranking import Choice
-from engine.labels.subjects import catalogue
-from engine.ontology.senses import senses_as_spelt
-from engine.records import Label
+from docgrove.engine.labels.grammar import JOINER, joined
+from docgrove.engine.labels.phrases import MOST_WORDS
+from docgrove.engine.labels.ranking import Choice
+from docgrove.engine.labels.subjects import catalogue
+from docgrove.engine.ontology.senses import senses_as_spelt
+from docgrove.engine.records import Label
 
 # A name should speak for this much of a union.
 _ENOUGH = 0.8

@@ -7,15 +7,15 @@ from functools import cache
 
 import numpy as np
 
-from engine.labels.casing import recased, written
-from engine.labels.fitness import rate, rate_unspaced
-from engine.labels.grammar import LINKS, PREFIXES, SECOND_LINKS, WITH_ARTICLES
-from engine.labels.phrases import Phrases
-from engine.labels.sample import Sample
-from engine.ontology.wordnet import Kind, wordnet
-from engine.text.languages import UNSPACED, stop_words
-from engine.text.terms import Terms
-from engine.text.words import WORD, fold, is_unspaced
+from docgrove.engine.labels.casing import recased, written
+from docgrove.engine.labels.fitness import rate, rate_unspaced
+from docgrove.engine.labels.grammar import LINKS, PREFIXES, SECOND_LINKS, WITH_ARTICLES
+from docgrove.engine.labels.phrases import Phrases
+from docgrove.engine.labels.sample import Sample
+from docgrove.engine.ontology.wordnet import Kind, wordnet
+from docgrove.engine.text.languages import UNSPACED, stop_words
+from docgrove.engine.text.terms import Terms
+from docgrove.engine.text.words import WORD, fold, is_unspaced
 
 _RAREST_FORM = 0.05
 _MOST_FORMS = 4

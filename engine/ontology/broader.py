@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.ontology.wordnet import Kind, Links, wordnet
+from docgrove.engine.ontology.wordnet import Kind, Links, wordnet
 
 # Each step up counts for this much of the one before, until too little is left.
 _STEP, _FAINTEST = 0.8, 0.3

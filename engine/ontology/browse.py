@@ -7,11 +7,11 @@ from itertools import count
 import numpy as np
 from scipy.sparse import csr_array
 
-from engine.ontology.main_concepts import main_own_concepts, main_synsets
-from engine.ontology.own import Ontology
-from engine.ontology.senses import concept_path
-from engine.records import Group, Tree
-from engine.text.terms import Terms
+from docgrove.engine.ontology.main_concepts import main_own_concepts, main_synsets
+from docgrove.engine.ontology.own import Ontology
+from docgrove.engine.ontology.senses import concept_path
+from docgrove.engine.records import Group, Tree
+from docgrove.engine.text.terms import Terms
 
 # One of WordNet's concepts gets a folder if it holds this share of the documents.
 _LEAST_SHARE = 0.001

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array, diags_array, eye_array, vstack
 
-from engine.ontology.matrices import english_counts, links, present
-from engine.ontology.wordnet import wordnet
-from engine.text.terms import Terms
+from docgrove.engine.ontology.matrices import english_counts, links, present
+from docgrove.engine.ontology.wordnet import wordnet
+from docgrove.engine.text.terms import Terms
 
 _ROWS_AT_ONCE = 2_000
 

@@ -6,14 +6,14 @@ from dataclasses import replace
 import numpy as np
 from scipy.sparse import csr_array, hstack
 
-from engine.ontology.concepts import count_concepts
-from engine.ontology.mentions import count_mentions, with_broader
-from engine.ontology.own import Ontology
-from engine.ontology.similarity import spread_to_similar
-from engine.ontology.wordnet import wordnet
-from engine.records import Value
-from engine.settings import value
-from engine.text.terms import Terms
+from docgrove.engine.ontology.concepts import count_concepts
+from docgrove.engine.ontology.mentions import count_mentions, with_broader
+from docgrove.engine.ontology.own import Ontology
+from docgrove.engine.ontology.similarity import spread_to_similar
+from docgrove.engine.ontology.wordnet import wordnet
+from docgrove.engine.records import Value
+from docgrove.engine.settings import value
+from docgrove.engine.text.terms import Terms
 
 # Starts a concept's name among the terms. It sorts after every stem.
 _MARK = "\U0010ffff"

@@ -7,16 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, diags_array
 
-from engine.clustering.vectors import unit_rows
-from engine.ontology.broader import is_vague
-from engine.ontology.matrices import english_counts, highest_in_rows, present
-from engine.ontology.mentions import count_mentions, with_broader
-from engine.ontology.own import Ontology
-from engine.ontology.senses import choose_senses, noun_share, senses_as_spelt
-from engine.ontology.wordnet import Kind, wordnet
-from engine.text.meanings import word_vectors
-from engine.text.terms import Terms
-from engine.text.weights import unit_sparse_rows, weigh
+from docgrove.engine.features.vectors import unit_rows
+from docgrove.engine.ontology.broader import is_vague
+from docgrove.engine.ontology.matrices import english_counts, highest_in_rows, present
+from docgrove.engine.ontology.mentions import count_mentions, with_broader
+from docgrove.engine.ontology.own import Ontology
+from docgrove.engine.ontology.senses import choose_senses, noun_share, senses_as_spelt
+from docgrove.engine.ontology.wordnet import Kind, wordnet
+from docgrove.engine.text.meanings import word_vectors
+from docgrove.engine.text.terms import Terms
+from docgrove.engine.text.weights import unit_sparse_rows, weigh
 
 _LEAST_NOUN_SHARE = 0.6
 _CONTENDERS = 12

@@ -6,7 +6,7 @@ from itertools import chain
 import numpy as np
 from scipy.sparse import csr_array, diags_array
 
-from engine.text.terms import Terms
+from docgrove.engine.text.terms import Terms
 
 
 def links(rows: Sequence[Sequence[int]], width: int) -> csr_array:

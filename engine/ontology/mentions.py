@@ -6,14 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
-from engine.ontology.matrices import links
-from engine.ontology.own import Ontology
-from engine.text.corpus import Corpus
-from engine.text.footers import find_footers
-from engine.text.languages import stemmer
-from engine.text.terms import Terms
-from engine.text.words import WORD
-from engine.text.zones import Zone
+from docgrove.engine.ontology.matrices import links
+from docgrove.engine.ontology.own import Ontology
+from docgrove.engine.text.corpus import Corpus
+from docgrove.engine.text.footers import find_footers
+from docgrove.engine.text.languages import stemmer
+from docgrove.engine.text.terms import Terms
+from docgrove.engine.text.words import WORD
+from docgrove.engine.text.zones import Zone
 
 Indexes = NDArray[np.int64]
 

@@ -7,7 +7,7 @@ Money
 import re
 from collections.abc import Hashable
 
-from engine.text.words import WORD
+from docgrove.engine.text.words import WORD
 
 # What a file says of one concept: its names, the preferred one first, and the key of its parent.
 Listed = tuple[list[str], Hashable | None]

@@ -6,11 +6,11 @@ from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from engine.errors import DocgroveError
-from engine.ontology.outline import Listed, read_outline
-from engine.ontology.skos import read_skos, syntax_of
-from importers.characters import decode
-from importers.source import Unreadable
+from docgrove.engine.ontology.outline import Listed, read_outline
+from docgrove.engine.ontology.skos import read_skos, syntax_of
+from docgrove.engine.runtime.errors import DocgroveError
+from docgrove.importers.characters import decode
+from docgrove.importers.source import Unreadable
 
 LARGEST_FILE_MB = 100
 MOST_LEVELS = 100

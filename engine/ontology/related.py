@@ -1,8 +1,8 @@
 """Words that mean nearly the same as a word, for widening a search."""
 
-from engine.ontology.own import Ontology
-from engine.ontology.wordnet import wordnet
-from engine.text.words import fold
+from docgrove.engine.ontology.own import Ontology
+from docgrove.engine.ontology.wordnet import wordnet
+from docgrove.engine.text.words import fold
 
 MOST_WORDS = 20
 # By Wu-Palmer, a concept is this close to its neighbours only where both are quite specific.

@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.clustering.vectors import unit_rows
-from engine.ontology.wordnet import Kind, Part, wordnet
-from engine.text.meanings import word_vectors
+from docgrove.engine.features.vectors import unit_rows
+from docgrove.engine.ontology.wordnet import Kind, Part, wordnet
+from docgrove.engine.text.meanings import word_vectors
 
 _MOST_SENSES = 8
 _MOST_JARGON = 30

@@ -11,11 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, eye_array, vstack
 
-from engine.clustering.vectors import unit_rows
-from engine.ontology.matrices import english_counts, links, present
-from engine.ontology.wordnet import wordnet
-from engine.text.terms import Terms
-from engine.text.weights import unit_sparse_rows, weigh
+from docgrove.engine.features.vectors import unit_rows
+from docgrove.engine.ontology.matrices import english_counts, links, present
+from docgrove.engine.ontology.wordnet import wordnet
+from docgrove.engine.text.terms import Terms
+from docgrove.engine.text.weights import unit_sparse_rows, weigh
 
 # What a word counts for towards one that shares a synset with it.
 _SYNONYM = 0.7

@@ -6,8 +6,8 @@ from collections.abc import Hashable
 from io import BytesIO
 from typing import Any
 
-from engine.errors import DocgroveError
-from engine.ontology.outline import Listed
+from docgrove.engine.ontology.outline import Listed
+from docgrove.engine.runtime.errors import DocgroveError
 
 _XML = re.compile(r"\s*<(?:[?!]|[\w:-]+[\s>])")
 _TURTLE = re.compile(r"^(?:@prefix|@base|prefix\s+[\w-]*:\s*<|<\w+:\S+>\s)", re.I | re.M)

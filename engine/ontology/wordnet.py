@@ -214,5 +214,5 @@ def _starts(sizes: NDArray[Any]) -> NDArray[np.int64]:
 
 @cache
 def wordnet() -> WordNet:
-    with (files("resources") / "wordnet.npz").open("rb") as file, np.load(file) as table:
+    with (files("docgrove.resources") / "wordnet.npz").open("rb") as file, np.load(file) as table:
         return WordNet(table)

@@ -5,14 +5,14 @@ from collections.abc import Callable
 
 import numpy as np
 
-from engine.ontology.own import Ontology
-from engine.records import Results
-from engine.search.explaining import why_nothing
-from engine.search.index.snapshot import Snapshot
-from engine.search.parsing import parse, words_of
-from engine.search.scoring import MISS, Scorer
-from engine.search.spelling import respelled
-from engine.search.widening import Widener
+from docgrove.engine.ontology.own import Ontology
+from docgrove.engine.records import Results
+from docgrove.engine.search.explaining import why_nothing
+from docgrove.engine.search.index.snapshot import Snapshot
+from docgrove.engine.search.parsing import parse, words_of
+from docgrove.engine.search.scoring import MISS, Scorer
+from docgrove.engine.search.spelling import respelled
+from docgrove.engine.search.widening import Widener
 
 # With fewer hits than this, a query is widened: in a small library, and in a large one.
 _FEW_HITS = 3, 5

@@ -3,7 +3,7 @@
 import re
 from datetime import date, timedelta
 
-from engine.search.query import Dated
+from docgrove.engine.search.query import Dated
 
 _FIRST, _LAST = 1, 99991231
 _PERIOD = re.compile(r"(\d{4})(?:[-/.]?(\d\d?)(?:[-/.]?(\d\d?))?)?", re.ASCII)

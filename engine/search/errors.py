@@ -1,6 +1,6 @@
 """What can go wrong with a search."""
 
-from engine.errors import DocgroveError
+from docgrove.engine.runtime.errors import DocgroveError
 
 
 class IndexUnusable(DocgroveError):

@@ -2,10 +2,10 @@
 
 import re
 
-from engine.search.index.fields import Field
-from engine.search.query import AllOf, Dated, Node, Not, Phrase
-from engine.search.scoring import Scorer
-from engine.text.words import is_unspaced
+from docgrove.engine.search.index.fields import Field
+from docgrove.engine.search.query import AllOf, Dated, Node, Not, Phrase
+from docgrove.engine.search.scoring import Scorer
+from docgrove.engine.text.words import is_unspaced
 
 _LIKE_A_FIELD = re.compile(r"(?<![^\s(-])(has|is|in|label|tag|size|path|folder):\w", re.IGNORECASE)
 _LACKING: dict[tuple[Field, ...], str] = {

@@ -6,19 +6,19 @@ import threading
 from collections.abc import Callable, Collection
 from contextlib import suppress
 
-from engine.ontology.own import Ontology
-from engine.records import Results
-from engine.search.answering import answer
-from engine.search.errors import IndexUnusable
-from engine.search.index.manifest import (
+from docgrove.engine.ontology.own import Ontology
+from docgrove.engine.records import Results
+from docgrove.engine.search.answering import answer
+from docgrove.engine.search.errors import IndexUnusable
+from docgrove.engine.search.index.manifest import (
     Manifest,
     discard_manifest,
     index_folder,
     read_manifest,
 )
-from engine.search.index.snapshot import Catalogue, Snapshot
-from engine.search.scoring import Groups, Scorer
-from engine.store.store import Store
+from docgrove.engine.search.index.snapshot import Catalogue, Snapshot
+from docgrove.engine.search.scoring import Groups, Scorer
+from docgrove.engine.store.store import Store
 
 # Mapping the files afresh is a good part of a search, but Windows cannot delete a mapped file.
 _MAY_STAY_MAPPED = os.name != "nt"

@@ -7,9 +7,9 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from engine.records import Span
-from engine.search.query import Phrase
-from engine.text.words import WORD, fold
+from docgrove.engine.records import Span
+from docgrove.engine.search.query import Phrase
+from docgrove.engine.text.words import WORD, fold
 
 _LETTER_OR_DIGIT = "[a-z0-9]"
 

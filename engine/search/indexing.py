@@ -12,14 +12,14 @@ from pathlib import Path
 
 import numpy as np
 
-from engine.search.index.inverting import INDEXED_ZONES
-from engine.search.index.layout import NARROW_LIMIT
-from engine.search.index.manifest import Manifest, SegmentFile, index_folder, read_manifest
-from engine.search.index.runs import Ints
-from engine.search.index.segment import read_column
-from engine.store import folder as folders
-from engine.store.corpora import load_corpus
-from engine.store.store import Store
+from docgrove.engine.search.index.inverting import INDEXED_ZONES
+from docgrove.engine.search.index.layout import NARROW_LIMIT
+from docgrove.engine.search.index.manifest import Manifest, SegmentFile, index_folder, read_manifest
+from docgrove.engine.search.index.runs import Ints
+from docgrove.engine.search.index.segment import read_column
+from docgrove.engine.store import folder as folders
+from docgrove.engine.store.corpora import load_corpus
+from docgrove.engine.store.store import Store
 
 # Bounds the memory that writing takes.
 SEGMENT_TOKENS = 4_000_000
@@ -133,7 +133,7 @@ class _Index:
 
     def add(self, store: Store, ids: Sequence[int]) -> None:
         # Whoosh is slow to import, and a search that only checks the index does without it.
-        from engine.search.index.writing import write_segment
+        from docgrove.engine.search.index.writing import write_segment
 
         corpus = load_corpus(store, ids, INDEXED_ZONES)
         self._segments = [
@@ -145,7 +145,7 @@ class _Index:
             self._segments.append(_Held(file, corpus.ids))
 
     def commit(self, state: tuple[int, ...]) -> None:
-        from engine.search.index.writing import write_contents
+        from docgrove.engine.search.index.writing import write_contents
 
         self._segments = [held for held in self._segments if len(held.file.deleted) < len(held.ids)]
         files = tuple(held.file for held in self._segments)

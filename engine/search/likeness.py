@@ -6,13 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from engine.clustering.vectors import Vectors, membership, unit_rows
-from engine.search.index.runs import Ints
-from engine.text.meanings import word_vectors
-from engine.text.terms import STOP, Terms
-from engine.text.weights import term_rarity, unit_sparse_rows, weigh
-from engine.text.words import fold
-from engine.text.zones import BREAK
+from docgrove.engine.features.vectors import Vectors, membership, unit_rows
+from docgrove.engine.search.index.runs import Ints
+from docgrove.engine.text.meanings import word_vectors
+from docgrove.engine.text.terms import STOP, Terms
+from docgrove.engine.text.weights import term_rarity, unit_sparse_rows, weigh
+from docgrove.engine.text.words import fold
+from docgrove.engine.text.zones import BREAK
 
 # The words right beside a hit count this much in a snippet of up to so many terms, and less in
 # a longer passage, which has more else to go by.

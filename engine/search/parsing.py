@@ -7,9 +7,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
-from engine.search.dates import DATE_FIELDS, read_dates
-from engine.search.index.fields import Field
-from engine.search.query import (
+from docgrove.engine.search.dates import DATE_FIELDS, read_dates
+from docgrove.engine.search.index.fields import Field
+from docgrove.engine.search.query import (
     EVERYWHERE,
     NOTHING,
     AllOf,
@@ -20,7 +20,7 @@ from engine.search.query import (
     Phrase,
     sought,
 )
-from engine.text.words import WORD, fold
+from docgrove.engine.text.words import WORD, fold
 
 LONGEST_QUERY = 5000
 _DEEPEST = 30

@@ -6,11 +6,11 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.search.index.runs import spread, starts_of
-from engine.search.query import Phrase
-from engine.text.corpus import Corpus
-from engine.text.words import fold
-from engine.text.zones import BREAK, Zone
+from docgrove.engine.search.index.runs import spread, starts_of
+from docgrove.engine.search.query import Phrase
+from docgrove.engine.text.corpus import Corpus
+from docgrove.engine.text.words import fold
+from docgrove.engine.text.zones import BREAK, Zone
 
 # In tokens: how far a passage reaches each way, and the most that a document gives in all.
 _REACH = 80

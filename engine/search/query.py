@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
-from engine.search.index.fields import Field
+from docgrove.engine.search.index.fields import Field
 
 # Where a word is looked for unless the query says.
 EVERYWHERE = (Field.AUTHORS, Field.BODY, Field.NAME, Field.RECIPIENTS, Field.TITLE)

@@ -6,10 +6,10 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.search.index.fields import Field
-from engine.search.index.runs import Ints
-from engine.search.index.snapshot import Snapshot
-from engine.search.query import AllOf, AnyOf, Dated, InGroup, Node, Not, Phrase
+from docgrove.engine.search.index.fields import Field
+from docgrove.engine.search.index.runs import Ints
+from docgrove.engine.search.index.snapshot import Snapshot
+from docgrove.engine.search.query import AllOf, AnyOf, Dated, InGroup, Node, Not, Phrase
 
 # One for each row of the index. A miss is minus infinity, so that it survives any sum.
 Scores = NDArray[np.float64]

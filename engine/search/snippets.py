@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice
 
-from engine.records import Snippet, Span
-from engine.search.hits import Searchable
-from engine.search.parsing import phrases_to_mark
-from engine.search.query import Phrase
+from docgrove.engine.records import Snippet, Span
+from docgrove.engine.search.hits import Searchable
+from docgrove.engine.search.parsing import phrases_to_mark
+from docgrove.engine.search.query import Phrase
 
 MOST_MARKS = 10_000
 _LENGTH = 220

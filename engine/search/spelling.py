@@ -5,13 +5,13 @@ import unicodedata
 
 import numpy as np
 
-from engine.ontology.wordnet import wordnet
-from engine.search.index.runs import Ints
-from engine.search.index.segment import Segment
-from engine.search.index.snapshot import Snapshot
-from engine.search.parsing import words_of
-from engine.search.query import EVERYWHERE, Node, sought
-from engine.text.words import WORD
+from docgrove.engine.ontology.wordnet import wordnet
+from docgrove.engine.search.index.runs import Ints
+from docgrove.engine.search.index.segment import Segment
+from docgrove.engine.search.index.snapshot import Snapshot
+from docgrove.engine.search.parsing import words_of
+from docgrove.engine.search.query import EVERYWHERE, Node, sought
+from docgrove.engine.text.words import WORD
 
 _SHORTEST = 3
 # A shorter word that the library has is more likely an abbreviation than a slip.

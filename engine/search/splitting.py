@@ -5,9 +5,9 @@ from numpy.typing import NDArray
 from scipy.cluster.hierarchy import cut_tree, fcluster, linkage
 from scipy.spatial.distance import squareform
 
-from engine.clustering.vectors import membership, renumber
-from engine.search.index.runs import Ints
-from engine.search.likeness import Traits, likeness
+from docgrove.engine.features.vectors import membership, renumber
+from docgrove.engine.search.index.runs import Ints
+from docgrove.engine.search.likeness import Traits, likeness
 
 UNSORTED = -1
 # Linkage is quadratic. Beyond so many, the rest join the topic that they are most like.

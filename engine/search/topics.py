@@ -4,18 +4,18 @@ from collections.abc import Collection, Sequence
 
 import numpy as np
 
-from engine.labels.naming import Node, name_groups
-from engine.ontology.own import Ontology
-from engine.records import Group, Label, Tree
-from engine.search.index.runs import Ints
-from engine.search.likeness import Traits, traits_of
-from engine.search.parsing import phrases_to_mark
-from engine.search.passages import find_hits, passages
-from engine.search.splitting import split
-from engine.store.corpora import load_corpus
-from engine.store.store import Store
-from engine.text.corpus import Corpus
-from engine.text.terms import count_terms
+from docgrove.engine.labels.naming import Node, name_groups
+from docgrove.engine.ontology.own import Ontology
+from docgrove.engine.records import Group, Label, Tree
+from docgrove.engine.search.index.runs import Ints
+from docgrove.engine.search.likeness import Traits, traits_of
+from docgrove.engine.search.parsing import phrases_to_mark
+from docgrove.engine.search.passages import find_hits, passages
+from docgrove.engine.search.splitting import split
+from docgrove.engine.store.corpora import load_corpus
+from docgrove.engine.store.store import Store
+from docgrove.engine.text.corpus import Corpus
+from docgrove.engine.text.terms import count_terms
 
 MOST_TOPICS = 15
 # A topic with more documents than this gets subtopics at once. Others can be split on request.

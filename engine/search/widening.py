@@ -6,17 +6,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from engine.ontology.own import Ontology
-from engine.ontology.related import related_words
-from engine.ontology.wordnet import Part, wordnet
-from engine.search.index.fields import Field
-from engine.search.index.runs import Ints
-from engine.search.index.segment import Segment
-from engine.search.index.snapshot import Snapshot
-from engine.search.parsing import words_of
-from engine.search.query import AnyOf, Node, Phrase, rewritten, sought
-from engine.search.scoring import Scorer
-from engine.search.spelling import is_english
+from docgrove.engine.ontology.own import Ontology
+from docgrove.engine.ontology.related import related_words
+from docgrove.engine.ontology.wordnet import Part, wordnet
+from docgrove.engine.search.index.fields import Field
+from docgrove.engine.search.index.runs import Ints
+from docgrove.engine.search.index.segment import Segment
+from docgrove.engine.search.index.snapshot import Snapshot
+from docgrove.engine.search.parsing import words_of
+from docgrove.engine.search.query import AnyOf, Node, Phrase, rewritten, sought
+from docgrove.engine.search.scoring import Scorer
+from docgrove.engine.search.spelling import is_english
 
 # A longer query is a pasted passage, not a choice of words.
 _LONGEST_WIDENED = 6
@@ -176,7 +176,7 @@ def _closest(name: str, others: Sequence[str], least: float) -> list[str]:
     if not others:
         return []
     # Slow to load, and most searches do without.
-    from engine.text.meanings import word_vectors
+    from docgrove.engine.text.meanings import word_vectors
 
     vectors = word_vectors([name, *others])
     lengths = np.linalg.norm(vectors, axis=1)

@@ -4,10 +4,10 @@ from collections.abc import Collection, Mapping, Sequence
 from operator import itemgetter
 from typing import NamedTuple
 
-from engine.store.columns import UNPLACED
-from engine.store.database import IN_LIST, Database, id_list
-from engine.store.pairing import pair_up
-from engine.store.settings import Settings
+from docgrove.engine.store.columns import UNPLACED
+from docgrove.engine.store.database import IN_LIST, Database, id_list
+from docgrove.engine.store.pairing import pair_up
+from docgrove.engine.store.settings import Settings
 
 
 class Row(NamedTuple):

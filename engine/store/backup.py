@@ -9,10 +9,10 @@ from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from engine.errors import DocgroveError, LibraryDamaged
-from engine.store import folder as folders
-from engine.store import format as formats
-from engine.store.database import Database
+from docgrove.engine.runtime.errors import DocgroveError, LibraryDamaged
+from docgrove.engine.store import folder as folders
+from docgrove.engine.store import format as formats
+from docgrove.engine.store.database import Database
 
 _EDITS, _PLACES = "edits.backup", "places.backup"
 _WHOLE_TABLES = ("settings", "sources", "forgotten", "edits", "departed", "topics")

@@ -6,11 +6,11 @@ from sys import intern
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.store.database import IN_LIST, Database, id_list
-from engine.store.store import Store
-from engine.store.words import TOKEN, spellings
-from engine.text.corpus import Corpus, Details, unpack
-from engine.text.zones import BREAK, GROUPING_ZONES, Zone
+from docgrove.engine.store.database import IN_LIST, Database, id_list
+from docgrove.engine.store.store import Store
+from docgrove.engine.store.words import TOKEN, spellings
+from docgrove.engine.text.corpus import Corpus, Details, unpack
+from docgrove.engine.text.zones import BREAK, GROUPING_ZONES, Zone
 
 _TOKENS_AT_ONCE = 250_000
 

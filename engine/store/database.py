@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from engine.errors import DocgroveError, LibraryDamaged
+from docgrove.engine.runtime.errors import DocgroveError, LibraryDamaged
 
 # Follows a column in a WHERE clause, and takes `id_list(...)` as its parameter.
 IN_LIST = "IN (SELECT value FROM json_each(?))"

@@ -6,8 +6,8 @@ Nothing of their text is kept: only where they were, and hashes.
 from collections.abc import Collection
 from typing import NamedTuple
 
-from engine.store.columns import AT_OR_UNDER, UNPLACED, subtree
-from engine.store.database import IN_LIST, Database, id_list
+from docgrove.engine.store.columns import AT_OR_UNDER, UNPLACED, subtree
+from docgrove.engine.store.database import IN_LIST, Database, id_list
 
 _TRAITS = (
     "SELECT documents.id, path, part, digest, message_id, sketch "

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterable
 
-from engine.errors import DocgroveError
-from engine.records import Entry, Relatives
-from engine.store.columns import AT_OR_UNDER, decode_path, split_list, subtree
-from engine.store.database import IN_LIST, Database, id_list
+from docgrove.engine.records import Entry, Relatives
+from docgrove.engine.runtime.errors import DocgroveError
+from docgrove.engine.store.columns import AT_OR_UNDER, decode_path, split_list, subtree
+from docgrove.engine.store.database import IN_LIST, Database, id_list
 
 _LARGEST_ID = 2**63 - 1
 

@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict, dataclass
 
-from engine.store.database import Database
+from docgrove.engine.store.database import Database
 
 
 @dataclass(frozen=True, slots=True)

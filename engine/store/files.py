@@ -3,10 +3,10 @@
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
-from engine.records import Skipped
-from engine.store.columns import AT_OR_UNDER, decode_path, encode_path, subtree
-from engine.store.database import IN_LIST, Database, id_list
-from importers.document import Piece, Skip
+from docgrove.engine.records import Skipped
+from docgrove.engine.store.columns import AT_OR_UNDER, decode_path, encode_path, subtree
+from docgrove.engine.store.database import IN_LIST, Database, id_list
+from docgrove.importers.document import Piece, Skip
 
 
 class KnownFile(NamedTuple):

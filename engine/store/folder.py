@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from engine.errors import DocgroveError
-from engine.progress import Progress, Step
+from docgrove.engine.runtime.errors import DocgroveError
+from docgrove.engine.runtime.progress import Progress, Step
 
 DATABASE = "library.sqlite"
 INDEX, VECTORS = "index", "vectors"

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from engine.errors import DocgroveError
-from engine.store.database import Database
+from docgrove.engine.runtime.errors import DocgroveError
+from docgrove.engine.store.database import Database
 
 # MIGRATIONS[i] is the SQL that takes format i + 1 to format i + 2. `schema.sql` is the newest.
 MIGRATIONS: Sequence[str] = ()

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal, NamedTuple
 
-from engine.store.database import IN_LIST, Database, id_list
+from docgrove.engine.store.database import IN_LIST, Database, id_list
 
 
 class Headers(NamedTuple):

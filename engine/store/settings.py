@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-from engine.store.database import Database
+from docgrove.engine.store.database import Database
 
 
 class Settings:

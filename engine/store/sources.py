@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from engine.records import Source
-from engine.store.columns import (
+from docgrove.engine.records import Source
+from docgrove.engine.store.columns import (
     AT_OR_UNDER,
     decode_path,
     encode_path,
@@ -12,7 +12,7 @@ from engine.store.columns import (
     split_list,
     subtree,
 )
-from engine.store.database import Database
+from docgrove.engine.store.database import Database
 
 
 @dataclass(frozen=True, slots=True)

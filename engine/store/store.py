@@ -4,17 +4,17 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Self
 
-from engine.errors import DocgroveError, LibraryDamaged
-from engine.store import backup
-from engine.store import folder as folders
-from engine.store import format as formats
-from engine.store.database import Database
-from engine.store.documents import Documents
-from engine.store.edits import Edits
-from engine.store.files import Files
-from engine.store.settings import Settings
-from engine.store.sources import Sources
-from engine.store.topics import Topics
+from docgrove.engine.runtime.errors import DocgroveError, LibraryDamaged
+from docgrove.engine.store import backup
+from docgrove.engine.store import folder as folders
+from docgrove.engine.store import format as formats
+from docgrove.engine.store.database import Database
+from docgrove.engine.store.documents import Documents
+from docgrove.engine.store.edits import Edits
+from docgrove.engine.store.files import Files
+from docgrove.engine.store.settings import Settings
+from docgrove.engine.store.sources import Sources
+from docgrove.engine.store.topics import Topics
 
 
 class Store:

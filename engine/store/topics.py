@@ -4,10 +4,10 @@ import json
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from engine.records import Label
-from engine.store.columns import UNPLACED, join_list, split_list
-from engine.store.database import IN_LIST, Database, id_list
-from engine.store.settings import Settings
+from docgrove.engine.records import Label
+from docgrove.engine.store.columns import UNPLACED, join_list, split_list
+from docgrove.engine.store.database import IN_LIST, Database, id_list
+from docgrove.engine.store.settings import Settings
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,8 +7,8 @@ from itertools import repeat
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.store.database import IN_LIST, Database, id_list
-from engine.text.zones import BREAK, WORD_MASK
+from docgrove.engine.store.database import IN_LIST, Database, id_list
+from docgrove.engine.text.zones import BREAK, WORD_MASK
 
 TOKEN = np.dtype("<u4")
 _MOST_REMEMBERED = 500_000

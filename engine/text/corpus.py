@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.text.zones import WORD_MASK, ZONE_SHIFT
+from docgrove.engine.text.zones import WORD_MASK, ZONE_SHIFT
 
 
 @dataclass(frozen=True, slots=True)

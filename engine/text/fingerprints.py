@@ -7,9 +7,9 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.text.corpus import unpack
-from engine.text.tokens import Tokens
-from engine.text.zones import BREAK, Zone
+from docgrove.engine.text.corpus import unpack
+from docgrove.engine.text.tokens import Tokens
+from docgrove.engine.text.zones import BREAK, Zone
 
 HASH = np.dtype("<u8")
 SKETCH_SIZE = 64

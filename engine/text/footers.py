@@ -8,9 +8,9 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.text.blocks import blocks
-from engine.text.corpus import Corpus
-from engine.text.zones import BREAK, Zone
+from docgrove.engine.text.blocks import blocks
+from docgrove.engine.text.corpus import Corpus
+from docgrove.engine.text.zones import BREAK, Zone
 
 # A passage is the shortest run of whole clauses with this many words. Shorter ones recur by chance.
 _PASSAGE_WORDS = 8

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from engine.text.corpus import Corpus, Details
-from engine.text.words import WORD
-from engine.text.zones import Zone
+from docgrove.engine.text.corpus import Corpus, Details
+from docgrove.engine.text.words import WORD
+from docgrove.engine.text.zones import Zone
 
 
 def keyword_corpus(keywords: Sequence[str]) -> Corpus:

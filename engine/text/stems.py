@@ -7,11 +7,11 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.text.blocks import blocks
-from engine.text.corpus import Corpus
-from engine.text.languages import is_particle, stemmer, stop_words
-from engine.text.words import fold, is_unspaced
-from engine.text.zones import BREAK
+from docgrove.engine.text.blocks import blocks
+from docgrove.engine.text.corpus import Corpus
+from docgrove.engine.text.languages import is_particle, stemmer, stop_words
+from docgrove.engine.text.words import fold, is_unspaced
+from docgrove.engine.text.zones import BREAK
 
 STOP = -1
 DROPPED = -2
@@ -108,6 +108,6 @@ def _stemmer(stemming: str, language: str) -> Callable[[str], str]:
 
         porter = PorterStemmer()
         return lambda word: porter.stem(fold(word))
-    from engine.ontology.wordnet import wordnet
+    from docgrove.engine.ontology.wordnet import wordnet
 
     return lambda word: wordnet().lemma(fold(word))

@@ -10,9 +10,9 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.text.words import WORD
-from engine.text.zones import BREAK, WORD_MASK, ZONE_SHIFT, Zone
-from importers.document import Document
+from docgrove.engine.text.words import WORD
+from docgrove.engine.text.zones import BREAK, WORD_MASK, ZONE_SHIFT, Zone
+from docgrove.importers.document import Document
 
 # Raise it when the same text would give other tokens: `sync` then reads everything again.
 VERSION = 1

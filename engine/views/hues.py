@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from engine.records import Group
+from docgrove.engine.records import Group
 
 
 def hues_of(groups: Iterable[Group]) -> dict[int, int]:

@@ -10,10 +10,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.clustering.vectors import principal_axes, unit_rows
-from engine.grouping.space import Space
-from engine.records import Group, Tree
-from engine.views.records import MapPoints
+from docgrove.engine.features.space import Space
+from docgrove.engine.features.vectors import principal_axes, unit_rows
+from docgrove.engine.records import Group, Tree
+from docgrove.engine.views.records import MapPoints
 
 Vectors = NDArray[np.floating]
 # Places are complex numbers, in units that give each document an area of about π.

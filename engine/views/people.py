@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from itertools import zip_longest
 
-from engine.views.names import Spelling, monge_elkan, parse, shared_run
+from docgrove.engine.views.names import Spelling, monge_elkan, parse, shared_run
 
 Pair = tuple[Spelling, Spelling]
 

@@ -5,12 +5,12 @@ from datetime import date
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.records import Group, Tree
-from engine.store import listing as queries
-from engine.store.store import Store
-from engine.views.hues import hues_of
-from engine.views.records import Activity, Timeline
-from engine.views.warping import rhythms
+from docgrove.engine.records import Group, Tree
+from docgrove.engine.store import listing as queries
+from docgrove.engine.store.store import Store
+from docgrove.engine.views.hues import hues_of
+from docgrove.engine.views.records import Activity, Timeline
+from docgrove.engine.views.warping import rhythms
 
 Numbers = NDArray[np.int64]
 

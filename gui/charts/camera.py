@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from PySide6.QtCore import QPointF, QRectF
 
-from gui.charts.scene import Places
+from docgrove.gui.charts.scene import Places
 
 
 @dataclass(frozen=True, slots=True)

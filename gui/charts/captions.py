@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF, QSizeF
 
-from gui.charts.camera import Camera
-from gui.charts.scene import Region, Scene
+from docgrove.gui.charts.camera import Camera
+from docgrove.gui.charts.scene import Region, Scene
 
 _MOST_TRIED = 90
 # The radius in pixels from which a group has room for the names of its subgroups.

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 from PySide6.QtCore import QPointF, QSize, Qt
 from PySide6.QtGui import QImage, QPainter, QPolygonF
 
-from gui.charts.scene import Places
+from docgrove.gui.charts.scene import Places
 
 # The pixels that one layer of dots may take, which keeps a frame quick.
 _MOST_PIXELS = 1_500_000

@@ -6,16 +6,16 @@ from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen, QPolygonF, QWheelEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
-from engine.records import Tree
-from engine.views.hues import hues_of
-from engine.views.records import MapPoints
-from gui.charts.camera import Camera, as_place
-from gui.charts.captions import Caption, place_captions
-from gui.charts.chart import ARROWS, CENTRE, ENTER_KEYS, MARGIN, Chart
-from gui.charts.colours import group_colour, mixed, shade
-from gui.charts.dots import Canvas, enclosed
-from gui.charts.scene import Scene
-from gui.wording import counted
+from docgrove.engine.records import Tree
+from docgrove.engine.views.hues import hues_of
+from docgrove.engine.views.records import MapPoints
+from docgrove.gui.charts.camera import Camera, as_place
+from docgrove.gui.charts.captions import Caption, place_captions
+from docgrove.gui.charts.chart import ARROWS, CENTRE, ENTER_KEYS, MARGIN, Chart
+from docgrove.gui.charts.colours import group_colour, mixed, shade
+from docgrove.gui.charts.dots import Canvas, enclosed
+from docgrove.gui.charts.scene import Scene
+from docgrove.gui.wording import counted
 
 _ZOOM_KEYS: dict[int, float] = {
     Qt.Key.Key_Plus: 1.5,

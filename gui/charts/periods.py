@@ -4,7 +4,7 @@ from datetime import date, timedelta
 
 from PySide6.QtCore import QDate, QLocale
 
-from engine.views.records import Timeline
+from docgrove.engine.views.records import Timeline
 
 
 def period_name(timeline: Timeline, index: int) -> str:

@@ -8,9 +8,9 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.records import Group, Tree
-from engine.views.records import MapPoints
-from gui.charts.trails import trail_to
+from docgrove.engine.records import Group, Tree
+from docgrove.engine.views.records import MapPoints
+from docgrove.gui.charts.trails import trail_to
 
 # Complex numbers, with x as the real part.
 Places = NDArray[np.complex64]

@@ -7,11 +7,11 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QScrollBar, QWidget
 
-from engine.views.records import Activity, Timeline
-from gui.charts.chart import ARROWS, ENTER_KEYS, MARGIN, RIGHT, Chart
-from gui.charts.colours import group_colour, mixed
-from gui.charts.periods import days_covered, period_name, ticks
-from gui.wording import counted
+from docgrove.engine.views.records import Activity, Timeline
+from docgrove.gui.charts.chart import ARROWS, ENTER_KEYS, MARGIN, RIGHT, Chart
+from docgrove.gui.charts.colours import group_colour, mixed
+from docgrove.gui.charts.periods import days_covered, period_name, ticks
+from docgrove.gui.wording import counted
 
 _TALLEST_ROW = 72
 _WIDEST_NAMES = 230

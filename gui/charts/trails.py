@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from engine.records import Group
+from docgrove.engine.records import Group
 
 
 def trail_to(groups: Iterable[Group], wanted: int | None) -> list[Group]:

@@ -6,13 +6,13 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
-from engine.records import Group, Tree
-from engine.views.hues import hues_of
-from gui.charts.chart import ARROWS, CENTRE, ENTER_KEYS, MARGIN, RIGHT, Chart
-from gui.charts.colours import group_colour, mixed
-from gui.charts.tiling import squarified
-from gui.charts.trails import trail_to
-from gui.wording import counted
+from docgrove.engine.records import Group, Tree
+from docgrove.engine.views.hues import hues_of
+from docgrove.gui.charts.chart import ARROWS, CENTRE, ENTER_KEYS, MARGIN, RIGHT, Chart
+from docgrove.gui.charts.colours import group_colour, mixed
+from docgrove.gui.charts.tiling import squarified
+from docgrove.gui.charts.trails import trail_to
+from docgrove.gui.wording import counted
 
 # The id of a tile that is no group: the unsorted documents, or those directly in a group.
 _LOOSE = -(2**31)

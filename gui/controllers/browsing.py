@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, Signal
 
-from engine.library import Library
-from engine.records import Group, Status, Tree
-from gui.operations import Operations
-from gui.scope import TOP_RESULTS, Lens, Outline, Place, Scope, Search, Shelf
-from gui.trees import grafted
+from docgrove.engine.library.library import Library
+from docgrove.engine.records import Group, Status, Tree
+from docgrove.gui.operations import Operations
+from docgrove.gui.scope import TOP_RESULTS, Lens, Outline, Place, Scope, Search, Shelf
+from docgrove.gui.trees import grafted
 
 
 @dataclass(frozen=True)

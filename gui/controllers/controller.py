@@ -3,9 +3,9 @@
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
-from gui.controllers.browsing import Browser
-from gui.operations import Operations
-from gui.panes.status_bar import StatusBar
+from docgrove.gui.controllers.browsing import Browser
+from docgrove.gui.operations import Operations
+from docgrove.gui.panes.status_bar import StatusBar
 
 
 class Controller(QObject):

@@ -3,18 +3,18 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from engine.library import Library
-from engine.progress import Progress
-from engine.records import Group, Recipe, Tree
-from gui.controllers.controller import Controller
-from gui.dialogs.choosing import Chooser, NameDialog
-from gui.dialogs.files import choose_file
-from gui.dialogs.regroup import RegroupDialog
-from gui.dialogs.review import ReviewDialog
-from gui.dialogs.sorting import SortDialog
-from gui.dialogs.teach import Lesson, TeachDialog
-from gui.scope import Shelf
-from gui.wording import counted, quoted
+from docgrove.engine.library.library import Library
+from docgrove.engine.records import Group, Recipe, Tree
+from docgrove.engine.runtime.progress import Progress
+from docgrove.gui.controllers.controller import Controller
+from docgrove.gui.dialogs.choosing import Chooser, NameDialog
+from docgrove.gui.dialogs.files import choose_file
+from docgrove.gui.dialogs.regroup import RegroupDialog
+from docgrove.gui.dialogs.review import ReviewDialog
+from docgrove.gui.dialogs.sorting import SortDialog
+from docgrove.gui.dialogs.teach import Lesson, TeachDialog
+from docgrove.gui.scope import Shelf
+from docgrove.gui.wording import counted, quoted
 
 _ONTOLOGY_FILES = (
     "Ontologies (*.ttl *.rdf *.xml *.owl *.nt *.n3 *.jsonld *.txt *.md);;All files (*)"

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from engine.errors import DocgroveError
-from engine.export.records import Exported
-from gui import opening
-from gui.controllers.controller import Controller
-from gui.dialogs.export import ExportDialog, Order
-from gui.dialogs.files import choose_new_file
-from gui.wording import counted, location
+from docgrove.engine.export.records import Exported
+from docgrove.engine.runtime.errors import DocgroveError
+from docgrove.gui import opening
+from docgrove.gui.controllers.controller import Controller
+from docgrove.gui.dialogs.export import ExportDialog, Order
+from docgrove.gui.dialogs.files import choose_new_file
+from docgrove.gui.wording import counted, location
 
 
 class Sharing(Controller):

@@ -5,17 +5,17 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
-from engine.library import Library
-from engine.progress import Progress
-from engine.records import Change, Source
-from gui.controllers.browsing import Browser
-from gui.controllers.controller import Controller
-from gui.dialogs.frame import confirm
-from gui.dialogs.sources import SourcesDialog
-from gui.operations import Operations
-from gui.panes.status_bar import StatusBar
-from gui.scope import Shelf
-from gui.wording import counted, quoted, summary
+from docgrove.engine.library.library import Library
+from docgrove.engine.records import Change, Source
+from docgrove.engine.runtime.progress import Progress
+from docgrove.gui.controllers.browsing import Browser
+from docgrove.gui.controllers.controller import Controller
+from docgrove.gui.dialogs.frame import confirm
+from docgrove.gui.dialogs.sources import SourcesDialog
+from docgrove.gui.operations import Operations
+from docgrove.gui.panes.status_bar import StatusBar
+from docgrove.gui.scope import Shelf
+from docgrove.gui.wording import counted, quoted, summary
 
 _FILES_STAY = "The files themselves stay where they are. This cannot be undone."
 

@@ -7,9 +7,9 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from gui.building import named
-from gui.dialogs.frame import Dialog
-from gui.table import Table
+from docgrove.gui.building import named
+from docgrove.gui.dialogs.frame import Dialog
+from docgrove.gui.table import Table
 
 
 class NameDialog(Dialog):

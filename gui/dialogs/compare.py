@@ -6,15 +6,15 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QListWidget, QListWidgetItem, QWidget
 
-from engine.grouping.scorecard import Scores
-from engine.progress import Progress
-from engine.records import Recipe
-from engine.settings import METHODS
-from gui.building import column, label, named, row
-from gui.dialogs.files import FolderField
-from gui.dialogs.frame import Dialog, form
-from gui.operations import Operations
-from gui.table import Table
+from docgrove.engine.records import Recipe
+from docgrove.engine.runtime.progress import Progress
+from docgrove.engine.settings import METHODS
+from docgrove.engine.tree.scorecard import Scores
+from docgrove.gui.building import column, label, named, row
+from docgrove.gui.dialogs.files import FolderField
+from docgrove.gui.dialogs.frame import Dialog, form
+from docgrove.gui.operations import Operations
+from docgrove.gui.table import Table
 
 _CAPTIONS = {method.name: method.caption for method in METHODS}
 _TICKED_AT_FIRST = ("auto", "kmeans", "bisecting")

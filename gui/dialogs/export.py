@@ -7,17 +7,17 @@ from pathlib import Path
 from PySide6.QtCore import QStandardPaths, QTimer
 from PySide6.QtWidgets import QWidget
 
-from engine.export.records import Exported
-from engine.library import Library
-from engine.progress import Progress
-from engine.records import Tree
-from gui.building import label
-from gui.dialogs.files import FolderField
-from gui.dialogs.frame import Dialog, choice, form
-from gui.operations import Operations
-from gui.scope import TOP_RESULTS, Lens, Scope
-from gui.table import Table
-from gui.wording import counted, location, quoted
+from docgrove.engine.export.records import Exported
+from docgrove.engine.library.library import Library
+from docgrove.engine.records import Tree
+from docgrove.engine.runtime.progress import Progress
+from docgrove.gui.building import label
+from docgrove.gui.dialogs.files import FolderField
+from docgrove.gui.dialogs.frame import Dialog, choice, form
+from docgrove.gui.operations import Operations
+from docgrove.gui.scope import TOP_RESULTS, Lens, Scope
+from docgrove.gui.table import Table
+from docgrove.gui.wording import counted, location, quoted
 
 # Each with its kind, and whether it is made of links.
 _FORMS = {

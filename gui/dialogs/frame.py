@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from gui.building import Part, column, label, named, styled
+from docgrove.gui.building import Part, column, label, named, styled
 
 
 class Dialog(QDialog):

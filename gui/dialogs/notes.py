@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from gui.building import label
-from gui.dialogs.frame import Dialog
-from gui.panes.search_box import SEARCH_FORMS
+from docgrove.gui.building import label
+from docgrove.gui.dialogs.frame import Dialog
+from docgrove.gui.panes.search_box import SEARCH_FORMS
 
 _ABOUT = (
     "Turns your files and mail into a named, searchable tree. It works offline, and never "

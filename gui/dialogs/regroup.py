@@ -3,15 +3,15 @@
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QCheckBox, QDialogButtonBox, QScrollArea, QSpinBox, QWidget
 
-from engine.errors import WrongCall
-from engine.records import Group, Recipe
-from engine.settings import METHODS, make_recipe
-from gui.building import button, label, named, styled
-from gui.dialogs.compare import CompareDialog
-from gui.dialogs.frame import Dialog, choice, form
-from gui.dialogs.settings_form import SettingsForm
-from gui.operations import Operations
-from gui.wording import quoted
+from docgrove.engine.records import Group, Recipe
+from docgrove.engine.runtime.errors import WrongCall
+from docgrove.engine.settings import METHODS, make_recipe
+from docgrove.gui.building import button, label, named, styled
+from docgrove.gui.dialogs.compare import CompareDialog
+from docgrove.gui.dialogs.frame import Dialog, choice, form
+from docgrove.gui.dialogs.settings_form import SettingsForm
+from docgrove.gui.operations import Operations
+from docgrove.gui.wording import quoted
 
 _MOST_GROUPS = 1000
 

@@ -4,16 +4,16 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShortcut
 from PySide6.QtWidgets import QDialogButtonBox, QStackedWidget, QWidget
 
-from engine.library import Library
-from engine.records import Entry, Group
-from gui.building import button, column, framed, label
-from gui.dialogs.frame import Dialog
-from gui.operations import Operations
-from gui.preview.heading import Heading
-from gui.preview.passages import Passages
-from gui.preview.text_view import TextView
-from gui.widgets import Hint
-from gui.wording import quoted
+from docgrove.engine.library.library import Library
+from docgrove.engine.records import Entry, Group
+from docgrove.gui.building import button, column, framed, label
+from docgrove.gui.dialogs.frame import Dialog
+from docgrove.gui.operations import Operations
+from docgrove.gui.preview.heading import Heading
+from docgrove.gui.preview.passages import Passages
+from docgrove.gui.preview.text_view import TextView
+from docgrove.gui.widgets import Hint
+from docgrove.gui.wording import quoted
 
 _ROUND = 10
 _LONGEST_TEXT = 8000

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from PySide6.QtWidgets import QComboBox, QGridLayout, QLineEdit, QWidget
 
-from engine.settings import Setting
-from gui.building import label, named
-from gui.dialogs.frame import choice
+from docgrove.engine.settings import Setting
+from docgrove.gui.building import label, named
+from docgrove.gui.dialogs.frame import choice
 
 
 class SettingsForm(QWidget):

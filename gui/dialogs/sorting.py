@@ -2,9 +2,9 @@
 
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from engine.settings import SORT_METHODS
-from gui.building import label
-from gui.dialogs.frame import Dialog, choice, form
+from docgrove.engine.settings import SORT_METHODS
+from docgrove.gui.building import label
+from docgrove.gui.dialogs.frame import Dialog, choice, form
 
 
 class SortDialog(Dialog):

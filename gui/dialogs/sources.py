@@ -5,13 +5,13 @@ import re
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
-from engine.records import Source
-from gui.building import button, column, framed, label, row
-from gui.controllers.browsing import Browser
-from gui.dialogs.files import choose_folder
-from gui.dialogs.frame import Dialog, form
-from gui.table import Table
-from gui.wording import location
+from docgrove.engine.records import Source
+from docgrove.gui.building import button, column, framed, label, row
+from docgrove.gui.controllers.browsing import Browser
+from docgrove.gui.dialogs.files import choose_folder
+from docgrove.gui.dialogs.frame import Dialog, form
+from docgrove.gui.table import Table
+from docgrove.gui.wording import location
 
 
 class SourcesDialog(Dialog):

@@ -7,14 +7,14 @@ from itertools import chain, repeat
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from engine.library import Library
-from engine.records import Group
-from gui.building import column, framed, label
-from gui.dialogs.files import FolderField
-from gui.dialogs.frame import Dialog, choice, form
-from gui.operations import Operations
-from gui.widgets import Line
-from gui.wording import counted
+from docgrove.engine.library.library import Library
+from docgrove.engine.records import Group
+from docgrove.gui.building import column, framed, label
+from docgrove.gui.dialogs.files import FolderField
+from docgrove.gui.dialogs.frame import Dialog, choice, form
+from docgrove.gui.operations import Operations
+from docgrove.gui.widgets import Line
+from docgrove.gui.wording import counted
 
 _EXAMPLES_NAMED = 3
 

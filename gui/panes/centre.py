@@ -5,20 +5,20 @@ from dataclasses import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
-from engine.library import Library
-from engine.views.records import Listing, ListView
-from gui.building import column, framed, row, styled, tabs
-from gui.controllers.browsing import Browser
-from gui.operations import Operations
-from gui.panes.charts import CHARTS, Charts
-from gui.panes.details import Details
-from gui.panes.document_list import DocumentList
-from gui.panes.filters import Filters
-from gui.panes.search_notice import SearchNotice
-from gui.panes.skipped import SkippedFiles
-from gui.scope import Scope, Shelf
-from gui.widgets import Hint
-from gui.wording import counted, quoted
+from docgrove.engine.library.library import Library
+from docgrove.engine.views.records import Listing, ListView
+from docgrove.gui.building import column, framed, row, styled, tabs
+from docgrove.gui.controllers.browsing import Browser
+from docgrove.gui.operations import Operations
+from docgrove.gui.panes.charts import CHARTS, Charts
+from docgrove.gui.panes.details import Details
+from docgrove.gui.panes.document_list import DocumentList
+from docgrove.gui.panes.filters import Filters
+from docgrove.gui.panes.search_notice import SearchNotice
+from docgrove.gui.panes.skipped import SkippedFiles
+from docgrove.gui.scope import Scope, Shelf
+from docgrove.gui.widgets import Hint
+from docgrove.gui.wording import counted, quoted
 
 VIEWS = ("List", *CHARTS)
 

@@ -8,17 +8,17 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget
 
-from engine.library import Library
-from engine.records import Tree
-from gui.controllers.browsing import Browser
-from gui.operations import Operations
-from gui.trees import narrowed_to
-from gui.widgets import Hint
+from docgrove.engine.library.library import Library
+from docgrove.engine.records import Tree
+from docgrove.gui.controllers.browsing import Browser
+from docgrove.gui.operations import Operations
+from docgrove.gui.trees import narrowed_to
+from docgrove.gui.widgets import Hint
 
 _WIDGETS = {
-    "Overview": ("gui.charts.treemap", "TreemapView"),
-    "Map": ("gui.charts.map", "MapView"),
-    "Time": ("gui.charts.timeline", "TimelineView"),
+    "Overview": ("docgrove.gui.charts.treemap", "TreemapView"),
+    "Map": ("docgrove.gui.charts.map", "MapView"),
+    "Time": ("docgrove.gui.charts.timeline", "TimelineView"),
 }
 CHARTS = tuple(_WIDGETS)
 

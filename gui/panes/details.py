@@ -7,12 +7,12 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
-from engine.records import Entry, Group
-from gui.building import action_button, column, framed, label, row
-from gui.operations import Operations
-from gui.scope import Scope, Shelf
-from gui.trees import most_typical_first
-from gui.widgets import Line, Links, Trail
+from docgrove.engine.records import Entry, Group
+from docgrove.gui.building import action_button, column, framed, label, row
+from docgrove.gui.operations import Operations
+from docgrove.gui.scope import Scope, Shelf
+from docgrove.gui.trees import most_typical_first
+from docgrove.gui.widgets import Line, Links, Trail
 
 _TYPICAL = 3
 _PURPOSES = {

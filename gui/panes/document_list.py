@@ -6,13 +6,13 @@ from PySide6.QtCore import QItemSelectionModel, QMimeData, QPoint, QSignalBlocke
 from PySide6.QtGui import QDrag, QKeyEvent, QMouseEvent, QResizeEvent, QStandardItemModel
 from PySide6.QtWidgets import QApplication, QHeaderView, QWidget
 
-from engine.views.records import Listing
-from gui.building import column, label, named, styled
-from gui.operations import Operations
-from gui.panes.row_painter import GUTTER, PADDING, RowPainter
-from gui.panes.rows import Rows
-from gui.table import RowView
-from gui.wording import counted
+from docgrove.engine.views.records import Listing
+from docgrove.gui.building import column, label, named, styled
+from docgrove.gui.operations import Operations
+from docgrove.gui.panes.row_painter import GUTTER, PADDING, RowPainter
+from docgrove.gui.panes.rows import Rows
+from docgrove.gui.table import RowView
+from docgrove.gui.wording import counted
 
 DOCUMENTS_TYPE = "application/x-docgrove-documents"
 # Each column's name, and a text as wide as it should be.

@@ -8,13 +8,13 @@ from functools import partial
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
-from engine.views.records import Facets, ListView
-from gui.building import icon_button, named, row, styled
-from gui.controllers.browsing import Browser
-from gui.dialogs.choosing import Chooser
-from gui.icons import icon
-from gui.operations import Operations
-from gui.wording import as_caption, as_tooltip, kind, period, shortened
+from docgrove.engine.views.records import Facets, ListView
+from docgrove.gui.building import icon_button, named, row, styled
+from docgrove.gui.controllers.browsing import Browser
+from docgrove.gui.dialogs.choosing import Chooser
+from docgrove.gui.icons import icon
+from docgrove.gui.operations import Operations
+from docgrove.gui.wording import as_caption, as_tooltip, kind, period, shortened
 
 # A caption, a count if there is one, and the filters as they would be after choosing it.
 Choice = tuple[str, int | None, ListView]

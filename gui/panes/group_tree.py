@@ -14,14 +14,14 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from engine.records import Group
-from engine.views.hues import hues_of
-from gui.building import styled
-from gui.charts.colours import group_colour
-from gui.icons import icon, swatch
-from gui.panes.document_list import DOCUMENTS_TYPE
-from gui.scope import Lens, Place, Scope, Shelf
-from gui.wording import as_tooltip, counted
+from docgrove.engine.records import Group
+from docgrove.engine.views.hues import hues_of
+from docgrove.gui.building import styled
+from docgrove.gui.charts.colours import group_colour
+from docgrove.gui.icons import icon, swatch
+from docgrove.gui.panes.document_list import DOCUMENTS_TYPE
+from docgrove.gui.scope import Lens, Place, Scope, Shelf
+from docgrove.gui.wording import as_tooltip, counted
 
 GROUP_TYPE = "application/x-docgrove-group"
 

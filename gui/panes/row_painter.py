@@ -4,13 +4,13 @@ from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPalette, QTextCharFormat, QTextLayout
 from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from engine.records import Entry, Snippet
-from gui.icons import format_icon, icon
-from gui.offsets import qt_spans
-from gui.panes.rows import Rows
-from gui.table import Index
-from gui.theme import HIT
-from gui.wording import day, kind, person
+from docgrove.engine.records import Entry, Snippet
+from docgrove.gui.icons import format_icon, icon
+from docgrove.gui.offsets import qt_spans
+from docgrove.gui.panes.rows import Rows
+from docgrove.gui.table import Index
+from docgrove.gui.theme import HIT
+from docgrove.gui.wording import day, kind, person
 
 # Room on the left for the icon, or for the arrow and count of a folded row.
 GUTTER = 40

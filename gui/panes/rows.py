@@ -5,13 +5,13 @@ from functools import partial
 
 from PySide6.QtCore import QAbstractListModel, QObject, Qt, QTimer
 
-from engine.library import Library
-from engine.records import Entry, Snippet
-from engine.views.records import Listing
-from gui.operations import Operations
-from gui.scope import Search
-from gui.table import ROOT, Index
-from gui.wording import as_tooltip, byline, location
+from docgrove.engine.library.library import Library
+from docgrove.engine.records import Entry, Snippet
+from docgrove.engine.views.records import Listing
+from docgrove.gui.operations import Operations
+from docgrove.gui.scope import Search
+from docgrove.gui.table import ROOT, Index
+from docgrove.gui.wording import as_tooltip, byline, location
 
 _READ_AHEAD = 30
 _MOST_KEPT = 3000

@@ -4,9 +4,9 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
-from gui.controllers.browsing import Browser
-from gui.icons import icon
-from gui.wording import as_caption, shortened
+from docgrove.gui.controllers.browsing import Browser
+from docgrove.gui.icons import icon
+from docgrove.gui.wording import as_caption, shortened
 
 SEARCH_FORMS = {
     "tax return": "both words",

@@ -2,9 +2,9 @@
 
 from PySide6.QtCore import Signal
 
-from gui.scope import TOP_RESULTS, Search
-from gui.widgets import Notice, Offer
-from gui.wording import quoted
+from docgrove.gui.scope import TOP_RESULTS, Search
+from docgrove.gui.widgets import Notice, Offer
+from docgrove.gui.wording import quoted
 
 
 class SearchNotice(Notice):

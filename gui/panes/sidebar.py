@@ -3,12 +3,12 @@
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QSlider, QWidget
 
-from engine.records import Breadth
-from gui.building import column, framed, label, named, row, tabs
-from gui.controllers.browsing import Browser
-from gui.operations import Operations
-from gui.panes.group_tree import GroupTree
-from gui.scope import Lens, Scope, Shelf
+from docgrove.engine.records import Breadth
+from docgrove.gui.building import column, framed, label, named, row, tabs
+from docgrove.gui.controllers.browsing import Browser
+from docgrove.gui.operations import Operations
+from docgrove.gui.panes.group_tree import GroupTree
+from docgrove.gui.scope import Lens, Scope, Shelf
 
 _LENSES = {"Topics": Lens.TOPICS, "Concepts": Lens.CONCEPTS}
 

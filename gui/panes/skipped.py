@@ -6,11 +6,11 @@ from pathlib import Path
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from engine.records import Skipped
-from gui.building import button, column, framed, label, row, styled
-from gui.opening import show_in_folder
-from gui.table import Table
-from gui.wording import location, within
+from docgrove.engine.records import Skipped
+from docgrove.gui.building import button, column, framed, label, row, styled
+from docgrove.gui.opening import show_in_folder
+from docgrove.gui.table import Table
+from docgrove.gui.wording import location, within
 
 
 class SkippedFiles(QWidget):

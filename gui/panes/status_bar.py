@@ -5,12 +5,12 @@ import time
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
-from engine.progress import Step
-from gui.building import button, framed, label, row, styled
-from gui.controllers.browsing import Browser
-from gui.operations import Operations
-from gui.widgets import Line, Link, Links, Meter, Offer
-from gui.wording import standing, time_left
+from docgrove.engine.runtime.progress import Step
+from docgrove.gui.building import button, framed, label, row, styled
+from docgrove.gui.controllers.browsing import Browser
+from docgrove.gui.operations import Operations
+from docgrove.gui.widgets import Line, Link, Links, Meter, Offer
+from docgrove.gui.wording import standing, time_left
 
 _SECONDS_BEFORE_A_GUESS = 1.0
 _MESSAGE_MS = 15_000

@@ -3,10 +3,10 @@
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
-from engine.progress import Step
-from gui.building import button, column, framed, row
-from gui.operations import Operations
-from gui.widgets import Hint
+from docgrove.engine.runtime.progress import Step
+from docgrove.gui.building import button, column, framed, row
+from docgrove.gui.operations import Operations
+from docgrove.gui.widgets import Hint
 
 _MENDING = "Docgrove is building it again from your files, and keeps your edits."
 

@@ -3,10 +3,10 @@
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
-from engine.progress import Step
-from gui.building import button, column, framed, label, row
-from gui.operations import Operations
-from gui.widgets import Meter
+from docgrove.engine.runtime.progress import Step
+from docgrove.gui.building import button, column, framed, label, row
+from docgrove.gui.operations import Operations
+from docgrove.gui.widgets import Meter
 
 _PROMISE = (
     "Docgrove reads your documents and mail, and sorts them into named topics.\n"

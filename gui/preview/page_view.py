@@ -9,12 +9,12 @@ from PySide6.QtCore import QRectF, Qt, Signal
 from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QAbstractScrollArea
 
-from engine.library import Library
-from gui.building import styled
-from gui.operations import Operations
-from gui.preview.pdf import PageHit, draw_page, find_hits
-from gui.scope import Search
-from gui.theme import CURRENT_HIT, HIT
+from docgrove.engine.library.library import Library
+from docgrove.gui.building import styled
+from docgrove.gui.operations import Operations
+from docgrove.gui.preview.pdf import PageHit, draw_page, find_hits
+from docgrove.gui.scope import Search
+from docgrove.gui.theme import CURRENT_HIT, HIT
 
 # Round each page, as a share of its width.
 _GAP = 0.025

@@ -4,17 +4,26 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QStackedWidget
 
-from engine.records import Entry
-from gui.building import action_button, column, framed, icon_button, label, row, styled, tabs
-from gui.controllers.browsing import Browser
-from gui.operations import Operations
-from gui.preview.heading import Heading
-from gui.preview.page_view import PageView
-from gui.preview.reading import Reading, read_document
-from gui.preview.related import Related
-from gui.preview.text_view import TextView
-from gui.scope import Search
-from gui.widgets import Hint
+from docgrove.engine.records import Entry
+from docgrove.gui.building import (
+    action_button,
+    column,
+    framed,
+    icon_button,
+    label,
+    row,
+    styled,
+    tabs,
+)
+from docgrove.gui.controllers.browsing import Browser
+from docgrove.gui.operations import Operations
+from docgrove.gui.preview.heading import Heading
+from docgrove.gui.preview.page_view import PageView
+from docgrove.gui.preview.reading import Reading, read_document
+from docgrove.gui.preview.related import Related
+from docgrove.gui.preview.text_view import TextView
+from docgrove.gui.scope import Search
+from docgrove.gui.widgets import Hint
 
 
 class Preview(QStackedWidget):

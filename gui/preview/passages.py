@@ -5,8 +5,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.records import Span
-from gui.offsets import qt_spans
+from docgrove.engine.records import Span
+from docgrove.gui.offsets import qt_spans
 
 PART_LENGTH = 20_000
 

@@ -10,7 +10,7 @@ from typing import Any
 from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QImage
 
-from engine.records import Span
+from docgrove.engine.records import Span
 
 # PDFium is not thread-safe, not even between documents.
 _PDFIUM = threading.Lock()

@@ -4,12 +4,12 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from engine.library import Library
-from engine.records import Entry
-from gui.preview.passages import Passages, join_quoted_lines
-from gui.preview.pdf import page_shapes
-from gui.preview.related import Kin, read_relatives
-from gui.scope import Search
+from docgrove.engine.library.library import Library
+from docgrove.engine.records import Entry
+from docgrove.gui.preview.passages import Passages, join_quoted_lines
+from docgrove.gui.preview.pdf import page_shapes
+from docgrove.gui.preview.related import Kin, read_relatives
+from docgrove.gui.scope import Search
 
 log = logging.getLogger(__name__)
 

@@ -5,11 +5,11 @@ from collections.abc import Callable, Mapping, Sequence
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
 
-from engine.library import Library
-from engine.records import Entry
-from gui.building import column, named, row, styled, tabs
-from gui.icons import format_icon
-from gui.wording import as_tooltip, byline, day, location, person, shortened
+from docgrove.engine.library.library import Library
+from docgrove.engine.records import Entry
+from docgrove.gui.building import column, named, row, styled, tabs
+from docgrove.gui.icons import format_icon
+from docgrove.gui.wording import as_tooltip, byline, day, location, person, shortened
 
 Kin = Mapping[str, Sequence[Entry]]
 

@@ -4,10 +4,10 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtGui import QColor, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit, QWidget
 
-from engine.records import Span
-from gui.building import column, framed, icon_button, label, named, row, styled
-from gui.preview.passages import Passages
-from gui.theme import CURRENT_HIT, GREY, HIT
+from docgrove.engine.records import Span
+from docgrove.gui.building import column, framed, icon_button, label, named, row, styled
+from docgrove.gui.preview.passages import Passages
+from docgrove.gui.theme import CURRENT_HIT, GREY, HIT
 
 _MOST_MARKS = 400
 

@@ -6,8 +6,8 @@ import re
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from importers import limits
-from importers.source import Evidence, Format, Member, Source, check_member_size
+from docgrove.importers import limits
+from docgrove.importers.source import Evidence, Format, Member, Source, check_member_size
 
 # Each group is named for the module that unpacks it.
 _SIGNATURE = re.compile(rb"(?P<gzip>\x1f\x8b\x08)|(?P<bz2>BZh[1-9]1AY&SY)|(?P<lzma>\xfd7zXZ\0)")

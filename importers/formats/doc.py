@@ -5,13 +5,13 @@ import struct
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from importers import limits
-from importers.characters import code_page, language_code_page
-from importers.document import Document, Span
-from importers.metadata import Metadata, windows_time
-from importers.prose import prose
-from importers.source import PASSWORD, Evidence, Format, Source, Unreadable, check_size
-from importers.spans import merged
+from docgrove.importers import limits
+from docgrove.importers.characters import code_page, language_code_page
+from docgrove.importers.document import Document, Span
+from docgrove.importers.metadata import Metadata, windows_time
+from docgrove.importers.prose import prose
+from docgrove.importers.source import PASSWORD, Evidence, Format, Source, Unreadable, check_size
+from docgrove.importers.spans import merged
 
 _WORD_2 = b"\xdb\xa5\x2d\x00"
 _FIRST_WORD_97 = 106

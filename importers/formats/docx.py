@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from importers.document import Document
-from importers.prose import prose
-from importers.source import DAMAGED, Evidence, Format, Source, Unreadable
+from docgrove.importers.document import Document
+from docgrove.importers.prose import prose
+from docgrove.importers.source import DAMAGED, Evidence, Format, Source, Unreadable
 
 
 def recognises(source: Source) -> bool:
@@ -12,8 +12,8 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Document]:
-    from importers import ooxml
-    from importers.packages import open_package
+    from docgrove.importers import ooxml
+    from docgrove.importers.packages import open_package
 
     with open_package(source) as package:
         main = next(

@@ -4,11 +4,11 @@ import codecs
 import re
 from collections.abc import Iterator
 
-from importers.document import Document
-from importers.formats import mbox
-from importers.mail.message import read_message
-from importers.mail.mime import parse
-from importers.source import HEAD_BYTES, Evidence, Format, Member, Source
+from docgrove.importers.document import Document
+from docgrove.importers.formats import mbox
+from docgrove.importers.mail.message import read_message
+from docgrove.importers.mail.mime import parse
+from docgrove.importers.source import HEAD_BYTES, Evidence, Format, Member, Source
 
 _STARTS_WITH_FIELD = re.compile(rb"From |[A-Za-z][\w-]*:")
 _TRANSPORT = frozenset({"message-id", "received", "return-path", "newsgroups", "delivered-to"})

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterator
 
-from importers.document import Document
-from importers.mail.message import read_message
-from importers.source import DAMAGED, Evidence, Format, Member, Source, Unreadable
+from docgrove.importers.document import Document
+from docgrove.importers.mail.message import read_message
+from docgrove.importers.source import DAMAGED, Evidence, Format, Member, Source, Unreadable
 
 _LENGTH = re.compile(rb"\s*(\d{1,12})[ \t]*\r?\n")
 

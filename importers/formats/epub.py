@@ -5,19 +5,19 @@ from collections.abc import Iterator
 from dataclasses import replace
 from urllib.parse import unquote
 
-from importers.characters import decode
-from importers.document import Document
-from importers.markup import first_text, texts
-from importers.metadata import Metadata
-from importers.prose import prose
-from importers.source import Evidence, Format, Source, Unreadable
-from importers.webpage import plain_text
+from docgrove.importers.characters import decode
+from docgrove.importers.document import Document
+from docgrove.importers.markup import first_text, texts
+from docgrove.importers.metadata import Metadata
+from docgrove.importers.prose import prose
+from docgrove.importers.source import Evidence, Format, Source, Unreadable
+from docgrove.importers.webpage import plain_text
 
 _CONTAINER = "META-INF/container.xml"
 
 
 def read(source: Source) -> Iterator[Document]:
-    from importers.packages import open_package
+    from docgrove.importers.packages import open_package
 
     with open_package(source) as package:
         main = package.xml(_CONTAINER).find(".//{*}rootfile").get("full-path")

@@ -5,13 +5,13 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import replace
 
-from importers import limits
-from importers.characters import decode
-from importers.document import Document
-from importers.metadata import Metadata
-from importers.prose import prose
-from importers.source import Evidence, Format, Source
-from importers.webpage import page_text
+from docgrove.importers import limits
+from docgrove.importers.characters import decode
+from docgrove.importers.document import Document
+from docgrove.importers.metadata import Metadata
+from docgrove.importers.prose import prose
+from docgrove.importers.source import Evidence, Format, Source
+from docgrove.importers.webpage import page_text
 
 _START = re.compile(
     rb"(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+html|html|head|body|meta|script)[\s>]",

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from importers import limits
-from importers.characters import decode
-from importers.document import Document
-from importers.metadata import iso_day
-from importers.source import Evidence, Format, Source
+from docgrove.importers import limits
+from docgrove.importers.characters import decode
+from docgrove.importers.document import Document
+from docgrove.importers.metadata import iso_day
+from docgrove.importers.source import Evidence, Format, Source
 
 _FOLD = re.compile(r"\n[ \t]")
 _NOT_EVENTS = re.compile(r"\nBEGIN:(VTIMEZONE|VALARM)\n.*?(?:\nEND:\1|\Z)", re.DOTALL)

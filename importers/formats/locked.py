@@ -2,7 +2,7 @@
 
 from typing import NoReturn
 
-from importers.source import PASSWORD, Evidence, Format, Source, Unreadable
+from docgrove.importers.source import PASSWORD, Evidence, Format, Source, Unreadable
 
 _PGP = b"-----BEGIN PGP MESSAGE-----"
 

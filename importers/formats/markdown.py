@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from importers import limits
-from importers.characters import decode
-from importers.document import Document
-from importers.metadata import Metadata
-from importers.prose import prose
-from importers.source import Evidence, Format, Source
-from importers.webpage import plain_text
+from docgrove.importers import limits
+from docgrove.importers.characters import decode
+from docgrove.importers.document import Document
+from docgrove.importers.metadata import Metadata
+from docgrove.importers.prose import prose
+from docgrove.importers.source import Evidence, Format, Source
+from docgrove.importers.webpage import plain_text
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(\w+:.{0,5000}?\n)(?:---|\.\.\.)[ \t]*(?:\n|$)", re.DOTALL)
 _FIELD = re.compile(r"^(\w+):[ \t]*(.*(?:\n[ \t-].*)*)", re.MULTILINE)

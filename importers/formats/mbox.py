@@ -6,11 +6,11 @@ import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from importers import limits
-from importers.clutter import is_spam_or_trash
-from importers.document import Piece
-from importers.mail import mime
-from importers.source import (
+from docgrove.importers import limits
+from docgrove.importers.clutter import is_spam_or_trash
+from docgrove.importers.document import Piece
+from docgrove.importers.mail import mime
+from docgrove.importers.source import (
     CHANGED,
     Evidence,
     Format,

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from importers.document import Document
-from importers.formats.html import read_page
-from importers.mail import headers, mime
-from importers.source import DAMAGED, Evidence, Format, Source, Unreadable
+from docgrove.importers.document import Document
+from docgrove.importers.formats.html import read_page
+from docgrove.importers.mail import headers, mime
+from docgrove.importers.source import DAMAGED, Evidence, Format, Source, Unreadable
 
 
 def recognises(source: Source) -> bool:

@@ -5,15 +5,15 @@ import struct
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from importers import limits
-from importers.document import Document
-from importers.mail.message import read_message
-from importers.source import Evidence, Format, Member, Source, check_nesting, check_size
+from docgrove.importers import limits
+from docgrove.importers.document import Document
+from docgrove.importers.mail.message import read_message
+from docgrove.importers.source import Evidence, Format, Member, Source, check_nesting, check_size
 
 if TYPE_CHECKING:
     from olefile.olefile import OleDirectoryEntry, OleFileIO
 
-    from importers.mail.outlook import Item, Properties
+    from docgrove.importers.mail.outlook import Item, Properties
 
 _FIXED = "__properties_version1.0"
 _VARIABLE = re.compile(r"__substg1\.0_([0-9A-F]{4})(001E|001F|0102)", re.IGNORECASE)
@@ -25,7 +25,7 @@ _NUMBER_AND_TIME = (0x03, 0x40)
 def as_rfc822(source: Source) -> bytes:
     import olefile
 
-    from importers.mail.outlook import rfc822
+    from docgrove.importers.mail.outlook import rfc822
 
     check_size(source.size)
     with source.open() as file, olefile.OleFileIO(file) as storage:
@@ -37,7 +37,7 @@ def read(source: Source) -> Iterator[Document | Member]:
 
 
 def _item(storage: "OleFileIO", folder: "OleDirectoryEntry", path: list[str]) -> "Item":
-    from importers.mail.outlook import Attachment, Item
+    from docgrove.importers.mail.outlook import Attachment, Item
 
     check_nesting(len(path) // 2, limits.NESTING)
     recipients, attachments = [], []

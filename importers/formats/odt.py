@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from importers.document import Document
-from importers.markup import first_text, local_name, texts
-from importers.metadata import Metadata
-from importers.prose import prose
-from importers.source import PASSWORD, Evidence, Format, Source, Unreadable
+from docgrove.importers.document import Document
+from docgrove.importers.markup import first_text, local_name, texts
+from docgrove.importers.metadata import Metadata
+from docgrove.importers.prose import prose
+from docgrove.importers.source import PASSWORD, Evidence, Format, Source, Unreadable
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -25,7 +25,7 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Document]:
-    from importers.packages import open_package
+    from docgrove.importers.packages import open_package
 
     with open_package(source) as package:
         if package.xml(_MANIFEST).find(".//{*}encryption-data") is not None:

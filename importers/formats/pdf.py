@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from importers.document import Document
-from importers.source import Evidence, Format, Source
+from docgrove.importers.document import Document
+from docgrove.importers.source import Evidence, Format, Source
 
 
 def recognises(source: Source) -> bool:
@@ -14,7 +14,7 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Document]:
-    from importers.pdf.whole import read_pdf
+    from docgrove.importers.pdf.whole import read_pdf
 
     with source.open() as file:
         yield read_pdf(file, source.options)

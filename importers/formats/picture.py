@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from importers import ocr
-from importers.clutter import PICTURES
-from importers.document import Document
-from importers.prose import prose
-from importers.source import Evidence, Format, Source, Unreadable
+from docgrove.importers import ocr
+from docgrove.importers.clutter import PICTURES
+from docgrove.importers.document import Document
+from docgrove.importers.prose import prose
+from docgrove.importers.source import Evidence, Format, Source, Unreadable
 
 _SIGNATURE = re.compile(
     rb"(?P<png>\x89PNG\r\n)|(?P<jpg>\xff\xd8\xff)|(?P<tiff>II\*\0|MM\0\*)|(?P<gif>GIF8[79]a)"

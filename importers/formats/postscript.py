@@ -5,10 +5,10 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
-from importers import limits, programs
-from importers.document import Document
-from importers.metadata import iso_day
-from importers.source import Evidence, Format, Source, Unreadable
+from docgrove.importers import limits, programs
+from docgrove.importers.document import Document
+from docgrove.importers.metadata import iso_day
+from docgrove.importers.source import Evidence, Format, Source, Unreadable
 
 _NOT_INSTALLED = "unsupported without Ghostscript: to read PostScript, install it and sync again"
 _SWITCHES = (
@@ -26,7 +26,7 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Document]:
-    from importers.pdf.whole import read_pdf
+    from docgrove.importers.pdf.whole import read_pdf
 
     ghostscript = programs.find("ghostscript")
     if ghostscript is None:

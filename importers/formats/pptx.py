@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from importers.document import Document
-from importers.prose import prose
-from importers.source import Evidence, Format, Source
+from docgrove.importers.document import Document
+from docgrove.importers.prose import prose
+from docgrove.importers.source import Evidence, Format, Source
 
 _MAIN = "ppt/presentation.xml"
 
 
 def read(source: Source) -> Iterator[Document]:
-    from importers import ooxml
-    from importers.packages import open_package
+    from docgrove.importers import ooxml
+    from docgrove.importers.packages import open_package
 
     with open_package(source) as package:
         parts = ooxml.related(package, _MAIN, "slide")

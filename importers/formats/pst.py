@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
-from importers import limits
-from importers.clutter import is_spam_or_trash
-from importers.document import Options, Piece
-from importers.source import (
+from docgrove.importers import limits
+from docgrove.importers.clutter import is_spam_or_trash
+from docgrove.importers.document import Options, Piece
+from docgrove.importers.source import (
     CHANGED,
     Evidence,
     Format,
@@ -25,7 +25,7 @@ from importers.source import (
 )
 
 if TYPE_CHECKING:
-    from importers.mail.outlook import Item, Properties
+    from docgrove.importers.mail.outlook import Item, Properties
 
 _NOT_INSTALLED = "unsupported without the extra for Outlook data files: install docgrove[pst]"
 _CLASS, _CONTENT, _METHOD = 0x1A, 0x3701, 0x3705
@@ -130,7 +130,7 @@ def _key(folder: _Folder, item: Any) -> bytes:
 
 
 def _message(folders: list[_Folder], piece: Piece) -> Member:
-    from importers.mail.outlook import rfc822
+    from docgrove.importers.mail.outlook import rfc822
 
     number, place = divmod(piece.offset, _PLACES)
     folder = folders[number]
@@ -147,7 +147,7 @@ def _message(folders: list[_Folder], piece: Piece) -> Member:
 
 
 def _item(item: Any) -> "Item":
-    from importers.mail.outlook import Attachment, Item
+    from docgrove.importers.mail.outlook import Attachment, Item
 
     check_size(sum(attachment.size for attachment in item.attachments))
     tables = [_properties(attachment.get_record_set(0)) for attachment in item.attachments]

@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from importers import limits
-from importers.characters import code_page
-from importers.document import Document
-from importers.metadata import Metadata
-from importers.prose import prose
-from importers.source import Evidence, Format, Source, check_nesting
+from docgrove.importers import limits
+from docgrove.importers.characters import code_page
+from docgrove.importers.document import Document
+from docgrove.importers.metadata import Metadata
+from docgrove.importers.prose import prose
+from docgrove.importers.source import Evidence, Format, Source, check_nesting
 
 _TOKEN = re.compile(
     rb"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'([0-9a-fA-F]{2})|\\(.)|([{}])|([^\\{}]+)", re.DOTALL

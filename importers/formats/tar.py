@@ -4,10 +4,17 @@ from collections.abc import Iterator
 from functools import partial
 from typing import TYPE_CHECKING
 
-from importers import limits
-from importers.clutter import is_wanted_member
-from importers.formats import compressed
-from importers.source import Evidence, Format, Member, Source, check_member_size, check_size
+from docgrove.importers import limits
+from docgrove.importers.clutter import is_wanted_member
+from docgrove.importers.formats import compressed
+from docgrove.importers.source import (
+    Evidence,
+    Format,
+    Member,
+    Source,
+    check_member_size,
+    check_size,
+)
 
 if TYPE_CHECKING:
     from tarfile import TarFile, TarInfo

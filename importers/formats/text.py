@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from importers import limits
-from importers.characters import decode
-from importers.document import Document
-from importers.hyphens import mended
-from importers.prose import prose
-from importers.source import DAMAGED, HEAD_BYTES, Evidence, Format, Source, Unreadable
+from docgrove.importers import limits
+from docgrove.importers.characters import decode
+from docgrove.importers.document import Document
+from docgrove.importers.hyphens import mended
+from docgrove.importers.prose import prose
+from docgrove.importers.source import DAMAGED, HEAD_BYTES, Evidence, Format, Source, Unreadable
 
 _EXPORTED_TABLE = (b"Docgrove group,", b"Docgrove group;")
 # A file that has one of these names and gets this far has lost its signature.

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from importers.document import Document
-from importers.mail.message import from_tnef, read_message
-from importers.source import TNEF, Evidence, Format, Member, Source
+from docgrove.importers.document import Document
+from docgrove.importers.mail.message import from_tnef, read_message
+from docgrove.importers.source import TNEF, Evidence, Format, Member, Source
 
 
 def as_rfc822(source: Source) -> bytes:

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from importers import limits
-from importers.characters import decode
-from importers.document import Document
-from importers.markup import first_text, local_name, parse_xml, texts
-from importers.mending import well_formed
-from importers.metadata import Metadata
-from importers.prose import prose
-from importers.source import Evidence, Format, Source
-from importers.webpage import plain_text
+from docgrove.importers import limits
+from docgrove.importers.characters import decode
+from docgrove.importers.document import Document
+from docgrove.importers.markup import first_text, local_name, parse_xml, texts
+from docgrove.importers.mending import well_formed
+from docgrove.importers.metadata import Metadata
+from docgrove.importers.prose import prose
+from docgrove.importers.source import Evidence, Format, Source
+from docgrove.importers.webpage import plain_text
 
 if TYPE_CHECKING:
     from lxml.etree import _Element
@@ -54,7 +54,7 @@ def _text(root: "_Element") -> str:
     from lxml import etree
 
     if (body := next(root.iter(*_WORD_BODIES), None)) is not None:
-        from importers import ooxml
+        from docgrove.importers import ooxml
 
         return ooxml.text(body)
     chunks, has_text = [], [False]

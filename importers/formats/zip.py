@@ -4,8 +4,8 @@ import contextlib
 from collections.abc import Iterator
 from functools import partial
 
-from importers.clutter import is_wanted_member
-from importers.source import UNSUPPORTED, ZIP, Evidence, Format, Member, Source, Unreadable
+from docgrove.importers.clutter import is_wanted_member
+from docgrove.importers.source import UNSUPPORTED, ZIP, Evidence, Format, Member, Source, Unreadable
 
 # Spreadsheets, programs and other files that happen to be zips hold no documents.
 _PACKAGE_PARTS = frozenset(
@@ -22,7 +22,7 @@ _PACKAGE_PARTS = frozenset(
 def read(source: Source) -> Iterator[Member]:
     import zipfile
 
-    from importers.packages import unzipped
+    from docgrove.importers.packages import unzipped
 
     if source.extension != "zip" and source.entries & _PACKAGE_PARTS:
         raise Unreadable(UNSUPPORTED)

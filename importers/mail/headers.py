@@ -4,9 +4,9 @@ import contextlib
 import email.utils
 import re
 
-from importers.characters import one_line
-from importers.document import Mail
-from importers.mail.mime import Entity
+from docgrove.importers.characters import one_line
+from docgrove.importers.document import Mail
+from docgrove.importers.mail.mime import Entity
 
 _REPLY = r"re|aw|sv|vs|antw|odp|res|rif|r|ynt|отв|回复|回覆|答复|返信"
 _FORWARD = r"fwd?|wg|tr|rv|enc|vb|doorst|pd|转发|轉寄|転送"

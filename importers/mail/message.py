@@ -5,13 +5,13 @@ import contextlib
 import re
 from collections.abc import Iterator
 
-from importers.characters import clean
-from importers.clutter import is_spam_or_trash
-from importers.document import Document, Options
-from importers.mail import headers, mime
-from importers.mail.asides import asides
-from importers.mail.mime import Entity
-from importers.source import TNEF, Member, Unreadable
+from docgrove.importers.characters import clean
+from docgrove.importers.clutter import is_spam_or_trash
+from docgrove.importers.document import Document, Options
+from docgrove.importers.mail import headers, mime
+from docgrove.importers.mail.asides import asides
+from docgrove.importers.mail.mime import Entity
+from docgrove.importers.source import TNEF, Member, Unreadable
 
 # Parts that are for mail programs, not for people.
 _MACHINERY = re.compile(
@@ -67,7 +67,7 @@ def read_message(raw: bytes, options: Options) -> Iterator[Document | Member]:
 
 def from_tnef(data: bytes) -> bytes:
     """What a winmail.dat holds, as an RFC 822 message."""
-    from importers.mail import outlook, tnef
+    from docgrove.importers.mail import outlook, tnef
 
     return outlook.rfc822(tnef.item(data))
 
@@ -94,7 +94,7 @@ def _body(part: Entity, attached: list[Entity], depth: int) -> str:
         attached.append(part)
         return ""
     if kind == "text/html":
-        from importers.webpage import mail_text
+        from docgrove.importers.webpage import mail_text
 
         return mail_text(part.text())
     if kind in ("text/enriched", "text/richtext"):

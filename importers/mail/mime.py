@@ -15,9 +15,9 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from importers import limits
-from importers.characters import decode, one_line
-from importers.source import Unreadable, check_nesting
+from docgrove.importers import limits
+from docgrove.importers.characters import decode, one_line
+from docgrove.importers.source import Unreadable, check_nesting
 
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _FIELD = re.compile(r"\n([!-9;-~]+)[ \t]?:[ \t]*(.*(?:\n[ \t].*)*)")

@@ -11,10 +11,10 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from importers.characters import code_page, language_code_page, one_line
-from importers.formats.rtf import read_rtf
-from importers.mail import mime
-from importers.metadata import windows_time
+from docgrove.importers.characters import code_page, language_code_page, one_line
+from docgrove.importers.formats.rtf import read_rtf
+from docgrove.importers.mail import mime
+from docgrove.importers.metadata import windows_time
 
 _UNICODE = 0x1F
 _SUBJECT, _TRANSPORT_HEADERS, _SENT, _DELIVERED, _CREATED = 0x37, 0x7D, 0x39, 0xE06, 0x3007

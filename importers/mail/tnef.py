@@ -3,9 +3,9 @@
 import struct
 from collections.abc import Iterator
 
-from importers import limits
-from importers.mail.outlook import Attachment, Item
-from importers.source import DAMAGED, TNEF, Unreadable, check_nesting
+from docgrove.importers import limits
+from docgrove.importers.mail.outlook import Attachment, Item
+from docgrove.importers.source import DAMAGED, TNEF, Unreadable, check_nesting
 
 _NEW_ATTACHMENT = 0x9002
 _PROPERTY_LISTS = (0x9003, 0x9005)

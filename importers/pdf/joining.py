@@ -4,9 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from importers.characters import clean
-from importers.document import Span
-from importers.hyphens import compounds, mended
+from docgrove.importers.characters import clean
+from docgrove.importers.document import Span
+from docgrove.importers.hyphens import compounds, mended
 
 # TeX's older fonts set an accent as a character of its own, before the letter.
 _ACCENTS = {

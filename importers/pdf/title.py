@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pypdfium2.raw as pdfium
 from pypdfium2 import PdfTextPage
 
-from importers.pdf.pages import character_at
+from docgrove.importers.pdf.pages import character_at
 
 _LINE = re.compile(r"[^\r\n]+")
 _LETTERS = re.compile(r"[^\W\d_]{2}")

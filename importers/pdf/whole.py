@@ -8,14 +8,14 @@ from typing import BinaryIO
 import pypdfium2
 import pypdfium2.raw as pdfium
 
-from importers import limits, ocr
-from importers.document import Document, Options
-from importers.metadata import Metadata, real_title
-from importers.pdf.joining import joined
-from importers.pdf.pages import is_vertical, laid_out, page_text
-from importers.pdf.title import largest_lines
-from importers.prose import prose
-from importers.source import DAMAGED, PASSWORD, Unreadable, check_size
+from docgrove.importers import limits, ocr
+from docgrove.importers.document import Document, Options
+from docgrove.importers.metadata import Metadata, real_title
+from docgrove.importers.pdf.joining import joined
+from docgrove.importers.pdf.pages import is_vertical, laid_out, page_text
+from docgrove.importers.pdf.title import largest_lines
+from docgrove.importers.prose import prose
+from docgrove.importers.source import DAMAGED, PASSWORD, Unreadable, check_size
 
 # A scanner's stamp, such as a page number or its own name, is shorter than this.
 _FEWEST_CHARACTERS = 40

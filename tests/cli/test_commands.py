@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from cli.app import run
-from resources import SAMPLE_LIBRARY
+from docgrove.cli.app import run
+from docgrove.resources import SAMPLE_LIBRARY
 from tests.writing import prose, write_library
 
 ROOT = Path(__file__).parents[2]
@@ -159,7 +159,7 @@ def test_the_real_program_speaks_utf8_and_needs_no_home_folder(tmp_path):
 INTERRUPTED = """
 import os, signal, sys, threading, time
 from multiprocessing import util
-import main
+from docgrove import main
 
 spawn, workers_to_go = util.spawnv_passfds, int(sys.argv.pop())
 

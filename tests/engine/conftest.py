@@ -3,12 +3,12 @@ from pathlib import Path
 
 import pytest
 
-from engine.grouping.pipeline import organise
-from engine.intake.importing import Import, add_sources
-from engine.progress import Progress
-from engine.records import Recipe
-from engine.store.corpora import load_corpus
-from engine.store.store import Store
+from docgrove.engine.ingest.importing import Import, add_sources
+from docgrove.engine.records import Recipe
+from docgrove.engine.runtime.progress import Progress
+from docgrove.engine.store.corpora import load_corpus
+from docgrove.engine.store.store import Store
+from docgrove.engine.tree.pipeline import organise
 from tests.writing import write_library
 
 

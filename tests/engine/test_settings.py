@@ -1,7 +1,7 @@
 import pytest
 
-from engine.errors import WrongCall
-from engine.settings import METHODS, SORT_METHODS, make_recipe, sort_method, value
+from docgrove.engine.runtime.errors import WrongCall
+from docgrove.engine.settings import METHODS, SORT_METHODS, make_recipe, sort_method, value
 
 
 @pytest.mark.parametrize(

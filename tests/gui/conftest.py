@@ -3,10 +3,10 @@ import gc
 import pytest
 
 from benchmarks import driving
-from engine.library import Library
-from gui.preferences import Preferences
-from gui.remote import open_remotely
-from gui.window import MainWindow
+from docgrove.engine.library.library import Library
+from docgrove.gui.preferences import Preferences
+from docgrove.gui.remote import open_remotely
+from docgrove.gui.window import MainWindow
 from tests.writing import write_library
 
 
@@ -58,5 +58,5 @@ def window(launch, papers):
 def handed_over(monkeypatch):
     """The files that the system was asked to open."""
     files = []
-    monkeypatch.setattr("gui.opening.open_file", lambda path: files.append(path) or True)
+    monkeypatch.setattr("docgrove.gui.opening.open_file", lambda path: files.append(path) or True)
     return files

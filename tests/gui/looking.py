@@ -5,7 +5,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit, QTreeWidgetItemIterator
 
 from benchmarks.driving import dialog, drop, settle, wait_until
-from gui.widgets import Link
+from docgrove.gui.widgets import Link
 
 
 def places(window):

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from gui.desktop import install_entry
-from gui.diagnosis import libraries_wanted
+from docgrove.gui.desktop import install_entry
+from docgrove.gui.diagnosis import libraries_wanted
 
 ROOT = Path(__file__).parents[2]
 

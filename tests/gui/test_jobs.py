@@ -7,8 +7,8 @@ import shutil
 from PySide6.QtCore import Qt
 
 from benchmarks.driving import click_place, dialog, drop_files, search, settle
-from gui.scope import Shelf
-from resources import SAMPLE_LIBRARY
+from docgrove.gui.scope import Shelf
+from docgrove.resources import SAMPLE_LIBRARY
 from tests import writing
 from tests.gui import looking
 from tests.gui.looking import confirm, control, export, groups, places, press, select, titles

@@ -3,9 +3,9 @@ from contextlib import closing
 
 import pytest
 
-from engine.errors import Cancelled, DocgroveError, WrongCall
-from engine.progress import Progress
-from gui.remote import open_remotely
+from docgrove.engine.runtime.errors import Cancelled, DocgroveError, WrongCall
+from docgrove.engine.runtime.progress import Progress
+from docgrove.gui.remote import open_remotely
 
 
 @pytest.fixture

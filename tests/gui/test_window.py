@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QHeaderView, QLabel, QMenu, QWidget
 
 from benchmarks.driving import click_place, dialog, drop_files, search, settle, wait_until
-from gui.operations import UNEXPECTED
+from docgrove.gui.operations import UNEXPECTED
 from tests.gui import looking
 from tests.gui.looking import confirm, groups, menu_action, places, press, select, titles
 from tests.writing import message, prose
@@ -130,7 +130,7 @@ def test_no_two_commands_share_a_key(launch):
 
 
 def test_a_fault_becomes_a_plain_sentence_with_its_detail_in_the_log(window, monkeypatch, caplog):
-    monkeypatch.setattr("engine.library.Library.search", lambda *_, **__: 1 / 0)
+    monkeypatch.setattr("docgrove.engine.library.library.Library.search", lambda *_, **__: 1 / 0)
     search(window, "oven")
     assert window.workspace.failure.sentence.text() == UNEXPECTED
     assert "ZeroDivisionError" in caplog.text

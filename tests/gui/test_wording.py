@@ -1,6 +1,6 @@
 import pytest
 
-from gui.wording import period, person, within
+from docgrove.gui.wording import period, person, within
 
 KEY = "message-7f2c3d863f6e6e94fb36"
 

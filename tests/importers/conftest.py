@@ -1,7 +1,7 @@
 import pytest
 
-from importers import reading
-from importers.document import Document, Options
+from docgrove.importers import reading
+from docgrove.importers.document import Document, Options
 
 
 @pytest.fixture

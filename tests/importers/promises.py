@@ -7,9 +7,9 @@ import zipfile
 
 import pytest
 
-from importers import programs
-from importers.document import Skip
-from importers.spans import outside
+from docgrove.importers import programs
+from docgrove.importers.document import Skip
+from docgrove.importers.spans import outside
 from tests.importers.making import zipped
 
 _CAUSE = re.compile("password|no text|unsupported|damaged|limit")

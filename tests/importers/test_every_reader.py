@@ -5,8 +5,8 @@ import unicodedata
 
 import pytest
 
-from importers import reading
-from importers.document import Options
+from docgrove.importers import reading
+from docgrove.importers.document import Options
 from tests.importers import making
 from tests.importers.promises import check_promises, damaged, needs, words
 

@@ -1,8 +1,8 @@
 import pytest
 
-from importers.hyphens import mended
-from importers.metadata import iso_day, real_authors, real_title
-from importers.prose import prose
+from docgrove.importers.hyphens import mended
+from docgrove.importers.metadata import iso_day, real_authors, real_title
+from docgrove.importers.prose import prose
 from tests.importers.promises import own_words
 
 

@@ -4,8 +4,8 @@ import sys
 
 import pytest
 
-from importers import limits, reading
-from importers.document import Options, Skip
+from docgrove.importers import limits, reading
+from docgrove.importers.document import Options, Skip
 from tests.importers import making
 from tests.importers.promises import everything, needs
 

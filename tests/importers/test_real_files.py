@@ -2,8 +2,8 @@
 
 import json
 
-from importers import reading
-from importers.document import Document, Options, Skip
+from docgrove.importers import reading
+from docgrove.importers.document import Document, Options, Skip
 from tests.importers.promises import check_promises, everything, words
 
 

@@ -3,8 +3,8 @@ import sys
 
 import pytest
 
-from importers.document import Options
-from importers.walk import Found, Unreachable, walk
+from docgrove.importers.document import Options
+from docgrove.importers.walk import Found, Unreachable, walk
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="it needs links and pipes")
 

@@ -9,11 +9,11 @@ from zlib import crc32
 import numpy as np
 from whoosh.util.numeric import byte_to_length
 
-from engine.search.index import layout
-from engine.search.index.fields import Field
-from engine.search.index.inverting import Inverted
-from engine.search.index.layout import Bytes, Record
-from engine.search.index.runs import Ints, gaps, spread, starts_of, totals
+from docgrove.engine.search.index import layout
+from docgrove.engine.search.index.fields import Field
+from docgrove.engine.search.index.inverting import Inverted
+from docgrove.engine.search.index.layout import Bytes, Record
+from docgrove.engine.search.index.runs import Ints, gaps, spread, starts_of, totals
 
 # Whoosh's mark, its number for hashing by CRC-32, and two unused words.
 _DICTIONARY_HEAD = b"HSH3\x01" + bytes(8)

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from engine.search.index.fields import Field
-from engine.search.index.runs import Ints, starts_of
-from engine.text.corpus import Corpus
-from engine.text.words import fold
-from engine.text.zones import BREAK, Zone
+from docgrove.engine.search.index.fields import Field
+from docgrove.engine.search.index.runs import Ints, starts_of
+from docgrove.engine.text.corpus import Corpus
+from docgrove.engine.text.words import fold
+from docgrove.engine.text.zones import BREAK, Zone
 
 _ZONES = {
     Field.AUTHORS: (Zone.AUTHORS,),

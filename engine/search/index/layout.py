@@ -15,7 +15,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from engine.search.index.runs import Ints
+from docgrove.engine.search.index.runs import Ints
 
 Bytes = NDArray[np.uint8]
 

@@ -11,11 +11,11 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.search.errors import IndexUnusable
-from engine.search.index import layout
-from engine.search.index.fields import COLUMNS, Field
-from engine.search.index.manifest import SegmentFile
-from engine.search.index.runs import Ints, spread, totals
+from docgrove.engine.search.errors import IndexUnusable
+from docgrove.engine.search.index import layout
+from docgrove.engine.search.index.fields import COLUMNS, Field
+from docgrove.engine.search.index.manifest import SegmentFile
+from docgrove.engine.search.index.runs import Ints, spread, totals
 
 _NUMBER = struct.Struct(">I")
 # `layout.HASH_TABLE` and `layout.HASH_SLOT`, for reading one at a time.

@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.search.index.fields import Field
-from engine.search.index.manifest import Manifest
-from engine.search.index.runs import Ints
-from engine.search.index.segment import Segment, read_column
+from docgrove.engine.search.index.fields import Field
+from docgrove.engine.search.index.manifest import Manifest
+from docgrove.engine.search.index.runs import Ints
+from docgrove.engine.search.index.segment import Segment, read_column
 
 
 class Catalogue:

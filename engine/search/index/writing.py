@@ -12,16 +12,16 @@ from whoosh.filedb.filestore import FileStorage
 from whoosh.filedb.structfile import StructFile
 from whoosh.index import TOC
 
-from engine.search.index import layout
-from engine.search.index.encoding import Encoded, dictionary, encode, length_bytes
-from engine.search.index.fields import COLUMNS, Field
-from engine.search.index.inverting import invert
-from engine.search.index.layout import Bytes
-from engine.search.index.manifest import Seal, SegmentFile
-from engine.search.index.runs import Ints
-from engine.search.index.segment import read_column
-from engine.text.corpus import Corpus
-from engine.text.words import WORD
+from docgrove.engine.search.index import layout
+from docgrove.engine.search.index.encoding import Encoded, dictionary, encode, length_bytes
+from docgrove.engine.search.index.fields import COLUMNS, Field
+from docgrove.engine.search.index.inverting import invert
+from docgrove.engine.search.index.layout import Bytes
+from docgrove.engine.search.index.manifest import Seal, SegmentFile
+from docgrove.engine.search.index.runs import Ints
+from docgrove.engine.search.index.segment import read_column
+from docgrove.engine.text.corpus import Corpus
+from docgrove.engine.text.words import WORD
 
 _INDEX_NAME = "MAIN"
 _EXTENSIONS = {"postings": W3Codec.POSTS_EXT, "terms": W3Codec.TERMS_EXT}

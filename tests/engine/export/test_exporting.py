@@ -10,13 +10,13 @@ from types import SimpleNamespace
 import pytest
 from bs4 import BeautifulSoup
 
-from engine.errors import Cancelled, DocgroveError, WrongCall
-from engine.export.exporting import export
-from engine.export.records import KINDS
-from engine.intake.importing import import_paths
-from engine.progress import Progress
-from engine.records import Group, Tree
-from engine.store.store import Store
+from docgrove.engine.export.exporting import export
+from docgrove.engine.export.records import KINDS
+from docgrove.engine.ingest.importing import import_paths
+from docgrove.engine.records import Group, Tree
+from docgrove.engine.runtime.errors import Cancelled, DocgroveError, WrongCall
+from docgrove.engine.runtime.progress import Progress
+from docgrove.engine.store.store import Store
 
 FORMULA = "=HYPERLINK(A1) <script>alert(1)</script>"
 BOXED = b"From: a@example.org\nSubject: Boxed: a/b\n\nTulips.\n\nFrom here on.\n>From there.\n"

@@ -5,11 +5,11 @@ import sys
 
 import pytest
 
-from engine.export.output import Output
+from docgrove.engine.export.output import Output
 
 KILLED = """
 import os, sys, pathlib
-from engine.export.output import Output
+from docgrove.engine.export.output import Output
 
 def chunks():
     yield bytes(100_000)

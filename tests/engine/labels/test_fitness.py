@@ -1,6 +1,6 @@
 import pytest
 
-from engine.labels.fitness import rate
+from docgrove.engine.labels.fitness import rate
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 import pytest
 
-from engine.text.languages import stop_words
+from docgrove.engine.text.languages import stop_words
 from tests.filing import file_away
 
 TEXTS = {

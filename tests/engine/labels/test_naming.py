@@ -8,10 +8,10 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from engine.labels import batches
-from engine.labels.naming import Node, name_groups, name_unions
-from engine.ontology.own import Concept, Ontology
-from engine.text.languages import stemmer, stop_words
+from docgrove.engine.labels import batches
+from docgrove.engine.labels.naming import Node, name_groups, name_unions
+from docgrove.engine.ontology.own import Concept, Ontology
+from docgrove.engine.text.languages import stemmer, stop_words
 from tests.filing import file_away
 from tests.writing import SUBJECTS, message, prose
 

@@ -1,7 +1,7 @@
 import numpy as np
 
-from engine.ontology.browse import concept_tree
-from engine.text.terms import count_terms
+from docgrove.engine.ontology.browse import concept_tree
+from docgrove.engine.text.terms import count_terms
 from tests.filing import terms_of
 from tests.writing import SUBJECTS, message, prose
 

@@ -3,7 +3,7 @@ from itertools import product
 import numpy as np
 import pytest
 
-from engine.ontology.enrich import enrich
+from docgrove.engine.ontology.enrich import enrich
 from tests.filing import terms_of
 from tests.writing import SUBJECTS, prose
 

@@ -1,6 +1,6 @@
 import pytest
 
-from engine.ontology.mentions import count_mentions
+from docgrove.engine.ontology.mentions import count_mentions
 from tests.filing import terms_of
 
 OUTLINE = """

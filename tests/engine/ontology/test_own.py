@@ -1,7 +1,7 @@
 import pytest
 
-from engine.errors import DocgroveError
-from engine.ontology.own import Concept, Ontology, read_ontology
+from docgrove.engine.ontology.own import Concept, Ontology, read_ontology
+from docgrove.engine.runtime.errors import DocgroveError
 
 EXPECTED = Ontology((Concept("Money"), Concept("Taxes", ("Steuererklärung", "VAT"), 0)))
 OUTLINE = "Money\n  Taxes: Steuererklärung, VAT\n"

@@ -3,10 +3,10 @@ from pathlib import Path
 
 import pytest
 
-from engine.ontology.broader import broader_concepts, is_vague
-from engine.ontology.related import related_words
-from engine.ontology.senses import concept_path
-from engine.ontology.wordnet import wordnet
+from docgrove.engine.ontology.broader import broader_concepts, is_vague
+from docgrove.engine.ontology.related import related_words
+from docgrove.engine.ontology.senses import concept_path
+from docgrove.engine.ontology.wordnet import wordnet
 
 DATABASE = Path("/usr/share/wordnet")
 

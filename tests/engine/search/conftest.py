@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from engine.intake.importing import Import, add_sources
-from engine.progress import Progress
-from engine.search.finder import Finder
-from engine.search.indexing import update_index
-from engine.store.store import Store
-from engine.workers import Workers
+from docgrove.engine.ingest.importing import Import, add_sources
+from docgrove.engine.runtime.progress import Progress
+from docgrove.engine.runtime.workers import Workers
+from docgrove.engine.search.finder import Finder
+from docgrove.engine.search.indexing import update_index
+from docgrove.engine.store.store import Store
 
 
 class Shelf:

@@ -1,6 +1,6 @@
 import pytest
 
-from engine.ontology.own import read_ontology
+from docgrove.engine.ontology.own import read_ontology
 
 
 @pytest.fixture(scope="module")

@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from engine.search import indexing
-from engine.search.snippets import marks
+from docgrove.engine.search import indexing
+from docgrove.engine.search.snippets import marks
 
 
 @pytest.fixture(scope="module")

@@ -8,13 +8,13 @@ import pytest
 from whoosh import index as whoosh_index
 from whoosh import query as whoosh_query
 
-from engine.search import indexing
-from engine.search.errors import IndexUnusable
-from engine.search.finder import Finder
-from engine.search.index import writing
-from engine.search.index.manifest import read_manifest
-from engine.search.indexing import index_is_current, update_index
-from engine.store.store import Store
+from docgrove.engine.search import indexing
+from docgrove.engine.search.errors import IndexUnusable
+from docgrove.engine.search.finder import Finder
+from docgrove.engine.search.index import writing
+from docgrove.engine.search.index.manifest import read_manifest
+from docgrove.engine.search.indexing import index_is_current, update_index
+from docgrove.engine.store.store import Store
 
 BIRDS = {f"bird{number}": f"Heron number {number} stands in the river." for number in range(12)}
 
@@ -72,7 +72,9 @@ def test_an_empty_library_has_an_index_that_finds_nothing(shelve):
 
 @pytest.mark.parametrize("stays_mapped", [True, False])
 def test_follows_additions_edits_and_deletions(shelve, monkeypatch, stays_mapped):
-    monkeypatch.setattr("engine.search.finder._MAY_STAY_MAPPED", stays_mapped and os.name != "nt")
+    monkeypatch.setattr(
+        "docgrove.engine.search.finder._MAY_STAY_MAPPED", stays_mapped and os.name != "nt"
+    )
     shelf = shelve(BIRDS)
     assert shelf.search("heron").total == 12
     shelf.put({"bird1": "A stork instead.", "bird2": None, "new": "Another heron."}, index=False)
@@ -166,7 +168,9 @@ def test_bytes_that_rot_unseen_are_noticed_when_they_are_read(shelve, monkeypatc
     with segments(shelf)[0].open("r+b") as file:
         file.write(bytes(size))
     with monkeypatch.context() as patch:
-        patch.setattr("engine.search.index.manifest.Seal.renewed", lambda seal, folder: seal)
+        patch.setattr(
+            "docgrove.engine.search.index.manifest.Seal.renewed", lambda seal, folder: seal
+        )
         with pytest.raises(IndexUnusable):
             shelf.search("heron")
         update_index(shelf.store)

@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from engine.search.parsing import words_of
-from engine.search.snippets import marks, snippet
-from engine.text.words import WORD
+from docgrove.engine.search.parsing import words_of
+from docgrove.engine.search.snippets import marks, snippet
+from docgrove.engine.text.words import WORD
 
 
 def marked(text, spans):

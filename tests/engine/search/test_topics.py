@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from engine.search import splitting
-from engine.search.topics import MOST_TOPICS, cluster_results
+from docgrove.engine.search import splitting
+from docgrove.engine.search.topics import MOST_TOPICS, cluster_results
 
 SENSES = {
     "car": "engine sedan dealer gearbox luxury driving wheels coupe motor brakes",

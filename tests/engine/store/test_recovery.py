@@ -5,10 +5,10 @@ from contextlib import closing
 
 import pytest
 
-from engine.errors import DocgroveError, LibraryDamaged
-from engine.records import Change
-from engine.store import database, folder
-from engine.store import format as formats
+from docgrove.engine.records import Change
+from docgrove.engine.runtime.errors import DocgroveError, LibraryDamaged
+from docgrove.engine.store import database, folder
+from docgrove.engine.store import format as formats
 from tests.writing import ids_by_name, prose, top_of, write_library
 
 

@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from engine.errors import WrongCall
-from engine.text.terms import count_terms
-from engine.text.weights import weigh
+from docgrove.engine.runtime.errors import WrongCall
+from docgrove.engine.text.terms import count_terms
+from docgrove.engine.text.weights import weigh
 
 FRUIT = ["All\n\napple pear plum plum plum", "Both\n\napple pear", "Some\n\napple fig"]
 

@@ -3,11 +3,11 @@ import unicodedata
 
 import pytest
 
-from engine.text.corpus import unpack
-from engine.text.tokens import tokenise
-from engine.text.words import WORD
-from engine.text.zones import Zone
-from importers.document import Document
+from docgrove.engine.text.corpus import unpack
+from docgrove.engine.text.tokens import tokenise
+from docgrove.engine.text.words import WORD
+from docgrove.engine.text.zones import Zone
+from docgrove.importers.document import Document
 
 PIECES = ["cat", "C++", "C#", "Müller", "Mu\u0308ller", "図書館", "ﬁne", "42", *"_-+#.,(“’"]
 GAPS = ["", " ", " ", "\n", "\n\n", "\t", "\u00a0", "\u3000"]

@@ -2,7 +2,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from engine.store.store import Store
+from docgrove.engine.store.store import Store
 
 EMPTY = "heading abstract excerpt authors recipients replies_to labels mailing_list title"
 USUAL = {

@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from engine.views.listing import facets, listing
-from engine.views.records import Facets, ListView
+from docgrove.engine.views.listing import facets, listing
+from docgrove.engine.views.records import Facets, ListView
 
 ADA = "Ada Lovelace <ada@example.org>"
 CHARLES = "Charles Babbage <charles@example.org>"

@@ -4,8 +4,8 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from engine.records import Group, Tree
-from engine.views.map import map_points
+from docgrove.engine.records import Group, Tree
+from docgrove.engine.views.map import map_points
 
 
 def library(sizes, centres):

@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rapidfuzz.distance import Hamming, Levenshtein
 
-from engine.views.names import monge_elkan, shared_run
-from engine.views.people import join_spellings
+from docgrove.engine.views.names import monge_elkan, shared_run
+from docgrove.engine.views.people import join_spellings
 
 
 def people(*spellings):

@@ -4,9 +4,9 @@ from functools import cache
 import numpy as np
 import pytest
 
-from engine.records import Group, Tree
-from engine.views.timeline import timeline
-from engine.views.warping import prototype, rhythms, warping_costs
+from docgrove.engine.records import Group, Tree
+from docgrove.engine.views.timeline import timeline
+from docgrove.engine.views.warping import prototype, rhythms, warping_costs
 
 
 def bump(at, length=50):

@@ -1,6 +1,6 @@
 import pytest
 
-from engine.records import Group, Tree
+from docgrove.engine.records import Group, Tree
 
 
 @pytest.fixture

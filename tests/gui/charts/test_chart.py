@@ -2,11 +2,11 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QImage, QPalette
 
-from engine.errors import DocgroveError
-from gui.charts.colours import group_colour
-from gui.charts.map import MapView
-from gui.charts.timeline import TimelineView
-from gui.charts.treemap import TreemapView
+from docgrove.engine.runtime.errors import DocgroveError
+from docgrove.gui.charts.colours import group_colour
+from docgrove.gui.charts.map import MapView
+from docgrove.gui.charts.timeline import TimelineView
+from docgrove.gui.charts.treemap import TreemapView
 
 
 @pytest.fixture(params=[TreemapView, MapView, TimelineView])

@@ -5,10 +5,10 @@ import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QRectF, Qt
 
-from engine.records import Group, Tree
-from engine.views.map import map_points
-from gui.charts.colours import group_colour
-from gui.charts.map import MapView
+from docgrove.engine.records import Group, Tree
+from docgrove.engine.views.map import map_points
+from docgrove.gui.charts.colours import group_colour
+from docgrove.gui.charts.map import MapView
 
 LEFT, SHIFT = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier
 SPACE = SimpleNamespace(ids=np.arange(1, 401), vectors=np.random.default_rng(0).random((400, 8)))

@@ -3,9 +3,9 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import QPoint, Qt
 
-from engine.views.records import Activity, Timeline
-from gui.charts.periods import ticks
-from gui.charts.timeline import TimelineView
+from docgrove.engine.views.records import Activity, Timeline
+from docgrove.gui.charts.periods import ticks
+from docgrove.gui.charts.timeline import TimelineView
 
 LEFT = Qt.MouseButton.LeftButton
 MONTHS = Timeline(

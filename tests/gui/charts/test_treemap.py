@@ -4,9 +4,9 @@ from itertools import combinations
 import pytest
 from PySide6.QtCore import QRectF, Qt
 
-from engine.records import Group, Tree
-from gui.charts.tiling import squarified
-from gui.charts.treemap import TreemapView
+from docgrove.engine.records import Group, Tree
+from docgrove.gui.charts.tiling import squarified
+from docgrove.gui.charts.treemap import TreemapView
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@ from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtTest import QTest
 
 from benchmarks.driving import click_place, dialog, drop, search, settle
-from gui.panes.group_tree import GROUP_TYPE
+from docgrove.gui.panes.group_tree import GROUP_TYPE
 from tests.gui import looking
 from tests.gui.looking import confirm, control, file_names, groups, places, press, select
 

@@ -1,8 +1,8 @@
 from PySide6.QtCore import Qt
 
 from benchmarks.driving import click_place, dialog, drop_files, pause, settle, wait_until
-from engine.library import Library
-from gui.scope import Shelf
+from docgrove.engine.library.library import Library
+from docgrove.gui.scope import Shelf
 from tests.gui import looking
 from tests.gui.looking import confirm, file_names, places, press, select
 from tests.writing import prose

@@ -1,5 +1,5 @@
 from benchmarks.driving import click_place, dialog, settle
-from engine.settings import METHODS
+from docgrove.engine.settings import METHODS
 from tests.gui.looking import confirm, groups
 from tests.writing import write_library
 

@@ -1,5 +1,5 @@
-from engine.progress import Step
-from gui.panes.status_bar import Pace
+from docgrove.engine.runtime.progress import Step
+from docgrove.gui.panes.status_bar import Pace
 
 
 def test_the_time_left_follows_the_pace_of_the_current_stage():

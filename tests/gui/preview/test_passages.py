@@ -1,4 +1,4 @@
-from gui.preview.passages import Passages, join_quoted_lines
+from docgrove.gui.preview.passages import Passages, join_quoted_lines
 
 
 def test_wrapped_quotations_are_joined_level_by_level():

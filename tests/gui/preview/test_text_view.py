@@ -1,8 +1,8 @@
 import random
 import re
 
-from gui.preview.passages import PART_LENGTH, Passages
-from gui.preview.text_view import TextView
+from docgrove.gui.preview.passages import PART_LENGTH, Passages
+from docgrove.gui.preview.text_view import TextView
 
 
 def test_every_hit_is_marked_exactly_whatever_stands_before_it(qtbot):

@@ -3,9 +3,9 @@ import sys
 
 import pytest
 
-from importers import reading
-from importers.document import Options, Skip
-from importers.formats import mbox
+from docgrove.importers import reading
+from docgrove.importers.document import Options, Skip
+from docgrove.importers.formats import mbox
 from tests.importers import making
 
 
@@ -126,8 +126,8 @@ def test_a_damaged_outlook_data_file_is_skipped(reason):
 
 
 def test_an_item_attached_inside_a_data_file_is_listed_as_skipped(read_one):
-    from importers.formats import pst
-    from importers.mail.outlook import Attachment, Item, rfc822
+    from docgrove.importers.formats import pst
+    from docgrove.importers.mail.outlook import Attachment, Item, rfc822
 
     embedded = {0x3705: (0x3, b"\x05\0\0\0"), 0x3701: (0xD, bytes(8))}
     subject = {0x37: (0x1F, "Forwarded".encode("utf-16-le"))}

@@ -1,7 +1,7 @@
 import pytest
 
-from importers.mail.asides import asides
-from importers.spans import outside
+from docgrove.importers.mail.asides import asides
+from docgrove.importers.spans import outside
 from tests.importers.promises import words
 
 OWN = "The roof needs new tiles before the winter."

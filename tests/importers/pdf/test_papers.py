@@ -3,8 +3,8 @@ import subprocess
 import pypdfium2
 import pytest
 
-from importers import programs
-from importers.document import AWAITS_OCR
+from docgrove.importers import programs
+from docgrove.importers.document import AWAITS_OCR
 from tests.importers.making import pdf_of, typeset
 from tests.importers.promises import needs, own_words, words
 

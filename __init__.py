@@ -1,0 +1,1 @@
+"""Docgrove: an offline organiser for files and mail."""

@@ -1,1 +1,0 @@
-"""Measurements of speed and quality. Run each as `python -m benchmarks.NAME`."""

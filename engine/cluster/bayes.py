@@ -1,0 +1,30 @@
+"""Naive Bayes in which no row vouches for itself, or it would never leave its cluster."""
+
+import numpy as np
+from scipy.sparse import csr_array
+
+from docgrove.engine.cluster.estimator import Labels
+from docgrove.engine.features.vectors import Vectors
+from docgrove.engine.text.blocks import blocks
+
+_TINY = 1e-6
+
+
+def likelihoods(
+    words: csr_array, lengths: np.ndarray, held: Vectors, labels: Labels, prior: np.ndarray | float
+) -> Vectors:
+    """Rows by clusters: the mean log chance of a word, under a model made from the other rows.
+
+    `lengths` are the rows' sums. `held`, rows by clusters, is how much each counts in its own
+    cluster, and zero elsewhere. `prior` is added to each word's count.
+    """
+    rows = np.arange(len(labels))
+    say, counts = held[rows, labels], words.T @ held + prior
+    totals, own = counts.sum(axis=0), np.zeros(len(rows))
+    for some, cells, starts in blocks(words.indptr):
+        local, data = np.repeat(np.arange(len(starts) - 1), np.diff(starts)), words.data[cells]
+        others = counts[words.indices[cells], labels[some][local]] - say[some][local] * data
+        own[some] = np.bincount(local, data * np.log(others.clip(_TINY)), len(starts) - 1)
+    scores = words @ np.log(counts / totals)
+    scores[rows, labels] = own - lengths * np.log((totals[labels] - say * lengths).clip(_TINY))
+    return scores / lengths.clip(_TINY)[:, None]

@@ -1,0 +1,57 @@
+"""Semi-supervised EM with information-gain filters (Rigutini and Maggini 2005)."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.sparse import csr_array
+from scipy.special import softmax, xlogy
+
+from docgrove.engine.cluster.centres import Table, sums
+from docgrove.engine.cluster.estimator import Labels
+
+_FIRST_WORDS = 100
+_LATER_WORDS = 1000
+_ROUNDS = 30
+
+
+@dataclass
+class FilteredEM:
+    """Naive Bayes on the most telling words, trained again on its own labels until they hold."""
+
+    n_clusters: int
+
+    def fit(self, counts: csr_array, given: Labels) -> Self:
+        """`given` is the cluster of each example, and -1 for the other rows."""
+        presence = counts.sign()
+        labels, words = given, _FIRST_WORDS
+        for _ in range(_ROUNDS):
+            gain = information_gain(presence, labels, self.n_clusters)
+            # A few examples leave most gains tied. The commoner word then reaches more documents.
+            telling = counts[:, np.lexsort((-presence.sum(axis=0), -gain.round(9)))[:words]]
+            seen = sums(telling, labels, self.n_clusters) + 1
+            scores = telling @ np.log(seen / seen.sum(axis=1, keepdims=True)).T
+            guesses = np.where(telling.sum(axis=1) > 0, scores.argmax(axis=1), -1)
+            before, labels = labels, np.where(given >= 0, given, guesses)
+            if np.array_equal(labels, before):
+                break
+            words = _LATER_WORDS
+        self.labels_ = labels
+        # Per word, or a long document would always seem certain.
+        self.memberships_: Table = softmax(
+            scores / np.maximum(telling.sum(axis=1), 1)[:, None], axis=1
+        )
+        return self
+
+
+def information_gain(presence: csr_array, labels: Labels, n_clusters: int) -> Table:
+    """For each word, the nats that its presence tells of a labelled row's cluster."""
+    sizes = np.bincount(labels[labels >= 0], minlength=n_clusters)[:, None]
+    having = sums(presence, labels, n_clusters).astype(np.float64)
+    return (_disorder(sizes) - _disorder(having) - _disorder(sizes - having)) / sizes.sum()
+
+
+def _disorder(counts: np.ndarray) -> Table:
+    """Each column's entropy, times its total."""
+    totals = counts.sum(axis=0)
+    return xlogy(totals, totals) - xlogy(counts, counts).sum(axis=0)

@@ -1,0 +1,77 @@
+"""A library in each of the forms that the named methods read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from docgrove.engine.cluster.estimator import Labels, Matrix
+from docgrove.engine.cluster.registry import Reads
+from docgrove.engine.records import Value
+from docgrove.engine.settings import value
+from docgrove.engine.text.corpus import Corpus
+from docgrove.engine.text.terms import Terms
+from docgrove.engine.text.weights import unit_sparse_rows, weigh
+
+# Rare words inflate C3M's number of clusters, and draw co-clustering to stray documents. By default
+# these methods read the words that are in this share of the documents or more.
+_COMMON = 0.005
+
+
+@dataclass(frozen=True, slots=True)
+class Excerpt:
+    """The part of a library that a method fits: no repeated text, and no empty row or column."""
+
+    matrix: Matrix
+    rows: NDArray[np.int64]
+    # The term of each column, if columns are terms.
+    columns: NDArray[np.int64]
+
+    def spread(self, labels: Labels, corpus: Corpus) -> Labels:
+        """A label for each row of the corpus: a repeat has its family's, and the rest have -1."""
+        whole = np.full(len(corpus), -1)
+        whole[self.rows] = labels
+        of_family = dict(zip(corpus.families[self.rows].tolist(), labels.tolist(), strict=True))
+        repeated = corpus.families[corpus.repeats].tolist()
+        whole[corpus.repeats] = [of_family.get(family, -1) for family in repeated]
+        return whole
+
+
+def vector_excerpt(corpus: Corpus, vectors: NDArray[np.float32]) -> Excerpt:
+    rows = np.flatnonzero(vectors.any(axis=1) & ~corpus.repeats)
+    return Excerpt(vectors[rows], rows, np.arange(0))
+
+
+def word_excerpt(terms: Terms, reads: Reads, settings: Mapping[str, Value]) -> Excerpt:
+    rows = np.flatnonzero(~terms.corpus.repeats)
+    counts = terms.counts[rows]
+    weighting = "binary" if reads == "presence" else str(value(settings, "weighting"))
+    weights: csr_array = weigh(counts, weighting)
+    weights.eliminate_zeros()
+    spread = np.bincount(weights.indices, minlength=weights.shape[1])
+    pruned = reads == "common" and value(settings, "min_df") is None
+    columns = np.flatnonzero(spread >= (max(1, _COMMON * len(rows)) if pruned else 1))
+    weights = weights[:, columns]
+    filled = np.diff(weights.indptr) > 0
+    matrix = unit_sparse_rows(weights[filled]) if reads == "weights" else weights[filled]
+    return Excerpt(matrix, rows[filled], columns)
+
+
+def detail_excerpt(terms: Terms) -> Excerpt:
+    """A code for each document's correspondent, list, format, year and language."""
+    rows = np.flatnonzero(~terms.corpus.repeats)
+    codes = np.empty((len(rows), 5), dtype=np.int64)
+    details = [terms.corpus.details[row] for row in rows.tolist()]
+    columns = (
+        # "Name <address>" is known by the address, under whatever name.
+        [detail.author.rpartition("<")[2].rstrip(">").casefold() for detail in details],
+        [detail.mailing_list for detail in details],
+        [detail.format for detail in details],
+        [(detail.date or "")[:4] for detail in details],
+        [terms.languages[row] for row in rows],
+    )
+    for position, column in enumerate(columns):
+        codes[:, position] = np.unique(np.array(column, dtype=object), return_inverse=True)[1]
+    return Excerpt(codes, rows, np.arange(0))

@@ -1,0 +1,75 @@
+"""Each document's nearest neighbours, in less than quadratic time."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csr_array
+
+from docgrove.engine.features.vectors import Vectors, rows_by_label, spherical_kmeans, unit_rows
+
+Rows = NDArray[np.int64]
+
+# A document is compared with about this many others: all of them, in a small library.
+CANDIDATES = 2000
+# Within one topic, a rough search does as well.
+ROUGH_CANDIDATES = 500
+_CELL = 100
+_BRANCHES = 128
+# For so few documents, looking everywhere is quicker than dividing the library into cells.
+_FEW = 500
+_COSINES_AT_ONCE = 1_000_000
+
+
+def neighbour_graph(
+    vectors: Vectors, count: int, rows: Rows | None = None, candidates: int = CANDIDATES
+) -> csr_array:
+    """For each of `rows`, or for all: the cosines of the `count` nearest others, if positive."""
+    size, count = len(vectors), min(count, len(vectors) - 1)
+    rows = np.arange(size) if rows is None else rows
+    if count < 1:
+        return csr_array((len(rows), size), dtype=np.float32)
+    columns = np.empty((len(rows), count), dtype=np.int32)
+    cosines = np.empty((len(rows), count), dtype=np.float32)
+    for places, others in _searches(vectors, rows, candidates):
+        among = vectors if len(others) == size else vectors[others]
+        step = max(_COSINES_AT_ONCE // len(others), 16)
+        for some in np.split(places, range(step, len(places), step)):
+            near = vectors[rows[some]] @ among.T
+            near[np.arange(len(some)), np.searchsorted(others, rows[some])] = -1
+            best = np.argpartition(near, -count, axis=1)[:, -count:]
+            columns[some], cosines[some] = others[best], np.take_along_axis(near, best, axis=1)
+    starts = np.arange(len(rows) + 1, dtype=np.int32) * count
+    graph = csr_array((cosines.clip(0).ravel(), columns.ravel(), starts), (len(rows), size))
+    graph.eliminate_zeros()
+    return graph
+
+
+def _searches(vectors: Vectors, rows: Rows, candidates: int) -> Iterator[tuple[Rows, Rows]]:
+    """Places in `rows`, and the sorted rows among which to look for their neighbours."""
+    if len(rows) <= _FEW or len(vectors) <= 2 * candidates:
+        yield np.arange(len(rows)), np.arange(len(vectors))
+        return
+    cells = list(_cells(vectors, np.arange(len(vectors))))
+    centres = unit_rows(np.array([vectors[cell].sum(axis=0) for cell in cells]))
+    sizes = np.array([len(cell) for cell in cells])
+    homes = np.repeat(np.arange(len(cells)), sizes)[np.argsort(np.concatenate(cells))][rows]
+    for places in rows_by_label(homes):
+        home = homes[places[0]]
+        order = np.argsort(-(centres @ centres[home]))
+        order = order[: np.searchsorted(sizes[order].cumsum(), candidates) + 1]
+        yield places, np.sort(np.concatenate([cells[cell] for cell in {home, *order}]))
+
+
+def _cells(vectors: Vectors, rows: Rows) -> Iterator[Rows]:
+    if len(rows) <= 4 * _CELL:
+        yield rows
+        return
+    count = min(len(rows) // _CELL, _BRANCHES)
+    parts = rows_by_label(spherical_kmeans(vectors[rows], count, np.random.default_rng(0), 2))
+    for part in parts:
+        if len(part) > 0.9 * len(rows):
+            # These are all but identical, so any of them is as near as another.
+            yield from np.array_split(rows[part], count)
+        else:
+            yield from _cells(vectors, rows[part])

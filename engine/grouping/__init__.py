@@ -1,1 +1,0 @@
-"""From tokenised documents to a labelled tree, and its upkeep."""

@@ -1,0 +1,165 @@
+"""The long changes to a library, each as a short list of stages. One runs at a time.
+
+Every stage finds its own work by looking at the store, so after a crash or Cancel the next
+change simply completes it.
+"""
+
+import shutil
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+
+from docgrove.engine.ingest.importing import Import, add_sources
+from docgrove.engine.ingest.linking import link_documents
+from docgrove.engine.ingest.removing import forget
+from docgrove.engine.records import Change, Recipe, Source
+from docgrove.engine.runtime.errors import DocgroveError, LibraryDamaged
+from docgrove.engine.runtime.progress import Progress, Step
+from docgrove.engine.runtime.workers import Workers, call
+from docgrove.engine.search.indexing import index_is_current
+from docgrove.engine.store import backup
+from docgrove.engine.store.folder import CHANGE, INDEX, VECTORS, turn
+from docgrove.engine.store.store import Store
+from docgrove.engine.tree.arranging import visible_tree
+from docgrove.engine.tree.editing import Editor
+from docgrove.engine.tree.standing import tree_is_current
+
+_GROUPING, _INDEXING = Step("Finding groups"), Step("Preparing search", tree_ready=True)
+_UPDATE_INDEX = "docgrove.engine.search.indexing:update_index"
+
+
+def get_ready(workers: Workers) -> None:
+    """Has the worker that keeps the tree load what it needs, without waiting for it."""
+    workers.lone.submit(call, "docgrove.engine.tree.keeping:load_ahead")
+
+
+class Changes:
+    def __init__(self, store: Store, workers: Workers, editor: Editor, progress: Progress) -> None:
+        self._store = store
+        self._workers = workers
+        self._editor = editor
+        self._progress = progress
+
+    def bring_in(self, sources: Sequence[str | Path | Source] = (), retry: bool = False) -> Change:
+        """Adds any new sources, then follows the changes in all of them."""
+        with self._turn():
+            if not self._store.damaged:
+                try:
+                    return self._import(sources, retry)
+                except LibraryDamaged:
+                    pass
+            self._repair()
+            return self._import(sources, retry)
+
+    def remove(self, paths: Sequence[str | Path], ids: Collection[int]) -> Change:
+        self._store.require_sound()
+        with self._turn():
+            removed = forget(self._store, paths, ids)
+            self._catch_up()
+        return Change(removed=removed)
+
+    def regroup(self, recipe: Recipe, group_id: int | None) -> None:
+        self._store.require_sound()
+        with self._turn():
+            link_documents(self._store)
+            self._progress.report(_GROUPING)
+            if group_id is None:
+                self._run("docgrove.engine.tree.fitting:fit_library", recipe, False)
+            else:
+                above = visible_tree(self._store).labels_to(self._editor.topic(group_id).id)
+                self._editor.claim(group_id)
+                self._run("docgrove.engine.tree.fitting:fit_branch", recipe, group_id, above)
+            self._back_up(places=True)
+
+    def set_ontology(self, path: Path | None) -> None:
+        from docgrove.engine.ontology.own import read_ontology
+
+        store = self._store
+        store.require_sound()
+        with self._turn():
+            with store.db.writing():
+                store.settings.set("ontology", path and read_ontology(path).to_json())
+                store.settings.set("ontology file", path and str(path.absolute()))
+            if store.documents.count():
+                self._progress.report(Step("Naming groups"))
+                self._run("docgrove.engine.tree.fitting:relabel")
+            self._back_up(places=False)
+
+    def _import(self, sources: Sequence[str | Path | Source], retry: bool) -> Change:
+        store = self._store
+        paths = add_sources(store, sources)
+        if paths:
+            self._back_up(places=False)
+        store.settings.set("importing", True)
+        run = Import(store, self._workers, self._progress, retry)
+        if run.has_reading:
+            get_ready(self._workers)
+        run.read_changes()
+        self._catch_up()
+        if run.read_scans():
+            self._catch_up()
+        store.settings.set("importing", False)
+        return run.change(paths)
+
+    def _catch_up(self) -> None:
+        """Brings all that is derived from the documents up to date: tree and index side by side."""
+        store, workers, progress = self._store, self._workers, self._progress
+        link_documents(store)
+        scrub = bool(store.settings.get("scrub due"))
+        regroup = not tree_is_current(store)
+        tree = (
+            workers.lone.submit_on(store, "docgrove.engine.tree.keeping:keep_up")
+            if regroup
+            else None
+        )
+        stale = scrub or not index_is_current(store)
+        index = workers.submit_on(store, _UPDATE_INDEX, compact=scrub) if stale else None
+        try:
+            if tree:
+                progress.report(_GROUPING)
+                workers.result(tree, progress)
+            self._editor.finish_sorting(progress)
+            if tree or index:
+                progress.report(_INDEXING)
+            if tree and not scrub:
+                self._back_up(places=True)
+            if index:
+                workers.result(index, progress)
+        finally:
+            for job in filter(None, (tree, index)):
+                job.cancel()
+        if scrub:
+            self._scrub()
+
+    def _scrub(self) -> None:
+        store = self._store
+        self._progress.report(Step("Erasing what was removed"))
+        self._run("docgrove.engine.tree.scrubbing:scrub")
+        backup.discard_old_databases(store.folder)
+        self._back_up(places=True)
+        store.db.compact()
+        store.settings.set("scrub due", False)
+
+    def _repair(self) -> None:
+        store = self._store
+        self._progress.report(Step("Repairing the library"))
+        for derived in (INDEX, VECTORS):
+            shutil.rmtree(store.folder / derived, ignore_errors=True)
+        backup.repair(store.db, store.folder)
+        # The backup may be older than the last sort.
+        store.settings.set("sort due", True)
+
+    def _back_up(self, *, places: bool) -> None:
+        backup.save(self._store.db, self._store.folder, places=places)
+
+    def _run(self, job: str, *arguments: object) -> None:
+        self._workers.lone.run_on(self._store, self._progress, job, *arguments)
+
+    @contextmanager
+    def _turn(self) -> Iterator[None]:
+        self._store.require_writable()
+        try:
+            with turn(self._store.folder, CHANGE, self._progress):
+                yield
+        except OSError as error:
+            raise DocgroveError(f"The library could not be saved: {error.strerror}.") from error

@@ -1,0 +1,303 @@
+"""The one door to a library, for the window and the command line alike.
+
+Every method may be called from any thread, may block, and raises `DocgroveError` with a plain
+sentence. Heavy parts are imported on first use, so that opening a library stays quick.
+"""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Collection, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Self
+
+import platformdirs
+
+from docgrove.engine.library.insight import Insight
+from docgrove.engine.library.status import status_of
+from docgrove.engine.records import (
+    Breadth,
+    Change,
+    Entry,
+    Explanation,
+    Recipe,
+    Relatives,
+    Results,
+    Snippet,
+    Source,
+    Span,
+    Status,
+    Tree,
+)
+from docgrove.engine.runtime.progress import Progress
+from docgrove.engine.runtime.workers import Workers
+from docgrove.engine.store.store import Store
+from docgrove.engine.tree import arranging
+from docgrove.engine.tree.editing import Editor
+from docgrove.engine.tree.snapshot import Snapshot
+
+if TYPE_CHECKING:
+    from docgrove.engine.export.records import Exported
+    from docgrove.engine.library.changes import Changes
+    from docgrove.engine.library.searching import Searching
+    from docgrove.engine.tree.scorecard import Scores
+    from docgrove.engine.views.records import Facets, Listing, ListView, MapPoints, Timeline
+
+
+def default_folder() -> Path:
+    chosen = os.environ.get("DOCGROVE_LIBRARY")
+    return Path(chosen) if chosen else platformdirs.user_data_path("docgrove", False) / "library"
+
+
+class Library:
+    def __init__(self, folder: Path) -> None:
+        self._opened = Store(Path(folder))
+        self.folder = self._opened.folder
+        self._workers = Workers()
+        self._snapshot = Snapshot(self._opened)
+        self._editor = Editor(self._opened, self._workers, self._snapshot.tree)
+        self._insight = Insight(self._opened, self._workers, self._snapshot.tree)
+
+    def close(self) -> None:
+        self._workers.close()
+        if "_searching" in vars(self):
+            self._searching.close()
+        self._opened.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    # Sources
+
+    def add(
+        self, sources: Sequence[str | Path | Source], progress: Progress | None = None
+    ) -> Change:
+        """Returns when tree and index are complete. Adding a `Source` again changes its options."""
+        return self._changes(progress).bring_in(sources)
+
+    def sync(self, retry: bool = False, progress: Progress | None = None) -> Change:
+        """`retry` reads skipped files again."""
+        return self._changes(progress).bring_in(retry=retry)
+
+    def remove(
+        self,
+        paths: Sequence[str | Path] = (),
+        ids: Collection[int] = (),
+        progress: Progress | None = None,
+    ) -> Change:
+        return self._changes(progress).remove(paths, ids)
+
+    def watch(self, on_change: Callable[[], None]) -> Callable[[], None]:
+        """Calls back, from another thread, when a sync is due. Gives the way to stop."""
+        from docgrove.engine.ingest.watching import Watcher
+
+        return Watcher(self.folder, on_change).stop
+
+    def status(self) -> Status:
+        return status_of(self._store)
+
+    # The tree
+
+    def tree(self) -> Tree:
+        return self._snapshot.tree()
+
+    def regroup(
+        self,
+        recipe: Recipe | None = None,
+        group_id: int | None = None,
+        progress: Progress | None = None,
+    ) -> Tree:
+        self._changes(progress).regroup(recipe or Recipe(), group_id)
+        return self.tree()
+
+    def breadth(self) -> Breadth:
+        return arranging.breadth(self._store)
+
+    def set_breadth(self, notch: int) -> Tree:
+        arranging.set_breadth(self._store, notch)
+        return self.tree()
+
+    def ontology(self) -> str | None:
+        """The file that the user's own ontology was read from."""
+        return self._store.settings.get("ontology file")
+
+    def set_ontology(self, path: Path | None, progress: Progress | None = None) -> Tree:
+        self._changes(progress).set_ontology(path)
+        return self.tree()
+
+    # Edits
+
+    def teach(
+        self,
+        name: str,
+        examples: Collection[int] = (),
+        keywords: Sequence[str] = (),
+        folder: str | None = None,
+        label: str | None = None,
+        progress: Progress | None = None,
+    ) -> Tree:
+        """Makes or extends a group of the user's own, then sorts."""
+        self._editor.teach(name, examples, keywords, folder, label, progress or Progress())
+        return self.tree()
+
+    def sort(
+        self, everything: bool = False, method: str = "auto", progress: Progress | None = None
+    ) -> Tree:
+        self._editor.sort(everything, method, progress or Progress())
+        return self.tree()
+
+    def reject(self, ids: Collection[int], group_id: int) -> Tree:
+        self._editor.reject(ids, group_id)
+        return self.tree()
+
+    def delete_group(self, group_id: int) -> Tree:
+        self._editor.delete_group(group_id)
+        return self.tree()
+
+    def rename(self, group_id: int, name: str) -> Tree:
+        self._editor.rename(group_id, name)
+        return self.tree()
+
+    def move(self, ids: Collection[int], group_id: int | None) -> Tree:
+        """Threads, attachments and copies come along. None is Unsorted."""
+        self._editor.move(ids, group_id)
+        return self.tree()
+
+    def merge(self, group_ids: Collection[int], into: int) -> Tree:
+        self._editor.merge(group_ids, into)
+        return self.tree()
+
+    def split(self, group_id: int, progress: Progress | None = None) -> Tree:
+        self._editor.split(group_id, progress or Progress())
+        return self.tree()
+
+    def undo(self) -> Tree:
+        self._editor.step(undo=True)
+        return self.tree()
+
+    def redo(self) -> Tree:
+        self._editor.step(undo=False)
+        return self.tree()
+
+    # Documents
+
+    def entries(self, ids: Sequence[int]) -> list[Entry]:
+        """In that order, less any that the library no longer has."""
+        return self._store.documents.entries(ids)
+
+    def text(self, id_: int) -> str:
+        return self._store.documents.text(id_)
+
+    def original(self, id_: int) -> tuple[str, bytes]:
+        """A file name, and the unchanged bytes."""
+        from docgrove.engine.ingest.originals import original
+
+        return original(self._store, id_)
+
+    def relatives(self, id_: int) -> Relatives:
+        return self._store.documents.relatives(id_)
+
+    def copies(self) -> list[tuple[int, ...]]:
+        return self._store.documents.copies()
+
+    def mail_labels(self) -> list[str]:
+        return self._store.documents.mail_labels()
+
+    def explain(self, id_: int) -> Explanation:
+        return self._insight.explain(id_)
+
+    def similar(self, id_: int, limit: int = 10) -> list[int]:
+        return self._insight.similar(id_, limit)
+
+    def uncertain(self, group_id: int, limit: int = 20) -> list[int]:
+        """The members of a taught group that most need a yes or no."""
+        return self._insight.uncertain(self._editor.taught(group_id), limit)
+
+    # Search
+
+    def search(
+        self, query: str, limit: int = 20, group_id: int | None = None, typing: bool = True
+    ) -> Results:
+        """While a person is `typing`, a last word that finds little may be half of another."""
+        within = None if group_id is None else self._editor.group(group_id).members()
+        return self._searching.search(query, limit, within, typing)
+
+    def snippets(
+        self, query: str, ids: Sequence[int], widened: Sequence[str] = ()
+    ) -> list[Snippet]:
+        return self._searching.snippets(query, ids, widened)
+
+    def marks(self, query: str, text: str, widened: Sequence[str] = ()) -> list[Span]:
+        from docgrove.engine.search.snippets import marks
+
+        return marks(query, text, widened)
+
+    def cluster_results(
+        self, query: str, ids: Sequence[int], groups: int | None = None, widened: Sequence[str] = ()
+    ) -> Tree:
+        """The topics of those hits. Its group ids mean nothing outside that tree."""
+        return self._searching.cluster(query, ids, groups, widened)
+
+    # Other views
+
+    def concept_tree(self) -> Tree:
+        return self._insight.concept_tree()
+
+    def listing(self, ids: Sequence[int] | None, view: ListView) -> Listing:
+        from docgrove.engine.views.listing import listing
+
+        return listing(self._store, ids, view)
+
+    def facets(self, ids: Sequence[int] | None = None) -> Facets:
+        from docgrove.engine.views.listing import facets
+
+        return facets(self._store, ids)
+
+    def map_points(self) -> MapPoints:
+        return self._insight.map_points()
+
+    def timeline(self, tree: Tree) -> Timeline:
+        from docgrove.engine.views.timeline import timeline
+
+        return timeline(self._store, tree)
+
+    def export(
+        self,
+        destination: Path,
+        kind: str,
+        links: bool = False,
+        dry_run: bool = False,
+        tree: Tree | None = None,
+        progress: Progress | None = None,
+    ) -> Exported:
+        from docgrove.engine.export.exporting import export
+
+        tree, progress = tree or self.tree(), progress or Progress()
+        return export(self._store, tree, destination, kind, links, dry_run, progress)
+
+    def evaluate(
+        self, folder: Path, recipes: Sequence[Recipe], progress: Progress | None = None
+    ) -> list[Scores]:
+        from docgrove.engine.library.trials import evaluate_folder
+
+        return evaluate_folder(folder, recipes, progress or Progress())
+
+    @property
+    def _store(self) -> Store:
+        self._opened.require_sound()
+        return self._opened
+
+    def _changes(self, progress: Progress | None) -> Changes:
+        from docgrove.engine.library.changes import Changes
+
+        return Changes(self._opened, self._workers, self._editor, progress or Progress())
+
+    @cached_property
+    def _searching(self) -> Searching:
+        from docgrove.engine.library.searching import Searching
+
+        return Searching(self._opened, self._workers, self._snapshot.tree)

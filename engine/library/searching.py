@@ -1,0 +1,84 @@
+"""Search in one open library: ties the index to the tree, and rebuilds it when it must."""
+
+from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from docgrove.engine.records import Results, Snippet, Tree
+from docgrove.engine.runtime.errors import DocgroveError
+from docgrove.engine.runtime.progress import Progress
+from docgrove.engine.runtime.workers import Workers
+from docgrove.engine.search.errors import IndexUnusable
+from docgrove.engine.search.finder import Finder
+from docgrove.engine.search.indexing import index_is_current
+from docgrove.engine.search.snippets import snippet
+from docgrove.engine.store.folder import is_changing
+from docgrove.engine.store.store import Store
+from docgrove.engine.text.words import fold
+from docgrove.engine.tree.standing import own_ontology
+
+_NOT_READY = "Search is still being prepared, so the newest documents may be missing."
+
+
+class Searching:
+    def __init__(self, store: Store, workers: Workers, tree: Callable[[], Tree]) -> None:
+        self._store = store
+        self._workers = workers
+        self._tree = tree
+        self._finder = Finder(store)
+
+    def search(
+        self, query: str, limit: int, within: Collection[int] | None, typing: bool
+    ) -> Results:
+        def ask() -> Results:
+            return self._finder.search(
+                query, limit, within, self._members_of, lambda: own_ontology(self._store), typing
+            )
+
+        self._store.require_sound()
+        if index_is_current(self._store):
+            with suppress(IndexUnusable):
+                return ask()
+        if self._store.db.read_only or not is_changing(self._store.folder):
+            self._rebuild()
+            return ask()
+        try:
+            results = ask()
+        except IndexUnusable:
+            results = Results(0, ())
+        return replace(results, message=_NOT_READY)
+
+    def snippets(self, query: str, ids: Sequence[int], widened: Sequence[str]) -> list[Snippet]:
+        texts = (self._store.documents.texts([id_]).get(id_, "") for id_ in ids)
+        return [snippet(query, text, widened) for text in texts]
+
+    def cluster(
+        self, query: str, ids: Sequence[int], groups: int | None, widened: Sequence[str]
+    ) -> Tree:
+        from docgrove.engine.search.topics import cluster_results
+
+        return cluster_results(self._store, query, ids, groups, own_ontology(self._store), widened)
+
+    def close(self) -> None:
+        self._finder.close()
+
+    def _members_of(self, name: str) -> set[int] | None:
+        """Of the groups with this label or, failing that, with it in their label."""
+        wanted = fold(name)
+        labelled = [(fold(group.label), group) for group in self._tree().walk()]
+        groups = [group for label, group in labelled if label == wanted] or [
+            group for label, group in labelled if f" {wanted} " in f" {label} "
+        ]
+        if groups:
+            return {id_ for group in groups for id_ in group.members()}
+        return set(self._tree().unsorted) if wanted == "unsorted" else None
+
+    def _rebuild(self) -> None:
+        if self._store.db.read_only:
+            raise DocgroveError(
+                "The search index must be built again, and the library is read-only. "
+                "Copy the library to a place where it can be changed."
+            )
+        self._workers.run_on(
+            self._store, Progress(), "docgrove.engine.search.indexing:update_index"
+        )

@@ -1,0 +1,24 @@
+"""The state of a library at a glance."""
+
+from docgrove.engine.ingest.places import is_offline
+from docgrove.engine.records import Status
+from docgrove.engine.store.edits import kind_of
+from docgrove.engine.store.store import Store
+from docgrove.engine.tree.standing import read_standing, tree_is_current
+
+
+def status_of(store: Store) -> Status:
+    with store.db.reading():
+        sources = tuple(store.sources.all())
+        undo, redo = (store.edits.next_to(undo=which) for which in (True, False))
+        due = any(store.settings.get(key) for key in ("importing", "scrub due", "sort due"))
+        return Status(
+            documents=store.documents.count(),
+            sources=sources,
+            skipped=tuple(store.files.skipped()),
+            offline=tuple(source.path for source in sources if is_offline(store, source.path)),
+            unfinished=due or not tree_is_current(store),
+            undo=kind_of(undo[1]) if undo else None,
+            redo=kind_of(redo[1]) if redo else None,
+            recipe=read_standing(store).recipe,
+        )

@@ -1,0 +1,67 @@
+"""Groups or scores files once, with no library."""
+
+import os
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from docgrove.engine.ingest.loose import read_loose
+from docgrove.engine.ingest.places import canonical
+from docgrove.engine.records import Entry, Recipe, Skipped, Tree
+from docgrove.engine.runtime.errors import DocgroveError, WrongCall
+from docgrove.engine.runtime.progress import Progress, Step
+from docgrove.engine.runtime.workers import Workers, call
+from docgrove.engine.tree.scorecard import Scores
+
+
+@dataclass(frozen=True, slots=True)
+class Clustered:
+    tree: Tree
+    entries: list[Entry]
+    skipped: tuple[Skipped, ...]
+
+
+def cluster_files(
+    paths: Sequence[Path], recipe: Recipe, query: str | None, progress: Progress
+) -> Clustered:
+    """With a query, the files are taken to be the results of that search."""
+    if query is not None and (recipe.method != "auto" or recipe.settings):
+        raise WrongCall("Search results have a method of their own, so a query takes no other.")
+    loose = read_loose(paths, progress)
+    progress.report(Step("Finding groups"))
+    with loose.store:
+        if query is None:
+            from docgrove.engine.tree.pipeline import organise
+
+            tree = organise(loose.corpus, recipe).tree
+        else:
+            from docgrove.engine.search.topics import cluster_results
+
+            tree = cluster_results(loose.store, query, loose.corpus.ids.tolist(), recipe.groups)
+    return Clustered(tree, loose.entries, loose.skipped)
+
+
+def evaluate_folder(folder: Path, recipes: Sequence[Recipe], progress: Progress) -> list[Scores]:
+    """Each subfolder is taken as one true group. Files beside them are left out."""
+    loose, root = read_loose([folder], progress), canonical(folder)
+    loose.store.close()
+    steps = [os.path.relpath(entry.path, root).split(os.sep) for entry in loose.entries]
+    rows = [row for row, step in enumerate(steps) if len(step) > 1]
+    classes = [steps[row][0] for row in rows]
+    if len(set(classes)) < 2:
+        raise DocgroveError(
+            f"{folder} needs at least two subfolders of documents to score against."
+        )
+    corpus = loose.corpus.take(np.array(rows))
+    scores = []
+    with closing(Workers()) as workers:
+        for done, recipe in enumerate(recipes):
+            progress.report(Step("Trying methods", done, len(recipes)))
+            job = "docgrove.engine.tree.evaluation:evaluate"
+            scores.append(
+                workers.result(workers.submit(call, job, corpus, classes, recipe), progress)
+            )
+    return scores

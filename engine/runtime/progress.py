@@ -1,0 +1,38 @@
+"""How a long operation tells of its progress, and learns that it should stop."""
+
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from docgrove.engine.runtime.errors import Cancelled
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """Where an operation stands. `total` is 0 while it is unknown."""
+
+    stage: str
+    done: int = 0
+    total: int = 0
+    # The tree is stored and can be shown, though the operation goes on.
+    tree_ready: bool = False
+
+
+class Progress:
+    """Given to an operation by its caller, who may cancel it from any thread."""
+
+    def __init__(self, listener: Callable[[Step], None] | None = None) -> None:
+        self._listener = listener
+        self._cancelled = threading.Event()
+
+    def report(self, step: Step) -> None:
+        self.check()
+        if self._listener:
+            self._listener(step)
+
+    def cancel(self) -> None:
+        self._cancelled.set()
+
+    def check(self) -> None:
+        if self._cancelled.is_set():
+            raise Cancelled

@@ -1,0 +1,111 @@
+import zlib
+
+import pytest
+
+from docgrove.engine.records import Change
+from docgrove.engine.runtime.errors import DocgroveError
+from tests.writing import ids_by_name, mailbox, message, prose, write_library
+
+
+@pytest.fixture
+def files(tmp_path):
+    write_library(tmp_path / "files" / "inner", subjects=["tax"])
+    return write_library(tmp_path / "files")
+
+
+@pytest.fixture
+def library(open_library, files):
+    library = open_library()
+    library.add([files])
+    return library
+
+
+def test_a_removed_folder_stays_out_until_it_is_added_again(library, files):
+    assert library.remove([files / "inner"]) == Change(removed=8)
+    (files / "inner" / "more.txt").write_text(prose("tax", 50))
+    assert library.sync() == Change()
+    assert library.search("invoice").total == 0
+    assert library.add([files / "inner"]) == Change(added=9)
+
+
+def test_a_removed_file_stays_out_even_under_a_new_name(library, files):
+    library.remove([files / "baking-0.txt"])
+    (files / "baking-0.txt").rename(files / "again.txt")
+    assert library.sync() == Change()
+
+
+def test_a_removed_folder_stays_out_under_a_new_name_until_that_is_added(library, files):
+    library.remove([files / "inner"])
+    (files / "inner").rename(files / "renamed")
+    assert library.sync() == Change()
+    assert library.add([files / "renamed"]) == Change(added=8)
+
+
+def test_a_removed_file_can_be_added_from_where_it_has_gone(library, files, tmp_path):
+    library.remove([files / "baking-0.txt"])
+    assert library.add([(files / "baking-0.txt").rename(tmp_path / "it.txt")]) == Change(added=1)
+
+
+def test_a_removed_message_stays_out_when_its_mailbox_is_renamed(library, files):
+    letters = [message(name, prose("tax", name), name) for name in ("plain", "quokka")]
+    (files / "Inbox").write_text(mailbox(letters))
+    library.sync()
+    library.remove(ids=library.search("quokka").ids)
+    (files / "Inbox").rename(files / "Archive")
+    assert library.sync() == Change(updated=1)
+    assert library.add([files / "Archive"]) == Change(added=1)
+
+
+def test_removing_one_copy_never_hides_the_other(library, files):
+    (files / "copy.txt").write_bytes((files / "baking-0.txt").read_bytes())
+    library.sync()
+    library.remove([files / "copy.txt"])
+    (files / "copy.txt").unlink()
+    (files / "baking-0.txt").rename(files / "kept.txt")
+    library.sync()
+    assert "kept.txt" in ids_by_name(library)
+
+
+def test_removing_the_source_empties_the_library_and_leaves_the_files(library, files):
+    assert library.remove([files]) == Change(removed=32)
+    assert (library.status().sources, library.tree().members()) == ((), [])
+    assert library.sync() == Change()
+    assert len(list(files.rglob("*.txt"))) == 32
+
+
+def test_an_unknown_path_is_refused(library, tmp_path):
+    with pytest.raises(DocgroveError, match="nothing from"):
+        library.remove([tmp_path / "elsewhere"])
+
+
+def test_nothing_of_a_removed_text_is_left_in_the_library_folder(library, files):
+    (files / "private").mkdir()
+    for number in range(8):
+        secret = "xylocarp wombatry quokkafest"
+        text = " ".join(
+            secret.split()[len(word) % 2] if len(word) > 6 else word
+            for word in prose("tax", number + 20).split()
+        )
+        (files / "private" / f"{number}.txt").write_text(f"{text} {secret}")
+    library.sync()
+    tree = library.regroup()
+    library.rename(tree.groups[0].id, "Mine")
+    assert "xylocarp" in str(tree).lower()
+    library.remove([files / "private"])
+    for path in library.folder.rglob("*"):
+        stored = path.read_bytes() if path.is_file() else b""
+        for content in (stored, *inflated(stored)):
+            for encoding in ("utf-8", "utf-32-le"):
+                for word in ("ylocarp", "ombatr", "uokkafest"):
+                    assert word.encode(encoding) not in content, path
+
+
+def inflated(stored):
+    """Whatever in these bytes is a zlib stream."""
+    start = -1
+    while (start := stored.find(b"\x78", start + 1)) >= 0:
+        if int.from_bytes(stored[start : start + 2]) % 31 == 0:
+            try:
+                yield zlib.decompressobj().decompress(stored[start : start + 100_000])
+            except zlib.error:
+                continue

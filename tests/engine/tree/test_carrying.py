@@ -1,0 +1,13 @@
+import pytest
+
+from docgrove.engine.records import Group, Label, Tree
+from docgrove.engine.store.topics import Topic
+from docgrove.engine.tree.carrying import Before, carry_over
+
+
+@pytest.mark.parametrize(("keywords", "label"), [(("race", "medal"), "Old"), (("trade",), "New")])
+def test_a_group_keeps_its_label_only_while_it_is_about_the_same_thing(keywords, label):
+    before = Before([Topic(7, None, Label("Old", keywords))], {1: 7, 2: 7, 3: 7}, cherished=())
+    fit = Tree((Group(1, "New", ("race", "track"), documents=(1, 2, 3)),))
+    after = carry_over(before, fit, range, keep_labels=True, exact_top=False)
+    assert [(topic.id, topic.label.text) for topic in after.topics] == [(7, label)]
