@@ -1,13 +1,19 @@
 """The version of the stored format, and the steps from each older one to the next."""
 
-from collections.abc import Sequence
+import sqlite3
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from docgrove.engine.runtime.errors import DocgroveError
 from docgrove.engine.store.database import Database
 
-# MIGRATIONS[i] is the SQL that takes format i + 1 to format i + 2. `schema.sql` is the newest.
-MIGRATIONS: Sequence[str] = ()
+
+def _to_format_2(database: Database) -> None:
+    _run_file(database, "format-2.sql")
+
+
+# MIGRATIONS[i] takes format i + 1 to format i + 2, in one transaction. `schema.sql` is the newest.
+MIGRATIONS: Sequence[Callable[[Database], None]] = (_to_format_2,)
 
 
 def current_version() -> int:
@@ -20,10 +26,11 @@ def stored_version(database: Database) -> int:
 
 
 def create(database: Database) -> None:
-    schema = Path(__file__).with_name("schema.sql").read_text(encoding="utf-8")
     # Most rows hold a text, and larger pages write those in half the time.
     database.script("PRAGMA page_size = 16384; PRAGMA journal_mode = WAL;")
-    _apply(database, schema, current_version())
+    with database.writing():
+        _run_file(database, "schema.sql")
+        database.rows(f"PRAGMA user_version = {current_version()}")
 
 
 def migrate(database: Database) -> None:
@@ -39,8 +46,16 @@ def migrate(database: Database) -> None:
         copy.unlink(missing_ok=True)
         database.copy_to(copy)
     for reached, step in enumerate(MIGRATIONS[version - 1 :], start=version + 1):
-        _apply(database, step, reached)
+        with database.writing():
+            step(database)
+            database.rows(f"PRAGMA user_version = {reached}")
 
 
-def _apply(database: Database, sql: str, version: int) -> None:
-    database.script(f"BEGIN IMMEDIATE; {sql}; PRAGMA user_version = {version}; COMMIT;")
+def _run_file(database: Database, name: str) -> None:
+    """Statement by statement, since running a script would end the caller's transaction."""
+    statement = ""
+    for line in Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines(True):
+        statement += line
+        if sqlite3.complete_statement(statement):
+            database.rows(statement)
+            statement = ""

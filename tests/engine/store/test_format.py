@@ -12,6 +12,8 @@ from pathlib import Path
 
 import pytest
 
+from docgrove.engine.store.store import Store
+
 MADE_AT = "/tmp/format-1"
 
 
@@ -43,6 +45,20 @@ def released(tmp_path):
     for name in ("library.sqlite", "edits.backup", "places.backup"):
         relocate(root / "library" / name, root)
     return root
+
+
+def schema_of(folder):
+    """The columns and foreign keys of every table, and the columns of every index."""
+    with Store(folder) as store:
+        return {
+            (name, table, pragma): store.db.rows(f"PRAGMA {pragma}({name})")
+            for name, table in store.db.rows("SELECT name, tbl_name FROM sqlite_master")
+            for pragma in ("table_info", "foreign_key_list", "index_xinfo")
+        }
+
+
+def test_a_migrated_library_has_the_schema_of_a_new_one(released, tmp_path):
+    assert schema_of(released / "library") == schema_of(tmp_path / "new")
 
 
 def test_the_users_groups_and_history_are_as_they_were(released, open_library):

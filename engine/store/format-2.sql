@@ -1,0 +1,2 @@
+-- From format 1 to format 2. It must leave the same tables as schema.sql, on SQLite 3.31.
+-- Foreign keys are enforced meanwhile, so dropping a table deletes the rows that refer to it.
