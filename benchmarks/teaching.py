@@ -16,7 +16,7 @@ from docgrove.engine.classify.lesson import Lesson
 from docgrove.engine.classify.sorting import Joined, sort, sort_arrivals
 from docgrove.engine.records import Recipe
 from docgrove.engine.text.terms import Terms, count_terms
-from docgrove.engine.text.weights import unit_sparse_rows, weigh
+from docgrove.engine.text.vectors import tfidf
 from docgrove.engine.tree.pipeline import Fit, organise
 
 # Which documents happen to be the examples matters a great deal, so there are many draws.
@@ -52,7 +52,7 @@ class Bench:
     def svm(self, lessons: Sequence[Lesson]) -> Joined:
         ids, weights = (
             self.terms.corpus.ids,
-            unit_sparse_rows(weigh(self.terms.counts, "sublinear")),
+            tfidf(self.terms.counts),
         )
         shown = np.flatnonzero(np.isin(ids, [each.examples for each in lessons]))
         groups = LinearSVC(random_state=0).fit(weights[shown], self.truth[shown]).predict(weights)
@@ -108,7 +108,7 @@ def _three_taught(name: str) -> list[str]:
     """Every tenth family is then taken out of its group, and sorted again as an arrival."""
     on, figures = bench(name), []
     corpus = on.terms.corpus
-    late = corpus.take(np.flatnonzero(corpus.families % 10 == 0))
+    late = corpus.take(np.flatnonzero(corpus.threads % 10 == 0))
     space, arrivals = on.fit.space.updated(late, corpus.ids.tolist()), late.ids.tolist()
     for seed in range(_DRAWS):
         groups = np.random.default_rng(seed).choice(np.unique(on.truth), 3, replace=False)

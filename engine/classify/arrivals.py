@@ -9,9 +9,9 @@ from docgrove.engine.classify.belonging import least_fit
 from docgrove.engine.classify.corrections import drawn, repelled
 from docgrove.engine.classify.rounds import centrality
 from docgrove.engine.classify.seeds import NEVER, Seeds
-from docgrove.engine.cluster.estimator import Labels
+from docgrove.engine.features.centroids import Labels, membership
 from docgrove.engine.features.space import Space
-from docgrove.engine.features.vectors import Vectors, membership, unit_rows
+from docgrove.engine.text.vectors import Vectors, unit_rows
 
 _NEIGHBOURS = 15
 # In a vast library a sample of this size votes.

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from docgrove.engine.classify.rounds import centrality
-from docgrove.engine.cluster.estimator import Labels
-from docgrove.engine.features.vectors import Vectors
+from docgrove.engine.features.centroids import Labels
+from docgrove.engine.text.vectors import Vectors
 
 _LOWEST_BAR, _HIGHEST_BAR = 0.1, 0.42
 _SMALL = 50

@@ -12,8 +12,8 @@ from docgrove.engine.classify.rounds import centrality, chances, rescored
 from docgrove.engine.classify.seeds import Seeds, nearness
 from docgrove.engine.classify.sizes import held_to
 from docgrove.engine.classify.subjects import Subjects
-from docgrove.engine.cluster.estimator import Labels
-from docgrove.engine.features.vectors import Vectors, membership, renumber, unit_rows
+from docgrove.engine.features.centroids import Labels, membership, renumber
+from docgrove.engine.text.vectors import Vectors, unit_rows
 
 _ROUNDS = 8
 # Sharper odds keep a group from drifting into its neighbours.

@@ -4,7 +4,7 @@ import numpy as np
 
 from docgrove.engine.classify.bayes import Table
 from docgrove.engine.classify.seeds import Seeds
-from docgrove.engine.features.vectors import Vectors, unit_rows
+from docgrove.engine.text.vectors import Vectors, unit_rows
 
 # From a gap in cosines to log odds.
 _DRAW, _REPEL = 10, 100

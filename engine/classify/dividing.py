@@ -9,8 +9,7 @@ from docgrove.engine.classify.families import FamilyTable
 from docgrove.engine.classify.rounds import rescored
 from docgrove.engine.classify.seeds import Seeds, nearness
 from docgrove.engine.classify.sizes import held_to, look_even, totals
-from docgrove.engine.cluster.estimator import Labels
-from docgrove.engine.features.vectors import membership
+from docgrove.engine.features.centroids import Labels, membership
 
 _FREE_ROUNDS, _EVEN_ROUNDS, _UNEVEN_ROUNDS = 3, 9, 3
 # What the cosine with a group's seeds weighs: at first, beside the words, and among uneven groups.

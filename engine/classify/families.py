@@ -9,12 +9,12 @@ from scipy.sparse import csr_array, hstack
 
 from docgrove.engine.classify.lesson import Lesson
 from docgrove.engine.classify.seeds import NEVER
-from docgrove.engine.features.families import find_families
+from docgrove.engine.features.centroids import membership, renumber
 from docgrove.engine.features.space import Space
-from docgrove.engine.features.vectors import Vectors, membership, renumber, unit_rows
+from docgrove.engine.features.threads import find_threads
 from docgrove.engine.text.corpus import Details
 from docgrove.engine.text.terms import Terms
-from docgrove.engine.text.weights import unit_sparse_rows, weigh
+from docgrove.engine.text.vectors import Vectors, tfidf, unit_rows
 
 # Who wrote a document counts as a word that is used this often in it.
 _AUTHOR_USES = 8
@@ -56,10 +56,10 @@ class FamilyTable:
 
 def gather(space: Space, terms: Terms) -> FamilyTable:
     corpus, rows = terms.corpus, space.rows(terms.corpus.ids.tolist())
-    families = find_families(terms)
+    families = find_threads(terms)
     summing = families.members
     counts = hstack([terms.counts, _AUTHOR_USES * _authors(corpus.details)], format="csr")
-    weights = summing @ unit_sparse_rows(weigh(counts, "sublinear"))
+    weights = summing @ tfidf(counts)
     shared = np.flatnonzero(np.bincount(weights.indices, minlength=weights.shape[1]) > 1)
     return FamilyTable(
         corpus.ids,

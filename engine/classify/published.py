@@ -8,10 +8,9 @@ from docgrove.engine.classify.bayes import Table
 from docgrove.engine.classify.families import FamilyTable
 from docgrove.engine.classify.rounds import centrality
 from docgrove.engine.classify.seeds import Seeds, nearness
-from docgrove.engine.cluster.em import FilteredEM
-from docgrove.engine.cluster.estimator import Labels
-from docgrove.engine.cluster.seeded_kmeans import SeededKMeans
-from docgrove.engine.text.weights import unit_sparse_rows, weigh
+from docgrove.engine.cluster.semi_supervised import FilteredEM, SeededKMeans
+from docgrove.engine.features.centroids import Labels
+from docgrove.engine.text.vectors import tfidf
 
 _STAND_INS = 3
 
@@ -26,7 +25,7 @@ def sort_by(
     if method == "em":
         memberships = FilteredEM(width).fit(families.counts, given).memberships_
     else:
-        weights = unit_sparse_rows(weigh(families.counts, "sublinear"))
+        weights = tfidf(families.counts)
         memberships = SeededKMeans(width).fit(weights, given).memberships_
     scores = np.log(memberships, dtype=np.float32)
     scores[:, : len(seeds)] += families.barred(lessons)

@@ -4,8 +4,8 @@ import numpy as np
 
 from docgrove.engine.classify.bayes import Table, word_scores
 from docgrove.engine.classify.families import FamilyTable
-from docgrove.engine.cluster.estimator import Labels
-from docgrove.engine.features.vectors import Vectors, membership, unit_rows
+from docgrove.engine.features.centroids import Labels, membership
+from docgrove.engine.text.vectors import Vectors, unit_rows
 
 # What the words weigh, and the cosine with a group's centre.
 _WORDS = 6

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from docgrove.engine.classify.lesson import Lesson
 from docgrove.engine.features.space import Space
-from docgrove.engine.features.vectors import Vectors, unit_rows
 from docgrove.engine.ontology.related import related_words
+from docgrove.engine.text.vectors import Vectors, unit_rows
 
 # The log odds of what cannot be.
 NEVER = -1000

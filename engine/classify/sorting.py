@@ -15,7 +15,7 @@ from docgrove.engine.classify.lesson import Lesson
 from docgrove.engine.classify.rounds import centrality, chances
 from docgrove.engine.classify.seeds import NEVER, Seeds, seeds_of
 from docgrove.engine.classify.subjects import default_tops, find_subjects, tops_in
-from docgrove.engine.cluster.estimator import Labels
+from docgrove.engine.features.centroids import Labels
 from docgrove.engine.features.space import Space
 from docgrove.engine.records import Tree
 from docgrove.engine.text.terms import Terms

@@ -8,14 +8,14 @@ from docgrove.engine.classify.bayes import Table
 from docgrove.engine.classify.families import FamilyTable
 from docgrove.engine.classify.rounds import rescored
 from docgrove.engine.classify.sizes import held_to, totals
-from docgrove.engine.cluster.estimator import Labels
 from docgrove.engine.cluster.top_level import find_topics
-from docgrove.engine.features.cloud import make_cloud
-from docgrove.engine.features.families import find_families
+from docgrove.engine.features.centroids import Labels, spherical_kmeans
+from docgrove.engine.features.samples import make_cloud
 from docgrove.engine.features.space import Space
-from docgrove.engine.features.vectors import Vectors, membership, spherical_kmeans
+from docgrove.engine.features.threads import find_threads
 from docgrove.engine.records import Tree
 from docgrove.engine.text.terms import Terms
+from docgrove.engine.text.vectors import Vectors
 
 # A subject has about this many documents, times the square root of the library's size. A top-level
 # group that is several times as large holds several subjects, of which the user may mean one.
@@ -46,7 +46,7 @@ def tops_in(tree: Tree, families: FamilyTable) -> Labels:
 
 def default_tops(space: Space, terms: Terms, families: FamilyTable) -> Labels:
     """The same by the default method, for a library whose tree was made in some other way."""
-    kin, points = find_families(terms), space.points[space.rows(families.ids.tolist())]
+    kin, points = find_threads(terms), space.points[space.rows(families.ids.tolist())]
     cloud = make_cloud(kin.points(points), kin.weights, families.weights)
     return find_topics(cloud, kin, terms.languages)
 
@@ -80,6 +80,4 @@ def _count(vectors: Vectors, size: float, library: float) -> int:
 def _divided(vectors: Vectors, count: int) -> Labels:
     if count == 1:
         return np.zeros(len(vectors), dtype=np.int64)
-    rng = np.random.default_rng(0)
-    tries = (spherical_kmeans(vectors, count, rng, 10) for _ in range(_TRIES))
-    return max(tries, key=lambda parts: np.linalg.norm(membership(parts) @ vectors, axis=1).sum())
+    return spherical_kmeans(vectors, count, max_iter=10, n_init=_TRIES)

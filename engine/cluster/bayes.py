@@ -3,9 +3,9 @@
 import numpy as np
 from scipy.sparse import csr_array
 
-from docgrove.engine.cluster.estimator import Labels
-from docgrove.engine.features.vectors import Vectors
-from docgrove.engine.text.blocks import blocks
+from docgrove.engine.features.centroids import Labels
+from docgrove.engine.text.corpus import blocks
+from docgrove.engine.text.vectors import Vectors
 
 _TINY = 1e-6
 

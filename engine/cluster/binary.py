@@ -15,7 +15,8 @@ from docgrove.engine.cluster.centres import (
     settle,
     sparse_start,
 )
-from docgrove.engine.cluster.estimator import Estimator, Labels, Matrix
+from docgrove.engine.cluster.estimator import Estimator, Matrix
+from docgrove.engine.features.centroids import Labels
 
 # A word is shown when at least this share of a cluster has it.
 _SHOWN = 0.1

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from sklearn import cluster
 
-from docgrove.engine.cluster.estimator import Estimator, Labels, Matrix
+from docgrove.engine.cluster.estimator import Estimator, Matrix
+from docgrove.engine.features.centroids import Labels
 
 _NARROWINGS = 12
 

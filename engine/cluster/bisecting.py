@@ -2,7 +2,8 @@
 
 from sklearn.cluster import BisectingKMeans
 
-from docgrove.engine.cluster.estimator import Estimator, Labels, Matrix
+from docgrove.engine.cluster.estimator import Estimator, Matrix
+from docgrove.engine.features.centroids import Labels
 
 
 class Bisecting(Estimator):

@@ -5,13 +5,18 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from docgrove.engine.cluster.estimator import Labels
 from docgrove.engine.cluster.moves import tighten
 from docgrove.engine.cluster.topics import Survey
 from docgrove.engine.cluster.ward import ward_cuts
-from docgrove.engine.features.cloud import Cloud, centred
-from docgrove.engine.features.neighbours import ROUGH_CANDIDATES, Rows
-from docgrove.engine.features.vectors import cluster_sums, rows_by_label, spherical_kmeans
+from docgrove.engine.features.centroids import (
+    Labels,
+    Rows,
+    cluster_sums,
+    rows_by_label,
+    spherical_kmeans,
+)
+from docgrove.engine.features.neighbours import ROUGH_CANDIDATES
+from docgrove.engine.features.samples import Cloud, centred
 
 LEAF = 50
 
@@ -66,7 +71,7 @@ def _branch(
 def divide_quickly(cloud: Cloud, rows: Rows, count: int) -> Labels:
     """In the parent's axes, which already tell these rows apart."""
     vectors = centred(cloud.vectors[rows] + cloud.points[rows])
-    cells = spherical_kmeans(vectors, min(5 * count, len(rows)), np.random.default_rng(0), 2)
+    cells = spherical_kmeans(vectors, min(5 * count, len(rows)), 0, 2)
     sums = vectors * cloud.weights[rows, None]
     cuts = ward_cuts(cluster_sums(sums, cells), np.bincount(cells, cloud.weights[rows]), count)
     return tighten(sums, cuts[len(cuts)][cells])

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from docgrove.engine.cluster.c3m import RAGBAG, Cover
-from docgrove.engine.cluster.estimator import Labels
+from docgrove.engine.features.centroids import Labels
 
 
 def update(

@@ -6,7 +6,8 @@ from scipy.sparse import csr_array, diags_array
 from sklearn.preprocessing import normalize
 
 from docgrove.engine.cluster.centres import Table
-from docgrove.engine.cluster.estimator import Estimator, Labels, Matrix
+from docgrove.engine.cluster.estimator import Estimator, Matrix
+from docgrove.engine.features.centroids import Labels
 
 RAGBAG = -1
 

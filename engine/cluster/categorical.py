@@ -6,7 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from docgrove.engine.cluster.centres import Table, settle
-from docgrove.engine.cluster.estimator import Estimator, Labels, Matrix
+from docgrove.engine.cluster.estimator import Estimator, Matrix
+from docgrove.engine.features.centroids import Labels
 
 Codes = NDArray[np.int64]
 

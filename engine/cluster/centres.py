@@ -9,7 +9,8 @@ from sklearn.cluster import KMeans
 from sklearn.preprocessing import normalize
 from sklearn.utils.extmath import randomized_svd
 
-from docgrove.engine.cluster.estimator import Labels, Matrix
+from docgrove.engine.cluster.estimator import Matrix
+from docgrove.engine.features.centroids import Labels
 
 Table = NDArray[np.floating]
 

@@ -6,7 +6,8 @@ from sklearn.cluster import SpectralCoclustering
 from sklearn.preprocessing import normalize
 
 from docgrove.engine.cluster.centres import best_columns, sums
-from docgrove.engine.cluster.estimator import Estimator, Labels, Matrix
+from docgrove.engine.cluster.estimator import Estimator, Matrix
+from docgrove.engine.features.centroids import Labels
 
 
 class Cocluster(Estimator):

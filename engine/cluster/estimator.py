@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, issparse
 
+from docgrove.engine.features.centroids import Labels
+
 Matrix: TypeAlias = np.ndarray | csr_array
-Labels = NDArray[np.int64]
 
 
 @dataclass

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from sklearn import cluster
 
 from docgrove.engine.cluster.centres import cosine_costs, settle
-from docgrove.engine.cluster.estimator import Estimator, Labels, Matrix
+from docgrove.engine.cluster.estimator import Estimator, Matrix
+from docgrove.engine.features.centroids import Labels
 
 
 @dataclass

@@ -8,7 +8,8 @@ from scipy.spatial.distance import squareform
 
 from docgrove.engine.cluster.centres import Table
 from docgrove.engine.cluster.distances import Distance
-from docgrove.engine.cluster.estimator import Estimator, Labels, Matrix
+from docgrove.engine.cluster.estimator import Estimator, Matrix
+from docgrove.engine.features.centroids import Labels
 
 _SAMPLE = 1500
 _PASSES = 20

@@ -7,7 +7,8 @@ from scipy.cluster.hierarchy import cut_tree, linkage
 from sklearn.cluster import KMeans
 
 from docgrove.engine.cluster.distances import Distance
-from docgrove.engine.cluster.estimator import Estimator, Labels, Matrix
+from docgrove.engine.cluster.estimator import Estimator, Matrix
+from docgrove.engine.features.centroids import Labels
 
 _MOST_LEAVES = 1000
 

@@ -7,13 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from docgrove.engine.cluster.estimator import Labels, Matrix
+from docgrove.engine.cluster.estimator import Matrix
 from docgrove.engine.cluster.registry import Reads
+from docgrove.engine.features.centroids import Labels
 from docgrove.engine.records import Value
 from docgrove.engine.settings import value
 from docgrove.engine.text.corpus import Corpus
 from docgrove.engine.text.terms import Terms
-from docgrove.engine.text.weights import unit_sparse_rows, weigh
+from docgrove.engine.text.vectors import unit_rows, weigh
 
 # Rare words inflate C3M's number of clusters, and draw co-clustering to stray documents. By default
 # these methods read the words that are in this share of the documents or more.
@@ -33,8 +34,8 @@ class Excerpt:
         """A label for each row of the corpus: a repeat has its family's, and the rest have -1."""
         whole = np.full(len(corpus), -1)
         whole[self.rows] = labels
-        of_family = dict(zip(corpus.families[self.rows].tolist(), labels.tolist(), strict=True))
-        repeated = corpus.families[corpus.repeats].tolist()
+        of_family = dict(zip(corpus.threads[self.rows].tolist(), labels.tolist(), strict=True))
+        repeated = corpus.threads[corpus.repeats].tolist()
         whole[corpus.repeats] = [of_family.get(family, -1) for family in repeated]
         return whole
 
@@ -55,7 +56,7 @@ def word_excerpt(terms: Terms, reads: Reads, settings: Mapping[str, Value]) -> E
     columns = np.flatnonzero(spread >= (max(1, _COMMON * len(rows)) if pruned else 1))
     weights = weights[:, columns]
     filled = np.diff(weights.indptr) > 0
-    matrix = unit_sparse_rows(weights[filled]) if reads == "weights" else weights[filled]
+    matrix = unit_rows(weights[filled]) if reads == "weights" else weights[filled]
     return Excerpt(matrix, rows[filled], columns)
 
 

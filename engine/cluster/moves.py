@@ -3,9 +3,9 @@
 import numpy as np
 
 from docgrove.engine.cluster.bayes import likelihoods
-from docgrove.engine.cluster.estimator import Labels
-from docgrove.engine.features.cloud import Cloud, shared_terms
-from docgrove.engine.features.vectors import Vectors, cluster_sums, renumber, unit_rows
+from docgrove.engine.features.centroids import Labels, cluster_sums, renumber
+from docgrove.engine.features.samples import Cloud, shared_terms
+from docgrove.engine.text.vectors import Vectors, unit_rows
 
 # If all moved at once, neighbours would swap places for ever.
 _MOVING = 0.7

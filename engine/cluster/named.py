@@ -8,9 +8,9 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
 from docgrove.engine.cluster.c3m import Cover
-from docgrove.engine.cluster.estimator import Labels
 from docgrove.engine.cluster.matrices import Excerpt, detail_excerpt, vector_excerpt, word_excerpt
 from docgrove.engine.cluster.registry import REGISTRY
+from docgrove.engine.features.centroids import Labels
 from docgrove.engine.features.space import Space
 from docgrove.engine.records import Recipe
 from docgrove.engine.text.terms import Terms

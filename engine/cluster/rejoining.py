@@ -5,9 +5,9 @@ K-means and modularity both favour clusters of one size, which real topics seldo
 
 import numpy as np
 
-from docgrove.engine.cluster.estimator import Labels
-from docgrove.engine.features.cloud import Cloud
-from docgrove.engine.features.vectors import Vectors, cluster_sums, renumber, unit_rows
+from docgrove.engine.features.centroids import Labels, cluster_sums, renumber
+from docgrove.engine.features.samples import Cloud
+from docgrove.engine.text.vectors import Vectors, unit_rows
 
 # Clusters whose centres have this cosine are one topic, worded in two ways.
 _TWINS = 0.45

@@ -7,7 +7,7 @@ from scipy.optimize import linear_sum_assignment
 from scipy.sparse import csr_array
 from scipy.special import xlogy
 
-from docgrove.engine.features.vectors import membership
+from docgrove.engine.features.centroids import membership
 
 
 def contingency(classes: np.ndarray, groups: np.ndarray) -> np.ndarray:

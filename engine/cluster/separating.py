@@ -3,16 +3,16 @@
 import numpy as np
 
 from docgrove.engine.cluster.branches import divide_quickly
-from docgrove.engine.cluster.estimator import Labels
-from docgrove.engine.features.cloud import Cloud
-from docgrove.engine.features.neighbours import Rows
-from docgrove.engine.features.vectors import (
+from docgrove.engine.features.centroids import (
+    Labels,
+    Rows,
     cluster_sums,
     membership,
     renumber,
     rows_by_label,
-    unit_rows,
 )
+from docgrove.engine.features.samples import Cloud
+from docgrove.engine.text.vectors import unit_rows
 
 _MOST_PIECES, _ROWS_A_PIECE = 8, 6
 # Pieces are on one subject if this share of the smaller one's links go to the other,

@@ -4,12 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from docgrove.engine.cluster.estimator import Labels
 from docgrove.engine.cluster.moves import refine
 from docgrove.engine.cluster.topics import Survey
-from docgrove.engine.features.cloud import Cloud
+from docgrove.engine.features.centroids import Labels, renumber, rows_by_label
 from docgrove.engine.features.neighbours import ROUGH_CANDIDATES
-from docgrove.engine.features.vectors import renumber, rows_by_label
+from docgrove.engine.features.samples import Cloud
 
 _TRIES = 2
 

@@ -8,7 +8,8 @@ from scipy.sparse import csr_array
 from scipy.special import softmax
 
 from docgrove.engine.cluster.centres import Table, best_columns, means, settle, sparse_start, sums
-from docgrove.engine.cluster.estimator import Estimator, Labels, Matrix
+from docgrove.engine.cluster.estimator import Estimator, Matrix
+from docgrove.engine.features.centroids import Labels
 
 # D grows with a cluster's size, and so must gamma, or the largest cluster swallows the others.
 _GAMMA_PER_MEMBER = 0.1

@@ -4,15 +4,13 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from docgrove.engine.cluster.estimator import Labels
 from docgrove.engine.cluster.rejoining import rejoin
 from docgrove.engine.cluster.separating import separate
 from docgrove.engine.cluster.subdividing import share_out, subdivide
 from docgrove.engine.cluster.topics import MOST_CUT, MOST_TOPICS, Survey
-from docgrove.engine.features.cloud import Cloud
-from docgrove.engine.features.families import Families
-from docgrove.engine.features.neighbours import Rows
-from docgrove.engine.features.vectors import (
+from docgrove.engine.features.centroids import (
+    Labels,
+    Rows,
     cluster_sums,
     commonest,
     components,
@@ -20,9 +18,10 @@ from docgrove.engine.features.vectors import (
     renumber,
     rows_by_label,
     spherical_kmeans,
-    unit_rows,
 )
-from docgrove.engine.text.weights import unit_sparse_rows
+from docgrove.engine.features.samples import Cloud
+from docgrove.engine.features.threads import Threads
+from docgrove.engine.text.vectors import unit_rows
 
 UNSORTED = -1
 
@@ -38,7 +37,7 @@ _MOST_UNSORTED = 0.05
 
 
 def find_topics(
-    cloud: Cloud, families: Families, languages: Sequence[str], asked: int | None = None
+    cloud: Cloud, families: Threads, languages: Sequence[str], asked: int | None = None
 ) -> Labels:
     """Up to `asked` groups, or as many as there seem to be."""
     labels = np.full(len(cloud), UNSORTED)
@@ -88,14 +87,14 @@ def make_exactly(count: int, cloud: Cloud, labels: Labels, worded: np.ndarray) -
     while len(groups) < min(count, len(rows)):
         groups.sort(key=len)
         largest = groups.pop()
-        halves = spherical_kmeans(cloud.vectors[largest], 2, np.random.default_rng(0))
+        halves = spherical_kmeans(cloud.vectors[largest], 2, 0)
         second = halves > 0 if halves.any() else np.arange(len(largest)) >= len(largest) // 2
         groups += [largest[~second], largest[second]]
         labels[largest[second]] = labels.max() + 1
     return labels
 
 
-def _strata(cloud: Cloud, families: Families, languages: Sequence[str]) -> list[Rows]:
+def _strata(cloud: Cloud, families: Threads, languages: Sequence[str]) -> list[Rows]:
     """Each language, and the mail that machines send, has topics of its own.
 
     Otherwise these differences, being the greatest, would be the only ones found.
@@ -111,7 +110,7 @@ def _strata(cloud: Cloud, families: Families, languages: Sequence[str]) -> list[
     return [rows[part] for part in rows_by_label(kinds)]
 
 
-def _wishes(surveys: Sequence[Survey], strata: Sequence[Rows], families: Families) -> list[int]:
+def _wishes(surveys: Sequence[Survey], strata: Sequence[Rows], families: Threads) -> list[int]:
     """How many topics each stratum has, up to its share of the top level.
 
     Otherwise a few stories in another language would get as many groups as all the rest. What
@@ -133,7 +132,7 @@ def _fewest(documents: float) -> int:
 
 
 def _by_shared_words(cloud: Cloud) -> Labels:
-    words = unit_sparse_rows(cloud.words)
+    words = unit_rows(cloud.words)
     return components((words @ words.T).toarray() > _SHARED)
 
 

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from docgrove.engine.cluster.estimator import Labels
 from docgrove.engine.cluster.moves import refine, tighten, tightness
 from docgrove.engine.cluster.ward import ward_cuts
-from docgrove.engine.features.cloud import Cloud
-from docgrove.engine.features.vectors import cluster_sums, spherical_kmeans
+from docgrove.engine.features.centroids import Labels, cluster_sums, spherical_kmeans
+from docgrove.engine.features.samples import Cloud
 
 MOST_TOPICS = 25
 
@@ -56,7 +55,7 @@ class Survey:
         """Up to that many."""
         if count > MOST_CUT:
             count = min(count, len(self._cloud))
-            return spherical_kmeans(self._cloud.vectors, count, np.random.default_rng(0))
+            return spherical_kmeans(self._cloud.vectors, count, 0)
         starts = (each.cuts[min(count, len(each.cuts))][each.cells] for each in self._tries)
         found = (tighten(self._sums, labels) for labels in starts)
         return refine(self._cloud, max(found, key=lambda labels: tightness(self._sums, labels)))
@@ -69,7 +68,7 @@ class Survey:
 
     def _try(self, seed: int, most: int) -> _Try:
         count = min(_CELLS_A_TOPIC * max(most, 4), len(self._cloud))
-        cells = spherical_kmeans(self._cloud.vectors, count, np.random.default_rng(seed), 3)
+        cells = spherical_kmeans(self._cloud.vectors, count, seed, 3)
         sums = cluster_sums(self._sums, cells)
         cuts = ward_cuts(sums, np.bincount(cells, self._cloud.weights), most)
         return _Try(cells, {count: tighten(sums, labels) for count, labels in cuts.items()})

@@ -3,12 +3,10 @@
 from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from docgrove.engine.features.vectors import Vectors, rows_by_label, spherical_kmeans, unit_rows
-
-Rows = NDArray[np.int64]
+from docgrove.engine.features.centroids import Rows, rows_by_label, spherical_kmeans
+from docgrove.engine.text.vectors import Vectors, unit_rows
 
 # A document is compared with about this many others: all of them, in a small library.
 CANDIDATES = 2000
@@ -66,7 +64,7 @@ def _cells(vectors: Vectors, rows: Rows) -> Iterator[Rows]:
         yield rows
         return
     count = min(len(rows) // _CELL, _BRANCHES)
-    parts = rows_by_label(spherical_kmeans(vectors[rows], count, np.random.default_rng(0), 2))
+    parts = rows_by_label(spherical_kmeans(vectors[rows], count, 0, 2))
     for part in parts:
         if len(part) > 0.9 * len(rows):
             # These are all but identical, so any of them is as near as another.

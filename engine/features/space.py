@@ -9,17 +9,16 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from docgrove.engine.features.basis import Basis, fit_basis
-from docgrove.engine.features.cloud import Cloud, make_cloud, neighbour_count
-from docgrove.engine.features.families import Families, find_families
+from docgrove.engine.features.lsa import Basis, fit_basis
 from docgrove.engine.features.neighbours import neighbour_graph
+from docgrove.engine.features.samples import Cloud, make_cloud, neighbour_count
 from docgrove.engine.features.snapshots import read_snapshot, write_snapshot
-from docgrove.engine.features.vectors import Vectors, unit_rows
+from docgrove.engine.features.threads import Threads, find_threads
 from docgrove.engine.ontology.own import Ontology
 from docgrove.engine.records import Group, Value
-from docgrove.engine.text.corpus import Corpus
-from docgrove.engine.text.keywords import keyword_corpus
+from docgrove.engine.text.corpus import Corpus, keyword_corpus
 from docgrove.engine.text.terms import DEFAULTS, Terms
+from docgrove.engine.text.vectors import Vectors, unit_rows
 
 # Raise it when a stored space would no longer be read rightly: it is then made again.
 _FORMAT = 2
@@ -130,9 +129,9 @@ def build_space(terms: Terms, settings: Mapping[str, Value] = DEFAULTS) -> Space
     return chart(terms, settings)[0]
 
 
-def chart(terms: Terms, settings: Mapping[str, Value]) -> tuple[Space, Families, Cloud]:
+def chart(terms: Terms, settings: Mapping[str, Value]) -> tuple[Space, Threads, Cloud]:
     """The space of the documents, and a cloud with one row for each family."""
-    families = find_families(terms)
+    families = find_threads(terms)
     basis, points, words = fit_basis(terms, settings, families.members)
     cloud = make_cloud(families.points(points), families.weights, words)
     vectors = unit_rows(points + (cloud.points + cloud.graph @ cloud.points)[families.of_row])

@@ -11,8 +11,8 @@ from docgrove.engine.store.arrivals import Arrival, Arrivals, Earlier
 from docgrove.engine.store.store import Store
 from docgrove.engine.store.words import TOKEN, Numberer
 from docgrove.engine.text import fingerprints
+from docgrove.engine.text.corpus import WORD_MASK
 from docgrove.engine.text.tokens import Tokens
-from docgrove.engine.text.zones import WORD_MASK
 
 
 class Writer:

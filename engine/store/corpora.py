@@ -9,8 +9,7 @@ from numpy.typing import NDArray
 from docgrove.engine.store.database import IN_LIST, Database, id_list
 from docgrove.engine.store.store import Store
 from docgrove.engine.store.words import TOKEN, spellings
-from docgrove.engine.text.corpus import Corpus, Details, unpack
-from docgrove.engine.text.zones import BREAK, GROUPING_ZONES, Zone
+from docgrove.engine.text.corpus import BREAK, GROUPING_ZONES, Corpus, Details, Zone, unpack
 
 _TOKENS_AT_ONCE = 250_000
 

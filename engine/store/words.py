@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from docgrove.engine.store.database import IN_LIST, Database, id_list
-from docgrove.engine.text.zones import BREAK, WORD_MASK
+from docgrove.engine.text.corpus import BREAK, WORD_MASK
 
 TOKEN = np.dtype("<u4")
 _MOST_REMEMBERED = 500_000

@@ -1,12 +1,42 @@
 """Tokenised documents in memory: what grouping, labelling and indexing start from."""
 
-from collections.abc import Sequence
+import unicodedata
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from enum import IntEnum
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
-from docgrove.engine.text.zones import WORD_MASK, ZONE_SHIFT
+from docgrove.engine.text.words import WORD
+
+
+class Zone(IntEnum):
+    """The part of a document that a token comes from."""
+
+    # What groups are made from.
+    HEADING = 0
+    OWN = 1
+    # With OWN, and in order, the whole text: quotes, signatures, addresses, reference lists.
+    ASIDE = 2
+    # For search alone.
+    TITLE = 3
+    AUTHORS = 4
+    RECIPIENTS = 5
+    FILE_NAME = 6
+
+
+GROUPING_ZONES = (Zone.HEADING, Zone.OWN)
+
+# Stands for punctuation and paragraph ends, which no phrase of a label may cross.
+BREAK = 0
+
+# A stored token is its word's id, with its zone in the bits above.
+ZONE_SHIFT = 29
+WORD_MASK = (1 << ZONE_SHIFT) - 1
+# A corpus is walked so many tokens at a time, so that working memory does not grow with it.
+BLOCK = 250_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,14 +63,18 @@ class Corpus:
     tokens: NDArray[np.uint32]
     zones: NDArray[np.uint8]
     offsets: NDArray[np.int64]
-    # Rows with the same number must land in one group: a thread, or a file and its copies.
-    families: NDArray[np.int64]
-    # The row repeats the text of an earlier row of its family, and should not count again.
+    # Rows of one thread must land in one group. A file with its copies counts as a thread too.
+    threads: NDArray[np.int64]
+    # The row repeats the text of an earlier row of its thread, and should not count again.
     repeats: NDArray[np.bool_]
     details: Sequence[Details]
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    @property
+    def families(self) -> NDArray[np.int64]:
+        return self.threads
 
     def take(self, rows: NDArray[np.int64]) -> "Corpus":
         """Those rows, in that order, with the same `words`."""
@@ -53,7 +87,7 @@ class Corpus:
             tokens=self.tokens[picked],
             zones=self.zones[picked],
             offsets=offsets,
-            families=self.families[rows],
+            threads=self.threads[rows],
             repeats=self.repeats[rows],
             details=[self.details[row] for row in rows],
         )
@@ -62,3 +96,23 @@ class Corpus:
 def unpack(packed: NDArray[np.uint32]) -> tuple[NDArray[np.uint32], NDArray[np.uint8]]:
     """Stored tokens as word ids and zones."""
     return packed & np.uint32(WORD_MASK), (packed >> np.uint32(ZONE_SHIFT)).astype(np.uint8)
+
+
+def blocks(offsets: NDArray[np.int64]) -> Iterator[tuple[slice, slice, NDArray[np.int64]]]:
+    """Runs of whole documents: their rows, their tokens, and their offsets within those tokens."""
+    starts = np.searchsorted(offsets, np.arange(0, offsets[-1], BLOCK))
+    for first, last in pairwise(sorted({0, *starts.tolist(), len(offsets) - 1})):
+        own = offsets[first : last + 1]
+        yield slice(first, last), slice(own[0], own[-1]), own - own[0]
+
+
+def keyword_corpus(keywords: Sequence[str]) -> Corpus:
+    """Words that the user typed, as one row with a break after each keyword."""
+    typed = [unicodedata.normalize("NFKC", keyword) for keyword in keywords]
+    stream = ["", *(word for keyword in typed for word in [*WORD.findall(keyword), ""])]
+    words, tokens = np.unique(stream, return_inverse=True)
+    zones = np.full(len(tokens), Zone.OWN, dtype=np.uint8)
+    row, offsets = np.zeros(1, dtype=np.int64), np.array([0, len(tokens)])
+    return Corpus(
+        row, words.tolist(), tokens.astype(np.uint32), zones, offsets, row, row > 0, [Details()]
+    )

@@ -7,9 +7,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from docgrove.engine.text.corpus import unpack
+from docgrove.engine.text.corpus import BREAK, Zone, unpack
 from docgrove.engine.text.tokens import Tokens
-from docgrove.engine.text.zones import BREAK, Zone
 
 HASH = np.dtype("<u8")
 SKETCH_SIZE = 64

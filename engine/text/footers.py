@@ -8,9 +8,7 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
-from docgrove.engine.text.blocks import blocks
-from docgrove.engine.text.corpus import Corpus
-from docgrove.engine.text.zones import BREAK, Zone
+from docgrove.engine.text.corpus import BREAK, Corpus, Zone, blocks
 
 # A passage is the shortest run of whole clauses with this many words. Shorter ones recur by chance.
 _PASSAGE_WORDS = 8
@@ -38,7 +36,7 @@ class _Passages(NamedTuple):
 
 def find_footers(corpus: Corpus, known: NDArray[np.uint64] | None = None) -> Footers:
     """The corpus's own footers, and those already `known` from a larger one."""
-    least = int(np.clip(len(np.unique(corpus.families)) // 2, _FEWEST_REPEATS, _REPEATS))
+    least = int(np.clip(len(np.unique(corpus.threads)) // 2, _FEWEST_REPEATS, _REPEATS))
     known = np.zeros(0, np.uint64) if known is None else known
     passages = list(_passages(corpus))
     hashes, starts, ends = _among(passages, np.union1d(known, _frequent(passages, least)))
@@ -76,7 +74,7 @@ def _repeated(
     distinct, which = np.unique(hashes, return_inverse=True)
     rows = np.searchsorted(corpus.offsets, starts, side="right") - 1
     # A thread, or a file and its drafts, has one say.
-    voices = which * (corpus.families.max(initial=0) + 1) + corpus.families[rows]
+    voices = which * (corpus.threads.max(initial=0) + 1) + corpus.threads[rows]
     says = np.unique(voices, return_index=True)[1]
     holders = np.bincount(which[says], minlength=len(distinct))
     repeated = holders[which] >= least

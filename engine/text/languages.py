@@ -8,8 +8,7 @@ import Stemmer
 import stopwordsiso
 from scipy.sparse import csr_array
 
-from docgrove.engine.text.blocks import blocks
-from docgrove.engine.text.corpus import Corpus
+from docgrove.engine.text.corpus import Corpus, blocks
 from docgrove.engine.text.words import fold, is_unspaced
 
 # ISO 639-1 code -> Snowball's algorithm. On a tie the earlier language wins.

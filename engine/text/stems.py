@@ -7,11 +7,9 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
-from docgrove.engine.text.blocks import blocks
-from docgrove.engine.text.corpus import Corpus
+from docgrove.engine.text.corpus import BREAK, Corpus, blocks
 from docgrove.engine.text.languages import is_particle, stemmer, stop_words
 from docgrove.engine.text.words import fold, is_unspaced
-from docgrove.engine.text.zones import BREAK
 
 STOP = -1
 DROPPED = -2

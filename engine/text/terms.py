@@ -11,12 +11,10 @@ from scipy.sparse import csr_array, vstack
 from docgrove.engine.records import Value
 from docgrove.engine.runtime.errors import WrongCall
 from docgrove.engine.settings import value
-from docgrove.engine.text.blocks import BLOCK, blocks
-from docgrove.engine.text.corpus import Corpus
+from docgrove.engine.text.corpus import BLOCK, Corpus, Zone, blocks
 from docgrove.engine.text.footers import find_footers
 from docgrove.engine.text.languages import detect_languages
 from docgrove.engine.text.stems import DROPPED, STOP, stem_tokens
-from docgrove.engine.text.zones import Zone
 
 __all__ = ["DEFAULTS", "DROPPED", "STOP", "Terms", "count_terms", "tally_terms"]
 

@@ -10,8 +10,8 @@ from itertools import count
 import numpy as np
 from numpy.typing import NDArray
 
+from docgrove.engine.text.corpus import BREAK, WORD_MASK, ZONE_SHIFT, Zone
 from docgrove.engine.text.words import WORD
-from docgrove.engine.text.zones import BREAK, WORD_MASK, ZONE_SHIFT, Zone
 from docgrove.importers.document import Document
 
 # Raise it when the same text would give other tokens: `sync` then reads everything again.

@@ -13,11 +13,11 @@ from docgrove.engine.cluster.scores import (
     f_score,
     overall_similarity,
 )
-from docgrove.engine.features.vectors import renumber
+from docgrove.engine.features.centroids import renumber
 from docgrove.engine.records import Recipe, Tree
 from docgrove.engine.text.corpus import Corpus
 from docgrove.engine.text.terms import count_terms
-from docgrove.engine.text.weights import unit_sparse_rows, weigh
+from docgrove.engine.text.vectors import tfidf
 from docgrove.engine.tree.pipeline import organise
 from docgrove.engine.tree.scorecard import Scores
 
@@ -41,7 +41,7 @@ def score(
     nodes = [tree.unsorted, *(group.members() for group in tree.walk())]
     table = contingency(truth, top)
     # The default weights whatever the recipe, so that methods can be compared.
-    weights = unit_sparse_rows(weigh(count_terms(corpus).counts, "sublinear"))
+    weights = tfidf(count_terms(corpus).counts)
     return Scores(
         method,
         float(normalized_mutual_info_score(truth, top)),

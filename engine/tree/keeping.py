@@ -11,8 +11,8 @@ from docgrove.engine.records import Group, Label, Tree
 from docgrove.engine.store.corpora import load_corpus
 from docgrove.engine.store.store import Store
 from docgrove.engine.store.topics import Topic
-from docgrove.engine.text.meanings import word_vectors
 from docgrove.engine.text.terms import count_terms
+from docgrove.engine.text.vectors import word_vectors
 from docgrove.engine.tree.arranging import automatic_tree
 from docgrove.engine.tree.fitting import fit_library, nodes_of
 from docgrove.engine.tree.sorting import sort_new

@@ -12,23 +12,22 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from docgrove.engine.cluster.branches import branch_out
-from docgrove.engine.cluster.estimator import Labels
 from docgrove.engine.cluster.topics import MOST_TOPICS, Survey
-from docgrove.engine.features.cloud import Cloud
-from docgrove.engine.features.neighbours import Rows
-from docgrove.engine.features.space import Space, chart
-from docgrove.engine.features.vectors import (
-    Vectors,
+from docgrove.engine.features.centroids import (
+    Labels,
+    Rows,
     cluster_sums,
     components,
     membership,
     rows_by_label,
-    unit_rows,
 )
+from docgrove.engine.features.samples import Cloud
+from docgrove.engine.features.space import Space, chart
 from docgrove.engine.labels.naming import name_groups
 from docgrove.engine.ontology.own import Ontology
 from docgrove.engine.records import Group, Tree
 from docgrove.engine.text.corpus import Corpus
+from docgrove.engine.text.vectors import Vectors, unit_rows
 from docgrove.engine.tree.outline import groups_of, nodes_of
 
 Load = Callable[[Collection[int]], Corpus]

@@ -7,15 +7,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from docgrove.engine.cluster.branches import Branch
-from docgrove.engine.features.families import Families
-from docgrove.engine.features.neighbours import Rows
+from docgrove.engine.features.centroids import Rows, rows_by_label
 from docgrove.engine.features.space import Space
-from docgrove.engine.features.vectors import rows_by_label, unit_rows
+from docgrove.engine.features.threads import Threads
 from docgrove.engine.labels.naming import Node
 from docgrove.engine.records import Group, Label
+from docgrove.engine.text.vectors import unit_rows
 
 
-def nodes_of(branches: Iterable[Branch], families: Families) -> list[Node]:
+def nodes_of(branches: Iterable[Branch], families: Threads) -> list[Node]:
     """The top level first, in the order given, and every child after its parent."""
     members = rows_by_label(families.of_row)
     queue: list[tuple[int | None, Branch]] = [(None, branch) for branch in branches]

@@ -7,12 +7,11 @@ import numpy as np
 
 from docgrove.engine.cluster.branches import branch_out
 from docgrove.engine.cluster.broader import unions_of
-from docgrove.engine.cluster.estimator import Labels
 from docgrove.engine.cluster.top_level import UNSORTED, find_topics, make_exactly
-from docgrove.engine.features.cloud import Cloud
-from docgrove.engine.features.families import Families
+from docgrove.engine.features.centroids import Labels, commonest
+from docgrove.engine.features.samples import Cloud
 from docgrove.engine.features.space import Space, chart
-from docgrove.engine.features.vectors import commonest
+from docgrove.engine.features.threads import Threads
 from docgrove.engine.labels.naming import name_groups, name_unions
 from docgrove.engine.ontology.enrich import enrich
 from docgrove.engine.ontology.own import Ontology
@@ -79,9 +78,7 @@ def organise(
     return Fit(Tree(groups, tuple(unsorted.tolist())), typicality, joins, space, top.state)
 
 
-def _top_level(
-    terms: Terms, space: Space, families: Families, cloud: Cloud, recipe: Recipe
-) -> _Top:
+def _top_level(terms: Terms, space: Space, families: Threads, cloud: Cloud, recipe: Recipe) -> _Top:
     """Groups are numbered from 0, the largest first."""
     if recipe.groups:
         recipe = replace(recipe, groups=min(recipe.groups, max(len(terms.corpus), 1)))
@@ -101,7 +98,7 @@ def _top_level(
 
 
 def _by_named_method(
-    terms: Terms, space: Space, families: Families, cloud: Cloud, recipe: Recipe
+    terms: Terms, space: Space, families: Threads, cloud: Cloud, recipe: Recipe
 ) -> _Top:
     from docgrove.engine.cluster.named import partition
 

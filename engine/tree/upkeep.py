@@ -7,13 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from docgrove.engine.features.cloud import neighbour_count
+from docgrove.engine.features.centroids import membership, renumber, rows_by_label
 from docgrove.engine.features.neighbours import neighbour_graph
+from docgrove.engine.features.samples import neighbour_count
 from docgrove.engine.features.space import Space
-from docgrove.engine.features.vectors import Vectors, membership, renumber, rows_by_label, unit_rows
 from docgrove.engine.ontology.own import Ontology
 from docgrove.engine.records import Group, Tree
 from docgrove.engine.text.corpus import Corpus
+from docgrove.engine.text.vectors import Vectors, unit_rows
 from docgrove.engine.tree.novelty import Load, found_groups
 from docgrove.engine.tree.outline import typicality_of
 
@@ -72,7 +73,7 @@ def _join(
     rows = space.rows(arrivals.ids.tolist())
     groups: dict[int, int | None] = dict.fromkeys(arrivals.ids.tolist())
     typicality: dict[int, float] = {}
-    of_row = renumber(arrivals.families[left])
+    of_row = renumber(arrivals.threads[left])
     members = membership(of_row)
     vectors, links = unit_rows(members @ space.vectors[rows[left]]), members @ graph[left]
     homes = _descend(space, tree.groups, vectors, csr_array(links), least)[of_row]

@@ -4,8 +4,7 @@ from scipy.sparse import csr_array
 from sklearn.metrics import mutual_info_score
 from sklearn.preprocessing import normalize
 
-from docgrove.engine.cluster.em import FilteredEM, information_gain
-from docgrove.engine.cluster.seeded_kmeans import SeededKMeans
+from docgrove.engine.cluster.semi_supervised import FilteredEM, SeededKMeans, information_gain
 
 
 def test_information_gain_is_the_mutual_information_over_labelled_rows():

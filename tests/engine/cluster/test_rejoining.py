@@ -2,7 +2,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from docgrove.engine.cluster.rejoining import rejoin
-from docgrove.engine.features.cloud import make_cloud
+from docgrove.engine.features.samples import make_cloud
 
 
 def rejoined(cosine, sizes):

@@ -1,7 +1,7 @@
 import numpy as np
 
 from docgrove.engine.features.neighbours import neighbour_graph
-from docgrove.engine.features.vectors import unit_rows
+from docgrove.engine.text.vectors import unit_rows
 
 
 def blobs(size):

@@ -6,7 +6,7 @@ from scipy.sparse import csr_array
 
 from docgrove.engine.runtime.errors import WrongCall
 from docgrove.engine.text.terms import count_terms
-from docgrove.engine.text.weights import weigh
+from docgrove.engine.text.vectors import weigh
 
 FRUIT = ["All\n\napple pear plum plum plum", "Both\n\napple pear", "Some\n\napple fig"]
 

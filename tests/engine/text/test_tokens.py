@@ -3,10 +3,9 @@ import unicodedata
 
 import pytest
 
-from docgrove.engine.text.corpus import unpack
+from docgrove.engine.text.corpus import Zone, unpack
 from docgrove.engine.text.tokens import tokenise
 from docgrove.engine.text.words import WORD
-from docgrove.engine.text.zones import Zone
 from docgrove.importers.document import Document
 
 PIECES = ["cat", "C++", "C#", "Müller", "Mu\u0308ller", "図書館", "ﬁne", "42", *"_-+#.,(“’"]

@@ -6,8 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from docgrove.engine.features.neighbours import CANDIDATES, Rows, neighbour_graph
-from docgrove.engine.features.vectors import Vectors, latent_axes, membership, unit_rows
+from docgrove.engine.features.centroids import Rows, membership
+from docgrove.engine.features.neighbours import CANDIDATES, neighbour_graph
+from docgrove.engine.features.svd import latent_axes
+from docgrove.engine.text.vectors import Vectors, unit_rows
 
 # The fewest and the most.
 _NEIGHBOURS = (2, 20)

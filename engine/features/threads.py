@@ -7,10 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from docgrove.engine.features.vectors import Vectors, cluster_sums, membership, renumber, unit_rows
-from docgrove.engine.text.corpus import Corpus
+from docgrove.engine.features.centroids import cluster_sums, membership, renumber
+from docgrove.engine.text.corpus import BREAK, Corpus
 from docgrove.engine.text.terms import Terms
-from docgrove.engine.text.zones import BREAK
+from docgrove.engine.text.vectors import Vectors, unit_rows
 
 # A long thread counts for more than one message, but is not so many separate voices.
 _THREAD_POWER = 0.7
@@ -18,9 +18,9 @@ _SENDER_PULL = 2
 
 
 @dataclass(frozen=True, slots=True)
-class Families:
+class Threads:
     of_row: NDArray[np.int64]
-    # Families by rows: 1 for each member that is no repeat.
+    # Threads by rows: 1 for each member that is no repeat.
     members: csr_array
     # The row that speaks for each family.
     firsts: NDArray[np.int64]
@@ -51,10 +51,10 @@ class Families:
         return np.bincount(self.of_row, rows, len(self)) > 0
 
 
-def find_families(terms: Terms) -> Families:
+def find_threads(terms: Terms) -> Threads:
     """In an order that depends on their terms alone: a footer, say, does not change it."""
     corpus = terms.corpus
-    given = renumber(corpus.families)
+    given = renumber(corpus.threads)
     marks = terms.counts @ np.random.default_rng(0).random(len(terms.names)) % 1
     order = np.argsort(np.bincount(given, marks * ~corpus.repeats) % 1, kind="stable")
     of_row = np.argsort(order)[given]
@@ -68,4 +68,4 @@ def find_families(terms: Terms) -> Families:
     # Once a person has answered, it is a conversation.
     personal = np.array([d.format == "email" and not d.bulk for d in corpus.details], dtype=bool)
     senders[of_row[personal]] = -1
-    return Families(of_row, members, firsts, senders)
+    return Threads(of_row, members, firsts, senders)

@@ -7,8 +7,9 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import softmax, xlogy
 
-from docgrove.engine.cluster.centres import Table, sums
-from docgrove.engine.cluster.estimator import Labels
+from docgrove.engine.cluster.centres import Table, cosine_costs, settle, sums
+from docgrove.engine.cluster.estimator import Matrix
+from docgrove.engine.features.centroids import Labels
 
 _FIRST_WORDS = 100
 _LATER_WORDS = 1000
@@ -55,3 +56,25 @@ def _disorder(counts: np.ndarray) -> Table:
     """Each column's entropy, times its total."""
     totals = counts.sum(axis=0)
     return xlogy(totals, totals) - xlogy(counts, counts).sum(axis=0)
+
+
+@dataclass
+class SeededKMeans:
+    """Spherical k-means on unit rows, in which the examples stay where they were put."""
+
+    n_clusters: int
+
+    def fit(self, rows: Matrix, given: Labels) -> Self:
+        """`given` is the cluster of each example, and -1 for the other rows."""
+        examples = np.flatnonzero(given >= 0)
+
+        def costs(labels: Labels) -> Table:
+            table = cosine_costs(rows, labels, self.n_clusters)
+            table[examples, given[examples]] = -np.inf
+            return table
+
+        self.labels_ = settle(given, costs)
+        self.memberships_: Table = softmax(
+            -cosine_costs(rows, self.labels_, self.n_clusters), axis=1
+        )
+        return self

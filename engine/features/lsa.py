@@ -9,16 +9,21 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from docgrove.engine.features.cloud import CENTRING, shared_terms
-from docgrove.engine.features.vectors import Vectors, latent_axes, principal_axes, unit_rows
+from docgrove.engine.features.samples import CENTRING, shared_terms
+from docgrove.engine.features.svd import latent_axes, principal_axes
 from docgrove.engine.ontology.enrich import enrich
 from docgrove.engine.ontology.own import Ontology
 from docgrove.engine.records import Value
 from docgrove.engine.settings import value
 from docgrove.engine.text.corpus import Corpus
-from docgrove.engine.text.meanings import word_vectors
 from docgrove.engine.text.terms import Terms, tally_terms
-from docgrove.engine.text.weights import term_rarity, unit_sparse_rows, weigh
+from docgrove.engine.text.vectors import (
+    Vectors,
+    inverse_document_frequency,
+    unit_rows,
+    weigh,
+    word_vectors,
+)
 
 _LATENT_AXES = 128
 _MEANING_AXES = 64
@@ -86,11 +91,11 @@ def fit_basis(
     """With each row's point, and each family's words. `families @ rows` sums their rows."""
     weighting = str(value(settings, "weighting"))
     # Never zero, since a word that every document has still tells them from those with no words.
-    rarity = term_rarity(terms.counts[~terms.corpus.repeats], weighting).clip(1e-3)
+    rarity = inverse_document_frequency(terms.counts[~terms.corpus.repeats], weighting).clip(1e-3)
     weights = _weights(terms.counts, settings, rarity)
     words = csr_array(families @ weights)
     step = max(words.shape[0] // _SAMPLE, words.nnz // _SAMPLE_WORDS) + 1
-    axes, meanings = _axes(unit_sparse_rows(words[::step]), terms.spellings)
+    axes, meanings = _axes(unit_rows(words[::step]), terms.spellings)
     halves = _halves(weights @ axes, axes.shape[1] - meanings.shape[1])
     mean = _middle(halves, families.sum(axis=0) * halves.any(axis=1))
     language = max(sorted(set(terms.languages)), key=terms.languages.count, default="en")
@@ -102,7 +107,7 @@ def fit_basis(
 
 
 def _weights(counts: csr_array, settings: Mapping[str, Value], rarity: np.ndarray) -> csr_array:
-    return unit_sparse_rows(weigh(counts, str(value(settings, "weighting")), rarity))
+    return unit_rows(weigh(counts, str(value(settings, "weighting")), rarity))
 
 
 def _axes(words: csr_array, spellings: Sequence[str]) -> tuple[Vectors, Vectors]:
@@ -111,7 +116,7 @@ def _axes(words: csr_array, spellings: Sequence[str]) -> tuple[Vectors, Vectors]
     meanings = principal_axes(unit_rows(words @ vectors), _MEANING_AXES)
     vectors = vectors @ meanings
     shared, count = shared_terms(words), min(_LATENT_AXES, max(4, words.shape[0] // 2))
-    own = latent_axes(unit_sparse_rows(words[:, shared]), count, np.random.default_rng(0))
+    own = latent_axes(unit_rows(words[:, shared]), count, np.random.default_rng(0))
     axes = np.pad(vectors, ((0, 0), (own.shape[1], 0)))
     axes[shared, : own.shape[1]] = own
     return axes, meanings
