@@ -4,10 +4,9 @@ import signal
 import sys
 from pathlib import Path
 
-from docgrove.engine.library.library import default_folder
+from docgrove.engine.library.library import default_folder, open_remotely
 from docgrove.engine.runtime.errors import DocgroveError
 from docgrove.gui.diagnosis import why_no_window
-from docgrove.gui.remote import open_remotely
 
 
 def run(folder: Path | None) -> int:

@@ -8,7 +8,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QMainWindow
 
-from docgrove.engine.library.library import Library, default_folder
+from docgrove.engine.library.library import Library, default_folder, open_remotely
 from docgrove.engine.store.folder import DATABASE
 from docgrove.gui.commands import Commands
 from docgrove.gui.dialogs.choosing import NameDialog
@@ -22,7 +22,6 @@ from docgrove.gui.preferences import (
     library_name,
     sample_folder,
 )
-from docgrove.gui.remote import open_remotely
 from docgrove.gui.theme import apply_theme
 from docgrove.gui.wording import quoted
 from docgrove.gui.workspace import Workspace

@@ -13,9 +13,8 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 from docgrove.engine.ingest.places import is_offline, is_within
-from docgrove.engine.runtime import interrupts
 from docgrove.engine.runtime.errors import DocgroveError
-from docgrove.engine.runtime.workers import settle_in
+from docgrove.engine.runtime.processes import Process, settle_in
 from docgrove.engine.store.store import Store
 
 _QUIET_MILLISECONDS = 300
@@ -26,11 +25,9 @@ _UNWATCHED_SECONDS = 120
 
 class Watcher:
     def __init__(self, library: Path, on_change: Callable[[], None]) -> None:
-        context = multiprocessing.get_context("spawn")
-        heard, teller = context.Pipe(duplex=False)
-        self._process = context.Process(target=_watch, args=[library, teller], daemon=True)
-        with interrupts.postponed():
-            self._process.start()
+        heard, teller = multiprocessing.Pipe(duplex=False)
+        self._process = Process(target=_watch, args=[library, teller], daemon=True)
+        self._process.start()
         teller.close()
         threading.Thread(target=_relay, args=[heard, on_change], daemon=True).start()
 

@@ -5,7 +5,7 @@ change simply completes it.
 """
 
 import shutil
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -15,22 +15,17 @@ from docgrove.engine.ingest.removing import forget
 from docgrove.engine.records import Change, Recipe, Source
 from docgrove.engine.runtime.errors import DocgroveError, LibraryDamaged
 from docgrove.engine.runtime.progress import Progress, Step
-from docgrove.engine.runtime.workers import Workers, call
-from docgrove.engine.search.indexing import index_is_current
+from docgrove.engine.runtime.workers import Workers
+from docgrove.engine.search.indexing import index_is_current, update_index
 from docgrove.engine.store import backup
 from docgrove.engine.store.folder import CHANGE, INDEX, VECTORS, turn
 from docgrove.engine.store.store import Store
+from docgrove.engine.tree import jobs
 from docgrove.engine.tree.arranging import visible_tree
 from docgrove.engine.tree.editing import Editor
 from docgrove.engine.tree.standing import tree_is_current
 
 _GROUPING, _INDEXING = Step("Finding groups"), Step("Preparing search", tree_ready=True)
-_UPDATE_INDEX = "docgrove.engine.search.indexing:update_index"
-
-
-def get_ready(workers: Workers) -> None:
-    """Has the worker that keeps the tree load what it needs, without waiting for it."""
-    workers.lone.submit(call, "docgrove.engine.tree.keeping:load_ahead")
 
 
 class Changes:
@@ -64,11 +59,11 @@ class Changes:
             link_documents(self._store)
             self._progress.report(_GROUPING)
             if group_id is None:
-                self._run("docgrove.engine.tree.fitting:fit_library", recipe, False)
+                self._run(self._store.job(jobs.fit_library, recipe))
             else:
                 above = visible_tree(self._store).labels_to(self._editor.topic(group_id).id)
                 self._editor.claim(group_id)
-                self._run("docgrove.engine.tree.fitting:fit_branch", recipe, group_id, above)
+                self._run(self._store.job(jobs.fit_branch, recipe, group_id, above))
             self._back_up(places=True)
 
     def set_ontology(self, path: Path | None) -> None:
@@ -82,7 +77,7 @@ class Changes:
                 store.settings.set("ontology file", path and str(path.absolute()))
             if store.documents.count():
                 self._progress.report(Step("Naming groups"))
-                self._run("docgrove.engine.tree.fitting:relabel")
+                self._run(self._store.job(jobs.relabel))
             self._back_up(places=False)
 
     def _import(self, sources: Sequence[str | Path | Source], retry: bool) -> Change:
@@ -93,7 +88,8 @@ class Changes:
         store.settings.set("importing", True)
         run = Import(store, self._workers, self._progress, retry)
         if run.has_reading:
-            get_ready(self._workers)
+            # The worker that keeps the tree loads its libraries while the files are read.
+            self._workers.lone.submit(jobs.load_ahead)
         run.read_changes()
         self._catch_up()
         if run.read_scans():
@@ -107,13 +103,9 @@ class Changes:
         link_documents(store)
         scrub = bool(store.settings.get("scrub due"))
         regroup = not tree_is_current(store)
-        tree = (
-            workers.lone.submit_on(store, "docgrove.engine.tree.keeping:keep_up")
-            if regroup
-            else None
-        )
+        tree = workers.lone.submit(store.job(jobs.keep_up)) if regroup else None
         stale = scrub or not index_is_current(store)
-        index = workers.submit_on(store, _UPDATE_INDEX, compact=scrub) if stale else None
+        index = workers.submit(store.job(update_index, compact=scrub)) if stale else None
         try:
             if tree:
                 progress.report(_GROUPING)
@@ -134,7 +126,7 @@ class Changes:
     def _scrub(self) -> None:
         store = self._store
         self._progress.report(Step("Erasing what was removed"))
-        self._run("docgrove.engine.tree.scrubbing:scrub")
+        self._run(self._store.job(jobs.scrub))
         backup.discard_old_databases(store.folder)
         self._back_up(places=True)
         store.db.compact()
@@ -152,8 +144,8 @@ class Changes:
     def _back_up(self, *, places: bool) -> None:
         backup.save(self._store.db, self._store.folder, places=places)
 
-    def _run(self, job: str, *arguments: object) -> None:
-        self._workers.lone.run_on(self._store, self._progress, job, *arguments)
+    def _run(self, job: Callable[[], None]) -> None:
+        self._workers.lone.run(job, self._progress)
 
     @contextmanager
     def _turn(self) -> Iterator[None]:

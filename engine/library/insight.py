@@ -7,9 +7,9 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from docgrove.engine.records import Explanation, Group, Tree
-from docgrove.engine.runtime.progress import Progress
 from docgrove.engine.runtime.workers import Workers
 from docgrove.engine.store.store import Store
+from docgrove.engine.tree import jobs
 from docgrove.engine.tree.standing import own_ontology, read_standing
 from docgrove.engine.tree.wishes import read_wishes
 
@@ -65,14 +65,11 @@ class Insight:
         return list(dict.fromkeys(leaders.get(id_, id_) for id_ in guessed))[:limit]
 
     def map_points(self) -> MapPoints:
-        job = "docgrove.engine.library.insight:lay_out_map"
-        return self._workers.run_on(self._store, Progress(), job, self._tree())
+        return self._workers.run(self._store.job(lay_out_map, self._tree()))
 
     def concept_tree(self) -> Tree:
         self._store.require_sound()
-        return self._workers.run_on(
-            self._store, Progress(), "docgrove.engine.library.insight:browse_concepts"
-        )
+        return self._workers.run(self._store.job(browse_concepts))
 
     def _shared_words(self, id_: int, group: Group) -> list[str]:
         from docgrove.engine.store.corpora import load_corpus
@@ -90,7 +87,7 @@ class Insight:
             if not self._loaded or self._loaded[0] != standing:
                 space = stored_space(store)
                 if space is None and not store.db.read_only:
-                    self._workers.run_on(store, Progress(), "docgrove.engine.tree.spaces:rebuild")
+                    self._workers.run(store.job(jobs.rebuild_vectors))
                 self._loaded = standing, space or space_of(store)
             return self._loaded[1]
 

@@ -8,9 +8,10 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, Self, cast
 
 import platformdirs
 
@@ -50,9 +51,26 @@ def default_folder() -> Path:
     return Path(chosen) if chosen else platformdirs.user_data_path("docgrove", False) / "library"
 
 
+def open_remotely(folder: Path) -> Library:
+    """In a process of its own. Returns at once; if it cannot be opened, each call says why."""
+    from docgrove.engine.runtime.rpc import Proxy
+
+    return cast(Library, Proxy(_open_for_window, folder.expanduser().resolve()))
+
+
+def _open_for_window(folder: Path) -> Library:
+    library = Library(folder)
+    # The window is still loading Qt, and will ask for the tree first.
+    with suppress(Exception):
+        library.tree()
+    return library
+
+
 class Library:
-    def __init__(self, folder: Path) -> None:
-        self._opened = Store(Path(folder))
+    """The library in that folder, which is made if need be. With none, the window's default."""
+
+    def __init__(self, folder: str | Path | None = None) -> None:
+        self._opened = Store(Path(folder or default_folder()))
         self.folder = self._opened.folder
         self._workers = Workers()
         self._snapshot = Snapshot(self._opened)
@@ -74,10 +92,13 @@ class Library:
     # Sources
 
     def add(
-        self, sources: Sequence[str | Path | Source], progress: Progress | None = None
+        self,
+        sources: str | Path | Source | Sequence[str | Path | Source],
+        progress: Progress | None = None,
     ) -> Change:
         """Returns when tree and index are complete. Adding a `Source` again changes its options."""
-        return self._changes(progress).bring_in(sources)
+        several = [sources] if isinstance(sources, str | Path | Source) else sources
+        return self._changes(progress).bring_in(several)
 
     def sync(self, retry: bool = False, progress: Progress | None = None) -> Change:
         """`retry` reads skipped files again."""

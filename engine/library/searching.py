@@ -6,11 +6,10 @@ from dataclasses import replace
 
 from docgrove.engine.records import Results, Snippet, Tree
 from docgrove.engine.runtime.errors import DocgroveError
-from docgrove.engine.runtime.progress import Progress
 from docgrove.engine.runtime.workers import Workers
 from docgrove.engine.search.errors import IndexUnusable
 from docgrove.engine.search.finder import Finder
-from docgrove.engine.search.indexing import index_is_current
+from docgrove.engine.search.indexing import index_is_current, update_index
 from docgrove.engine.search.snippets import snippet
 from docgrove.engine.store.folder import is_changing
 from docgrove.engine.store.store import Store
@@ -79,6 +78,4 @@ class Searching:
                 "The search index must be built again, and the library is read-only. "
                 "Copy the library to a place where it can be changed."
             )
-        self._workers.run_on(
-            self._store, Progress(), "docgrove.engine.search.indexing:update_index"
-        )
+        self._workers.run(self._store.job(update_index))

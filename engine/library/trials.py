@@ -4,6 +4,7 @@ import os
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -13,7 +14,8 @@ from docgrove.engine.ingest.places import canonical
 from docgrove.engine.records import Entry, Recipe, Skipped, Tree
 from docgrove.engine.runtime.errors import DocgroveError, WrongCall
 from docgrove.engine.runtime.progress import Progress, Step
-from docgrove.engine.runtime.workers import Workers, call
+from docgrove.engine.runtime.workers import Workers
+from docgrove.engine.text.corpus import Corpus
 from docgrove.engine.tree.scorecard import Scores
 
 
@@ -60,8 +62,11 @@ def evaluate_folder(folder: Path, recipes: Sequence[Recipe], progress: Progress)
     with closing(Workers()) as workers:
         for done, recipe in enumerate(recipes):
             progress.report(Step("Trying methods", done, len(recipes)))
-            job = "docgrove.engine.tree.evaluation:evaluate"
-            scores.append(
-                workers.result(workers.submit(call, job, corpus, classes, recipe), progress)
-            )
+            scores.append(workers.run(partial(_evaluate, corpus, classes, recipe), progress))
     return scores
+
+
+def _evaluate(corpus: Corpus, classes: Sequence[str], recipe: Recipe) -> Scores:
+    from docgrove.engine.tree.evaluation import evaluate
+
+    return evaluate(corpus, classes, recipe)

@@ -1,8 +1,10 @@
 """A library's database, one attribute for each kind of thing that it holds."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
-from typing import Self
+from typing import Concatenate, ParamSpec, Self, TypeVar
 
 from docgrove.engine.runtime.errors import DocgroveError, LibraryDamaged
 from docgrove.engine.store import backup
@@ -15,6 +17,9 @@ from docgrove.engine.store.files import Files
 from docgrove.engine.store.settings import Settings
 from docgrove.engine.store.sources import Sources
 from docgrove.engine.store.topics import Topics
+
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 class Store:
@@ -59,6 +64,12 @@ class Store:
         if self.db.read_only:
             raise DocgroveError("The library is read-only, so it cannot be changed.")
 
+    def job(
+        self, function: Callable[Concatenate["Store", P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> Callable[[], T]:
+        """That call, for a worker to make with a connection of its own."""
+        return partial(_call_on_store, self.folder, function, *args, **kwargs)
+
     def close(self) -> None:
         self.db.close()
 
@@ -83,3 +94,10 @@ class Store:
                     # The database was deleted or emptied, but there are edits to bring back.
                     self.db.damage_flag.touch()
                 formats.create(self.db)
+
+
+def _call_on_store(
+    folder: Path, function: Callable[Concatenate[Store, P], T], /, *args: P.args, **kwargs: P.kwargs
+) -> T:
+    with Store(folder) as store:
+        return function(store, *args, **kwargs)

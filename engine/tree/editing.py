@@ -23,6 +23,7 @@ from docgrove.engine.store.edits import (
 )
 from docgrove.engine.store.store import Store
 from docgrove.engine.store.topics import Topic
+from docgrove.engine.tree import jobs
 from docgrove.engine.tree.arranging import adopt_broader_groups
 from docgrove.engine.tree.wishes import read_wishes
 
@@ -66,9 +67,9 @@ class Editor:
         parts: Sequence[Group] = ()
         if not group.children:
             progress.report(Step("Finding subgroups"))
-            job = "docgrove.engine.tree.fitting:divide"
             above = self._tree().labels_to(group_id)
-            parts = self._workers.run_on(self._store, progress, job, group.documents, above).groups
+            job = self._store.job(jobs.divide, group.documents, above)
+            parts = self._workers.run(job, progress).groups
             if len(parts) < 2:
                 raise DocgroveError(f"The documents of “{group.label}” are too alike to be split.")
         with self._editing(progress, places=bool(parts)):
@@ -160,7 +161,7 @@ class Editor:
         """Does the sort that an edit called for, also if that was cut short before."""
         if self._store.settings.get("sort due"):
             progress.report(Step("Sorting into your groups"))
-            self._workers.run_on(self._store, progress, "docgrove.engine.tree.sorting:sort_library")
+            self._workers.run(self._store.job(jobs.sort_library), progress)
 
     @contextmanager
     def _editing(self, progress: Progress | None = None, *, places: bool = False) -> Iterator[None]:

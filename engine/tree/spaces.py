@@ -32,10 +32,5 @@ def space_of(store: Store) -> Space:
     return space
 
 
-def rebuild(store: Store) -> None:
-    """For a worker, which should not send the whole space back."""
-    space_of(store)
-
-
 def _folder(store: Store) -> Path:
     return store.folder / VECTORS

@@ -3,9 +3,8 @@ import gc
 import pytest
 
 from benchmarks import driving
-from docgrove.engine.library.library import Library
+from docgrove.engine.library.library import Library, open_remotely
 from docgrove.gui.preferences import Preferences
-from docgrove.gui.remote import open_remotely
 from docgrove.gui.window import MainWindow
 from tests.writing import write_library
 

@@ -1,0 +1,60 @@
+"""What workers do for the tree. Each job imports its code late, so that only the worker pays."""
+
+from collections.abc import Collection, Sequence
+
+from docgrove.engine.records import Recipe, Tree
+from docgrove.engine.store.store import Store
+
+
+def load_ahead() -> None:
+    from docgrove.engine.tree import keeping
+
+    keeping.load_ahead()
+
+
+def keep_up(store: Store) -> None:
+    from docgrove.engine.tree import keeping
+
+    keeping.keep_up(store)
+
+
+def fit_library(store: Store, recipe: Recipe) -> None:
+    from docgrove.engine.tree import fitting
+
+    fitting.fit_library(store, recipe, keep_labels=False)
+
+
+def fit_branch(store: Store, recipe: Recipe, topic: int, above: Sequence[str]) -> None:
+    from docgrove.engine.tree import fitting
+
+    fitting.fit_branch(store, recipe, topic, above)
+
+
+def divide(store: Store, documents: Collection[int], above: Sequence[str]) -> Tree:
+    from docgrove.engine.tree import fitting
+
+    return fitting.divide(store, documents, above)
+
+
+def relabel(store: Store) -> None:
+    from docgrove.engine.tree import fitting
+
+    fitting.relabel(store)
+
+
+def sort_library(store: Store) -> None:
+    from docgrove.engine.tree import sorting
+
+    sorting.sort_library(store)
+
+
+def scrub(store: Store) -> None:
+    from docgrove.engine.tree import scrubbing
+
+    scrubbing.scrub(store)
+
+
+def rebuild_vectors(store: Store) -> None:
+    from docgrove.engine.tree import spaces
+
+    spaces.space_of(store)

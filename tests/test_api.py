@@ -1,0 +1,42 @@
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import docgrove
+from tests.writing import write_library
+
+PAGE = (Path(__file__).parents[1] / "docs" / "api.md").read_text(encoding="utf-8")
+
+
+def run(script, folder):
+    (folder / "script.py").write_text(script)
+    call = [sys.executable, "script.py"]
+    done = subprocess.run(call, cwd=folder, capture_output=True, text=True, timeout=300)
+    assert (done.returncode, done.stderr) == (0, "")
+    return done.stdout
+
+
+def test_the_documented_script_runs_without_a_main_guard(tmp_path):
+    write_library(tmp_path / "Documents")
+    assert "astronomy-0.txt" in run(re.search(r"(?s)```python(.*?)```", PAGE)[1], tmp_path)
+
+
+def test_a_script_runs_once_and_ends_though_it_never_closes_its_library(tmp_path):
+    write_library(tmp_path / "files")
+    script = "from docgrove import Library\nprint('run')\nprint(Library('l').add(['files']).added)"
+    assert run(script, tmp_path).split() == ["run", "24"]
+
+
+@pytest.mark.parametrize("name", docgrove.__all__)
+def test_each_exported_name_is_there_and_documented(name):
+    assert getattr(docgrove, name).__name__ == name
+    assert f"| `{name}" in PAGE
+
+
+def test_each_documented_method_is_there():
+    methods = re.findall(r"`(\w+)\(", PAGE.partition("## Library")[2].partition("Results are")[0])
+    assert methods
+    assert [name for name in methods if not hasattr(docgrove.Library, name)] == []
