@@ -14,11 +14,10 @@ import numpy as np
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.harness import print_table
-from docgrove.engine.records import Group, Tree
+from docgrove.engine.records import Group, ListView, Tree
 from docgrove.engine.store.store import Store
 from docgrove.engine.views.listing import facets, listing
 from docgrove.engine.views.map import map_points
-from docgrove.engine.views.records import ListView
 from docgrove.engine.views.timeline import timeline
 from docgrove.gui.charts.map import MapView
 from docgrove.gui.charts.timeline import TimelineView

@@ -86,6 +86,26 @@ class Entry:
 
 
 @dataclass(frozen=True, slots=True)
+class ListView:
+    """How the user has set up the list."""
+
+    # "title", "from", "date" or "type". None keeps the order that the documents came in.
+    sort: str | None = None
+    descending: bool = False
+    fold: bool = True
+    formats: tuple[str, ...] = ()
+    # ISO days, both included. Either one leaves out the documents that have no date.
+    since: str | None = None
+    until: str | None = None
+    # A name from `Facets.correspondents`: what that person wrote or was sent.
+    correspondent: str | None = None
+
+    @property
+    def is_filtered(self) -> bool:
+        return bool(self.formats or self.since or self.until or self.correspondent)
+
+
+@dataclass(frozen=True, slots=True)
 class Label:
     """What a group is called."""
 

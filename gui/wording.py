@@ -8,6 +8,7 @@ from pathlib import Path
 from PySide6.QtCore import QDate, QLocale
 
 from docgrove.engine.records import Change, Entry, Status
+from docgrove.importers.mail.addresses import split_person
 
 _LONGEST_TOOLTIP = 600
 _MESSAGE_KEY = re.compile(r"/?message-[0-9a-f]{20}[^/]*$|message-[0-9a-f]{20}[^/]*/")
@@ -61,10 +62,8 @@ def period(since: str, until: str | None) -> str:
 
 def person(author: str) -> str:
     """The name in "Name <address>", or else the address."""
-    name, bracket, address = author.rpartition("<")
-    if not (bracket and address.endswith(">")):
-        return author
-    return name.strip(' "') or address.rstrip(">")
+    name, address = split_person(author)
+    return name or address
 
 
 def kind(format: str) -> str:

@@ -22,6 +22,7 @@ from docgrove.engine.records import (
     Change,
     Entry,
     Explanation,
+    ListView,
     Recipe,
     Relatives,
     Results,
@@ -43,7 +44,7 @@ if TYPE_CHECKING:
     from docgrove.engine.library.changes import Changes
     from docgrove.engine.library.searching import Searching
     from docgrove.engine.tree.scorecard import Scores
-    from docgrove.engine.views.records import Facets, Listing, ListView, MapPoints, Timeline
+    from docgrove.engine.views.records import Facets, Listing, MapPoints, Timeline
 
 
 def default_folder() -> Path:

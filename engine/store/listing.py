@@ -10,8 +10,8 @@ from collections.abc import Collection, Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from docgrove.engine.records import ListView
 from docgrove.engine.store.database import IN_LIST, Database, id_list
-from docgrove.engine.views.records import ListView
 
 _PAGE = 4000
 _DAY = "substr(d.date, 1, 10)"

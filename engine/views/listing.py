@@ -9,11 +9,11 @@ from weakref import WeakKeyDictionary
 import numpy as np
 from numpy.typing import NDArray
 
+from docgrove.engine.records import ListView
 from docgrove.engine.store import listing as queries
 from docgrove.engine.store.store import Store
-from docgrove.engine.views.names import plain_letters
-from docgrove.engine.views.people import join_spellings
-from docgrove.engine.views.records import Facets, Listing, ListView
+from docgrove.engine.views.people import join_spellings, plain_letters
+from docgrove.engine.views.records import Facets, Listing
 
 _KEY_BYTES = 96
 _NUMBER = re.compile(r"[0-9]+")

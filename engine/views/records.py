@@ -1,33 +1,15 @@
-"""What the list, the map and the timeline are asked for, and what they show."""
+"""What the list, the map and the timeline show."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
+
+from docgrove.engine.records import Group
 
 # The window imports this module as it starts, and must not wait for NumPy.
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
-
-
-@dataclass(frozen=True, slots=True)
-class ListView:
-    """How the user has set up the list."""
-
-    # "title", "from", "date" or "type". None keeps the order that the documents came in.
-    sort: str | None = None
-    descending: bool = False
-    fold: bool = True
-    formats: tuple[str, ...] = ()
-    # ISO days, both included. Either one leaves out the documents that have no date.
-    since: str | None = None
-    until: str | None = None
-    # A name from `Facets.correspondents`: what that person wrote or was sent.
-    correspondent: str | None = None
-
-    @property
-    def is_filtered(self) -> bool:
-        return bool(self.formats or self.since or self.until or self.correspondent)
 
 
 @dataclass(frozen=True, slots=True)
@@ -79,3 +61,8 @@ class Timeline:
     undated: int = 0
     # Documents dated so far from all the others that they are left off.
     strays: int = 0
+
+
+def hues_of(groups: Iterable[Group]) -> dict[int, int]:
+    """The colour of each top-level group in every view. By id, since any move may reorder them."""
+    return {id_: hue for hue, id_ in enumerate(sorted(group.id for group in groups))}

@@ -7,8 +7,7 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen, QPolyg
 from PySide6.QtWidgets import QApplication, QWidget
 
 from docgrove.engine.records import Tree
-from docgrove.engine.views.hues import hues_of
-from docgrove.engine.views.records import MapPoints
+from docgrove.engine.views.records import MapPoints, hues_of
 from docgrove.gui.charts.camera import Camera, as_place
 from docgrove.gui.charts.captions import Caption, place_captions
 from docgrove.gui.charts.chart import ARROWS, CENTRE, ENTER_KEYS, MARGIN, Chart

@@ -7,7 +7,7 @@ from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
 from docgrove.engine.records import Group, Tree
-from docgrove.engine.views.hues import hues_of
+from docgrove.engine.views.records import hues_of
 from docgrove.gui.charts.chart import ARROWS, CENTRE, ENTER_KEYS, MARGIN, RIGHT, Chart
 from docgrove.gui.charts.colours import group_colour, mixed
 from docgrove.gui.charts.tiling import squarified

@@ -6,7 +6,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from docgrove.engine.library.library import Library
-from docgrove.engine.views.records import Listing, ListView
+from docgrove.engine.records import ListView
+from docgrove.engine.views.records import Listing
 from docgrove.gui.building import column, framed, row, styled, tabs
 from docgrove.gui.controllers.browsing import Browser
 from docgrove.gui.operations import Operations

@@ -8,7 +8,8 @@ from functools import partial
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
-from docgrove.engine.views.records import Facets, ListView
+from docgrove.engine.records import ListView
+from docgrove.engine.views.records import Facets
 from docgrove.gui.building import icon_button, named, row, styled
 from docgrove.gui.controllers.browsing import Browser
 from docgrove.gui.dialogs.choosing import Chooser

@@ -15,7 +15,7 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from docgrove.engine.records import Group
-from docgrove.engine.views.hues import hues_of
+from docgrove.engine.views.records import hues_of
 from docgrove.gui.building import styled
 from docgrove.gui.charts.colours import group_colour
 from docgrove.gui.icons import icon, swatch

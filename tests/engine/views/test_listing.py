@@ -2,8 +2,9 @@ import random
 
 import pytest
 
+from docgrove.engine.records import ListView
 from docgrove.engine.views.listing import facets, listing
-from docgrove.engine.views.records import Facets, ListView
+from docgrove.engine.views.records import Facets
 
 ADA = "Ada Lovelace <ada@example.org>"
 CHARLES = "Charles Babbage <charles@example.org>"

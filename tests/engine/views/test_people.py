@@ -3,8 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from rapidfuzz.distance import Hamming, Levenshtein
 
-from docgrove.engine.views.names import monge_elkan, shared_run
-from docgrove.engine.views.people import join_spellings
+from docgrove.engine.views.people import join_spellings, monge_elkan, shared_run
 
 
 def people(*spellings):

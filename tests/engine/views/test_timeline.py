@@ -5,8 +5,7 @@ import numpy as np
 import pytest
 
 from docgrove.engine.records import Group, Tree
-from docgrove.engine.views.timeline import timeline
-from docgrove.engine.views.warping import prototype, rhythms, warping_costs
+from docgrove.engine.views.timeline import prototype, rhythms, timeline, warping_costs
 
 
 def bump(at, length=50):
