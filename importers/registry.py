@@ -4,7 +4,7 @@ import importlib
 import pkgutil
 from functools import cache
 
-from docgrove.importers import formats
+from docgrove.importers import formats, mail
 from docgrove.importers.source import Format, Source
 
 
@@ -18,6 +18,10 @@ def format_of(source: Source) -> Format:
 
 @cache
 def _formats() -> list[Format]:
-    names = sorted(module.name for module in pkgutil.iter_modules(formats.__path__))
-    found = [importlib.import_module(f"{formats.__name__}.{name}").FORMAT for name in names]
+    modules = [
+        importlib.import_module(f"{package.__name__}.{module.name}")
+        for package in (mail, formats)
+        for module in pkgutil.iter_modules(package.__path__)
+    ]
+    found = [module.FORMAT for module in modules if hasattr(module, "FORMAT")]
     return sorted(found, key=lambda candidate: candidate.evidence)

@@ -5,7 +5,7 @@ import pytest
 
 from docgrove.importers import reading
 from docgrove.importers.document import Options, Skip
-from docgrove.importers.formats import mbox
+from docgrove.importers.mail import mbox
 from tests.importers import making
 
 
@@ -126,7 +126,7 @@ def test_a_damaged_outlook_data_file_is_skipped(reason):
 
 
 def test_an_item_attached_inside_a_data_file_is_listed_as_skipped(read_one):
-    from docgrove.importers.formats import pst
+    from docgrove.importers.mail import pst
     from docgrove.importers.mail.outlook import Attachment, Item, rfc822
 
     embedded = {0x3705: (0x3, b"\x05\0\0\0"), 0x3701: (0xD, bytes(8))}

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from docgrove.importers.document import Document
-from docgrove.importers.formats import mbox
+from docgrove.importers.mail import mbox
 from docgrove.importers.mail.message import read_message
 from docgrove.importers.mail.mime import parse
 from docgrove.importers.source import HEAD_BYTES, Evidence, Format, Member, Source
