@@ -12,9 +12,9 @@ from scipy.sparse import csr_array
 from docgrove.engine.labels.grammar import ANY_LINK, ARTICLES, PREFIXES
 from docgrove.engine.labels.unspaced import find_joins, is_cut_short
 from docgrove.engine.ontology.wordnet import Part, wordnet
+from docgrove.engine.text.corpus import BREAK, Zone
 from docgrove.engine.text.terms import STOP, Terms
 from docgrove.engine.text.words import is_unspaced
-from docgrove.engine.text.zones import BREAK, Zone
 
 MOST_WORDS = 4
 MOST_CHARACTERS = 12

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from docgrove.engine.features.vectors import unit_rows
 from docgrove.engine.labels.candidates import (
     AS_FRAGMENT,
     Candidate,
@@ -23,8 +22,8 @@ from docgrove.engine.labels.sample import Node, children_of, draw
 from docgrove.engine.labels.subjects import Subjects, catalogue
 from docgrove.engine.labels.wording import Speller, Wording
 from docgrove.engine.ontology.own import Ontology
-from docgrove.engine.text.meanings import word_vectors
 from docgrove.engine.text.terms import Terms
+from docgrove.engine.text.vectors import unit_rows, word_vectors
 
 SHOWN_KEYWORDS = 8
 # The fitness that a keyword needs to be shown.

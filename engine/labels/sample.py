@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from docgrove.engine.text.corpus import Corpus
+from docgrove.engine.text.corpus import Corpus, Zone
 from docgrove.engine.text.terms import Terms
-from docgrove.engine.text.zones import Zone
 
 # Shared out among the groups, each of which gets between these bounds.
 _ROWS = 6000
@@ -91,8 +90,8 @@ def _pick(
         rows = rows[np.linspace(0, max(quota, size * _TYPICAL) - 1, quota).astype(np.int64)]
     # One writer's pet phrase, or one long thread's subject, should not speak for the group.
     voices = [corpus.details[row].author or row for row in rows.tolist()]
-    subjects = [_heading(corpus, row) or int(corpus.families[row]) for row in rows.tolist()]
-    threads = np.maximum(_repeats(subjects), _repeats(corpus.families[rows].tolist()))
+    subjects = [_heading(corpus, row) or int(corpus.threads[row]) for row in rows.tolist()]
+    threads = np.maximum(_repeats(subjects), _repeats(corpus.threads[rows].tolist()))
     weights = _repeats(voices) ** -_VOICE_DISCOUNT * threads**-_THREAD_DISCOUNT
     return rows, (weights * size / max(1, len(rows))).astype(np.float32)
 

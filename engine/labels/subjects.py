@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from docgrove.engine.features.vectors import unit_rows
 from docgrove.engine.labels.keywords import Shares
 from docgrove.engine.labels.phrases import Phrases
 from docgrove.engine.labels.sample import Sample
@@ -18,8 +17,8 @@ from docgrove.engine.labels.wording import lemma_of
 from docgrove.engine.ontology.outline import read_outline
 from docgrove.engine.ontology.own import Ontology, arrange
 from docgrove.engine.text.languages import stemmer
-from docgrove.engine.text.meanings import word_vectors
 from docgrove.engine.text.terms import Terms
+from docgrove.engine.text.vectors import unit_rows, word_vectors
 
 # A subject must be named in this share of a group, and so much more often than outside it.
 _LEAST_SHARE, _LEAST_LIFT = 0.015, 1.3

@@ -7,8 +7,8 @@ from dataclasses import replace
 from docgrove.engine.records import Results, Snippet, Tree
 from docgrove.engine.runtime.errors import DocgroveError
 from docgrove.engine.runtime.workers import Workers
-from docgrove.engine.search.errors import IndexUnusable
 from docgrove.engine.search.finder import Finder
+from docgrove.engine.search.index.manifest import IndexUnusable
 from docgrove.engine.search.indexing import index_is_current, update_index
 from docgrove.engine.search.snippets import snippet
 from docgrove.engine.store.folder import is_changing

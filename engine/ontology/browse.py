@@ -29,7 +29,7 @@ def concept_tree(terms: Terms, ontology: Ontology | None = None) -> Tree:
     if not len(corpus):
         return Tree()
     # A thread, or a file and its copies, is judged as one.
-    cells = (np.ones(len(corpus), np.float32), (corpus.families, np.arange(len(corpus))))
+    cells = (np.ones(len(corpus), np.float32), (corpus.threads, np.arange(len(corpus))))
     families = csr_array(cells)
     concepts = (
         main_own_concepts(terms, ontology, families) if ontology else main_synsets(terms, families)
@@ -37,7 +37,7 @@ def concept_tree(terms: Terms, ontology: Ontology | None = None) -> Tree:
     path_of = ontology.names_to if ontology else concept_path
     paths = {each: path_of(each) for each in set(concepts.tolist()) - {-1}}
     shelves = defaultdict(list)
-    for id_, concept in zip(corpus.ids.tolist(), concepts[corpus.families].tolist(), strict=True):
+    for id_, concept in zip(corpus.ids.tolist(), concepts[corpus.threads].tolist(), strict=True):
         shelves[paths.get(concept, ())].append(id_)
     fewest = None if ontology else _LEAST_SHARE * len(corpus)
     return Tree(*_below(shelves, (), fewest, count(1)))

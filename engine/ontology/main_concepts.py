@@ -7,16 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, diags_array
 
-from docgrove.engine.features.vectors import unit_rows
 from docgrove.engine.ontology.broader import is_vague
 from docgrove.engine.ontology.matrices import english_counts, highest_in_rows, present
 from docgrove.engine.ontology.mentions import count_mentions, with_broader
 from docgrove.engine.ontology.own import Ontology
 from docgrove.engine.ontology.senses import choose_senses, noun_share, senses_as_spelt
 from docgrove.engine.ontology.wordnet import Kind, wordnet
-from docgrove.engine.text.meanings import word_vectors
 from docgrove.engine.text.terms import Terms
-from docgrove.engine.text.weights import unit_sparse_rows, weigh
+from docgrove.engine.text.vectors import tfidf, unit_rows, weigh, word_vectors
 
 _LEAST_NOUN_SHARE = 0.6
 _CONTENDERS = 12
@@ -40,7 +38,7 @@ def main_own_concepts(terms: Terms, ontology: Ontology, families: csr_array) -> 
 
 def main_synsets(terms: Terms, families: csr_array) -> NDArray[np.int64]:
     """Its most telling noun, in the sense that fits the documents that share that noun."""
-    weights = unit_sparse_rows(weigh(families @ english_counts(terms), "sublinear"))
+    weights = tfidf(families @ english_counts(terms))
     if not weights.nnz:
         return np.full(weights.shape[0], -1)
     vectors = word_vectors(terms.spellings)

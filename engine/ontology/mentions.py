@@ -8,12 +8,11 @@ from scipy.sparse import csr_array, vstack
 
 from docgrove.engine.ontology.matrices import links
 from docgrove.engine.ontology.own import Ontology
-from docgrove.engine.text.corpus import Corpus
+from docgrove.engine.text.corpus import Corpus, Zone
 from docgrove.engine.text.footers import find_footers
 from docgrove.engine.text.languages import stemmer
 from docgrove.engine.text.terms import Terms
 from docgrove.engine.text.words import WORD
-from docgrove.engine.text.zones import Zone
 
 Indexes = NDArray[np.int64]
 

@@ -5,9 +5,8 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from docgrove.engine.features.vectors import unit_rows
 from docgrove.engine.ontology.wordnet import Kind, Part, wordnet
-from docgrove.engine.text.meanings import word_vectors
+from docgrove.engine.text.vectors import unit_rows, word_vectors
 
 _MOST_SENSES = 8
 _MOST_JARGON = 30

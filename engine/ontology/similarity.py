@@ -11,11 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, eye_array, vstack
 
-from docgrove.engine.features.vectors import unit_rows
 from docgrove.engine.ontology.matrices import english_counts, links, present
 from docgrove.engine.ontology.wordnet import wordnet
 from docgrove.engine.text.terms import Terms
-from docgrove.engine.text.weights import unit_sparse_rows, weigh
+from docgrove.engine.text.vectors import tfidf, unit_rows
 
 # What a word counts for towards one that shares a synset with it.
 _SYNONYM = 0.7
@@ -32,7 +31,7 @@ def spread_to_similar(terms: Terms, source: str) -> csr_array:
     """The new counts. `source` is "wordnet" or "corpus"."""
     rows = np.flatnonzero(~terms.corpus.repeats)
     rows = rows[:: len(rows) // _ROWS + 1]
-    sample = unit_sparse_rows(weigh(terms.counts[rows], "sublinear"))
+    sample = tfidf(terms.counts[rows])
     width = sample.shape[1]
     common = np.argsort(-np.bincount(sample.indices, minlength=width), kind="stable")[:_COMMON]
     if source == "wordnet":
@@ -40,10 +39,10 @@ def spread_to_similar(terms: Terms, source: str) -> csr_array:
         widened = sample + _SYNONYM * english @ _synonyms(terms)
     else:
         widened = sample + sample @ _alike_in_context(sample, common)
-    columns = unit_sparse_rows(csr_array(widened.T))
+    columns = unit_rows(csr_array(widened.T))
     targets = csr_array(columns[common].T)
     nearest = _nearest(lambda span: (columns[span] @ targets).toarray(), width, common)
-    return terms.counts @ unit_sparse_rows(nearest / 2 + eye_array(width, dtype=np.float32))
+    return terms.counts @ unit_rows(nearest / 2 + eye_array(width, dtype=np.float32))
 
 
 def _synonyms(terms: Terms) -> csr_array:

@@ -1,24 +1,31 @@
-"""Answers queries from the index."""
+"""Answers a query: match and rank, then expand, respell or explain one that finds little."""
 
 import os
+import re
 import struct
 import threading
 from collections.abc import Callable, Collection
 from contextlib import suppress
 
+import numpy as np
+
 from docgrove.engine.ontology.own import Ontology
 from docgrove.engine.records import Results
-from docgrove.engine.search.answering import answer
-from docgrove.engine.search.errors import IndexUnusable
+from docgrove.engine.search.index.layout import Field
 from docgrove.engine.search.index.manifest import (
+    IndexUnusable,
     Manifest,
     discard_manifest,
     index_folder,
     read_manifest,
 )
-from docgrove.engine.search.index.snapshot import Catalogue, Snapshot
-from docgrove.engine.search.scoring import Groups, Scorer
+from docgrove.engine.search.index.reading import Catalogue, Snapshot
+from docgrove.engine.search.query import AllOf, Dated, Node, Not, Phrase, parse, words_of
+from docgrove.engine.search.query_expansion import QueryExpander
+from docgrove.engine.search.scoring import MISS, Groups, Scorer
+from docgrove.engine.search.spelling import respelled
 from docgrove.engine.store.store import Store
+from docgrove.engine.text.words import is_unspaced
 
 # Mapping the files afresh is a good part of a search, but Windows cannot delete a mapped file.
 _MAY_STAY_MAPPED = os.name != "nt"
@@ -50,7 +57,7 @@ class Finder:
         snapshot = self._snapshot()
         try:
             scorer = Scorer(snapshot, within, groups)
-            return answer(query, limit, snapshot, scorer, ontology, typing)
+            return _answer(query, limit, snapshot, scorer, ontology, typing)
         except (IndexUnusable, IndexError, ValueError, struct.error) as error:
             # The bytes went bad with no write to show for it.
             with suppress(OSError):
@@ -83,3 +90,85 @@ class Finder:
         if _MAY_STAY_MAPPED:
             self._kept = snapshot
         return snapshot
+
+
+# The steps of one search
+
+# With fewer hits than this, a query is expanded: in a small library, and in a large one.
+_FEW_HITS = 3, 5
+# A large library holds the usual misspellings too, in up to about this share of its documents.
+_MISSPELLED_SHARE = 0.005
+# A subject is often pasted with these, though the library holds only the first message.
+_REPLY_PREFIXES = re.compile(r"(?:\s*(?:re|fwd?|aw|wg|sv|tr|rv):)+(?=.*\w)", re.IGNORECASE)
+
+
+def _answer(
+    text: str,
+    limit: int,
+    snapshot: Snapshot,
+    scorer: Scorer,
+    ontology: Callable[[], Ontology | None],
+    typing: bool,
+) -> Results:
+    query = parse(text)
+    scores = scorer.scores(query.root)
+    exact = scores > MISS
+    found = np.count_nonzero(exact)
+    if not found and (prefixes := _REPLY_PREFIXES.match(text)):
+        return _answer(text[prefixes.end() :], limit, snapshot, scorer, ontology, typing)
+
+    added: tuple[str, ...] = ()
+    few = np.clip(_MISSPELLED_SHARE * snapshot.size, *_FEW_HITS)
+    if found < few:
+        expanded, added = QueryExpander(snapshot, scorer, ontology).expand(text, query.root, typing)
+        if added:
+            more = scorer.scores(expanded)
+            # What was asked for comes before all that was guessed.
+            scores = np.where(exact, scores + more.max() + 1, more)
+
+    total = int(np.count_nonzero(scores > MISS))
+    suggestion = None
+    if found < max(few, _MISSPELLED_SHARE * snapshot.size):
+        other = respelled(text, query.root, snapshot, trust_dictionary=bool(added))
+        # It must do better than the results as expanded, unless it is what expanded them.
+        to_beat = found if other and set(added) & set(words_of(other)) else total
+        if other and np.count_nonzero(scorer.matches(parse(other).root)) > to_beat:
+            suggestion = other
+
+    message = query.message
+    if scorer.unknown_group is not None:
+        message = f'There is no group called "{scorer.unknown_group}".'
+    if not (total or suggestion or message):
+        message = _why_nothing(text, query.root, scorer)
+    return Results(total, scorer.best(scores, limit), suggestion, added, message)
+
+
+# Why a query found nothing, so that a person knows what to change
+
+_LIKE_A_FIELD = re.compile(r"(?<![^\s(-])(has|is|in|label|tag|size|path|folder):\w", re.IGNORECASE)
+_LACKING: dict[tuple[Field, ...], str] = {
+    (Field.TITLE,): 'No title here has "{}".',
+    (Field.AUTHORS,): 'Nothing here is from "{}".',
+    (Field.RECIPIENTS,): 'Nothing here was sent to "{}".',
+    (Field.NAME,): 'No file name here has "{}".',
+    (Field.FORMAT,): 'Nothing here is of the type "{}".',
+}
+
+
+def _why_nothing(text: str, root: Node, scorer: Scorer) -> str | None:
+    """None where the query speaks for itself, as a single word does."""
+    if unknown := _LIKE_A_FIELD.search(text):
+        known = "title:, from:, to:, name:, type:, group: and date:"
+        return f'Search does not know "{unknown[1]}:". It knows {known}'
+    parts = root.parts if isinstance(root, AllOf) else (root,)
+    match next((part for part in parts if not scorer.matches(part).any()), None):
+        case Dated():
+            return "Nothing here has such a date."
+        case Phrase(words, fields, prefix) if len(parts) > 1 or fields in _LACKING:
+            shown = ("" if is_unspaced(words[0]) else " ").join(words) + "*" * prefix
+            return _LACKING.get(fields, 'Nothing here has "{}".').format(shown)
+        case None if any(isinstance(part, Not) for part in parts):
+            return "Nothing here fits all of that. NOT and a minus sign leave documents out."
+        case None:
+            return "Nothing here has all of that. Leave a part out, or put OR between the parts."
+    return None

@@ -12,11 +12,15 @@ from pathlib import Path
 
 import numpy as np
 
-from docgrove.engine.search.index.inverting import INDEXED_ZONES
-from docgrove.engine.search.index.layout import NARROW_LIMIT
-from docgrove.engine.search.index.manifest import Manifest, SegmentFile, index_folder, read_manifest
-from docgrove.engine.search.index.runs import Ints
-from docgrove.engine.search.index.segment import read_column
+from docgrove.engine.search.index.layout import FIELD_ZONES, NARROW_LIMIT, Ints
+from docgrove.engine.search.index.manifest import (
+    SCHEMA_VERSION,
+    Manifest,
+    SegmentFile,
+    index_folder,
+    read_manifest,
+)
+from docgrove.engine.search.index.reading import read_column
 from docgrove.engine.store import folder as folders
 from docgrove.engine.store.corpora import load_corpus
 from docgrove.engine.store.store import Store
@@ -33,9 +37,10 @@ _MOST_DELETED = 1 / 3
 def index_is_current(store: Store) -> bool:
     folder = index_folder(store.folder)
     manifest = read_manifest(folder)
-    return bool(
-        manifest and manifest.state == store.documents.state() and manifest.is_sound(folder)
-    )
+    if not manifest or manifest.state != store.documents.state():
+        return False
+    # Only stock Whoosh reads the schema, so an old one does for a library that cannot be written.
+    return (manifest.schema == SCHEMA_VERSION or store.db.read_only) and manifest.is_sound(folder)
 
 
 def update_index(store: Store, *, compact: bool = False) -> None:
@@ -135,7 +140,7 @@ class _Index:
         # Whoosh is slow to import, and a search that only checks the index does without it.
         from docgrove.engine.search.index.writing import write_segment
 
-        corpus = load_corpus(store, ids, INDEXED_ZONES)
+        corpus = load_corpus(store, ids, sum(FIELD_ZONES.values(), ()))
         self._segments = [
             held.without(np.flatnonzero(np.isin(held.ids, ids))) for held in self._segments
         ]
@@ -150,7 +155,7 @@ class _Index:
         self._segments = [held for held in self._segments if len(held.file.deleted) < len(held.ids)]
         files = tuple(held.file for held in self._segments)
         old = self._manifest
-        unchanged = old and (old.segments, old.state) == (files, state)
+        unchanged = old and (old.segments, old.state, old.schema) == (files, state, SCHEMA_VERSION)
         if old and unchanged and old.contents.renewed(self._folder):
             return
         generation = old.generation + 1 if old else 1

@@ -1,9 +1,18 @@
-"""A query, once it is understood."""
+"""The query language: its syntax tree, and a parser for whatever a person types.
 
-from collections.abc import Callable, Iterator
+There is no such thing as a syntax error.
+"""
+
+import re
+import unicodedata
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from datetime import date, timedelta
+from functools import lru_cache
 
-from docgrove.engine.search.index.fields import Field
+from docgrove.engine.search.index.layout import Field
+from docgrove.engine.text.words import WORD, fold
 
 # Where a word is looked for unless the query says.
 EVERYWHERE = (Field.AUTHORS, Field.BODY, Field.NAME, Field.RECIPIENTS, Field.TITLE)
@@ -17,7 +26,7 @@ class Phrase:
     fields: tuple[Field, ...] = EVERYWHERE
     # The last word may go on.
     prefix: bool = False
-    # In closed quotes, and so never widened.
+    # In closed quotes, and so never expanded.
     quoted: bool = False
 
 
@@ -73,3 +82,236 @@ def rewritten(node: Node, change: Callable[[Phrase], Node]) -> Node:
         case AllOf(parts) | AnyOf(parts):
             return type(node)(tuple(rewritten(part, change) for part in parts))
     return node
+
+
+# Parsing
+
+LONGEST_QUERY = 5000
+_DEEPEST = 30
+_TEXT_FIELDS = {
+    **dict.fromkeys(["title", "subject"], (Field.TITLE,)),
+    **dict.fromkeys(["from", "author"], (Field.AUTHORS,)),
+    **dict.fromkeys(["to", "cc"], (Field.RECIPIENTS,)),
+    **dict.fromkeys(["name", "filename"], (Field.NAME,)),
+    "text": (Field.BODY,),
+}
+# Fields that stand for a comparison. As in mail programs, `after:` takes in the day itself.
+_DATE_FIELDS = {"date": "", "after": ">=", "since": ">=", "before": "<", "until": "<="}
+_FORMAT_FIELDS = ("type", "filetype", "ext")
+_FIELD_NAMES = "|".join([*_TEXT_FIELDS, *_DATE_FIELDS, *_FORMAT_FIELDS, "group"])
+# What people call a format, where that is not its name.
+_FORMATS = {
+    **dict.fromkeys(["mail", "eml", "emlx", "msg", "mbox", "message"], ("email",)),
+    "word": ("doc", "docx"),
+    "powerpoint": ("pptx",),
+    "postscript": ("ps",),
+    "htm": ("html",),
+    "mht": ("mhtml",),
+    "text": ("txt",),
+    "markdown": ("md",),
+}
+_QUOTES = '"“”„‟«»＂「」『』'
+_TOKEN = re.compile(
+    rf"""
+    (?P<open>[(（]) | (?P<close>[)）])
+    | (?<![^\s(])(?P<minus>-)(?=[^\W\d]|[({_QUOTES}])
+    | (?P<field>(?i:{_FIELD_NAMES})):
+    | (?<=:)\s*(?P<range>\[[^\]]*\]?)
+    | [{_QUOTES}](?P<quote>[^{_QUOTES}]*)(?P<unquote>[{_QUOTES}]\*?)?
+    | (?P<text>(?:[^\s()（）,;、，；。{_QUOTES}]|(?<=\d),(?=\d))+)
+    """,
+    re.VERBOSE,
+)
+_OPERATORS = {"AND": "and", "&&": "and", "OR": "or", "|": "or", "||": "or", "NOT": "not"}
+_LEADING_STAR = re.compile(r"\*\w")
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    root: Node
+    # A plain sentence about a part that could not be used.
+    message: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class _Token:
+    kind: str
+    text: str
+    closed: bool = False
+
+
+@lru_cache(maxsize=16)
+def parse(text: str) -> Query:
+    if len(text) > LONGEST_QUERY:
+        return Query(NOTHING, f"That is too long: the limit is {LONGEST_QUERY:,} characters.")
+    parser = _Parser(text)
+    root = parser.alternatives(None)
+    if root is None and not parser.message:
+        # Nothing but operators or the name of a field: they were meant as words.
+        root = _joined(AllOf, [Phrase((word,)) for word in words_of(text)])
+    if root is None and text.strip():
+        parser.message = parser.message or "Search looks for letters and digits, not for signs."
+    return Query(root or NOTHING, parser.message)
+
+
+def phrases_to_mark(text: str, widened: Iterable[str]) -> list[Phrase]:
+    """What to look for in the text of a hit."""
+    typed = [each for each in sought(parse(text).root) if each.fields != (Field.NAME,)]
+    return [*typed, *(Phrase(words) for words in map(words_of, widened) if words)]
+
+
+def words_of(text: str) -> tuple[str, ...]:
+    """As the index has them."""
+    words = WORD.findall(unicodedata.normalize("NFC", text))
+    return tuple(fold(unicodedata.normalize("NFKC", word)) for word in words)
+
+
+def _token(found: re.Match[str]) -> _Token:
+    if found["quote"] is not None:
+        star = (found["unquote"] or "")[1:]
+        return _Token("quote", found["quote"] + star, bool(found["unquote"]))
+    kind = str(found.lastgroup)
+    text = found[kind]
+    return _Token("not" if kind == "minus" else _OPERATORS.get(text, kind), text)
+
+
+def _joined(kind: type[AllOf | AnyOf], parts: list[Node | None]) -> Node | None:
+    kept = tuple(part for part in parts if part)
+    return kind(kept) if len(kept) > 1 else kept[0] if kept else None
+
+
+class _Parser:
+    """NOT binds tightest, then AND, then OR. A part with nothing in it is None, and drops out."""
+
+    def __init__(self, text: str) -> None:
+        self._tokens = deque(map(_token, _TOKEN.finditer(text)))
+        self._depth = 0
+        self.message: str | None = None
+
+    def _next_is(self, *kinds: str) -> bool:
+        return bool(self._tokens) and self._tokens[0].kind in kinds
+
+    def _take(self, kind: str) -> bool:
+        return self._next_is(kind) and bool(self._tokens.popleft())
+
+    def alternatives(self, field: str | None) -> Node | None:
+        """Up to the bracket that closes them. One that closes nothing is passed over."""
+        branches: list[list[Node | None]] = [[]]
+        while self._tokens:
+            if self._take("close"):
+                if self._depth:
+                    break
+            elif self._take("or"):
+                branches.append([])
+            elif not self._take("and"):
+                branches[-1].append(self._part(field))
+        return _joined(AnyOf, [_joined(AllOf, parts) for parts in branches])
+
+    def _part(self, field: str | None) -> Node | None:
+        negated = False
+        while self._next_is("not", "field"):
+            token = self._tokens.popleft()
+            if token.kind == "field":
+                field = token.text.lower()
+            else:
+                negated = not negated
+        node = None
+        if self._next_is("text", "quote", "range"):
+            node = self._value(field, self._tokens.popleft())
+        elif self._take("open") and self._depth < _DEEPEST:
+            self._depth += 1
+            node = self.alternatives(field)
+            self._depth -= 1
+        return Not(node) if node and negated else node
+
+    def _value(self, field: str | None, token: _Token) -> Node | None:
+        if field == "group":
+            return InGroup(token.text.strip()) if token.text.strip() else None
+        if field in _DATE_FIELDS:
+            if not (dates := _read_dates(field, token.text)):
+                self.message = (
+                    f'"{token.text}" was left out: write a date as 2024, 2024-03 or 2024-03-31, '
+                    "and a range as 2023..2024-06."
+                )
+            return dates
+        if not (words := words_of(token.text)):
+            return None
+        if field in _FORMAT_FIELDS:
+            names = _FORMATS.get(words[-1], words[-1:])
+            return _joined(AnyOf, [Phrase((name,), (Field.FORMAT,)) for name in names])
+        prefix = token.text.rstrip().endswith("*")
+        if _LEADING_STAR.search(token.text):
+            self.message = "A * works only at the end of a word, as in comp*."
+        fields = _TEXT_FIELDS[field] if field else EVERYWHERE
+        return Phrase(words, fields, prefix, token.closed)
+
+
+# Dates and ranges of dates
+
+_FIRST, _LAST = 1, 99991231
+_PERIOD = re.compile(r"(\d{4})(?:[-/.]?(\d\d?)(?:[-/.]?(\d\d?))?)?", re.ASCII)
+_YEAR_LAST = re.compile(r"(?P<first>\d\d?)(?P<sign>[-/.])(?P<second>\d\d?)[-/.](?P<year>\d{4})")
+_NAMED_MONTH = re.compile(
+    r"(?P<before>\d\d?)?\W*(?P<month>[a-z]{3,})\W*(?:(?P<after>\d\d?)\W+)?(?P<year>\d{4})"
+)
+# Not `calendar`'s, which follow the locale.
+_MONTHS = (
+    *("january", "february", "march", "april", "may", "june", "july"),
+    *("august", "september", "october", "november", "december"),
+)
+_DAYS_AGO = {"today": 0, "yesterday": 1}
+_RANGE = re.compile(r"\.\.+|\bto\b|(?<=\d{4})[-–](?=\d{4})", re.IGNORECASE)
+_COMPARISON = re.compile(r"[<>]=?")
+
+
+def _read_dates(field: str, value: str) -> Dated | None:
+    """None if the value names no day, month, year or range of them."""
+    value = _DATE_FIELDS[field] + value.strip("[]{} ")
+    try:
+        if comparison := _COMPARISON.match(value):
+            period = _period(value[comparison.end() :])
+            return {
+                ">": Dated(period.last + 1, _LAST),
+                ">=": Dated(period.first, _LAST),
+                "<": Dated(_FIRST, period.first - 1),
+                "<=": Dated(_FIRST, period.last),
+            }[comparison.group()]
+        ends = [end.strip(" *") for end in _RANGE.split(value, maxsplit=1)]
+        if not any(ends):
+            return None
+        periods = [_period(end) if end else None for end in ends]
+    except ValueError:
+        return None
+    known = [period for period in periods if period]
+    return Dated(
+        min(each.first for each in known) if periods[0] else _FIRST,
+        max(each.last for each in known) if periods[-1] else _LAST,
+    )
+
+
+def _period(text: str) -> Dated:
+    found = _PERIOD.fullmatch(_year_first(text.strip().lower()))
+    if not found:
+        raise ValueError(text)
+    year, month, day = found.groups()
+    first = date(int(year), int(month or 1), int(day or 1))
+    number = first.year * 10000 + first.month * 100 + first.day
+    return Dated(number, number + (0 if day else 30 if month else 1130))
+
+
+def _year_first(text: str) -> str:
+    """Rewrites 31 March 2024, 31/03/2024 or today as 2024-3-31, if the day is beyond doubt."""
+    if text in _DAYS_AGO:
+        return str(date.today() - timedelta(_DAYS_AGO[text]))
+    if found := _NAMED_MONTH.fullmatch(text):
+        day = found["before"] or found["after"]
+        for number, month in enumerate(_MONTHS, 1):
+            if month.startswith(found["month"]):
+                return f"{found['year']}-{number}" + (f"-{day}" if day else "")
+    if found := _YEAR_LAST.fullmatch(text):
+        month_number, day_number = sorted((int(found["first"]), int(found["second"])))
+        if found["sign"] == ".":
+            return f"{found['year']}-{found['second']}-{found['first']}"
+        if day_number > len(_MONTHS) or day_number == month_number:
+            return f"{found['year']}-{month_number}-{day_number}"
+    return text

@@ -6,9 +6,8 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from docgrove.engine.search.index.fields import Field
-from docgrove.engine.search.index.runs import Ints
-from docgrove.engine.search.index.snapshot import Snapshot
+from docgrove.engine.search.index.layout import Field, Ints
+from docgrove.engine.search.index.reading import Snapshot
 from docgrove.engine.search.query import AllOf, AnyOf, Dated, InGroup, Node, Not, Phrase
 
 # One for each row of the index. A miss is minus infinity, so that it survives any sum.
@@ -27,11 +26,11 @@ _WEIGHTS = {
 _FIELD_WEIGHTS = np.array([_WEIGHTS[field] for field in Field])
 # Counted apart as well, or a few mentions in a short text would outdo the title.
 _TITLE_BONUS = 0.25
-_SATURATION = 1.2
-_LENGTH_EFFECT = 0.75
+# BM25's usual saturation and length normalisation.
+_K1, _B = 1.2, 0.75
 # What two words gain by standing side by side as they were typed, and how many pairs are tried.
-_NEIGHBOURS_WEIGHT = 0.5
-_MOST_PAIRS = 8
+_BIGRAM_WEIGHT = 0.5
+_MOST_BIGRAMS = 8
 
 
 class Scorer:
@@ -51,9 +50,9 @@ class Scorer:
     def scores(self, node: Node) -> Scores:
         scores = np.where(self._allowed, self._scores(node), MISS)
         if isinstance(node, AllOf) and np.count_nonzero(scores > MISS) > 1:
-            for pair in _neighbours(node)[:_MOST_PAIRS]:
+            for pair in _bigrams(node)[:_MOST_BIGRAMS]:
                 rows, gains = self._phrase(pair)
-                scores[rows] += _NEIGHBOURS_WEIGHT * gains
+                scores[rows] += _BIGRAM_WEIGHT * gains
         return scores
 
     def best(self, scores: Scores, limit: int) -> tuple[int, ...]:
@@ -94,20 +93,20 @@ class Scorer:
             counts = self._snapshot.occurrences(*key)
             rows = np.flatnonzero(counts.any(axis=0) & self._catalogue.live)
             lengths = self._catalogue.relative_lengths[:, rows]
-            damping = 1 - _LENGTH_EFFECT + _LENGTH_EFFECT * lengths
-            strengths = _FIELD_WEIGHTS[:, None] * counts[:, rows] / damping
-            worth = _saturated(strengths.sum(axis=0))
-            worth += _TITLE_BONUS * _saturated(strengths[Field.TITLE])
-            rarity = np.log(1 + (self._snapshot.size - len(rows) + 0.5) / (len(rows) + 0.5))
-            self._phrases[key] = rows, rarity * worth
+            norm = 1 - _B + _B * lengths
+            frequencies = _FIELD_WEIGHTS[:, None] * counts[:, rows] / norm
+            tf = _saturated(frequencies.sum(axis=0))
+            tf += _TITLE_BONUS * _saturated(frequencies[Field.TITLE])
+            idf = np.log(1 + (self._snapshot.size - len(rows) + 0.5) / (len(rows) + 0.5))
+            self._phrases[key] = rows, idf * tf
         return self._phrases[key]
 
 
-def _saturated(strengths: Scores) -> Scores:
-    return strengths / (strengths + _SATURATION)
+def _saturated(frequencies: Scores) -> Scores:
+    return frequencies / (frequencies + _K1)
 
 
-def _neighbours(node: AllOf) -> list[Phrase]:
+def _bigrams(node: AllOf) -> list[Phrase]:
     return [
         Phrase(first.words + second.words, first.fields, second.prefix)
         for first, second in pairwise(node.parts)

@@ -6,11 +6,9 @@ import unicodedata
 import numpy as np
 
 from docgrove.engine.ontology.wordnet import wordnet
-from docgrove.engine.search.index.runs import Ints
-from docgrove.engine.search.index.segment import Segment
-from docgrove.engine.search.index.snapshot import Snapshot
-from docgrove.engine.search.parsing import words_of
-from docgrove.engine.search.query import EVERYWHERE, Node, sought
+from docgrove.engine.search.index.layout import Ints
+from docgrove.engine.search.index.reading import Segment, Snapshot
+from docgrove.engine.search.query import EVERYWHERE, Node, sought, words_of
 from docgrove.engine.text.words import WORD
 
 _SHORTEST = 3

@@ -116,3 +116,15 @@ def keyword_corpus(keywords: Sequence[str]) -> Corpus:
     return Corpus(
         row, words.tolist(), tokens.astype(np.uint32), zones, offsets, row, row > 0, [Details()]
     )
+
+
+def starts_of(sizes: NDArray[np.int64]) -> NDArray[np.int64]:
+    """Where each run of items starts, when runs of those sizes are laid end to end."""
+    return np.cumsum(sizes) - sizes
+
+
+def spread(starts: NDArray[np.int64], sizes: NDArray[np.int64], step: int = 1) -> NDArray[np.int64]:
+    """The offset of every item, for runs that start at `starts` and have items `step` apart."""
+    offsets = np.repeat(starts - step * starts_of(sizes), sizes)
+    offsets += np.arange(0, step * len(offsets), step)
+    return offsets

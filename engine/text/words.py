@@ -20,17 +20,19 @@ WORD = re.compile(
 )
 
 _IS_UNSPACED = re.compile(f"[{_UNSPACED}]")
-_ACCENT = re.compile(f"[{_ACCENTS}\u0640]")
+ACCENT = re.compile(f"[{_ACCENTS}\u0640]")
 # Letters that people type without their stroke, and that Unicode does not decompose.
-_PLAIN = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "ð": "d", "æ": "ae", "œ": "oe", "ı": "i"})
+PLAIN_LETTERS = str.maketrans(
+    {"ø": "o", "ł": "l", "đ": "d", "ð": "d", "æ": "ae", "œ": "oe", "ı": "i"}
+)
 
 
 def fold(word: str) -> str:
     """The word without case, accents or ligatures: "Müller" and "MULLER" give "muller"."""
     if word.isascii():
         return word.lower()
-    bare = _ACCENT.sub("", unicodedata.normalize("NFKD", word).casefold())
-    return unicodedata.normalize("NFC", bare).translate(_PLAIN) or word
+    bare = ACCENT.sub("", unicodedata.normalize("NFKD", word).casefold())
+    return unicodedata.normalize("NFC", bare).translate(PLAIN_LETTERS) or word
 
 
 def is_unspaced(word: str) -> bool:

@@ -1,4 +1,4 @@
-"""The bytes of Whoosh's W3 codec, which the writer and the reader must agree on.
+"""The fields of the index, and the bytes of Whoosh's W3 codec that writer and reader agree on.
 
 A term's postings are one uncompressed block: a head, then a pickle of three tuples.
 
@@ -9,13 +9,66 @@ Each document's positions are a pickled list inside a pickled byte string.
     POSITIONS_HEAD  gap...  POSITIONS_END
 """
 
+from enum import IntEnum
 from pickle import BINBYTES, BININT, BININT1, BININT2, LIST, MARK, STOP, TUPLE
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from docgrove.engine.search.index.runs import Ints
+from docgrove.engine.text.corpus import Zone, starts_of
+
+Ints = NDArray[np.int64]
+
+
+def gaps(values: Ints, sizes: Ints) -> Ints:
+    """Each value less the one before it in its run. No run may be empty."""
+    differences = np.empty_like(values)
+    np.subtract(values[1:], values[:-1], out=differences[1:])
+    firsts = starts_of(sizes)
+    differences[firsts] = values[firsts]
+    return differences
+
+
+def totals(values: Ints, sizes: Ints) -> Ints:
+    """The running sum within each run, which undoes `gaps`."""
+    sums = np.cumsum(values)
+    firsts = starts_of(sizes)
+    sums -= np.repeat(sums[firsts] - values[firsts], sizes)
+    return sums
+
+
+class Field(IntEnum):
+    """Numbered in the order of their names, which is how Whoosh keeps them."""
+
+    AUTHORS = 0
+    BODY = 1
+    FORMAT = 2
+    NAME = 3
+    RECIPIENTS = 4
+    TITLE = 5
+
+    @property
+    def key(self) -> bytes:
+        """What its terms start with in the dictionary."""
+        return self.to_bytes(2, "big")
+
+    @property
+    def length_column(self) -> str:
+        return f"{self.name.lower()}_length"
+
+
+# The parts of a document that each field's words come from.
+FIELD_ZONES = {
+    Field.AUTHORS: (Zone.AUTHORS,),
+    Field.BODY: (Zone.OWN, Zone.ASIDE),
+    Field.NAME: (Zone.FILE_NAME,),
+    Field.RECIPIENTS: (Zone.RECIPIENTS,),
+    Field.TITLE: (Zone.TITLE,),
+}
+# One number a document, as `struct` and NumPy both name the type. A day is 20240131, or 0.
+COLUMNS = {"id": "q", "revision": "q", "day": "i"} | {field.length_column: "i" for field in Field}
+
 
 Bytes = NDArray[np.uint8]
 
@@ -41,9 +94,8 @@ class Record:
         packed = np.frombuffer(bytearray(self._blank) * count, np.uint8)
         for name, values in numbers.items():
             kind, offset = self._numbers[name]
-            packed.reshape(count, self.size)[:, offset : offset + kind.itemsize].view(kind)[
-                :, 0
-            ] = values
+            column = packed.reshape(count, self.size)[:, offset : offset + kind.itemsize]
+            column.view(kind)[:, 0] = values
         return packed
 
     def write(self, buffer: Bytes, offsets: Ints, /, **numbers: ArrayLike) -> None:

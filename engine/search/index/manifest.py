@@ -7,11 +7,22 @@ import zlib
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
+
+from docgrove.engine.runtime.errors import DocgroveError
 
 # Raise it when the same documents would give other bytes: every index is then written again.
 _VERSION = 1
+# Raise it when Whoosh's schema changes: only the table of contents is then written again.
+SCHEMA_VERSION = 2
 _PATTERN = "manifest-*.json"
+
+
+class IndexUnusable(DocgroveError):
+    """The index is missing or damaged. `update_index` will write it again."""
+
+    def __init__(self, message: str = "The search index has to be rebuilt.") -> None:
+        super().__init__(message)
 
 
 def index_folder(library: Path) -> Path:
@@ -78,6 +89,7 @@ class Manifest:
     contents: Seal
     # The `Documents.state` when the index held all of its documents. Empty while some are missing.
     state: tuple[int, ...]
+    schema: int = SCHEMA_VERSION
 
     @property
     def name(self) -> str:
@@ -114,7 +126,13 @@ def _parsed(data: bytes) -> Manifest | None:
     wrapper = json.loads(data)
     if wrapper["check"] != _check(wrapper["manifest"]):
         return None
-    return _manifest(**json.loads(wrapper["manifest"]))
+    body = json.loads(wrapper["manifest"])
+    segments = tuple(
+        SegmentFile(**each | {"seal": _seal(**each["seal"]), "deleted": tuple(each["deleted"])})
+        for each in body["segments"]
+    )
+    contents, state = _seal(**body["contents"]), tuple(body["state"])
+    return Manifest(body["generation"], segments, contents, state, body.get("schema", 1))
 
 
 def discard_manifest(folder: Path) -> None:
@@ -125,15 +143,6 @@ def discard_manifest(folder: Path) -> None:
 
 def _check(body: str) -> int:
     return zlib.crc32(f"{_VERSION}{body}".encode())
-
-
-def _manifest(generation: int, segments: Any, contents: Any, state: list[int]) -> Manifest:
-    files = tuple(_segment_file(**segment) for segment in segments)
-    return Manifest(generation, files, _seal(**contents), tuple(state))
-
-
-def _segment_file(seal: Any, deleted: list[int], **others: Any) -> SegmentFile:
-    return SegmentFile(seal=_seal(**seal), deleted=tuple(deleted), **others)
 
 
 def _seal(name: str, checksum: int, stamp: list[int]) -> Seal:

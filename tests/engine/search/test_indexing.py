@@ -2,6 +2,8 @@ import os
 import pickle
 import random
 import shutil
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -9,10 +11,9 @@ from whoosh import index as whoosh_index
 from whoosh import query as whoosh_query
 
 from docgrove.engine.search import indexing
-from docgrove.engine.search.errors import IndexUnusable
 from docgrove.engine.search.finder import Finder
 from docgrove.engine.search.index import writing
-from docgrove.engine.search.index.manifest import read_manifest
+from docgrove.engine.search.index.manifest import IndexUnusable, read_manifest
 from docgrove.engine.search.indexing import index_is_current, update_index
 from docgrove.engine.store.store import Store
 
@@ -57,6 +58,19 @@ def test_stock_whoosh_answers_as_it_does_over_its_own_index(shelve, tmp_path, mo
 
     assert answers(whoosh_index.open_dir(str(shelf.index))) == answers(stock)
     assert shelf.found('"w0 w0 w1 слово"') >= {"text150"}
+
+
+def test_stock_whoosh_finds_words_as_they_are_written_without_docgrove(shelve):
+    words = ["Müller", "Straße", "Søren", "ﬁnance", "Йогурт", "ΟΔΌΣ", "Ｔokyo", "İzmir", "한국어"]
+    shelf = shelve({f"text{n}": f"It is {word} again." for n, word in enumerate(words)})
+    queries = [*words, "MULLER", "Mu\u0308ller", "Müll*", '"Søren again"']
+    script = (
+        "import sys; sys.modules['docgrove'] = None; from whoosh.index import open_dir;"
+        f"searcher = open_dir({str(shelf.index)!a}).searcher();"
+        f"print([len(searcher.find('body', query)) for query in {queries!a}])"
+    )
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.stdout.strip() == str([1] * len(queries)), done.stderr
 
 
 def test_stock_whoosh_sees_deletions(shelve):

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from docgrove.engine.search.parsing import words_of
+from docgrove.engine.search.query import words_of
 from docgrove.engine.search.snippets import marks, snippet
 from docgrove.engine.text.words import WORD
 

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from docgrove.engine.search import splitting
+from docgrove.engine.search import topics
 from docgrove.engine.search.topics import MOST_TOPICS, cluster_results
 
 SENSES = {
@@ -86,7 +86,7 @@ def test_long_documents_are_grouped_by_the_passages_around_their_hits(shelve):
 
 
 def test_results_beyond_the_sample_join_their_topic(shelf, monkeypatch):
-    monkeypatch.setattr(splitting, "_MOST_LINKED", 16)
+    monkeypatch.setattr(topics, "_MOST_LINKED", 16)
     tree = cluster_results(shelf.store, "jaguar", list(shelf.ids().values()))
     assert grouped(shelf, tree) == by_sense(shelf.ids())
 

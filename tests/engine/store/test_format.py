@@ -11,6 +11,7 @@ from contextlib import closing
 from pathlib import Path
 
 import pytest
+from whoosh.index import open_dir
 
 from docgrove.engine.store.store import Store
 
@@ -83,3 +84,9 @@ def test_a_deleted_document_comes_back_to_where_it_was_moved(released, open_libr
     (released / "departed.txt").rename(released / "files" / "back.txt")
     library.sync()
     assert [g.label for g in library.tree().groups if id_ in g.members()] == ["My baking"]
+
+
+def test_its_index_gets_an_analyser_that_folds_accents(released, open_library):
+    open_library("format-1/library").search("anything")
+    schema = open_dir(str(released / "library" / "index")).schema
+    assert list(schema["body"].process_text("Müller")) == ["muller"]

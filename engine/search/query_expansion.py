@@ -1,4 +1,4 @@
-"""Finds other words to search for, when those that were typed find little."""
+"""Query expansion: other words to search for, when those that were typed find little."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -9,17 +9,14 @@ import numpy as np
 from docgrove.engine.ontology.own import Ontology
 from docgrove.engine.ontology.related import related_words
 from docgrove.engine.ontology.wordnet import Part, wordnet
-from docgrove.engine.search.index.fields import Field
-from docgrove.engine.search.index.runs import Ints
-from docgrove.engine.search.index.segment import Segment
-from docgrove.engine.search.index.snapshot import Snapshot
-from docgrove.engine.search.parsing import words_of
-from docgrove.engine.search.query import AnyOf, Node, Phrase, rewritten, sought
+from docgrove.engine.search.index.layout import Field, Ints
+from docgrove.engine.search.index.reading import Segment, Snapshot
+from docgrove.engine.search.query import AnyOf, Node, Phrase, rewritten, sought, words_of
 from docgrove.engine.search.scoring import Scorer
 from docgrove.engine.search.spelling import is_english
 
 # A longer query is a pasted passage, not a choice of words.
-_LONGEST_WIDENED = 6
+_LONGEST_EXPANDED = 6
 _MOST_ADDED = 6
 _COMPLETIONS_TRIED = 16
 # A word that has hits of its own is half-typed only beside one this many times as common, and
@@ -47,7 +44,7 @@ _OTHER_SPELLINGS = {
 Alternatives = dict[Phrase, list[Phrase]]
 
 
-class Widener:
+class QueryExpander:
     def __init__(
         self, snapshot: Snapshot, scorer: Scorer, ontology: Callable[[], Ontology | None]
     ) -> None:
@@ -55,10 +52,10 @@ class Widener:
         self._scorer = scorer
         self._ontology = ontology
 
-    def widen(self, text: str, root: Node, typing: bool) -> tuple[Node, tuple[str, ...]]:
-        """The wider query, and the words that were added to it. Each of them brings a hit."""
+    def expand(self, text: str, root: Node, typing: bool) -> tuple[Node, tuple[str, ...]]:
+        """The expanded query, and the words that were added to it. Each of them brings a hit."""
         phrases = list(sought(root))
-        if len(phrases) > _LONGEST_WIDENED:
+        if len(phrases) > _LONGEST_EXPANDED:
             return root, ()
         exact = self._scorer.matches(root)
         loose = [phrase for phrase in phrases if not phrase.quoted and not phrase.prefix]
@@ -176,7 +173,7 @@ def _closest(name: str, others: Sequence[str], least: float) -> list[str]:
     if not others:
         return []
     # Slow to load, and most searches do without.
-    from docgrove.engine.text.meanings import word_vectors
+    from docgrove.engine.text.vectors import word_vectors
 
     vectors = word_vectors([name, *others])
     lengths = np.linalg.norm(vectors, axis=1)
