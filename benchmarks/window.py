@@ -20,9 +20,9 @@ from PySide6.QtTest import QTest
 from benchmarks.driving import click_place, dialog, drop_files, pause, settle, wait_until
 from benchmarks.harness import ROOT, corpus, files_of, print_table, recoll_seconds, scratch, seconds
 from docgrove.engine.library.library import open_remotely
+from docgrove.gui.application import start_application
 from docgrove.gui.panes.centre import VIEWS
 from docgrove.gui.preferences import Preferences
-from docgrove.gui.runtime import start_application
 from docgrove.gui.window import MainWindow
 
 QUERIES = "space shuttle", "the", '"hard drive"', "comp*", "goverment"

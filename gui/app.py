@@ -17,7 +17,7 @@ def run(folder: Path | None) -> int:
         preferences = Preferences()
         library = open_remotely(folder or preferences.chosen_library or default_folder())
 
-        from docgrove.gui.runtime import start_application
+        from docgrove.gui.application import start_application
     except ImportError as error:
         raise DocgroveError(why_no_window(str(error))) from error
     application = start_application()

@@ -1,27 +1,40 @@
 """Everything that the user can ask for: its name, its shortcut, and when it can be used."""
 
-from __future__ import annotations
-
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Protocol
 
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
 
 from docgrove.gui.dialogs.files import choose_files, choose_folder
 from docgrove.gui.icons import icon
+from docgrove.gui.preferences import Preferences
 from docgrove.gui.scope import Lens
 from docgrove.gui.workspace import Workspace
-
-if TYPE_CHECKING:
-    from docgrove.gui.window import MainWindow
 
 Key = QKeySequence.StandardKey
 Condition = Callable[[], object]
 
 
+class Window(Protocol):
+    """What commands need of the main window, which outlives the library that they act on."""
+
+    preferences: Preferences
+    workspace: Workspace
+
+    def add(self, paths: Sequence[Path]) -> None: ...
+    def open_library(self, folder: Path) -> None: ...
+    def new_library(self) -> None: ...
+    def choose_library(self) -> None: ...
+    def open_sample(self) -> None: ...
+    def set_theme(self, name: str) -> None: ...
+    def close(self) -> bool: ...
+
+
 class Commands(QObject):
-    def __init__(self, window: MainWindow, space: Workspace) -> None:
+    def __init__(self, window: Window) -> None:
+        space = window.workspace
         super().__init__(space)
         self._space = space
         self._conditions: dict[QAction, Condition] = {}
@@ -78,7 +91,7 @@ class Commands(QObject):
             self._conditions[action] = when
         return action
 
-    def _for_library(self, window: MainWindow) -> None:
+    def _for_library(self, window: Window) -> None:
         space, make = self._space, self.action
         sources, organiser, browser = space.sources, space.organiser, space.browser
         self.add_folder = make(

@@ -1,20 +1,16 @@
 """Arranges the commands in the menu bar and the context menus."""
 
-from __future__ import annotations
-
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
-from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QAction, QActionGroup
 from PySide6.QtWidgets import QAbstractScrollArea, QMenu, QMenuBar
 
-from docgrove.gui.commands import Commands, Key, always
-from docgrove.gui.desktop import install_entry
+from docgrove.gui.commands import Commands, Key, Window, always
+from docgrove.gui.desktop import install_entry, show_log
 from docgrove.gui.dialogs import notes
-from docgrove.gui.opening import show_log
 from docgrove.gui.panes.centre import VIEWS
 from docgrove.gui.panes.document_list import COLUMNS
 from docgrove.gui.preferences import library_name
@@ -22,16 +18,13 @@ from docgrove.gui.scope import Lens
 from docgrove.gui.theme import THEMES
 from docgrove.gui.wording import as_caption
 
-if TYPE_CHECKING:
-    from docgrove.gui.window import MainWindow
-
 # None is a separator.
 Item = QAction | QMenu | None
 
 _ZOOM_STEP = 1.25
 
 
-def fill_menus(window: MainWindow, do: Commands) -> None:
+def make_menus(window: Window, do: Commands) -> QMenuBar:
     space = window.workspace
     # fmt: off
     editing = [do.undo, do.redo, None, do.find, do.next_hit, do.previous_hit, do.end_search]
@@ -53,12 +46,12 @@ def fill_menus(window: MainWindow, do: Commands) -> None:
     }
     for title, items in menus.items():
         bar.addMenu(_menu(window, title, items))
-    window.setMenuBar(bar)
     _offer_on(space.sidebar.tree, [*group, None, do.new_group, do.export])
     _offer_on(space.centre.documents.view, document)
+    return bar
 
 
-def _file_items(window: MainWindow, do: Commands) -> list[Item]:
+def _file_items(window: Window, do: Commands) -> list[Item]:
     recent = _menu(window, "&Recent libraries", [])
 
     def list_recent() -> None:
@@ -79,7 +72,7 @@ def _file_items(window: MainWindow, do: Commands) -> list[Item]:
     ]
 
 
-def _view_items(window: MainWindow, do: Commands) -> list[Item]:
+def _view_items(window: Window, do: Commands) -> list[Item]:
     space = window.workspace
     centre, sidebar, pages = space.centre, space.sidebar, space.preview.pages
     views = [
@@ -121,7 +114,7 @@ def _view_items(window: MainWindow, do: Commands) -> list[Item]:
     ]
 
 
-def _help_items(window: MainWindow, do: Commands) -> list[Item]:
+def _help_items(window: Window, do: Commands) -> list[Item]:
     space = window.workspace
 
     def add_to_desktop() -> None:
@@ -148,7 +141,7 @@ def _one_of(do: Commands, choices: Mapping[str, Callable[[], None]], chosen: str
     return group.actions()
 
 
-def _menu(window: MainWindow, title: str, items: Sequence[Item]) -> QMenu:
+def _menu(window: Window, title: str, items: Sequence[Item]) -> QMenu:
     menu = QMenu(title, window.workspace)
     _fill(menu, items)
     return menu

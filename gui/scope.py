@@ -1,12 +1,11 @@
 """What the window is looking at. These records never change, so any thread may read them."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence, Set
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from docgrove.engine.library.library import Library
 from docgrove.engine.records import Group, Results, Tree
-from docgrove.gui.trees import most_typical_first
 from docgrove.gui.wording import quoted
 
 # How many of the best results are sorted into topics.
@@ -125,3 +124,39 @@ class Scope:
     def same_place(self, other: "Scope") -> bool:
         queries = [scope.search and scope.search.query for scope in (self, other)]
         return (self.lens, self.place, queries[0]) == (other.lens, other.place, queries[1])
+
+
+def most_typical_first(group: Group) -> Iterator[int]:
+    """The best of each subgroup in turn, the largest first."""
+    parts = [iter(group.documents), *map(most_typical_first, group.children)]
+    while parts:
+        taken = [(part, next(part, None)) for part in parts]
+        yield from (id_ for _, id_ in taken if id_ is not None)
+        parts = [part for part, id_ in taken if id_ is not None]
+
+
+def narrowed_to(tree: Tree, ids: Set[int]) -> Tree:
+    """A top-level group stays even when it is left empty, since the colours depend on it."""
+
+    def narrowed(group: Group) -> Group:
+        children = tuple(child for child in map(narrowed, group.children) if child.size)
+        documents = tuple(id_ for id_ in group.documents if id_ in ids)
+        return replace(group, documents=documents, children=children)
+
+    return Tree(tuple(map(narrowed, tree.groups)), tuple(i for i in tree.unsorted if i in ids))
+
+
+def grafted(tree: Tree, target: Group, parts: Tree) -> Tree:
+    """The tree with `parts` as the subgroups of `target`, under ids that are not yet taken."""
+    offset = max(group.id for group in tree.walk()) + 1
+
+    def renumbered(group: Group) -> Group:
+        return replace(group, id=group.id + offset, children=tuple(map(renumbered, group.children)))
+
+    def rebuilt(group: Group) -> Group:
+        if group.id == target.id:
+            children = tuple(map(renumbered, parts.groups))
+            return replace(group, documents=parts.unsorted, children=children)
+        return replace(group, children=tuple(map(rebuilt, group.children)))
+
+    return replace(tree, groups=tuple(map(rebuilt, tree.groups)))

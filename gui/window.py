@@ -11,9 +11,9 @@ from PySide6.QtWidgets import QApplication, QMainWindow
 from docgrove.engine.library.library import Library, default_folder, open_remotely
 from docgrove.engine.store.folder import DATABASE
 from docgrove.gui.commands import Commands
-from docgrove.gui.dialogs.choosing import NameDialog
 from docgrove.gui.dialogs.files import choose_folder
-from docgrove.gui.menus import fill_menus
+from docgrove.gui.dialogs.frame import NameDialog
+from docgrove.gui.menus import make_menus
 from docgrove.gui.operations import plain_sentence
 from docgrove.gui.preferences import (
     Preferences,
@@ -116,8 +116,8 @@ class MainWindow(QMainWindow):
     def _open(self, library: Library) -> None:
         folder = library.folder
         self.workspace = workspace = Workspace(library, self.preferences)
-        self.commands = Commands(self, workspace)
-        fill_menus(self, self.commands)
+        self.commands = Commands(self)
+        self.setMenuBar(make_menus(self, self.commands))
         self.setCentralWidget(workspace)
         self.setWindowTitle(library_name(folder))
         self.preferences.note_library(folder)

@@ -1,17 +1,20 @@
-"""Numbers, dates, people and places as the window writes them."""
+"""Text as the window writes it: numbers, dates, people and places, made safe for Qt."""
 
 import html
 import re
+from bisect import bisect_left
+from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
 
 from PySide6.QtCore import QDate, QLocale
 
-from docgrove.engine.records import Change, Entry, Status
+from docgrove.engine.records import Change, Entry, Span, Status
 from docgrove.importers.mail.addresses import split_person
 
 _LONGEST_TOOLTIP = 600
 _MESSAGE_KEY = re.compile(r"/?message-[0-9a-f]{20}[^/]*$|message-[0-9a-f]{20}[^/]*/")
+_WIDE = re.compile("[\U00010000-\U0010ffff]")
 
 
 def counted(number: int, noun: str, plural: str | None = None) -> str:
@@ -95,7 +98,7 @@ def time_left(seconds: float) -> str:
     return f"about {round(seconds / 3600)} h left"
 
 
-def standing(status: Status) -> str:
+def overview(status: Status) -> str:
     if not status.sources:
         return ""
     parts = [
@@ -113,3 +116,11 @@ def summary(change: Change) -> str:
     if change.skipped:
         parts.append(f"{counted(len(change.skipped), 'file')} skipped")
     return ", ".join(parts)
+
+
+def qt_spans(text: str, spans: Iterable[Span]) -> list[Span]:
+    """Python counts characters, and Qt UTF-16 units: an emoji is one here and two there."""
+    wide = [match.start() for match in _WIDE.finditer(text)]
+    return [
+        (start + bisect_left(wide, start), end + bisect_left(wide, end)) for start, end in spans
+    ]

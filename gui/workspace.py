@@ -6,22 +6,20 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QDialog, QSplitter, QStackedWidget, QWidget
 
 from docgrove.engine.library.library import Library
-from docgrove.gui.building import action_button, column, framed, row
-from docgrove.gui.controllers.browsing import Browser
+from docgrove.gui.browser import Browser
 from docgrove.gui.controllers.organising import Organiser
 from docgrove.gui.controllers.sharing import Sharing
 from docgrove.gui.controllers.sources import Sources
-from docgrove.gui.opening import show_log
+from docgrove.gui.desktop import show_log
 from docgrove.gui.operations import UNEXPECTED, Operations
 from docgrove.gui.panes.centre import Centre
 from docgrove.gui.panes.search_box import SearchBox
 from docgrove.gui.panes.sidebar import Sidebar
+from docgrove.gui.panes.start_pages import Unreadable, Welcome
 from docgrove.gui.panes.status_bar import StatusBar
-from docgrove.gui.panes.unreadable import Unreadable
-from docgrove.gui.panes.welcome import Welcome
 from docgrove.gui.preferences import Preferences
 from docgrove.gui.preview.pane import Preview
-from docgrove.gui.widgets import Notice
+from docgrove.gui.widgets import Notice, action_button, column, framed, row
 
 _FIRST_WIDTHS = [265, 595, 420]
 

@@ -18,8 +18,8 @@ from PySide6.QtWidgets import QWidget
 
 from benchmarks.driving import click_place, dialog, drop_files, pause, search, settle
 from docgrove.engine.library.library import default_folder, open_remotely
+from docgrove.gui.application import start_application
 from docgrove.gui.preferences import Preferences
-from docgrove.gui.runtime import start_application
 from docgrove.gui.scope import Shelf
 from docgrove.gui.window import MainWindow
 from docgrove.resources import SAMPLE_LIBRARY

@@ -1,11 +1,13 @@
 """What the three charts have in common."""
 
+from collections.abc import Iterable
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetricsF, QImage, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
+from docgrove.engine.records import Group
 from docgrove.engine.runtime.errors import DocgroveError
 
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
@@ -185,3 +187,13 @@ class Chart(QWidget):
 
 def _one_line(text: str) -> str:
     return " ".join(text[:300].split())
+
+
+def trail_to(groups: Iterable[Group], wanted: int | None) -> list[Group]:
+    """From one of `groups` down to the wanted one. Empty if there is no such group."""
+    for group in () if wanted is None else groups:
+        if group.id == wanted:
+            return [group]
+        if group.children and (rest := trail_to(group.children, wanted)):
+            return [group, *rest]
+    return []

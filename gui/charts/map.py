@@ -8,12 +8,10 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from docgrove.engine.records import Tree
 from docgrove.engine.views.records import MapPoints, hues_of
-from docgrove.gui.charts.camera import Camera, as_place
-from docgrove.gui.charts.captions import Caption, place_captions
 from docgrove.gui.charts.chart import ARROWS, CENTRE, ENTER_KEYS, MARGIN, Chart
-from docgrove.gui.charts.colours import group_colour, mixed, shade
 from docgrove.gui.charts.dots import Canvas, enclosed
-from docgrove.gui.charts.scene import Scene
+from docgrove.gui.charts.scene import Camera, Caption, Scene, as_place, place_captions
+from docgrove.gui.theme import group_colour, mixed, shade
 from docgrove.gui.wording import counted
 
 _ZOOM_KEYS: dict[int, float] = {

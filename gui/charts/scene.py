@@ -1,21 +1,28 @@
-"""The documents of a tree at their places on the map, in arrays that are quick to draw."""
+"""What the map shows: documents at their places, the camera, and the groups' captions."""
 
-from collections.abc import Iterable
+from collections import deque
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
+from PySide6.QtCore import QPointF, QRectF, QSizeF
 
 from docgrove.engine.records import Group, Tree
 from docgrove.engine.views.records import MapPoints
-from docgrove.gui.charts.trails import trail_to
+from docgrove.gui.charts.chart import trail_to
 
 # Complex numbers, with x as the real part.
 Places = NDArray[np.complex64]
 
 _SAMPLE = 100
+_MOST_TRIED = 90
+# The radius in pixels from which a group has room for the names of its subgroups.
+_ROOMY = 130
+# How far out of view a group's middle may be, as a share of its radius, for it to keep its name.
+_RIM = 0.6
 
 
 class Scene:
@@ -92,3 +99,93 @@ def _regions(
         regions.append(Region(group, slice(rows_before[0], after[0]), places, rows_before))
         rows_before = after
     return regions
+
+
+@dataclass(frozen=True, slots=True)
+class Camera:
+    """Turns places into pixels. Both are complex numbers."""
+
+    scale: float
+    shift: complex
+
+    @classmethod
+    def fitting(cls, places: Places, view: QRectF) -> "Camera":
+        low = complex(places.real.min(), places.imag.min())
+        span = complex(places.real.max(), places.imag.max()) - low
+        scale = min(view.width() / (span.real or 1), view.height() / (span.imag or 1))
+        return cls(scale, as_place(view.center()) - (low + span / 2) * scale)
+
+    def pixels(self, places: Places) -> Places:
+        return places * np.float32(self.scale) + np.complex64(self.shift)
+
+    def point(self, place: complex) -> QPointF:
+        pixel = complex(place) * self.scale + self.shift
+        return QPointF(pixel.real, pixel.imag)
+
+    def zoomed(self, factor: float, about: QPointF) -> "Camera":
+        fixed = as_place(about)
+        return Camera(self.scale * factor, fixed + (self.shift - fixed) * factor)
+
+    def moved(self, step: complex) -> "Camera":
+        return Camera(self.scale, self.shift + step)
+
+
+def as_place(point: QPointF) -> complex:
+    return complex(point.x(), point.y())
+
+
+@dataclass(frozen=True, slots=True)
+class Caption:
+    region: Region
+    box: QRectF
+    top_level: bool
+
+
+def place_captions(
+    scene: Scene,
+    camera: Camera,
+    view: QRectF,
+    selected: Region | None,
+    measure: Callable[[str, bool], QSizeF],
+) -> list[Caption]:
+    """Takes the top level, then the selected group, then each level below. Largest go first."""
+    waiting = deque((region, True) for region in _largest_first(scene.regions))
+    if selected and len(selected.places) and selected not in scene.regions:
+        waiting.append((selected, False))
+    captions: list[Caption] = []
+    for _ in range(_MOST_TRIED):
+        if not waiting:
+            break
+        region, top_level = waiting.popleft()
+        middle, radius = camera.point(region.disc[0]), region.disc[1] * camera.scale
+        reach = radius * _RIM
+        if not view.adjusted(-reach, -reach, reach, reach).contains(middle):
+            continue
+        opened = radius > _ROOMY and bool(region.children)
+        if opened:
+            children = _largest_first(region.children)
+            waiting.extend((child, False) for child in children if child is not selected)
+        size = measure(region.group.label, top_level)
+        for box in _spots(middle, radius, size, view, outside=top_level and opened):
+            if not any(box.intersects(other.box) for other in captions):
+                captions.append(Caption(region, box, top_level))
+                break
+    return captions
+
+
+def _largest_first(regions: list[Region]) -> list[Region]:
+    return sorted((r for r in regions if len(r.places)), key=lambda region: -len(region.places))
+
+
+def _spots(
+    middle: QPointF, radius: float, size: QSizeF, view: QRectF, *, outside: bool
+) -> list[QRectF]:
+    """Where a name could go, best first, each moved into view."""
+    line = size.height() + 1
+    offsets = [-radius] if outside else []
+    spots = []
+    for offset in (*offsets, 0, -line, line):
+        x = min(max(middle.x() - size.width() / 2, view.left()), view.right() - size.width())
+        y = min(max(middle.y() + offset - line / 2, view.top()), view.bottom() - line)
+        spots.append(QRectF(QPointF(x, y), size))
+    return spots

@@ -1,16 +1,16 @@
 """The Time view: a row of bars for each topic, under a row for all documents."""
 
 from collections.abc import Sequence
+from datetime import date, timedelta
 from itertools import pairwise
 
-from PySide6.QtCore import QPointF, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QDate, QLocale, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QScrollBar, QWidget
 
 from docgrove.engine.views.records import Activity, Timeline
 from docgrove.gui.charts.chart import ARROWS, ENTER_KEYS, MARGIN, RIGHT, Chart
-from docgrove.gui.charts.colours import group_colour, mixed
-from docgrove.gui.charts.periods import days_covered, period_name, ticks
+from docgrove.gui.theme import group_colour, mixed
 from docgrove.gui.wording import counted
 
 _TALLEST_ROW = 72
@@ -275,3 +275,49 @@ def _draw_bars(
         if count:
             height = max(round(room * count / peak), 1)
             painter.fillRect(left + gap, floor - height, right - left - gap, height, colour)
+
+
+def period_name(timeline: Timeline, index: int) -> str:
+    start = date.fromisoformat(timeline.edges[index])
+    return {
+        "day": _formatted(start, "d MMM yyyy"),
+        "week": _formatted(start, "'Week of' d MMM yyyy"),
+        "month": _formatted(start, "MMMM yyyy"),
+        "quarter": f"Q{(start.month + 2) // 3} {start.year}",
+        "year": str(start.year),
+        "decade": f"{start.year}s",
+    }[timeline.period]
+
+
+def days_covered(timeline: Timeline, first: int, last: int) -> tuple[str, str]:
+    """The first and last ISO day of a run of periods."""
+    end = date.fromisoformat(timeline.edges[last + 1]) - timedelta(days=1)
+    return timeline.edges[first], end.isoformat()
+
+
+def ticks(timeline: Timeline, most: int) -> list[tuple[int, str]]:
+    """At most that many round dates, each with its distance from the start, in periods."""
+    edges = [date.fromisoformat(edge) for edge in timeline.edges]
+    if timeline.period in ("day", "week"):
+        step = -(-len(edges) // most)
+        marks = list(enumerate(edges[:-1]))[::step]
+        years = [None, *(day.year for _, day in marks)]
+        return [
+            (index, _formatted(day, "d MMM" if day.year == before else "d MMM yyyy"))
+            for (index, day), before in zip(marks, years, strict=False)
+        ]
+    months = [day.year * 12 + day.month - 1 for day in edges]
+    steps = (1, 2, 3, 6, *(12 * years for years in (1, 2, 5, 10, 20, 50, 100, 200, 500)))
+    fitting = (
+        s for s in steps if s % (months[1] - months[0]) == 0 and months[-1] - months[0] <= s * most
+    )
+    step = next(fitting, steps[-1])
+    return [
+        (index, _formatted(edges[index], "MMM yyyy" if step < 12 else "yyyy"))
+        for index, month in enumerate(months[:-1])
+        if month % step == 0
+    ]
+
+
+def _formatted(day: date, pattern: str) -> str:
+    return QLocale().toString(QDate(day.year, day.month, day.day), pattern)

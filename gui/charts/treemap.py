@@ -1,5 +1,6 @@
 """The Overview: each group as a tile whose area stands for its number of documents."""
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QPointF, QRectF, QSize, Qt
@@ -8,10 +9,8 @@ from PySide6.QtWidgets import QWidget
 
 from docgrove.engine.records import Group, Tree
 from docgrove.engine.views.records import hues_of
-from docgrove.gui.charts.chart import ARROWS, CENTRE, ENTER_KEYS, MARGIN, RIGHT, Chart
-from docgrove.gui.charts.colours import group_colour, mixed
-from docgrove.gui.charts.tiling import squarified
-from docgrove.gui.charts.trails import trail_to
+from docgrove.gui.charts.chart import ARROWS, CENTRE, ENTER_KEYS, MARGIN, RIGHT, Chart, trail_to
+from docgrove.gui.theme import group_colour, mixed
 from docgrove.gui.wording import counted
 
 # The id of a tile that is no group: the unsorted documents, or those directly in a group.
@@ -226,3 +225,38 @@ def _outline(painter: QPainter, box: QRectF, pen: QPen) -> None:
     painter.setPen(pen)
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawRoundedRect(box, 5, 5)
+
+
+def squarified(sizes: Sequence[int], box: QRectF) -> Iterator[QRectF]:
+    """Nearly square tiles for `sizes`, largest first (Bruls, Huizing and van Wijk 2000)."""
+    x, y, width, height = box.x(), box.y(), box.width(), box.height()
+    scale = width * height / sum(sizes)
+    areas = [size * scale for size in sizes]
+    while areas:
+        side = min(width, height)
+        row = _best_row(areas, side)
+        del areas[: len(row)]
+        depth, along = sum(row) / side, 0.0
+        for length in (area / depth for area in row):
+            if width >= height:
+                yield QRectF(x, y + along, depth, length)
+            else:
+                yield QRectF(x + along, y, length, depth)
+            along += length
+        if width >= height:
+            x, width = x + depth, width - depth
+        else:
+            y, height = y + depth, height - depth
+
+
+def _best_row(areas: list[float], side: float) -> list[float]:
+    """Takes tiles for as long as the most stretched of them gets squarer."""
+    total, worst = 0.0, float("inf")
+    for count, area in enumerate(areas):
+        total += area
+        square = (total / side) ** 2
+        stretch = max(areas[0] / square, square / area)
+        if stretch > worst:
+            return areas[:count]
+        worst = stretch
+    return areas[:]

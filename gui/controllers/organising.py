@@ -7,12 +7,11 @@ from docgrove.engine.library.library import Library
 from docgrove.engine.records import Group, Recipe, Tree
 from docgrove.engine.runtime.progress import Progress
 from docgrove.gui.controllers.controller import Controller
-from docgrove.gui.dialogs.choosing import Chooser, NameDialog
 from docgrove.gui.dialogs.files import choose_file
+from docgrove.gui.dialogs.frame import Chooser, NameDialog
 from docgrove.gui.dialogs.regroup import RegroupDialog
 from docgrove.gui.dialogs.review import ReviewDialog
-from docgrove.gui.dialogs.sorting import SortDialog
-from docgrove.gui.dialogs.teach import Lesson, TeachDialog
+from docgrove.gui.dialogs.teach import Lesson, SortDialog, TeachDialog
 from docgrove.gui.scope import Shelf
 from docgrove.gui.wording import counted, quoted
 

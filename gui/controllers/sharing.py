@@ -5,7 +5,7 @@ from pathlib import Path
 
 from docgrove.engine.export.records import Exported
 from docgrove.engine.runtime.errors import DocgroveError
-from docgrove.gui import opening
+from docgrove.gui import desktop
 from docgrove.gui.controllers.controller import Controller
 from docgrove.gui.dialogs.export import ExportDialog, Order
 from docgrove.gui.dialogs.files import choose_new_file
@@ -31,12 +31,12 @@ class Sharing(Controller):
 
     def open(self, document: int) -> None:
         def hand_over(path: Path) -> None:
-            if not opening.open_file(path):
+            if not desktop.open_file(path):
                 self._operations.failed.emit(f"No program here opens {path.suffix} files.")
 
         self._operations.ask(
             "opening",
-            lambda library: opening.file_to_open(library, library.entries([document])[0]),
+            lambda library: desktop.file_to_open(library, library.entries([document])[0]),
             hand_over,
         )
 
@@ -44,7 +44,7 @@ class Sharing(Controller):
         self._operations.ask(
             "opening",
             lambda library: Path(library.entries([document])[0].path),
-            opening.show_in_folder,
+            desktop.show_in_folder,
         )
 
     def _export(self, order: Order) -> None:
@@ -59,4 +59,4 @@ class Sharing(Controller):
         self._operations.work("Exporting", order.carry_out, tell)
 
     def _say_where(self, sentence: str, path: Path) -> None:
-        self._status.say(sentence, ("Show in folder", lambda: opening.show_in_folder(path)))
+        self._status.say(sentence, ("Show in folder", lambda: desktop.show_in_folder(path)))

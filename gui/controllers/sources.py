@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from docgrove.engine.library.library import Library
 from docgrove.engine.records import Change, Source
 from docgrove.engine.runtime.progress import Progress
-from docgrove.gui.controllers.browsing import Browser
+from docgrove.gui.browser import Browser
 from docgrove.gui.controllers.controller import Controller
 from docgrove.gui.dialogs.frame import confirm
 from docgrove.gui.dialogs.sources import SourcesDialog
@@ -31,8 +31,8 @@ class Sources(Controller):
         self._cancelled = False
         operations.cancelled.connect(self._note_cancel)
         browser.refreshed.connect(self._keep_up)
-        # A sync mends a damaged library.
-        browser.unreadable.connect(self._mend)
+        # A sync repairs a damaged library.
+        browser.unreadable.connect(self._repair)
 
     def add(self, sources: Sequence[Path | Source], if_nothing: str = "") -> None:
         self._opened = True
@@ -77,7 +77,7 @@ class Sources(Controller):
             self._watching = True
             self._operations.watch(self._sync_quietly)
 
-    def _mend(self) -> None:
+    def _repair(self) -> None:
         if not self._opened:
             self._opened = True
             self._sync()

@@ -1,1 +1,1 @@
-"""One dialog a module."""
+"""The dialogs."""

@@ -10,11 +10,11 @@ from docgrove.engine.records import Recipe
 from docgrove.engine.runtime.progress import Progress
 from docgrove.engine.settings import METHODS
 from docgrove.engine.tree.scorecard import Scores
-from docgrove.gui.building import column, label, named, row
 from docgrove.gui.dialogs.files import FolderField
 from docgrove.gui.dialogs.frame import Dialog, form
 from docgrove.gui.operations import Operations
 from docgrove.gui.table import Table
+from docgrove.gui.widgets import column, label, named, row
 
 _CAPTIONS = {method.name: method.caption for method in METHODS}
 _TICKED_AT_FIRST = ("auto", "kmeans", "bisecting")

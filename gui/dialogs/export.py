@@ -11,12 +11,12 @@ from docgrove.engine.export.records import Exported
 from docgrove.engine.library.library import Library
 from docgrove.engine.records import Tree
 from docgrove.engine.runtime.progress import Progress
-from docgrove.gui.building import label
 from docgrove.gui.dialogs.files import FolderField
 from docgrove.gui.dialogs.frame import Dialog, choice, form
 from docgrove.gui.operations import Operations
 from docgrove.gui.scope import TOP_RESULTS, Lens, Scope
 from docgrove.gui.table import Table
+from docgrove.gui.widgets import label
 from docgrove.gui.wording import counted, location, quoted
 
 # Each with its kind, and whether it is made of links.

@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QWidget
 
-from docgrove.gui.building import button, named, row
+from docgrove.gui.widgets import button, named, row
 
 Chosen = Callable[[Path], object]
 

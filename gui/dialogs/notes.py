@@ -2,10 +2,20 @@
 
 from PySide6.QtWidgets import QGridLayout, QWidget
 
-from docgrove.gui.building import label
 from docgrove.gui.dialogs.frame import Dialog
-from docgrove.gui.panes.search_box import SEARCH_FORMS
+from docgrove.gui.widgets import label
 
+SEARCH_FORMS = {
+    "tax return": "both words",
+    '"tax return"': "the exact phrase",
+    "tax OR vat": "either word",
+    "tax NOT vat": "the one without the other",
+    "insur*": "insure, insurance and so on",
+    "title:budget": "in the title",
+    "from:ana  to:ben": "by writer or recipient",
+    "type:pdf  group:travel": "by type or group",
+    "date:2024  date:2023-06..2024": "by date",
+}
 _ABOUT = (
     "Turns your files and mail into a named, searchable tree. It works offline, and never "
     "changes your files.\n\nFree software under the MIT licence. Built with Qt for Python, Whoosh, "

@@ -6,13 +6,11 @@ from PySide6.QtWidgets import QDialogButtonBox, QStackedWidget, QWidget
 
 from docgrove.engine.library.library import Library
 from docgrove.engine.records import Entry, Group
-from docgrove.gui.building import button, column, framed, label
 from docgrove.gui.dialogs.frame import Dialog
 from docgrove.gui.operations import Operations
 from docgrove.gui.preview.heading import Heading
-from docgrove.gui.preview.passages import Passages
-from docgrove.gui.preview.text_view import TextView
-from docgrove.gui.widgets import Hint
+from docgrove.gui.preview.text_view import Passages, TextView
+from docgrove.gui.widgets import Hint, button, column, framed, label
 from docgrove.gui.wording import quoted
 
 _ROUND = 10

@@ -6,11 +6,11 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from docgrove.engine.records import Source
-from docgrove.gui.building import button, column, framed, label, row
-from docgrove.gui.controllers.browsing import Browser
+from docgrove.gui.browser import Browser
 from docgrove.gui.dialogs.files import choose_folder
 from docgrove.gui.dialogs.frame import Dialog, form
 from docgrove.gui.table import Table
+from docgrove.gui.widgets import button, column, framed, label, row
 from docgrove.gui.wording import location
 
 

@@ -1,19 +1,19 @@
-"""Makes a group of the user's own, from examples, keywords, a folder or a mail label."""
+"""Makes a group of the user's own, and sorts the library into such groups."""
 
 import re
 import unicodedata
 from dataclasses import dataclass
 from itertools import chain, repeat
 
-from PySide6.QtWidgets import QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from docgrove.engine.library.library import Library
 from docgrove.engine.records import Group
-from docgrove.gui.building import column, framed, label
+from docgrove.engine.settings import SORT_METHODS
 from docgrove.gui.dialogs.files import FolderField
 from docgrove.gui.dialogs.frame import Dialog, choice, form
 from docgrove.gui.operations import Operations
-from docgrove.gui.widgets import Line
+from docgrove.gui.widgets import Line, column, framed, label
 from docgrove.gui.wording import counted
 
 _EXAMPLES_NAMED = 3
@@ -92,3 +92,17 @@ class TeachDialog(Dialog):
         for name in mail_labels:
             self.mail_label.addItem(name, name)
         self._form.setRowVisible(self.mail_label, bool(mail_labels))
+
+
+class SortDialog(Dialog):
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent, "Sort into my groups", "Sort", width=500)
+        self.everything = QCheckBox("&Every document belongs in one of my groups")
+        self.method = choice({method.caption: method.name for method in SORT_METHODS})
+        about = label(SORT_METHODS[0].help, "small", wrap=True)
+        self.method.currentIndexChanged.connect(lambda at: about.setText(SORT_METHODS[at].help))
+        otherwise = label("Otherwise, those that fit none stay among the topics.", "small")
+        self.fill(form({"&Method": self.method}), about, 4, self.everything, otherwise)
+
+    def choices(self) -> tuple[bool, str]:
+        return self.everything.isChecked(), self.method.currentData()

@@ -8,17 +8,16 @@ from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 from docgrove.engine.library.library import Library
 from docgrove.engine.records import ListView
 from docgrove.engine.views.records import Listing
-from docgrove.gui.building import column, framed, row, styled, tabs
-from docgrove.gui.controllers.browsing import Browser
+from docgrove.gui.browser import Browser
 from docgrove.gui.operations import Operations
 from docgrove.gui.panes.charts import CHARTS, Charts
 from docgrove.gui.panes.details import Details
 from docgrove.gui.panes.document_list import DocumentList
 from docgrove.gui.panes.filters import Filters
-from docgrove.gui.panes.search_notice import SearchNotice
+from docgrove.gui.panes.search_box import SearchNotice
 from docgrove.gui.panes.skipped import SkippedFiles
 from docgrove.gui.scope import Scope, Shelf
-from docgrove.gui.widgets import Hint
+from docgrove.gui.widgets import Hint, column, framed, row, styled, tabs
 from docgrove.gui.wording import counted, quoted
 
 VIEWS = ("List", *CHARTS)

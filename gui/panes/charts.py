@@ -1,7 +1,6 @@
 """Hosts the overview, the map and the timeline, and feeds the one that is on show."""
 
 from collections.abc import Callable
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -10,17 +9,12 @@ from PySide6.QtWidgets import QStackedWidget
 
 from docgrove.engine.library.library import Library
 from docgrove.engine.records import Tree
-from docgrove.gui.controllers.browsing import Browser
+from docgrove.gui.browser import Browser
 from docgrove.gui.operations import Operations
-from docgrove.gui.trees import narrowed_to
+from docgrove.gui.scope import narrowed_to
 from docgrove.gui.widgets import Hint
 
-_WIDGETS = {
-    "Overview": ("docgrove.gui.charts.treemap", "TreemapView"),
-    "Map": ("docgrove.gui.charts.map", "MapView"),
-    "Time": ("docgrove.gui.charts.timeline", "TimelineView"),
-}
-CHARTS = tuple(_WIDGETS)
+CHARTS = ("Overview", "Map", "Time")
 
 
 class Charts(QStackedWidget):
@@ -77,9 +71,7 @@ class Charts(QStackedWidget):
 
         def load(library: Library) -> tuple[Tree, type, Any]:
             tree = narrowed_to(whole, set(picked)) if picked else whole
-            # The charts bring in NumPy, which would slow the launch and stall the UI thread.
-            module, widget = _WIDGETS[name]
-            return tree, getattr(import_module(module), widget), prepare(library, tree)
+            return tree, _chart_class(name), prepare(library, tree)
 
         self._operations.ask(name, load, lambda got: self._draw(name, *got), self._fail)
 
@@ -137,3 +129,10 @@ class Charts(QStackedWidget):
     def _fail(self, sentence: str) -> None:
         self._hint.say("This view could not be drawn", sentence)
         self.setCurrentWidget(self._hint)
+
+
+def _chart_class(name: str) -> type:
+    """Not for the UI thread: the map brings in NumPy, which would stall it and slow the launch."""
+    from docgrove.gui.charts import map, timeline, treemap
+
+    return (treemap.TreemapView, map.MapView, timeline.TimelineView)[CHARTS.index(name)]

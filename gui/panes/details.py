@@ -8,11 +8,9 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from docgrove.engine.records import Entry, Group
-from docgrove.gui.building import action_button, column, framed, label, row
 from docgrove.gui.operations import Operations
-from docgrove.gui.scope import Scope, Shelf
-from docgrove.gui.trees import most_typical_first
-from docgrove.gui.widgets import Line, Links, Trail
+from docgrove.gui.scope import Scope, Shelf, most_typical_first
+from docgrove.gui.widgets import Line, Links, Trail, action_button, column, framed, label, row
 
 _TYPICAL = 3
 _PURPOSES = {

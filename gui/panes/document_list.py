@@ -7,11 +7,10 @@ from PySide6.QtGui import QDrag, QKeyEvent, QMouseEvent, QResizeEvent, QStandard
 from PySide6.QtWidgets import QApplication, QHeaderView, QWidget
 
 from docgrove.engine.views.records import Listing
-from docgrove.gui.building import column, label, named, styled
 from docgrove.gui.operations import Operations
-from docgrove.gui.panes.row_painter import GUTTER, PADDING, RowPainter
-from docgrove.gui.panes.rows import Rows
+from docgrove.gui.panes.rows import GUTTER, PADDING, RowPainter, Rows
 from docgrove.gui.table import RowView
+from docgrove.gui.widgets import column, label, named, styled
 from docgrove.gui.wording import counted
 
 DOCUMENTS_TYPE = "application/x-docgrove-documents"

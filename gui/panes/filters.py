@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QMenu, QToolButton, QWidget
 
 from docgrove.engine.records import ListView
 from docgrove.engine.views.records import Facets
-from docgrove.gui.building import icon_button, named, row, styled
-from docgrove.gui.controllers.browsing import Browser
-from docgrove.gui.dialogs.choosing import Chooser
+from docgrove.gui.browser import Browser
+from docgrove.gui.dialogs.frame import Chooser
 from docgrove.gui.icons import icon
 from docgrove.gui.operations import Operations
+from docgrove.gui.widgets import icon_button, named, row, styled
 from docgrove.gui.wording import as_caption, as_tooltip, kind, period, shortened
 
 # A caption, a count if there is one, and the filters as they would be after choosing it.

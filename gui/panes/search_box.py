@@ -1,24 +1,14 @@
-"""Search as you type, in the whole library or in the selected group."""
+"""Search as you type, and what there is to say about its results."""
 
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QLineEdit
 
-from docgrove.gui.controllers.browsing import Browser
+from docgrove.gui.browser import Browser
 from docgrove.gui.icons import icon
-from docgrove.gui.wording import as_caption, shortened
-
-SEARCH_FORMS = {
-    "tax return": "both words",
-    '"tax return"': "the exact phrase",
-    "tax OR vat": "either word",
-    "tax NOT vat": "the one without the other",
-    "insur*": "insure, insurance and so on",
-    "title:budget": "in the title",
-    "from:ana  to:ben": "by writer or recipient",
-    "type:pdf  group:travel": "by type or group",
-    "date:2024  date:2023-06..2024": "by date",
-}
+from docgrove.gui.scope import TOP_RESULTS, Search
+from docgrove.gui.widgets import Notice, Offer
+from docgrove.gui.wording import as_caption, quoted, shortened
 
 _TYPING_PAUSE_MS = 130
 
@@ -79,3 +69,26 @@ class SearchBox(QLineEdit):
         self.only_here.setVisible(group is not None)
         if group:
             self.only_here.setText(f"Only in {as_caption(shortened(group.label, 24))}")
+
+
+class SearchNotice(Notice):
+    query_chosen = Signal(str)
+    all_wanted = Signal()
+
+    def show_search(self, search: Search | None) -> None:
+        if not search:
+            self.say("")
+            return
+        results = search.results
+        sentences = [results.message] if results.message else []
+        links: list[Offer] = []
+        if results.widened:
+            sentences.append(f"Few matches, so this also looks for {', '.join(results.widened)}.")
+        if results.total > TOP_RESULTS:
+            sentences.append(f"Topics cover the top {TOP_RESULTS} of {results.total:,} results.")
+        if results.total > len(results.ids):
+            links.append(("List them all", self.all_wanted.emit))
+        if suggestion := results.suggestion:
+            sentences.append("Did you mean")
+            links.insert(0, (f"{quoted(suggestion)}?", lambda: self.query_chosen.emit(suggestion)))
+        self.say(" ".join(sentences), *links)

@@ -4,11 +4,11 @@ from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QSlider, QWidget
 
 from docgrove.engine.records import Breadth
-from docgrove.gui.building import column, framed, label, named, row, tabs
-from docgrove.gui.controllers.browsing import Browser
+from docgrove.gui.browser import Browser
 from docgrove.gui.operations import Operations
 from docgrove.gui.panes.group_tree import GroupTree
 from docgrove.gui.scope import Lens, Scope, Shelf
+from docgrove.gui.widgets import column, framed, label, named, row, tabs
 
 _LENSES = {"Topics": Lens.TOPICS, "Concepts": Lens.CONCEPTS}
 

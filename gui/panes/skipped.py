@@ -7,9 +7,9 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from docgrove.engine.records import Skipped
-from docgrove.gui.building import button, column, framed, label, row, styled
-from docgrove.gui.opening import show_in_folder
+from docgrove.gui.desktop import show_in_folder
 from docgrove.gui.table import Table
+from docgrove.gui.widgets import button, column, framed, label, row, styled
 from docgrove.gui.wording import location, within
 
 

@@ -6,11 +6,10 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from docgrove.engine.runtime.progress import Step
-from docgrove.gui.building import button, framed, label, row, styled
-from docgrove.gui.controllers.browsing import Browser
+from docgrove.gui.browser import Browser
 from docgrove.gui.operations import Operations
-from docgrove.gui.widgets import Line, Link, Links, Meter, Offer
-from docgrove.gui.wording import standing, time_left
+from docgrove.gui.widgets import Line, Link, Links, Meter, Offer, button, framed, label, row, styled
+from docgrove.gui.wording import overview, time_left
 
 _SECONDS_BEFORE_A_GUESS = 1.0
 _MESSAGE_MS = 15_000
@@ -63,8 +62,8 @@ class StatusBar(QFrame):
         operations.cancelled.connect(lambda: self.say("Cancelled. What was finished is kept"))
         operations.queued.connect(lambda: self.say("That will start when this task is done"))
         browser.remarked.connect(self.say)
-        browser.refreshed.connect(self._show_standing)
-        self._fading.timeout.connect(self._show_standing)
+        browser.refreshed.connect(self._show_overview)
+        self._fading.timeout.connect(self._show_overview)
 
     def say(self, sentence: str, *links: Offer) -> None:
         """For a while, in place of the state of the library."""
@@ -78,10 +77,10 @@ class StatusBar(QFrame):
         self._row.addWidget(label(name, "muted"))
         self._row.addWidget(Link(*link))
 
-    def _show_standing(self) -> None:
+    def _show_overview(self) -> None:
         status = self._browser.snapshot.status
         if not self._fading.isActive():
-            self.message.say(standing(status))
+            self.message.say(overview(status))
             self.links.offer(())
         self._resume.setVisible(
             status.unfinished and bool(status.sources) and self._work.isHidden()

@@ -4,8 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
 from docgrove.engine.records import Entry, Explanation
-from docgrove.gui.building import Part, column, framed, label
-from docgrove.gui.widgets import Line, Trail
+from docgrove.gui.widgets import Line, Part, Trail, column, framed, label
 from docgrove.gui.wording import as_tooltip, byline, location, moment, shortened
 
 _LONGEST_TITLE = 130

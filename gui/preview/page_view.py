@@ -10,11 +10,11 @@ from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent, QWheelEve
 from PySide6.QtWidgets import QAbstractScrollArea
 
 from docgrove.engine.library.library import Library
-from docgrove.gui.building import styled
 from docgrove.gui.operations import Operations
 from docgrove.gui.preview.pdf import PageHit, draw_page, find_hits
 from docgrove.gui.scope import Search
 from docgrove.gui.theme import CURRENT_HIT, HIT
+from docgrove.gui.widgets import styled
 
 # Round each page, as a share of its width.
 _GAP = 0.025

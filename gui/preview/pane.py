@@ -5,7 +5,16 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QStackedWidget
 
 from docgrove.engine.records import Entry
-from docgrove.gui.building import (
+from docgrove.gui.browser import Browser
+from docgrove.gui.operations import Operations
+from docgrove.gui.preview.heading import Heading
+from docgrove.gui.preview.page_view import PageView
+from docgrove.gui.preview.reading import Reading, read_document
+from docgrove.gui.preview.related import Related
+from docgrove.gui.preview.text_view import TextView
+from docgrove.gui.scope import Search
+from docgrove.gui.widgets import (
+    Hint,
     action_button,
     column,
     framed,
@@ -15,15 +24,6 @@ from docgrove.gui.building import (
     styled,
     tabs,
 )
-from docgrove.gui.controllers.browsing import Browser
-from docgrove.gui.operations import Operations
-from docgrove.gui.preview.heading import Heading
-from docgrove.gui.preview.page_view import PageView
-from docgrove.gui.preview.reading import Reading, read_document
-from docgrove.gui.preview.related import Related
-from docgrove.gui.preview.text_view import TextView
-from docgrove.gui.scope import Search
-from docgrove.gui.widgets import Hint
 
 
 class Preview(QStackedWidget):

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from docgrove.engine.library.library import Library
 from docgrove.engine.records import Entry
-from docgrove.gui.preview.passages import Passages, join_quoted_lines
 from docgrove.gui.preview.pdf import page_shapes
 from docgrove.gui.preview.related import Kin, read_relatives
+from docgrove.gui.preview.text_view import Passages, join_quoted_lines
 from docgrove.gui.scope import Search
 
 log = logging.getLogger(__name__)

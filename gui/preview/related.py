@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
 
 from docgrove.engine.library.library import Library
 from docgrove.engine.records import Entry
-from docgrove.gui.building import column, named, row, styled, tabs
 from docgrove.gui.icons import format_icon
+from docgrove.gui.widgets import column, named, row, styled, tabs
 from docgrove.gui.wording import as_tooltip, byline, day, location, person, shortened
 
 Kin = Mapping[str, Sequence[Entry]]

@@ -57,5 +57,5 @@ def window(launch, papers):
 def handed_over(monkeypatch):
     """The files that the system was asked to open."""
     files = []
-    monkeypatch.setattr("docgrove.gui.opening.open_file", lambda path: files.append(path) or True)
+    monkeypatch.setattr("docgrove.gui.desktop.open_file", lambda path: files.append(path) or True)
     return files

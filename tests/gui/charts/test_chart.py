@@ -3,10 +3,10 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QImage, QPalette
 
 from docgrove.engine.runtime.errors import DocgroveError
-from docgrove.gui.charts.colours import group_colour
 from docgrove.gui.charts.map import MapView
 from docgrove.gui.charts.timeline import TimelineView
 from docgrove.gui.charts.treemap import TreemapView
+from docgrove.gui.theme import group_colour
 
 
 @pytest.fixture(params=[TreemapView, MapView, TimelineView])

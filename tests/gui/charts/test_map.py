@@ -7,8 +7,8 @@ from PySide6.QtCore import QPoint, QRectF, Qt
 
 from docgrove.engine.records import Group, Tree
 from docgrove.engine.views.map import map_points
-from docgrove.gui.charts.colours import group_colour
 from docgrove.gui.charts.map import MapView
+from docgrove.gui.theme import group_colour
 
 LEFT, SHIFT = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.ShiftModifier
 SPACE = SimpleNamespace(ids=np.arange(1, 401), vectors=np.random.default_rng(0).random((400, 8)))

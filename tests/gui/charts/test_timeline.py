@@ -4,8 +4,7 @@ import pytest
 from PySide6.QtCore import QPoint, Qt
 
 from docgrove.engine.views.records import Activity, Timeline
-from docgrove.gui.charts.periods import ticks
-from docgrove.gui.charts.timeline import TimelineView
+from docgrove.gui.charts.timeline import TimelineView, ticks
 
 LEFT = Qt.MouseButton.LeftButton
 MONTHS = Timeline(

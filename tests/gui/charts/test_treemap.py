@@ -5,8 +5,7 @@ import pytest
 from PySide6.QtCore import QRectF, Qt
 
 from docgrove.engine.records import Group, Tree
-from docgrove.gui.charts.tiling import squarified
-from docgrove.gui.charts.treemap import TreemapView
+from docgrove.gui.charts.treemap import TreemapView, squarified
 
 
 @pytest.fixture

@@ -8,8 +8,7 @@ from PySide6.QtCore import QObject, Signal
 from docgrove.engine.library.library import Library
 from docgrove.engine.records import Group, Status, Tree
 from docgrove.gui.operations import Operations
-from docgrove.gui.scope import TOP_RESULTS, Lens, Outline, Place, Scope, Search, Shelf
-from docgrove.gui.trees import grafted
+from docgrove.gui.scope import TOP_RESULTS, Lens, Outline, Place, Scope, Search, Shelf, grafted
 
 
 @dataclass(frozen=True)

@@ -1,18 +1,19 @@
-"""What an empty library shows."""
+"""What stands in for the panes while a library is empty or cannot be read."""
 
 from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QApplication, QLabel, QWidget
 
 from docgrove.engine.runtime.progress import Step
-from docgrove.gui.building import button, column, framed, label, row
 from docgrove.gui.operations import Operations
-from docgrove.gui.widgets import Meter
+from docgrove.gui.widgets import Hint, Meter, button, column, framed, label, row
 
 _PROMISE = (
     "Docgrove reads your documents and mail, and sorts them into named topics.\n"
     "Your files are never changed, and nothing leaves this computer."
 )
 _FORMATS = "PDF · Word · mail and mailboxes · web pages · slides · e-books · text · archives"
+_REPAIRING = "Docgrove is building it again from your files, and keeps your edits."
 
 
 class Welcome(QWidget):
@@ -53,3 +54,34 @@ class Welcome(QWidget):
             self._meter.show_step(step)
         elif self.hasFocus():
             self.add.setFocus()
+
+
+class Unreadable(QWidget):
+    def __init__(self, operations: Operations) -> None:
+        super().__init__()
+        self._sentence = ""
+        self._repairing = False
+        self._hint = Hint("warning")
+        self._buttons = row(spacing=12)
+        self._ways_on = framed(row(None, self._buttons, None))
+        self.setLayout(column(None, self._hint, self._ways_on, None))
+        operations.progressed.connect(self._show_step)
+
+    def offer(self, action: QAction) -> None:
+        self._buttons.addWidget(button(action.text().replace("&", ""), action.trigger))
+
+    def say(self, sentence: str) -> None:
+        self._sentence = sentence
+        self._show()
+
+    def _show_step(self, step: Step | None) -> None:
+        # Only a library that can be repaired gets as far as counting its files.
+        self._repairing = step is not None and (self._repairing or step.total > 0)
+        self._show()
+
+    def _show(self) -> None:
+        self._ways_on.setVisible(not self._repairing)
+        if self._repairing:
+            self._hint.say("This library was damaged", _REPAIRING)
+        else:
+            self._hint.say("This library cannot be shown", self._sentence)
