@@ -1,6 +1,7 @@
 import re
 import subprocess
 import sys
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,8 @@ import pytest
 import docgrove
 from tests.writing import write_library
 
-PAGE = (Path(__file__).parents[1] / "docs" / "api.md").read_text(encoding="utf-8")
+ROOT = Path(__file__).parents[1]
+PAGE = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
 
 
 def run(script, folder):
@@ -40,3 +42,12 @@ def test_each_documented_method_is_there():
     methods = re.findall(r"`(\w+)\(", PAGE.partition("## Library")[2].partition("Results are")[0])
     assert methods
     assert [name for name in methods if not hasattr(docgrove.Library, name)] == []
+
+
+def test_the_wheel_lists_every_package():
+    listed = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["setuptools"]["packages"]
+    tops = ("cli", "engine", "gui", "importers", "resources")
+    folders = {path.parent for top in tops for path in (ROOT / top).rglob("*.py")}
+    assert set(listed) == {
+        ".".join(["docgrove", *folder.relative_to(ROOT).parts]) for folder in {ROOT, *folders}
+    }

@@ -37,7 +37,7 @@ def test_a_search_is_limited_to_a_group_and_leads_back_to_it(window):
 
 
 def test_a_search_says_when_topics_cover_only_the_top_hits(window, monkeypatch):
-    for module in ("browser", "panes.search_notice"):
+    for module in ("browser", "panes.search_box"):
         monkeypatch.setattr(f"docgrove.gui.{module}.TOP_RESULTS", 10)
     search(window, "type:txt")
     notice = window.workspace.centre.notice.sentence.text()
