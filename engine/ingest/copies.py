@@ -1,11 +1,21 @@
-"""Near-copies: one paper in two formats, or two drafts of it."""
+"""Copies, which say just the same, and near-copies, such as two drafts or two monthly bills.
 
-from collections.abc import Sequence
+Someone may delete a copy, so likeness only proposes candidates, and the whole texts decide.
+"""
+
+import re
+import unicodedata
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
+from itertools import combinations, product
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from docgrove.engine.store.database import IN_LIST, id_list
 from docgrove.engine.store.links import Sketched
+from docgrove.engine.store.store import Store
 from docgrove.engine.text.fingerprints import HASH
 
 _SHARED = 0.6
@@ -16,6 +26,85 @@ _MOST_VERSIONS_SHORT, _MOST_VERSIONS_LONG = 5, 40
 _FEWEST_VERSIONS = 3
 _LONG_TOKENS = 1500
 _HASHES_AT_ONCE = 1_000_000
+
+# What formats set differently, unless it is a number's sign or stands between two digits.
+_LAYOUT = re.compile(r"""(?![-(]\d|(?<=\d)[.,:/ ]\d)[-\s!"#'()*,./:;=>?[\\\]^_`{|}~‐-‧·«»■-◦]""")
+_PAGE_NUMBER = re.compile(r"\W*(?:[^\W\d]+\.? )?(\d{1,4})(?: ?(?:/|[^\W\d]{1,4}) ?\d{1,4})?\W*")
+# A file with more bytes than these allow is mostly pictures, of which its text says nothing.
+_BYTES_WITHOUT_TEXT, _BYTES_PER_CHARACTER = 50_000, 1000
+
+
+class _Candidate(NamedTuple):
+    id: int
+    digest: bytes
+    format: str
+    # Heading, recipients and attachments.
+    envelope: str
+    partly_read: bool
+    file_size: int
+
+
+def copies_among(store: Store, ids: Sequence[int]) -> Iterator[tuple[int, int]]:
+    """Pairs that join those of some like documents which have the same content."""
+    rows = store.db.rows(
+        "SELECT d.id, digest, format, json_array(heading, recipients, "
+        "(SELECT group_concat(hex(digest)) FROM documents WHERE parent = d.id)), "
+        "EXISTS (SELECT 1 FROM skips s WHERE s.file = d.file AND s.piece IS d.piece "
+        "AND (d.part IS NULL OR instr(s.part, d.part) = 1)), (part IS NULL) * size "
+        f"FROM documents d JOIN files f ON f.id = file WHERE d.id {IN_LIST} ORDER BY d.id",
+        id_list(ids),
+    )
+    by_bytes: dict[bytes, _Candidate] = {}
+    for one in map(_Candidate._make, rows):
+        yield by_bytes.setdefault(one.digest, one).id, one.id
+    if len(by_bytes) < 2:
+        return
+    by_text: dict[Hashable, _Candidate] = {}
+    for one in by_bytes.values():
+        text = store.documents.text(one.id)
+        pictures = one.file_size > _BYTES_WITHOUT_TEXT + _BYTES_PER_CHARACTER * len(text)
+        if not (one.partly_read or pictures):
+            key = one.format, one.envelope, hash(_wording(text))
+            yield by_text.setdefault(key, one).id, one.id
+    yield from _across_formats(store, list(by_text.values()))
+
+
+def _across_formats(store: Store, distinct: Sequence[_Candidate]) -> Iterator[tuple[int, int]]:
+    """One document saved in several formats, of which a PDF adds heads and page numbers."""
+    if len({one.format for one in distinct}) < 2:
+        return
+    texts = {one: store.documents.text(one.id) for one in distinct}
+    heads = {head for one in texts if one.format == "pdf" for head in _running_heads(texts[one])}
+    sets = defaultdict(list)
+    for one, text in texts.items():
+        bare = _without_page_numbers(text) if one.format == "pdf" else text
+        for form in {text, bare, "\n".join(s for s in bare.split("\n") if s not in heads)}:
+            sets[hash(_wording(form))].append(one)
+    for found in map(set, sets.values()):
+        # Two of one format are known to differ, so neither can be what the others hold.
+        if len({one.format for one in found}) == len(found):
+            yield from combinations((one.id for one in found), 2)
+
+
+def _wording(text: str) -> str:
+    plain = unicodedata.normalize("NFKC", text).casefold().replace("−", "-").replace("–", "-")
+    return _LAYOUT.sub("", " ".join(plain.split()))
+
+
+def _running_heads(text: str) -> list[str]:
+    """Lines that open or close several pages. A blank line parts one page from the next."""
+    pages = (page.split("\n") for page in text.split("\n\n"))
+    uses = Counter(line for lines in pages for line in {*lines[:2], *lines[-2:]})
+    return [line for line, count in uses.items() if count > 1]
+
+
+def _without_page_numbers(text: str) -> str:
+    pages = [page.split("\n") for page in text.split("\n\n")]
+    due = {1, 2}
+    for lines, edge in product(pages, (0, -1)):
+        if (found := _PAGE_NUMBER.fullmatch(lines[edge])) and int(found[1]) in due:
+            lines[edge], due = "", {int(found[1]) + 1}
+    return "\n".join(line for lines in pages for line in lines)
 
 
 def near_copies(texts: Sequence[Sketched]) -> list[tuple[int, int]]:

@@ -131,3 +131,6 @@ CREATE TABLE edits (
     details TEXT NOT NULL,
     undone INTEGER NOT NULL DEFAULT 0
 );
+
+-- Of each revision of a document. SQLite itself notices damage only to its own structures.
+CREATE TABLE checksums (revision INTEGER PRIMARY KEY, crc INTEGER NOT NULL);

@@ -1,7 +1,9 @@
 import random
+import textwrap
 
 import pytest
 
+from tests.importers.making import pdf_of, typeset
 from tests.writing import SUBJECTS, home_of, ids_by_name, message, prose, write_library
 
 
@@ -12,7 +14,7 @@ def linked(open_library, tmp_path):
     def add(texts, link):
         (tmp_path / "files").mkdir()
         for name, text in texts.items():
-            (tmp_path / "files" / name).write_text(text)
+            (tmp_path / "files" / name).write_bytes(text if type(text) is bytes else text.encode())
         library = open_library()
         library.add([tmp_path / "files"])
         sets = {}
@@ -45,7 +47,7 @@ def test_a_reply_that_names_no_message_joins_its_subject_if_that_is_recent(linke
     assert linked(texts, "thread") == ["ab"]
 
 
-def test_copies_and_drafts_are_recognised_across_formats(linked):
+def test_a_copy_in_another_format_is_one_but_a_draft_is_not(linked):
     text = prose("baking", 1, words=400)
     texts = {
         "a.txt": text,
@@ -53,7 +55,42 @@ def test_copies_and_drafts_are_recognised_across_formats(linked):
         "c.txt": text + prose("tax", 1, words=30),
         "d.txt": prose("baking", 2, words=400),
     }
-    assert linked(texts, "copy_of") == ["abc"]
+    assert linked(texts, "copy_of") == ["ab"]
+
+
+def test_page_numbers_and_running_heads_do_not_hide_a_copy(linked):
+    text = prose("baking", 1, words=600)
+    lines = textwrap.wrap(text, 70)
+    pages = [
+        ["Village cookbook", *lines[start : start + 25], f"Page {start // 25 + 1} of 3"]
+        for start in range(0, len(lines), 25)
+    ]
+    texts = {
+        "a.txt": text,
+        "b.pdf": pdf_of(list(map(typeset, pages))),
+        "c.html": f"<p>{text} 7</p>",
+    }
+    assert linked(texts, "copy_of") == ["ab"]
+
+
+def test_one_number_sign_name_or_tick_tells_records_apart(linked):
+    terms = prose("tax", 1, words=400)
+    entries = ["12.50", "-12.50", "1250", "12.51", "$12.50", "€12.50", "Ann ☐", "Ann ☒", "Bo ☒"]
+    texts = {f"{n}.txt": f"Bill\n\nDue: {entry}\n\n{terms}" for n, entry in enumerate(entries)}
+    texts["x.txt"] = texts["0.txt"].replace("\n", "\r\n")
+    texts["y.html"] = f"<p>Bill<p>Due: 12.52<p>{terms}"
+    assert linked(texts, "copy_of") == ["0x"]
+
+
+def test_an_edited_copy_stops_being_one_and_the_others_stay(open_library, tmp_path):
+    files, library = write_library(tmp_path / "files"), open_library()
+    for name in "abc":
+        (files / f"{name}.txt").write_text("The rent is 900 a month.")
+    library.add([files])
+    (files / "a.txt").write_text("The rent is 1900 a month.")
+    library.sync()
+    ids = ids_by_name(library)
+    assert library.copies() == [(ids["b.txt"], ids["c.txt"])]
 
 
 def test_a_shared_disclaimer_or_the_same_thanks_makes_no_copies(linked):
