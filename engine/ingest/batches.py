@@ -1,6 +1,8 @@
 """Keeps the workers busy with batches of jobs. A reader that hangs or dies costs one job."""
 
-from collections import deque
+import logging
+import time
+from collections import defaultdict, deque
 from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import Future
 
@@ -17,6 +19,12 @@ from docgrove.importers import limits
 _FIRST_JOBS, _MOST_JOBS = 8, 1536
 _MOST_BYTES = 3_000_000
 _IN_FLIGHT = 4 * workers.COUNT
+# Between two looks at the workers. A longer gap means that the computer slept.
+_LONGEST_TICK_SECONDS = 0.5
+
+TIMED_OUT = "over the time limit: it took too long to read"
+
+_log = logging.getLogger(__name__)
 
 
 def read_all(
@@ -26,17 +34,19 @@ def read_all(
     batches = _batches(jobs)
     suspects: deque[list[Job]] = deque()
     running: dict[Future[Batch], list[Job]] = {}
+    spent: dict[Future[Batch], float] = defaultdict(float)
     try:
         while True:
             while len(running) < _IN_FLIGHT and (
                 batch := suspects.popleft() if suspects else next(batches, None)
             ):
-                running[pool.submit(read_batch, batch, timeout=_time_limit(batch[0]))] = batch
+                running[pool.submit(read_batch, batch)] = batch
             if not running:
                 return
-            done = _next_done(list(running), pool, progress)
+            done = _next_done(running, spent, pool, progress)
             batch = running.pop(done)
-            if not (error := done.exception()):
+            spent.pop(done, None)
+            if not (error := TimeoutError() if done.cancelled() else done.exception()):
                 yield batch, done.result()
             elif len(batch) > 1:
                 suspects.extend([job] for job in batch)
@@ -47,14 +57,29 @@ def read_all(
             future.cancel()
 
 
-def _next_done(futures: list[Future[Batch]], pool: Workers, progress: Progress) -> Future[Batch]:
-    """The oldest, unless waiting for it would leave a worker with nothing to do."""
+def _next_done(
+    running: dict[Future[Batch], list[Job]],
+    spent: dict[Future[Batch], float],
+    pool: Workers,
+    progress: Progress,
+) -> Future[Batch]:
+    """The oldest, unless waiting for it would leave a worker with nothing to do.
+
+    One that has `spent` its time is cancelled. Pebble's own limit would count a laptop's sleep.
+    """
+    futures = list(running)
     while True:
         busy = [future for future in futures if not future.done()]
         starving = len(futures) == _IN_FLIGHT and len(busy) < workers.COUNT
         if futures[0] not in busy or starving:
             return next(future for future in futures if future not in busy)
-        pool.wait_for_any(busy, progress)
+        start = time.monotonic()
+        pool.wait_for_any(busy, progress, briefly=True)
+        tick = min(time.monotonic() - start, _LONGEST_TICK_SECONDS)
+        for future in filter(Future.running, busy):
+            spent[future] += tick
+            if spent[future] > _time_limit(running[future][0]):
+                future.cancel()
 
 
 def _batches(jobs: Iterable[Job]) -> Iterator[list[Job]]:
@@ -76,9 +101,10 @@ def _time_limit(job: Job) -> float:
 
 def _reason(error: BaseException, job: Job) -> str:
     if isinstance(error, TimeoutError):
-        return f"over the time limit: it was not read within {_time_limit(job):g} seconds"
+        return TIMED_OUT
     if isinstance(error, MemoryError):
         return "over the memory limit: it is too large for this computer to read"
+    _log.error("Reading %s failed", job.path, exc_info=error)
     if isinstance(error, ProcessExpired):
-        return "damaged: it made its reader crash"
-    return f"damaged: it could not be read ({type(error).__name__})"
+        return "unsupported, or over the memory limit: its reader stopped unexpectedly"
+    return "unsupported: Docgrove failed on it, and its log has the details"

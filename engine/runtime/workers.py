@@ -38,10 +38,8 @@ class Workers:
             self._lone = self._lone or Workers(1)
             return self._lone
 
-    def submit(
-        self, job: Callable[[*Arguments], T], *arguments: *Arguments, timeout: float = 0
-    ) -> Future[T]:
-        """Past `timeout` seconds of running, or if the future is cancelled, its worker is ended."""
+    def submit(self, job: Callable[[*Arguments], T], *arguments: *Arguments) -> Future[T]:
+        """If the future is cancelled, its worker is ended."""
         from pebble import ProcessPool
 
         with uninterrupted(), self._lock:
@@ -50,7 +48,7 @@ class Workers:
             if not (self._pool and self._pool.active):
                 context: Any = self._context
                 self._pool = ProcessPool(self._count, initializer=settle_in, context=context)
-            return self._pool.schedule(job, list(arguments), timeout=timeout)
+            return self._pool.schedule(job, list(arguments))
 
     def run(self, job: Callable[[], T], progress: Progress | None = None) -> T:
         return self.result(self.submit(job), progress or Progress())
@@ -68,13 +66,17 @@ class Workers:
         except OSError as error:
             raise DocgroveError(f"The library could not be saved: {error.strerror}.") from error
 
-    def wait_for_any(self, futures: Collection[Future[Any]], progress: Progress) -> None:
+    def wait_for_any(
+        self, futures: Collection[Future[Any]], progress: Progress, *, briefly: bool = False
+    ) -> None:
         """If the wait is cancelled or interrupted, so are the futures."""
         try:
             while not wait(futures, _CANCEL_POLL_SECONDS, FIRST_COMPLETED).done:
                 progress.check()
                 if self._closed:
                     raise Cancelled
+                if briefly:
+                    return
         except BaseException:
             for future in futures:
                 future.cancel()

@@ -1,5 +1,7 @@
+import itertools
 import os
 import time
+from types import SimpleNamespace
 
 from docgrove.engine.ingest import batches, jobs
 from docgrove.engine.runtime.progress import Progress
@@ -13,14 +15,18 @@ def read_or_fail(batch):
         os._exit(9)
     if "hangs" in names:
         time.sleep(600)
+    if "bug" in names:
+        raise ZeroDivisionError
     return jobs.read_batch(batch)
 
 
-def test_a_reader_that_hangs_or_dies_costs_only_that_file(tmp_path, warm_workers, monkeypatch):
+def test_a_reader_that_hangs_or_dies_costs_only_that_file(
+    tmp_path, warm_workers, monkeypatch, caplog
+):
     monkeypatch.setattr(batches, "read_batch", read_or_fail)
     monkeypatch.setattr(batches.limits, "SECONDS_PER_FILE", 4)
     wanted = []
-    for name in ("first", "dies", "second", "hangs", "third"):
+    for name in ("first", "dies", "second", "hangs", "bug", "third"):
         (tmp_path / name).write_text("Some words.")
         wanted.append(jobs.Job(str(tmp_path / name), 11, 0, Options()))
     outcomes = {
@@ -33,5 +39,23 @@ def test_a_reader_that_hangs_or_dies_costs_only_that_file(tmp_path, warm_workers
         "second",
         "third",
     }
-    assert "damaged" in outcomes["dies"].skips[0].reason
+    assert "stopped" in outcomes["dies"].skips[0].reason
+    assert "Docgrove failed" in outcomes["bug"].skips[0].reason
+    assert "ZeroDivisionError" in caplog.text
     assert "limit" in outcomes["hangs"].skips[0].reason
+
+
+def read_slowly(batch):
+    time.sleep(0.5)
+    return jobs.read_batch(batch)
+
+
+def test_a_sleep_during_a_read_does_not_count(tmp_path, warm_workers, monkeypatch):
+    hours = itertools.count(step=3600)
+    monkeypatch.setattr(batches, "time", SimpleNamespace(monotonic=hours.__next__))
+    monkeypatch.setattr(time, "time", hours.__next__)
+    monkeypatch.setattr(batches, "read_batch", read_slowly)
+    (tmp_path / "note").write_text("Some words.")
+    job = jobs.Job(str(tmp_path / "note"), 11, 0, Options())
+    [(_, batch)] = batches.read_all([job], warm_workers, Progress())
+    assert len(batch.outcomes[0].documents) == 1
