@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from docgrove.engine.labels.candidates import Candidate
 from docgrove.engine.labels.headings import HEADINGS
-from docgrove.engine.ontology.broader import is_region, is_subject
+from docgrove.engine.ontology.senses import is_region, is_subject
 from docgrove.engine.ontology.wordnet import Kind, wordnet
 
 # Each kind of name has one factor for a broad group, and one for a narrow group.

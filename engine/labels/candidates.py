@@ -9,8 +9,7 @@ from docgrove.engine.labels.fitness import rate
 from docgrove.engine.labels.keywords import Shares
 from docgrove.engine.labels.subjects import Suited
 from docgrove.engine.labels.wording import Speller, Wording, is_counted, lemma_of
-from docgrove.engine.ontology.broader import broader_concepts
-from docgrove.engine.ontology.senses import senses_as_spelt
+from docgrove.engine.ontology.senses import broader_concepts, senses_as_spelt
 from docgrove.engine.ontology.wordnet import Kind, wordnet
 
 # A phrase is a fragment if a longer one accounts for this much of it: "Hat" in "Red Hat".

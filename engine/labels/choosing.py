@@ -10,7 +10,7 @@ from docgrove.engine.labels.grammar import ANY_LINK, JOINER
 from docgrove.engine.labels.ranking import Choice
 from docgrove.engine.labels.sample import Node, children_of
 from docgrove.engine.labels.subjects import catalogue
-from docgrove.engine.ontology.broader import broader_concepts
+from docgrove.engine.ontology.senses import broader_concepts
 from docgrove.engine.ontology.wordnet import wordnet
 from docgrove.engine.text.languages import stemmer
 from docgrove.engine.text.words import WORD

@@ -7,7 +7,7 @@ from math import log
 
 from docgrove.engine.labels.empty_words import CALENDAR, EMPTY, WEAK
 from docgrove.engine.labels.grammar import LINKS, PREFIXES
-from docgrove.engine.ontology.broader import is_vague
+from docgrove.engine.ontology.senses import is_vague
 from docgrove.engine.ontology.wordnet import Kind, Part, wordnet
 
 # At or below this, words are not even shown as a keyword.

@@ -14,8 +14,7 @@ from docgrove.engine.labels.keywords import Shares
 from docgrove.engine.labels.phrases import Phrases
 from docgrove.engine.labels.sample import Sample
 from docgrove.engine.labels.wording import lemma_of
-from docgrove.engine.ontology.outline import read_outline
-from docgrove.engine.ontology.own import Ontology, arrange
+from docgrove.engine.ontology.own import Ontology, arrange, read_outline
 from docgrove.engine.text.languages import stemmer
 from docgrove.engine.text.terms import Terms
 from docgrove.engine.text.vectors import unit_rows, word_vectors

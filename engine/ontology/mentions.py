@@ -1,12 +1,13 @@
 """Finds the user's own concepts in documents, under any of their names."""
 
+from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
-from docgrove.engine.ontology.matrices import links
 from docgrove.engine.ontology.own import Ontology
 from docgrove.engine.text.corpus import Corpus, Zone
 from docgrove.engine.text.footers import find_footers
@@ -28,14 +29,14 @@ def count_mentions(terms: Terms, ontology: Ontology, only: Indexes | None = None
     spoken = np.array(terms.languages)[rows]
     parts = [csr_array((0, len(ontology.concepts)), dtype=np.float32)]
     for language in np.unique(spoken).tolist():
-        names, own = _names(ontology, language), rows[spoken == language]
+        names, own = _trie(ontology, language), rows[spoken == language]
         for start in range(0, len(own), _ROWS_AT_ONCE):
             corpus = terms.corpus.take(own[start : start + _ROWS_AT_ONCE])
             parts.append(_count(corpus, names, terms.footers))
     return vstack(parts, format="csr")[np.argsort(np.argsort(spoken, kind="stable"))]
 
 
-def _count(corpus: Corpus, names: "_Names", footers: NDArray[np.uint64]) -> csr_array:
+def _count(corpus: Corpus, names: "_Trie", footers: NDArray[np.uint64]) -> csr_array:
     keys = names.keys_of(corpus)
     starts, ends, nodes = names.find(keys)
     order = np.lexsort((-ends, starts))
@@ -55,12 +56,19 @@ def with_broader(mentions: csr_array, ontology: Ontology) -> csr_array:
     return mentions @ links([ontology.path(index) for index in range(size)], size)
 
 
+def links(rows: Sequence[Sequence[int]], width: int) -> csr_array:
+    """1 in each row's listed columns, which stay in their order."""
+    starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
+    columns = np.fromiter(chain.from_iterable(rows), np.int32)
+    return csr_array((np.ones(len(columns), np.float32), columns, starts), (len(rows), width))
+
+
 @lru_cache(maxsize=8)
-def _names(ontology: Ontology, language: str) -> "_Names":
-    return _Names(ontology, language)
+def _trie(ontology: Ontology, language: str) -> "_Trie":
+    return _Trie(ontology, language)
 
 
-class _Names:
+class _Trie:
     """A trie of the names' stems, which all of a corpus's tokens walk at once."""
 
     def __init__(self, ontology: Ontology, language: str) -> None:

@@ -1,4 +1,4 @@
-"""Words that mean nearly the same as a word, for widening a search."""
+"""Words that mean nearly the same as a word, for query expansion."""
 
 from docgrove.engine.ontology.own import Ontology
 from docgrove.engine.ontology.wordnet import wordnet

@@ -3,9 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from docgrove.engine.ontology.broader import broader_concepts, is_vague
 from docgrove.engine.ontology.related import related_words
-from docgrove.engine.ontology.senses import concept_path
+from docgrove.engine.ontology.senses import broader_concepts, concept_path, is_vague
 from docgrove.engine.ontology.wordnet import wordnet
 
 DATABASE = Path("/usr/share/wordnet")
