@@ -1,4 +1,4 @@
-"""The words and short runs of words that some documents use, and how much each uses them."""
+"""The n-grams that some documents use, and how much each document uses them."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,10 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from docgrove.engine.labels.grammar import ANY_LINK, ARTICLES, PREFIXES
-from docgrove.engine.labels.unspaced import find_joins, is_cut_short
+from docgrove.engine.labels.grammar import ANY_ARTICLE, ANY_LINK, PREFIXES
 from docgrove.engine.ontology.wordnet import Part, wordnet
-from docgrove.engine.text.corpus import BREAK, Zone
+from docgrove.engine.text.corpus import BREAK, Zone, spread
 from docgrove.engine.text.terms import STOP, Terms
 from docgrove.engine.text.words import is_unspaced
 
@@ -81,7 +80,7 @@ def find_phrases(terms: Terms, rows: Indexes) -> Phrases:
         phrases = _pair(phrases[grows], tokens.units[after[grows]])
         longer_seen = np.bincount(phrases)[phrases]
         if length > 1 and unspaced.any():
-            is_cut = is_cut_short(at, seen, at[grows], longer_seen)
+            is_cut = _is_cut_short(at, seen, at[grows], longer_seen)
             whole &= ~(unspaced[at] & (is_cut | tokens.joins[at] | tokens.joins[at + length]))
         found.append([each[whole] for each in shorter])
         # Unspaced text has its words in pairs of characters, which count even if seen once.
@@ -89,13 +88,6 @@ def find_phrases(terms: Terms, rows: Indexes) -> Phrases:
         forms = _pair(forms[grows][again], tokens.words[after[grows][again]])
         at, phrases, seen = at[grows][again], phrases[again], longer_seen[again]
     return _tabulate(tokens, len(rows), *map(np.concatenate, zip(*found, strict=True)))
-
-
-def spans(starts: Indexes, lengths: Indexes) -> tuple[Indexes, Indexes]:
-    """Every place in some spans, and beside each the index of its span."""
-    owners = np.repeat(np.arange(len(starts)), lengths)
-    shifts = starts - (np.cumsum(lengths) - lengths)
-    return shifts[owners] + np.arange(len(owners)), owners
 
 
 def _read(terms: Terms, rows: Indexes) -> _Tokens:
@@ -127,9 +119,9 @@ def _read(terms: Terms, rows: Indexes) -> _Tokens:
         is_edge=is_edge,
         is_inner=is_edge | where(lambda word: word.lower() in ANY_LINK, is_stop),
         unspaced=unspaced,
-        joins=find_joins(words, unspaced, where(lambda word: "ァ" <= word <= "ヿ", unspaced)),
+        joins=_find_joins(words, unspaced, where(lambda word: "ァ" <= word <= "ヿ", unspaced)),
         in_heading=corpus.zones[places] == Zone.HEADING,
-        after_article=np.roll(where(lambda word: word.lower() in ARTICLES, is_stop), 1),
+        after_article=np.roll(where(lambda word: word.lower() in ANY_ARTICLE, is_stop), 1),
     )
 
 
@@ -137,7 +129,8 @@ def _openings(terms: Terms, rows: Indexes) -> tuple[Indexes, Indexes]:
     """The places of the first tokens of each row, and beside each the index of its row."""
     offsets = terms.corpus.offsets
     longest = max(_FEWEST_TOKENS, _TOKENS // max(1, len(rows)))
-    return spans(offsets[rows], np.minimum(offsets[rows + 1] - offsets[rows], longest))
+    lengths = np.minimum(offsets[rows + 1] - offsets[rows], longest)
+    return spread(offsets[rows], lengths), np.repeat(np.arange(len(rows)), lengths)
 
 
 @cache
@@ -202,3 +195,34 @@ def _renumber(values: NDArray[np.uint32], limit: int) -> tuple[list[int], Indexe
     """The values in use, and each value's index among them. Needs no sort."""
     used = np.bincount(values, minlength=limit) > 0
     return np.flatnonzero(used).tolist(), (np.cumsum(used) - 1)[values]
+
+
+# Word segmentation of Chinese and Japanese, from the text alone
+
+# A run is cut short if the same character adjoins this share of its uses, and this many.
+_HABITUAL, _HABITUAL_USES = 0.85, 3
+
+
+def _find_joins(characters: Indexes, unspaced: Flags, katakana: Flags) -> Flags:
+    """For each token, and for the end: whether it is in one word with the token before it.
+
+    That is so where the two hold together more than the pairs on either side do, and within a
+    borrowed word of Japanese, which is one run of katakana.
+    """
+    seconds = np.flatnonzero(unspaced[1:] & unspaced[:-1]) + 1
+    first, second = characters[seconds - 1], characters[seconds]
+    _, pair, pair_uses = np.unique(first << 32 | second, return_inverse=True, return_counts=True)
+    uses, bonds = np.bincount(characters), np.zeros(len(characters) + 1)
+    bonds[seconds] = (pair_uses[pair] - 1) / np.sqrt(uses[first] * uses[second])
+    joins = bonds > 1.2 * np.maximum(np.roll(bonds, 1), np.roll(bonds, -1))
+    joins[seconds] |= katakana[seconds - 1] & katakana[seconds]
+    return joins
+
+
+def _is_cut_short(
+    starts: Indexes, uses: Indexes, longer_starts: Indexes, longer_uses: Indexes
+) -> Flags:
+    """For runs of one length, given the runs that are one character longer."""
+    extended = np.zeros(starts.max(initial=0) + 2, dtype=np.int64)
+    extended[longer_starts] = longer_uses * (longer_uses >= _HABITUAL_USES)
+    return np.maximum(extended[starts], extended[starts - 1]) >= _HABITUAL * uses

@@ -121,20 +121,6 @@ def is_subject(synset: int) -> bool:
     return bool(_subjects()[synset])
 
 
-def is_region(synset: int) -> bool:
-    """Whether it is a part of the world made up of countries, as the Middle East is."""
-    net = wordnet()
-    return bool(net.instances[synset]) and synset in _regions()
-
-
-@cache
-def _regions() -> set[int]:
-    net = wordnet()
-    country = next(each for each in net.senses("country") if net.kinds[each] == Kind.LOCATION)
-    countries = [each for kind in net.hyponyms(country) for each in net.hyponyms(kind)]
-    return {region for each in countries for region in net.region_links.of(each)} - set(countries)
-
-
 @lru_cache(maxsize=20_000)
 def _above(sense: int) -> dict[int, float]:
     net = wordnet()

@@ -103,6 +103,11 @@ class WordNet:
                 return self._words[max(entries, key=entries.__getitem__)]
         return word
 
+    def plurals(self, lemma: str) -> list[str]:
+        """The regular plurals that would lead back to it. Only a text can show which is in use."""
+        forms = (f"{lemma}s", f"{lemma}es", f"{lemma[:-1]}ies")
+        return [form for form in forms if self.lemma(form) == lemma]
+
     def uses(self, word: str) -> list[int]:
         """How often it is each `Part` of speech in tagged text. All 0 for an unknown word."""
         return [max(entries.values()) if entries else 0 for entries in self._entries(word)]

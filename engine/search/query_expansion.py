@@ -163,9 +163,7 @@ def _numbers(name: str) -> list[str]:
     net, name = wordnet(), name.lower()
     if not net.senses(name):
         return [name]
-    lemma = net.lemma(name)
-    plurals = (f"{lemma}s", f"{lemma}es", f"{lemma[:-1]}ies")
-    return [name, lemma, *(plural for plural in plurals if net.lemma(plural) == lemma)]
+    return [name, net.lemma(name), *net.plurals(net.lemma(name))]
 
 
 def _closest(name: str, others: Sequence[str], least: float) -> list[str]:

@@ -201,29 +201,28 @@ def _features_of(terms: Terms, hits: NDArray[np.bool_]) -> _Features:
     plain = weigh(counts, "sublinear", np.ones(len(spellings), np.float32))
     embeddings = unit_rows(plain @ word_vectors(spellings))
 
-    inflected = np.append(asked_for, [False, False])[token_terms] & ~hits
     mean_terms = families @ np.diff(counts.indptr) / families.sum(axis=1)
     return _Features(
         unit_rows(families @ unit_rows(words)),
         unit_rows(families @ embeddings),
-        unit_rows(families @ _collocations(terms, hits, inflected)),
+        unit_rows(families @ _collocations(terms, hits)),
         (_COLLOCATION_WEIGHT * _SNIPPET_TERMS / np.maximum(mean_terms, _SNIPPET_TERMS)).astype(
             "f4"
         ),
     )
 
 
-def _collocations(terms: Terms, hits: NDArray[np.bool_], inflected: NDArray[np.bool_]) -> csr_array:
-    """The word before each hit, the word after, and its own form if that was not the one typed.
+def _collocations(terms: Terms, hits: NDArray[np.bool_]) -> csr_array:
+    """The word before each hit, and the word after.
 
-    A word keeps to one sense in one collocation (Yarowsky 1993): "Fahrenheit 451", "Hornets".
+    A word keeps to one sense in one collocation (Yarowsky 1993): "Fahrenheit 451".
     """
     corpus = terms.corpus
-    places = np.flatnonzero(hits | inflected)
+    places = np.flatnonzero(hits)
     telling = (corpus.tokens != BREAK) & (terms.token_terms != STOP) & ~hits
     columns: dict[tuple[int, str], int] = {}
     cells = set()
-    for side in (-1, 0, 1):
+    for side in (-1, 1):
         # Every document ends in a BREAK, so these stay inside it or find nothing.
         beside = (places + side)[telling[places + side]]
         rows = np.searchsorted(corpus.offsets, beside, side="right") - 1

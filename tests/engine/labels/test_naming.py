@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from docgrove.engine.labels import batches
+from docgrove.engine.labels import naming
 from docgrove.engine.labels.naming import Node, name_groups, name_unions
 from docgrove.engine.ontology.own import Concept, Ontology
 from docgrove.engine.text.languages import stemmer, stop_words
@@ -231,8 +231,8 @@ def test_the_users_concepts_are_preferred_under_any_of_their_names(library):
 
 def test_a_tree_read_in_batches_gets_the_same_names(library, monkeypatch):
     whole = library.names()
-    monkeypatch.setattr(batches, "MOST_NODES", 2)
-    assert len(list(batches.batches([*library.nodes().values()]))) == 2
+    monkeypatch.setattr(naming, "MOST_NODES", 2)
+    assert len(list(naming._batches([*library.nodes().values()]))) == 2
     assert library.names() == whole
 
 

@@ -1,18 +1,25 @@
-"""How a phrase is written on a folder."""
+"""How a run of stems is written on a folder: its inflection, capitals, hyphens and apostrophes."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
+from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 
-from docgrove.engine.labels.casing import recased, written
-from docgrove.engine.labels.fitness import rate, rate_unspaced
-from docgrove.engine.labels.grammar import LINKS, PREFIXES, SECOND_LINKS, WITH_ARTICLES
+from docgrove.engine.labels.grammar import (
+    ANY_LINK,
+    ARTICLES,
+    LINKS,
+    PREFIXES,
+    rate_phrase,
+    rate_unspaced,
+)
+from docgrove.engine.labels.keywords import Sample
 from docgrove.engine.labels.phrases import Phrases
-from docgrove.engine.labels.sample import Sample
-from docgrove.engine.ontology.wordnet import Kind, wordnet
+from docgrove.engine.ontology.wordnet import Kind, Part, wordnet
 from docgrove.engine.text.languages import UNSPACED, stop_words
 from docgrove.engine.text.terms import Terms
 from docgrove.engine.text.words import WORD, fold, is_unspaced
@@ -20,18 +27,20 @@ from docgrove.engine.text.words import WORD, fold, is_unspaced
 _RAREST_FORM = 0.05
 _MOST_FORMS = 4
 _SELDOM = 0.2
+# These follow another link, and never stand alone between two words.
+_SECOND_LINKS = ("the", "la", "l")
 # Things that people count are filed in the plural: "Cars", but "Law".
 _COUNTED = (Kind.ANIMAL, Kind.ARTIFACT, Kind.PERSON, Kind.PLANT)
 _PLURAL_SHARE, _COUNTED_PLURAL_SHARE = 0.4, 0.08
 
 
 @dataclass(frozen=True, slots=True)
-class Wording:
+class SurfaceForm:
     text: str
     # Its stems; for an unspaced script, its characters.
     parts: tuple[object, ...]
     # From 0, for what is no phrase at all, to 1 for a noun phrase that could name a subject.
-    fitness: float
+    phraseness: float
     # The text in lower case and in the singular.
     lemma: str
     language: str
@@ -44,7 +53,7 @@ class Speller:
 
     def __init__(self, terms: Terms, phrases: Phrases, sample: Sample) -> None:
         self._terms, self._phrases = terms, phrases
-        self._known: dict[int, Wording] = {}
+        self._known: dict[int, SurfaceForm] = {}
         self._languages = sample.languages
         # For each form, the language that most of its documents are in.
         self._language_of = np.zeros(len(phrases.starts), dtype=np.int64)
@@ -56,15 +65,15 @@ class Speller:
         writers = {each.author.partition("<")[0] for each in details if not each.bulk}
         self._writers = set(WORD.findall(" ".join(writers)))
 
-    def wordings(self, forms: Sequence[tuple[float, int]]) -> list[Wording]:
+    def surface_forms(self, forms: Sequence[tuple[float, int]]) -> list[SurfaceForm]:
         """The different words among its forms, the commonest first: "political", "politics"."""
         if len(forms) == 1:
-            return [self._wording(forms[0][1])]
-        by_lemma: dict[str, list[tuple[float, Wording]]] = {}
+            return [self._surface_form(forms[0][1])]
+        by_lemma: dict[str, list[tuple[float, SurfaceForm]]] = {}
         for share, form in forms[:_MOST_FORMS]:
             if share >= _RAREST_FORM or not by_lemma:
-                wording = self._wording(form)
-                by_lemma.setdefault(wording.lemma, []).append((share, wording))
+                surface = self._surface_form(form)
+                by_lemma.setdefault(surface.lemma, []).append((share, surface))
         options = [_usual(variants) for variants in by_lemma.values()]
         if options[0].language == "en":
             return options
@@ -74,22 +83,22 @@ class Speller:
         """The name in the plural, if the library writes its last word so."""
         words = self._terms.corpus.words
         *before, last = name.split()
-        for form in (last + "s", last + "es", last[:-1] + "ies"):
+        for form in wordnet().plurals(last):
             at = bisect_left(words, form)
-            if form in words[at : at + 1] and wordnet().lemma(form) == last:
+            if form in words[at : at + 1]:
                 return " ".join([*before, form])
         return name
 
-    def _fitness(self, form: int, words: list[str], language: str) -> float:
+    def _phraseness(self, form: int, words: list[str], language: str) -> float:
         if language == "en" and any(map(self._is_foreign_stop, (words[0], words[-1]))):
             return 0
-        fitness = rate(words, language)
-        if language in WITH_ARTICLES and words[0].islower():
-            fitness *= min(1, 0.4 + 2 * float(self._phrases.after_article[form]))
+        phraseness = rate_phrase(words, language)
+        if language in ARTICLES and words[0].islower():
+            phraseness *= min(1, 0.4 + 2 * float(self._phrases.after_article[form]))
         # People sign and greet each other: a writer's name is a subject only in a heading.
         if self._writers.issuperset(words) and self._phrases.in_heading[form] < _SELDOM:
-            fitness *= 0.4
-        return fitness
+            phraseness *= 0.4
+        return phraseness
 
     def _is_foreign_stop(self, word: str) -> bool:
         """English text quotes other languages. "War" is English, whatever it is in German."""
@@ -97,10 +106,10 @@ class Speller:
             return False
         return sum(wordnet().uses(word)) < (5 if len(word) < 4 else 1)
 
-    def _wording(self, form: int) -> Wording:
+    def _surface_form(self, form: int) -> SurfaceForm:
         return self._known.get(form) or self._known.setdefault(form, self._word(form))
 
-    def _word(self, form: int) -> Wording:
+    def _word(self, form: int) -> SurfaceForm:
         terms, phrases = self._terms, self._phrases
         start = int(phrases.starts[form])
         span = slice(start, start + int(phrases.lengths[form]))
@@ -108,7 +117,7 @@ class Speller:
         language = self._languages[self._language_of[form]]
         if is_unspaced(words[0]):
             text = "".join(words)
-            return Wording(text, tuple(words), rate_unspaced(text), text, language)
+            return SurfaceForm(text, tuple(words), rate_unspaced(text), text, language)
         # The words of another script inside Chinese or Japanese text are taken for English.
         language = "en" if language in UNSPACED else language
         stems = terms.token_terms[span].tolist()
@@ -116,15 +125,17 @@ class Speller:
         around = terms.corpus.tokens[max(0, start - 1) : span.stop + 1].tolist()
         capitals = sum(terms.corpus.words[word].isupper() for word in around)
         in_prose = phrases.in_prose[form] > _SELDOM
-        words = recased(words, usual, language, in_prose, capitals >= max(2, len(words)))
-        fitness = self._fitness(form, words, language) if _is_phrase(words, usual, language) else 0
+        words = _truecased(words, usual, language, in_prose, capitals >= max(2, len(words)))
+        phraseness = (
+            self._phraseness(form, words, language) if _is_phrase(words, usual, language) else 0
+        )
         # Capitals that only shouted headlines use are no acronym, but a clipped word: "QTR".
         if capitals > len(words) and not in_prose and any(map(str.isupper, words)):
-            fitness *= 0.5
-        text = written(words, language)
+            phraseness *= 0.5
+        text = _punctuated(words, language)
         is_known = language == "en" and any(any(wordnet().uses(word)) for word in words)
         parts = tuple(stem if stem >= 0 else word for stem, word in zip(stems, words, strict=True))
-        return Wording(text, parts, fitness, lemma_of(text, language), language, is_known)
+        return SurfaceForm(text, parts, phraseness, lemma_of(text, language), language, is_known)
 
 
 def lemma_of(text: str, language: str) -> str:
@@ -134,12 +145,11 @@ def lemma_of(text: str, language: str) -> str:
     return " ".join([*before, last])
 
 
-@cache
 def is_counted(synset: int) -> bool:
     return wordnet().kinds[synset] in _COUNTED
 
 
-def _usual(variants: list[tuple[float, Wording]]) -> Wording:
+def _usual(variants: list[tuple[float, SurfaceForm]]) -> SurfaceForm:
     """The commonest of one word's variants, or its plural if that is common enough."""
     commonest = variants[0][1]
     plurals = [(share, each) for share, each in variants if each.text.lower() != each.lemma]
@@ -155,7 +165,7 @@ def _usual(variants: list[tuple[float, Wording]]) -> Wording:
     return replace(commonest, text=plurals[0][1].text)
 
 
-def _uninflected(options: list[Wording]) -> Wording:
+def _uninflected(options: list[SurfaceForm]) -> SurfaceForm:
     """Of German's cases, the plain one: "Flüchtlinge" rather than "Flüchtlingen"."""
     commonest = options[0]
     plain = (each for each in options if commonest.text in (each.text + "n", each.text + "s"))
@@ -171,6 +181,110 @@ def _is_phrase(words: list[str], usual: list[str], language: str) -> bool:
         is_prefix = word.lower() in PREFIXES and index + 1 < len(words)
         if spelling or (language == "en" and (word[0].isupper() or is_prefix)):
             continue
-        if word not in links or (word in SECOND_LINKS and words[index - 1] not in links):
+        if word not in links or (word in _SECOND_LINKS and words[index - 1] not in links):
             return False
     return len({fold(word) for word in words}) == len(words)
+
+
+# Truecasing and punctuation, which the tokens do not settle
+
+# Links that an apostrophe follows.
+_ELIDED = ("d", "l", "dell")
+# German joins an acronym to a noun, as in "EU-Kommission", but not these to a town.
+_CLUBS = ("AC", "AS", "FC", "FK", "SC", "SK", "SV", "TSG", "TSV", "TU")
+_LONGEST_ACRONYM = 5
+_SPEAKABLE = re.compile("[AEIOUY]")
+
+
+def _truecased(
+    words: Sequence[str], usual: Sequence[str], language: str, in_prose: bool, shouted: bool
+) -> list[str]:
+    """Takes off the capitals that come only from a title, from shouting or from a full stop.
+
+    `usual` is the library's commonest spelling of each word's stem, or "" for a stop word.
+    """
+    is_name = len(words) > 1 and words[-1][0].isupper() and in_prose
+    return [
+        word if is_name and word.istitle() and spelling
+        else _stop_word(word, is_name or usual[0][:1].isupper()) if not spelling
+        else _term(word, spelling, language, shouted)
+        for word, spelling in zip(words, usual, strict=True)
+    ]  # fmt: skip
+
+
+def _punctuated(words: Sequence[str], language: str) -> str:
+    """The words joined: "anti-virus software", "Crohn's disease", "CD-ROM"."""
+    if len(words) == 1:
+        return words[0]
+    if language == "en" and (known := _dictionary_spelling(words)):
+        return known
+    if language == "en" and (start := _dictionary_spelling(words[:2])):
+        words = [start, *words[2:]]
+    text = words[0]
+    for before, word in pairwise(words):
+        is_elided = word == "s" if language == "en" else before in _ELIDED
+        is_compound = (
+            language == "de" and before.isupper() and before not in _CLUBS and word.istitle()
+        )
+        text += (
+            "'" if is_elided else "-" if is_compound or before.lower() in PREFIXES else " "
+        ) + word
+    return text
+
+
+def capitalised(text: str) -> str:
+    """With a capital, unless the first word has its own way: "iPod"."""
+    first = re.split("[ -]", text)[0]
+    return text[0].upper() + text[1:] if first.islower() else text
+
+
+def _stop_word(word: str, in_name: bool) -> str:
+    return word if (in_name or len(word) == 1) and word.lower() not in ANY_LINK else word.lower()
+
+
+def _term(word: str, spelling: str, language: str, shouted: bool) -> str:
+    if language != "de" and fold(word) == fold(spelling):
+        word = spelling
+    elif language != "de" and word.istitle() and spelling.islower():
+        return word.lower()
+    if word.islower() and language == "en":
+        return _proper(word)
+    if not word.isupper() or not word.isalpha():
+        return word
+    if not spelling.isupper() and len(word) > 3 and (shouted or len(word) > _LONGEST_ACRONYM):
+        return word.lower() if spelling.islower() else word.capitalize()
+    return _unshouted(word, shouted) if language == "en" else word
+
+
+@lru_cache(maxsize=20_000)
+def _unshouted(word: str, shouted: bool) -> str:
+    """A word that the library mostly writes in capitals: "NASA" and "SOCKS", but not "WARNING"."""
+    net = wordnet()
+    if len(word) <= (3 if shouted else _LONGEST_ACRONYM):
+        return word
+    names = [
+        name for sense in net.senses(word) for name in net.names(sense) if name.upper() == word
+    ]
+    if any(net.uses(word)):
+        return word if word in names else names[0] if names else word.lower()
+    is_long = len(word) > _LONGEST_ACRONYM + 1 and len(_SPEAKABLE.findall(word)) > 1
+    return word.capitalize() if is_long else word
+
+
+@lru_cache(maxsize=20_000)
+def _proper(word: str) -> str:
+    """With the capital that it has in its only sense: "Linux"."""
+    net = wordnet()
+    uses = net.uses(word)
+    if len(word) < 5 or sum(uses) != 1 or not uses[Part.NOUN]:
+        return word
+    return word.title() if word.title() in net.names(net.senses(word)[0]) else word
+
+
+def _dictionary_spelling(words: Sequence[str]) -> str | None:
+    net = wordnet()
+    for text in (" ".join(words).lower(), "-".join(words).lower()):
+        names = [name for sense in net.senses(text) for name in net.names(sense)]
+        if same := [name for name in names if name.lower() == text]:
+            return " ".join(words) if " ".join(words) in same else same[0]
+    return None

@@ -1,6 +1,6 @@
 import pytest
 
-from docgrove.engine.labels.fitness import rate
+from docgrove.engine.labels.grammar import rate_phrase
 
 
 @pytest.mark.parametrize(
@@ -17,5 +17,5 @@ from docgrove.engine.labels.fitness import rate
         ("Wahl", "Prozent", "de"),
     ],
 )
-def test_a_noun_phrase_that_names_a_subject_is_fitter(better, worse, language):
-    assert rate(better.split(), language) > 1.5 * rate(worse.split(), language)
+def test_a_noun_phrase_that_names_a_subject_rates_higher(better, worse, language):
+    assert rate_phrase(better.split(), language) > 1.5 * rate_phrase(worse.split(), language)
