@@ -15,13 +15,15 @@ from typing import Any
 
 ROOT = Path(__file__).parents[1]
 CORPORA = Path(os.environ.get("DOCGROVE_CORPORA", ROOT.parent / "shared" / "corpora"))
+FILED = CORPORA.parent / "filed"
 CACHE = Path(tempfile.gettempdir()) / "docgrove-benchmarks"
 
 
 def corpus(name: str) -> Path:
-    """The folder of a public corpus, unpacked on first use."""
+    """The folder of a public corpus or of a filed set, unpacked on first use."""
     if not (CACHE / name).exists():
-        archive = CORPORA / f"{name}.tar.xz"
+        archive = FILED / f"{name}.tar.xz"
+        archive = archive if archive.exists() else CORPORA / archive.name
         if not archive.exists():
             sys.exit(f"{archive} is missing. Set DOCGROVE_CORPORA to the folder that holds it.")
         CACHE.mkdir(exist_ok=True)

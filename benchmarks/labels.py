@@ -1,16 +1,19 @@
-"""How often a top-level label is nearest to the name of its group's own majority class.
+"""How close labels come to the names that people gave the same documents.
 
-    python -m benchmarks.labels [CORPUS ...]
+    python -m benchmarks.labels [SET ...]
 
-Each corpus is grouped at its true number of classes. The classes themselves are named too, which
-shows the labels apart from the grouping. The judge is all-MiniLM-L6-v2, a model that Docgrove does
-not use; the first run downloads it. It needs the `bench` dependency group.
+Each set's own classes or folders are named, with file and folder names hidden. Then the set is
+grouped at its true number of classes, and each label is judged against its majority class. The
+judge is all-MiniLM-L6-v2, a model that Docgrove does not use; the first run downloads it. It needs
+the `bench` dependency group.
 """
 
 import json
+import shutil
 import sys
 from collections import Counter
 from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -20,25 +23,36 @@ from onnxruntime import InferenceSession
 from sklearn.feature_extraction.text import TfidfVectorizer
 from tokenizers import Tokenizer
 
-from benchmarks.harness import CORPORA, corpus, print_table
+from benchmarks.harness import CORPORA, FILED, corpus, files_of, print_table, scratch
 from docgrove.engine.ingest.loose import Loose, read_loose
 from docgrove.engine.labels.naming import Node, name_groups
-from docgrove.engine.records import Group, Recipe
+from docgrove.engine.records import Recipe
 from docgrove.engine.text.terms import count_terms
 from docgrove.engine.tree.pipeline import organise
 
 JUDGE = "Xenova/all-MiniLM-L6-v2"
+
+SETS = ["20news", "bbc", "til", "contracts", "staff-handbook", "wikipedia-schools", "paperwork-ocr"]
+# From this cosine on, a label means the name.
+SAME_MEANING = 0.6
 
 
 class Judge:
     def __init__(self) -> None:
         self._model = InferenceSession(hf_hub_download(JUDGE, "onnx/model.onnx"))
         self._tokenizer = Tokenizer.from_file(hf_hub_download(JUDGE, "tokenizer.json")).compile()
+        self.embed = cache(self._embed)
 
-    def nearest(self, labels: Sequence[str], names: Sequence[str]) -> list[str]:
-        """For each label, the name that is closest in meaning."""
-        meanings = np.array([self._embed(name) for name in names])
-        return [names[np.argmax(meanings @ self._embed(label))] for label in labels]
+    def same_meaning(self, labels: Sequence[str], truth: Sequence[str]) -> float:
+        pairs = zip(map(self.embed, labels), map(self.embed, truth), strict=True)
+        return float(np.mean([label @ name > SAME_MEANING for label, name in pairs]))
+
+    def nearest_is_right(
+        self, labels: Sequence[str], truth: Sequence[str], names: Sequence[str]
+    ) -> float:
+        embeddings = np.array([self.embed(name) for name in names])
+        nearest = [names[np.argmax(embeddings @ self.embed(label))] for label in labels]
+        return float(np.mean(np.array(nearest) == truth))
 
     def _embed(self, text: str) -> NDArray[np.float32]:
         encoded = self._tokenizer.encode(text)
@@ -48,50 +62,57 @@ class Judge:
         return mean / np.linalg.norm(mean)
 
 
-def top_words(loose: Loose, groups: Sequence[Group]) -> list[str]:
-    """The peer: each group's word of highest mean TF-IDF."""
-    ids = [entry.id for entry in loose.entries]
-    row_of = {document: row for row, document in enumerate(ids)}
+def read_unnamed(name: str) -> tuple[Loose, NDArray[np.str_]]:
+    """The set's files, read under numbers, and the plain name of each row's class."""
+    plain = json.loads((FILED / "folder-names.json").read_bytes()).get(name)
+    plain = plain or json.loads((CORPORA / "class-names.json").read_bytes())
+    files = files_of(corpus(name))
+    with scratch() as folder:
+        for number, file in enumerate(files):
+            shutil.copyfile(file, folder / f"{number}{file.suffix}")
+        loose = read_loose([folder])
+    originals = (files[int(Path(entry.path).stem)] for entry in loose.entries)
+    folders = (file.relative_to(corpus(name)).parts[0] for file in originals)
+    return loose, np.array([plain.get(folder, folder) for folder in folders])
+
+
+def top_words(loose: Loose, groups: Sequence[Sequence[int]]) -> list[str]:
+    """The baseline: for each set of rows, the word of highest mean TF-IDF."""
+    ids = loose.corpus.ids.tolist()
     texts = loose.store.documents.texts(ids)
     vectorizer = TfidfVectorizer(stop_words="english")
     weights = vectorizer.fit_transform(texts[document] for document in ids)
     words = vectorizer.get_feature_names_out()
-    rows = ([row_of[document] for document in group.members()] for group in groups)
-    return [words[weights[each].sum(axis=0).argmax()] for each in rows]
-
-
-def name_classes(loose: Loose, classes: Sequence[str], names: Sequence[str]) -> list[str]:
-    nodes = [Node(None, np.flatnonzero(np.array(classes) == name)) for name in names]
-    return [label.text for label in name_groups(count_terms(loose.corpus), nodes)]
+    return [words[weights[rows].sum(axis=0).argmax()] for rows in groups]
 
 
 def measure(name: str, judge: Judge) -> tuple[object, ...]:
-    """Prints each group's verdict, and gives the corpus's row of the summary."""
-    class_names = json.loads((CORPORA / "class-names.json").read_text(encoding="utf-8"))
-    loose = read_loose([corpus(name)])
-    folders = (Path(entry.path).parent.name for entry in loose.entries)
-    classes = [class_names.get(folder, folder) for folder in folders]
-    class_of = dict(zip(loose.corpus.ids.tolist(), classes, strict=True))
-    names = sorted(set(classes))
-    groups = organise(loose.corpus, Recipe(groups=len(names))).tree.groups
+    """Prints each class's label, and gives the set's row of the summary."""
+    loose, classes = read_unnamed(name)
+    names = sorted(set(classes.tolist()))
+    class_rows = [np.flatnonzero(classes == each) for each in names]
+    nodes = [Node(None, rows) for rows in class_rows]
+    class_labels = [label.text for label in name_groups(count_terms(loose.corpus), nodes)]
 
-    majorities = [Counter(map(class_of.get, each.members())).most_common(1)[0] for each in groups]
-    truth = [majority for majority, _ in majorities]
-    purities = [f"{n / each.size:.0%}" for (_, n), each in zip(majorities, groups, strict=True)]
-    labels, words = [group.label for group in groups], top_words(loose, groups)
-    print_table(
-        ["majority class", "its share", "label", "nearest class", "top TF-IDF word"],
-        zip(truth, purities, labels, judge.nearest(labels, names), words, strict=True),
-    )
-    trials = [(labels, truth), (words, truth), (name_classes(loose, classes, names), names)]
-    shares = (np.mean(np.array(judge.nearest(given, names)) == right) for given, right in trials)
-    return name, len(groups), *(f"{share:.0%}" for share in shares)
+    groups = organise(loose.corpus, Recipe(groups=len(names))).tree.groups
+    group_rows = [np.flatnonzero(np.isin(loose.corpus.ids, [*each.members()])) for each in groups]
+    majorities = [Counter(classes[rows].tolist()).most_common(1)[0][0] for rows in group_rows]
+    words = top_words(loose, class_rows + group_rows)
+    class_words, group_words = words[: len(names)], words[len(names) :]
+    print_table([name, "label", "top word"], zip(names, class_labels, class_words, strict=True))
+    shares = [
+        judge.same_meaning(class_labels, names),
+        judge.same_meaning(class_words, names),
+        judge.nearest_is_right([group.label for group in groups], majorities, names),
+        judge.nearest_is_right(group_words, majorities, names),
+    ]
+    return name, len(names), *(f"{share:.0%}" for share in shares)
 
 
 def main() -> None:
     judge = Judge()
-    rows = [measure(name, judge) for name in sys.argv[1:] or ["20news", "bbc"]]
-    print_table(["corpus", "groups", "labels", "top TF-IDF word", "labels of the classes"], rows)
+    rows = [measure(name, judge) for name in sys.argv[1:] or SETS]
+    print_table(["set", "classes", "class labels", "top word", "group labels", "top word"], rows)
 
 
 if __name__ == "__main__":

@@ -20,12 +20,12 @@ def shared():
 
 @pytest.fixture(scope="session")
 def corpus(shared, tmp_path_factory):
-    """Unpacks a public corpus by name, once, and gives its folder."""
+    """Unpacks a public corpus or a filed set by name, once, and gives its folder."""
     root = tmp_path_factory.mktemp("corpora")
 
     def unpacked(name):
         if not (root / name).exists():
-            with tarfile.open(shared / "corpora" / f"{name}.tar.xz") as archive:
+            with tarfile.open(next(shared.glob(f"*/{name}.tar.xz"))) as archive:
                 archive.extractall(root, filter="data")
         return root / name
 

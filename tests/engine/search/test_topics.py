@@ -1,6 +1,8 @@
 import random
+from statistics import mean
 
 import pytest
+from sklearn.metrics import adjusted_rand_score
 
 from docgrove.engine.search import topics
 from docgrove.engine.search.topics import MOST_TOPICS, cluster_results
@@ -105,3 +107,25 @@ def test_results_that_say_nothing_but_the_query_make_a_sensible_tree(shelve):
     shelf = shelve({"a": "Jaguar", "b": "jaguar!", "c": "The jaguar"}, index=False)
     ids = list(shelf.ids().values())
     assert sorted(cluster_results(shelf.store, "jaguar", ids).members()) == sorted(ids)
+
+
+def test_topics_agree_with_ambients_subtopics(shelve, corpus):
+    """Without any one kind of feature, the centring or the smoothing, ARI is 0.665 at most."""
+
+    def table(name):
+        lines = (corpus("ambient") / f"{name}.txt").read_text(encoding="utf-8").split("\n")
+        return [line.split("\t") for line in lines[1:] if line]
+
+    texts = {
+        f"{key}.txt": f"{title}\n\n{' '.join(text)}" for key, _, title, *text in table("results")
+    }
+    shelf = shelve(texts, index=False)
+    subtopics = {result: subtopic for subtopic, result in reversed(table("STRel"))}
+    every, scores = shelf.ids(), []
+    for topic, query in table("topics"):
+        ids = {key: id_ for key, id_ in every.items() if key.startswith(f"{topic}.")}
+        tree = cluster_results(shelf.store, query, list(ids.values()))
+        found = {id_: group.id for group in tree.groups for id_ in group.members()}
+        judged = [(subtopics[key], found.get(ids[key], 0)) for key in ids if key in subtopics]
+        scores.append(adjusted_rand_score(*zip(*judged, strict=True)))
+    assert mean(scores) > 0.675
