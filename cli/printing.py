@@ -4,16 +4,18 @@ import json
 import re
 import sys
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import asdict
 from typing import Any
 
 from docgrove.engine.library.library import Library
-from docgrove.engine.records import Change, Entry, Group, Skipped, Tree
+from docgrove.engine.records import Change, Entry, Group, LeftOut, Skipped, Tree
 
 Json = dict[str, Any]
 
 # A title is text: it must not be able to move the cursor or recolour the terminal.
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 _MOST_SKIPS_SHOWN = 20
+TAKE_IN_HINT = "To take in something that is left out, add it by name, on its own."
 
 
 def say(message: str) -> None:
@@ -47,7 +49,7 @@ def entry_json(entry: Entry) -> Json:
     }
 
 
-def place_of(item: Entry | Skipped) -> str:
+def place_of(item: Entry | Skipped | LeftOut) -> str:
     return f"{item.path} ({item.part})" if item.part else item.path
 
 
@@ -61,6 +63,10 @@ def skips_json(skips: Iterable[Skipped]) -> list[Json]:
 
 def skip_lines(skips: Iterable[Skipped]) -> list[str]:
     return [f"Skipped {place_of(skip)}: {skip.reason}" for skip in skips]
+
+
+def left_out_lines(items: Iterable[LeftOut]) -> list[str]:
+    return [f"Left out {place_of(item)}: {item.rule}" for item in items]
 
 
 def groups_json(tree: Tree) -> Json:
@@ -106,11 +112,15 @@ def print_tree(library: Library, tree: Tree, as_json: bool, documents: bool = Fa
 def print_change(change: Change, as_json: bool) -> None:
     counts = {"added": change.added, "updated": change.updated, "removed": change.removed}
     if as_json:
-        print_json({**counts, "skipped": skips_json(change.skipped)})
+        left_out = list(map(asdict, change.left_out))
+        print_json({**counts, "skipped": skips_json(change.skipped), "left_out": left_out})
         return
     lines = skip_lines(change.skipped[:_MOST_SKIPS_SHOWN])
     if more := len(change.skipped[_MOST_SKIPS_SHOWN:]):
         lines.append(f"{more:,} more were skipped: `docgrove status` lists them all.")
+    if change.left_out:
+        lines += left_out_lines(change.left_out[:_MOST_SKIPS_SHOWN])
+        lines.append(TAKE_IN_HINT)
     done = [f"{counted(count, 'document')} {verb}" for verb, count in counts.items() if count]
     print_lines([*lines, f"{', '.join(done) or 'Nothing has changed'}."])
 

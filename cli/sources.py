@@ -7,6 +7,7 @@ import click
 
 from docgrove.cli import printing
 from docgrove.cli.common import command, open_library, progress_bar
+from docgrove.engine.ingest.places import canonical
 from docgrove.engine.records import Source
 from docgrove.engine.runtime.errors import WrongCall
 
@@ -18,18 +19,27 @@ commands: list[click.Command] = []
 @click.option("--leave-out", metavar="PATTERN", multiple=True, help="Do not read what matches.")
 @click.option("--spam-and-trash", is_flag=True, help="Read those mail folders too.")
 @click.option("--images", is_flag=True, help="Read pictures by OCR too.")
+@click.option("--reset", is_flag=True, help="Drop the options that these sources had.")
 def add(
     paths: Sequence[str],
     leave_out: Sequence[str],
     spam_and_trash: bool,
     images: bool,
+    reset: bool,
     as_json: bool,
 ) -> None:
     """Read files and folders, and remember them as sources."""
-    options = tuple(leave_out), spam_and_trash, images
-    sources = [Source(path, *options) if any(options) else path for path in paths]
+    library = open_library()
+    given = leave_out or spam_and_trash or images or reset
+    known = {one.path: one for one in library.status().sources} if given and not reset else {}
+
+    def with_options(path: str) -> Source:
+        had = known.get(canonical(path), Source(path))
+        patterns = tuple(dict.fromkeys((*had.leave_out, *leave_out)))
+        return Source(path, patterns, had.spam_and_trash or spam_and_trash, had.images or images)
+
     with progress_bar() as progress:
-        change = open_library().add(sources, progress)
+        change = library.add(list(map(with_options, paths)) if given else paths, progress)
     printing.print_change(change, as_json)
 
 
@@ -61,7 +71,7 @@ def remove(paths: Sequence[str], ids: Sequence[int], as_json: bool) -> None:
 
 @command(commands)
 def status(as_json: bool) -> None:
-    """Show the number of documents, the sources and the skipped files."""
+    """Show the number of documents, the sources, and what was skipped or left out."""
     library = open_library()
     now = library.status()
     if as_json:
@@ -70,7 +80,11 @@ def status(as_json: bool) -> None:
     lines = [f"{printing.counted(now.documents, 'document')} in {library.folder}"]
     for source in now.sources:
         lines.append(f"Source: {source.path}{' (offline)' if source.path in now.offline else ''}")
+    if now.skipped or now.left_out:
+        lines.append(f"Not read: {len(now.skipped):,} skipped, {len(now.left_out):,} left out")
     lines += printing.skip_lines(now.skipped)
+    if now.left_out:
+        lines += [*printing.left_out_lines(now.left_out), printing.TAKE_IN_HINT]
     if now.unfinished:
         lines.append("A change is not finished. `docgrove sync` completes it.")
     printing.print_lines(lines)

@@ -15,6 +15,16 @@ class Skipped:
 
 
 @dataclass(frozen=True, slots=True)
+class LeftOut:
+    """A file, a part of one or a whole folder that a rule keeps out of the library."""
+
+    path: str
+    # One of `importers.clutter.Rule`.
+    rule: str
+    part: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Change:
     """What an import did to the library's documents."""
 
@@ -22,6 +32,8 @@ class Change:
     updated: int = 0
     removed: int = 0
     skipped: tuple[Skipped, ...] = ()
+    # Of what was named, when nothing of it was read.
+    left_out: tuple[LeftOut, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,6 +70,7 @@ class Status:
     redo: str | None = None
     # How the tree was last made.
     recipe: Recipe = field(default_factory=Recipe)
+    left_out: tuple[LeftOut, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

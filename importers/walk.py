@@ -1,28 +1,27 @@
-"""Lists the files of a source, without opening any."""
+"""Lists the files of a source, and those that a rule leaves out, without opening any."""
 
-import fnmatch
+import json
 import os
-import re
 import stat
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Set
+from contextlib import suppress
 from dataclasses import dataclass
 
-from docgrove.importers.clutter import (
-    PAGE_FOLDER,
-    is_clutter_folder,
-    is_spam_or_trash,
-    is_wanted_file,
-    is_wanted_maildir,
-)
+from docgrove.importers.clutter import Rule, file_rule, folder_rule, matches
 from docgrove.importers.document import Options
 
-# A folder that holds a file of this name is a library or an export, and is read only by name.
+# In an export, it lists the files that the export wrote. Empty, it stands for its whole folder.
 MARKER = ".docgrove"
 
 _IN_THE_CLOUD = "no text on this disk: the file is in the cloud, and was not downloaded"
 # FILE_ATTRIBUTE_OFFLINE, _RECALL_ON_OPEN and _RECALL_ON_DATA_ACCESS; macOS's SF_DATALESS.
 _WINDOWS_PLACEHOLDER = 0x1000 | 0x40000 | 0x400000
 _MACOS_PLACEHOLDER = 0x40000000
+# IO_REPARSE_TAG_MOUNT_POINT, which Python does not count as a symbolic link.
+_WINDOWS_JUNCTION = 0xA0000003
+
+# Names and sizes, so that an exported file is still known after a move.
+_Exported = frozenset[tuple[str, int]]
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,114 +34,119 @@ class Found:
 
 @dataclass(frozen=True, slots=True)
 class Unreachable:
-    """A file or folder that is there, but cannot be read now."""
+    """A file or folder that cannot be read now, or that the `Rule` in `reason` leaves out."""
 
     path: str
     reason: str
 
 
 def walk(
-    root: str, *, leave_out: Sequence[str] = (), avoid: Collection[str] = (), options: Options
+    root: str, *, options: Options, leave_out: tuple[str, ...] = (), avoid: Collection[str] = ()
 ) -> Iterator[Found | Unreachable]:
     """Yield the files under `root`, or `root` itself, in the order of their names.
 
-    A pattern of `leave_out` is matched, in any letter case, against the end of each path: a name,
-    or some folders and a name. Links are followed, but no folder is entered twice.
+    No rule applies to `root`, and nothing is said of the paths in `avoid`. No link is followed:
+    what it leads to either has a path of its own in a source, or was not asked for.
     """
-    if not os.path.isdir(root):
-        yield from _file(root)
-        return
-    unwanted = _matcher(leave_out)
-    entered = {os.path.realpath(folder) for folder in avoid}
-    folders, links = [root], list[str]()
-    # Links come last, so that a folder which can be reached both ways keeps its own path.
-    while folders or links:
-        folder = (folders or links).pop()
-        real = os.path.realpath(folder)
-        if real in entered:
-            continue
-        entered.add(real)
-        try:
-            entries = _entries(folder, options, asked_for=folder == root)
-        except OSError as error:
-            yield Unreachable(folder, access_reason(error))
-            continue
-        below = []
-        for entry in entries:
-            if unwanted and unwanted.search(entry.path[len(root) :].replace(os.sep, "/")):
-                continue
-            if not _is_folder(entry):
-                yield from _entry(entry, options)
-            elif not entry.is_symlink():
-                below.append(entry.path)
-            elif not _leads_above(entry.path, root):
-                links.append(entry.path)
-        folders.extend(reversed(below))
+    try:
+        status = os.stat(root)
+        if stat.S_ISDIR(status.st_mode):
+            yield from _Walk(root, options, leave_out, avoid).run()
+        else:
+            yield _file(root, status)
+    except OSError as error:
+        yield Unreachable(root, access_reason(error))
 
 
 def access_reason(error: OSError) -> str:
     return f"cannot be opened, or is damaged: {(error.strerror or str(error)).lower()}"
 
 
-def _matcher(patterns: Sequence[str]) -> re.Pattern[str] | None:
-    globs = [fnmatch.translate(pattern.replace("\\", "/").strip("/")) for pattern in patterns]
-    return re.compile(f"(?:^|/)(?:{'|'.join(globs)})", re.IGNORECASE) if globs else None
+class _Walk:
+    def __init__(
+        self, root: str, options: Options, leave_out: tuple[str, ...], avoid: Collection[str]
+    ) -> None:
+        self._leave_out = leave_out
+        self._root = root
+        self._options = options
+        self._avoid = avoid
+        self._folders: list[tuple[str, list[str], _Exported]] = []
+
+    def run(self) -> Iterator[Found | Unreachable]:
+        self._folders.append((self._root, os.listdir(self._root), frozenset()))
+        while self._folders:
+            folder, names, exported = self._folders.pop()
+            siblings, waiting = {name.lower() for name in names}, len(self._folders)
+            for name in sorted(names):
+                path = os.path.join(folder, name)
+                try:
+                    if path not in self._avoid and (item := self._visit(path, siblings, exported)):
+                        yield item
+                except OSError as error:
+                    yield Unreachable(path, access_reason(error))
+            self._folders[waiting:] = reversed(self._folders[waiting:])
+
+    def _visit(
+        self, path: str, siblings: Set[str], exported: _Exported
+    ) -> Found | Unreachable | None:
+        folder, name = os.path.split(path)
+        # Not `DirEntry.stat`, which on Windows gives the old size of a file that is open.
+        status = os.lstat(path)
+        if name.startswith(".") and name.endswith(".icloud"):
+            real = os.path.join(folder, name[1:].removesuffix(".icloud"))
+            return Unreachable(real, _IN_THE_CLOUD)
+        if name == MARKER or (name, status.st_size) in exported:
+            return Unreachable(path, Rule.EXPORT)
+        if matches(path[len(self._root) :], self._leave_out):
+            return Unreachable(path, Rule.PATTERN)
+        if (
+            stat.S_ISLNK(status.st_mode)
+            or getattr(status, "st_reparse_tag", 0) == _WINDOWS_JUNCTION
+        ):
+            os.stat(path)  # A link that leads nowhere is skipped, with the reason.
+            return Unreachable(path, Rule.LINK)
+        if (
+            getattr(status, "st_file_attributes", 0) & stat.FILE_ATTRIBUTE_HIDDEN
+            or getattr(status, "st_flags", 0) & stat.UF_HIDDEN
+        ):
+            return Unreachable(path, Rule.HIDDEN)
+        if stat.S_ISDIR(status.st_mode):
+            return self._enter(path, siblings, exported)
+        rule = file_rule(name, os.path.basename(folder), siblings, self._options)
+        return Unreachable(path, rule) if rule else _file(path, status)
+
+    def _enter(self, path: str, siblings: Set[str], exported: _Exported) -> Unreachable | None:
+        name = os.path.basename(path)
+        try:
+            names = os.listdir(path)
+        except OSError:
+            if rule := folder_rule(name, siblings, frozenset(), self._options):
+                return Unreachable(path, rule)
+            raise
+        if MARKER in names and not (exported := _manifest(os.path.join(path, MARKER))):
+            return Unreachable(path, Rule.EXPORT)
+        if names and (rule := folder_rule(name, siblings, {*map(str.lower, names)}, self._options)):
+            return Unreachable(path, rule)
+        self._folders.append((path, names, exported))
+        return None
 
 
-def _leads_above(link: str, root: str) -> bool:
-    target = os.path.join(os.path.realpath(link), "")
-    return os.path.realpath(root).startswith(target)
+def _manifest(marker: str) -> _Exported:
+    files = set()
+    with open(marker, "rb") as lines:
+        for line in lines:
+            with suppress(ValueError, LookupError, TypeError):  # An export may have been killed.
+                entry = json.loads(line)
+                files.add((entry["path"].rpartition("/")[2], entry["size"]))
+    return frozenset(files)
 
 
-def _is_folder(entry: os.DirEntry[str]) -> bool:
-    try:
-        return entry.is_dir()
-    except OSError:  # A link that loops.
-        return False
-
-
-def _entries(folder: str, options: Options, *, asked_for: bool) -> list[os.DirEntry[str]]:
-    with os.scandir(folder) as listing:
-        entries = sorted(listing, key=lambda entry: entry.name)
-    names = {entry.name.lower() for entry in entries}
-    if MARKER in names and not asked_for:
-        return []
-    return [entry for entry in entries if not _is_folder(entry) or _wanted(entry, names, options)]
-
-
-def _wanted(folder: os.DirEntry[str], siblings: set[str], options: Options) -> bool:
-    name = folder.name.lower()
-    if (page := PAGE_FOLDER.fullmatch(name)) and siblings & {f"{page[1]}.html", f"{page[1]}.htm"}:
-        return False
-    if name == "tmp" and {"cur", "new"} <= siblings:  # A Maildir's unfinished deliveries.
-        return False
-    if os.path.isdir(os.path.join(folder.path, "cur")):
-        return is_wanted_maildir(name, options)
-    if name.endswith((".sbd", ".mbox")) and is_spam_or_trash(name):
-        return options.spam_and_trash
-    return not is_clutter_folder(name)
-
-
-def _entry(entry: os.DirEntry[str], options: Options) -> Iterator[Found | Unreachable]:
-    name = entry.name
-    if name.startswith(".") and name.endswith(".icloud"):
-        real = os.path.join(os.path.dirname(entry.path), name[1:].removesuffix(".icloud"))
-        yield Unreachable(real, _IN_THE_CLOUD)
-    elif is_wanted_file(name, options):
-        yield from _file(entry)
-
-
-def _file(file: os.DirEntry[str] | str) -> Iterator[Found | Unreachable]:
-    path = os.fspath(file)
-    try:
-        status = os.stat(file) if isinstance(file, str) else file.stat()
-    except OSError as error:
-        yield Unreachable(path, access_reason(error))
-        return
+def _file(path: str, status: os.stat_result) -> Found | Unreachable:
     if (
         getattr(status, "st_file_attributes", 0) & _WINDOWS_PLACEHOLDER
         or getattr(status, "st_flags", 0) & _MACOS_PLACEHOLDER
     ):
-        yield Unreachable(path, _IN_THE_CLOUD)
-    elif stat.S_ISREG(status.st_mode):
-        yield Found(path, status.st_size, status.st_mtime_ns)
+        return Unreachable(path, _IN_THE_CLOUD)
+    if not stat.S_ISREG(status.st_mode):
+        return Unreachable(path, Rule.SYSTEM)
+    return Found(path, status.st_size, status.st_mtime_ns)

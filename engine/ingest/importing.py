@@ -58,7 +58,7 @@ def import_paths(
         run = Import(store, pool, progress or Progress())
         run.read_changes()
         run.read_scans()
-        return run.change(map(canonical, paths))
+        return run.change([canonical(path) for path in paths])
 
 
 class Import:
@@ -113,12 +113,20 @@ class Import:
             self._settle()
         return bool(jobs)
 
-    def change(self, asked_for: Iterable[str] = ()) -> Change:
+    def change(self, asked_for: Sequence[str] = ()) -> Change:
         """With the skips met in this run, and any older ones under the paths asked for."""
         places = {*self._survey.to_read, *self._survey.unreachable, *asked_for}
         skipped = [skip for skip in self._store.files.skipped() if is_within(skip.path, places)]
         added, updated = self._writer.added, self._writer.updated
-        return Change(len(added), len(updated - added) + self._moved, self._removed, tuple(skipped))
+        unread = {path for path in asked_for if not self._store.documents.under(path)}
+        left_out = self._store.files.left_out() if unread else []
+        return Change(
+            len(added),
+            len(updated - added) + self._moved,
+            self._removed,
+            tuple(skipped),
+            tuple(item for item in left_out if is_within(item.path, unread)),
+        )
 
     def _retry_skips_if_due(self, asked: bool) -> None:
         programs = sorted(reading.programs())

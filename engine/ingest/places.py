@@ -1,7 +1,10 @@
 """Paths as the library knows them."""
 
 import os
+import unicodedata
 from collections.abc import Collection
+from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 
 from docgrove.engine.store.store import Store
@@ -10,7 +13,7 @@ from docgrove.importers.clutter import is_left_by_the_system
 
 def canonical(path: str | Path) -> str:
     """One spelling for each place, so that overlapping sources count once."""
-    return os.path.realpath(os.path.expanduser(path))
+    return _as_listed(os.path.realpath(os.path.expanduser(path)))
 
 
 def is_within(path: str, places: Collection[str]) -> bool:
@@ -38,3 +41,28 @@ def is_offline(store: Store, source: str) -> bool:
         return False
     except OSError:
         return True
+
+
+def _as_listed(path: str) -> str:
+    """On macOS and memory sticks, other case or other forms of accents find the same file."""
+    folder, name = os.path.split(path)
+    if not name:
+        return path
+    folder = _as_listed(folder)
+    with suppress(OSError):
+        spellings = _spellings(folder, os.stat(folder).st_mtime_ns).get(_folded(name), [name])
+        if name not in spellings and os.path.lexists(path):
+            name = spellings[0]
+    return os.path.join(folder, name)
+
+
+@lru_cache(maxsize=32)
+def _spellings(folder: str, _modified: int) -> dict[str, list[str]]:
+    names: dict[str, list[str]] = {}
+    for name in os.listdir(folder):
+        names.setdefault(_folded(name), []).append(name)
+    return names
+
+
+def _folded(name: str) -> str:
+    return unicodedata.normalize("NFD", name.casefold())

@@ -6,15 +6,16 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from docgrove.engine.ingest.jobs import Job
+from docgrove.engine.ingest.leaving_out import look
 from docgrove.engine.ingest.places import is_offline, is_within
-from docgrove.engine.records import Source
 from docgrove.engine.runtime.progress import Progress, Step
 from docgrove.engine.store.files import KnownFile
 from docgrove.engine.store.store import Store
 from docgrove.engine.text import tokens
 from docgrove.importers import reading
+from docgrove.importers.clutter import RULES
 from docgrove.importers.document import Options
-from docgrove.importers.walk import Found, Unreachable, walk
+from docgrove.importers.walk import Unreachable
 
 _REPORT_EVERY = 1000
 
@@ -44,23 +45,17 @@ def survey(store: Store, progress: Progress) -> Survey:
     removed = {item.path for item in store.sources.forgotten() if not item.part}
     present: dict[str, Job] = {}
     unreachable: dict[str, str] = {}
-    hidden: set[str] = set()
-    # An inner source comes later, so its options win.
-    for source in store.sources.all():
-        if is_offline(store, source.path):
-            hidden.add(source.path)
+    sources = store.sources.all()
+    hidden = {source.path for source in sources if is_offline(store, source.path)}
+    at_hand = [one for one in sources if one.path not in hidden and os.path.lexists(one.path)]
+    for item, options in look(store, at_hand, removed):
+        if isinstance(item, Unreachable):
+            unreachable[item.path] = item.reason
             continue
-        if not os.path.lexists(source.path):
-            continue
-        options = Options(source.spam_and_trash, source.images)
-        for item in _look(source, options, removed):
-            if isinstance(item, Unreachable):
-                unreachable[item.path] = item.reason
-                continue
-            present[item.path] = Job(item.path, item.size, item.modified, options)
-            if len(present) % _REPORT_EVERY == 0:
-                progress.report(Step("Looking for files", len(present)))
-    hidden.update(unreachable)
+        present[item.path] = Job(item.path, item.size, item.modified, options)
+        if len(present) % _REPORT_EVERY == 0:
+            progress.report(Step("Looking for files", len(present)))
+    hidden.update(path for path, reason in unreachable.items() if reason not in RULES)
     absent = {path: file for path, file in known.items() if path not in present}
     moved = _moved(absent, [job for path, job in present.items() if path not in known])
     for old, new in moved.items():
@@ -76,15 +71,6 @@ def survey(store: Store, progress: Progress) -> Survey:
         out_of_reach=sorted(out_of_reach),
         unreachable=unreachable,
     )
-
-
-def _look(
-    source: Source, options: Options, removed: Collection[str]
-) -> Iterator[Found | Unreachable]:
-    inside = {path for path in removed if is_within(path, {source.path})}
-    for item in walk(source.path, leave_out=source.leave_out, avoid=inside, options=options):
-        if item.path not in inside:
-            yield item
 
 
 def _changed(jobs: Collection[Job], known: dict[str, KnownFile]) -> Iterator[str]:

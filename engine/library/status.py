@@ -16,6 +16,7 @@ def status_of(store: Store) -> Status:
             documents=store.documents.count(),
             sources=sources,
             skipped=tuple(store.files.skipped()),
+            left_out=tuple(store.files.left_out()),
             offline=tuple(source.path for source in sources if is_offline(store, source.path)),
             unfinished=due or not tree_is_current(store),
             undo=kind_of(undo[1]) if undo else None,

@@ -1,12 +1,20 @@
 """What is known of each file: how it looked when it was read, and what in it was skipped."""
 
+import json
 from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
-from docgrove.engine.records import Skipped
+from docgrove.engine.records import LeftOut, Skipped
 from docgrove.engine.store.columns import AT_OR_UNDER, decode_path, encode_path, subtree
 from docgrove.engine.store.database import IN_LIST, Database, id_list
+from docgrove.importers.clutter import RULES, Rule
 from docgrove.importers.document import Piece, Skip
+
+_RULES = json.dumps(sorted(RULES))
+_UNREAD = (
+    "SELECT * FROM (SELECT path, reason, part FROM skips JOIN files ON id = file "
+    "UNION ALL SELECT path, reason, NULL FROM unreachable)"
+)
 
 
 class KnownFile(NamedTuple):
@@ -100,11 +108,15 @@ class Files:
         return self._db.run(f"DELETE FROM unreachable WHERE {AT_OR_UNDER}", *subtree(path))
 
     def skipped(self) -> list[Skipped]:
-        rows = self._db.rows(
-            "SELECT path, reason, part FROM skips JOIN files ON id = file "
-            "UNION ALL SELECT path, reason, NULL FROM unreachable ORDER BY 1, 3"
-        )
+        rows = self._db.rows(f"{_UNREAD} WHERE reason NOT {IN_LIST} ORDER BY 1, 3", _RULES)
         return [Skipped(decode_path(path), reason, part) for path, reason, part in rows]
+
+    def left_out(self) -> list[LeftOut]:
+        removed = "SELECT path, ?, nullif(part, '') FROM forgotten"
+        rows = self._db.rows(
+            f"{_UNREAD} WHERE reason {IN_LIST} UNION {removed} ORDER BY 1, 3", _RULES, Rule.REMOVED
+        )
+        return [LeftOut(decode_path(path), rule, part) for path, rule, part in rows]
 
     def skipped_for(self, reason: str) -> list[tuple[str, Piece | None]]:
         """The files and messages that hold a skip with just this reason."""
@@ -117,10 +129,14 @@ class Files:
 
     def retry_skipped(self) -> None:
         """Makes the next import read whatever holds a skip."""
+        failed = f"FROM skips WHERE reason NOT {IN_LIST}"
         with self._db.writing():
-            self._db.run("UPDATE files SET complete = 0 WHERE id IN (SELECT file FROM skips)")
-            self._db.run("DELETE FROM pieces WHERE (file, key) IN (SELECT file, piece FROM skips)")
-            self._db.run("DELETE FROM skips WHERE piece IS NOT NULL")
+            for statement in (
+                f"UPDATE files SET complete = 0 WHERE id IN (SELECT file {failed})",
+                f"DELETE FROM pieces WHERE (file, key) IN (SELECT file, piece {failed})",
+                f"DELETE FROM skips WHERE (file, piece) IN (SELECT file, piece {failed})",
+            ):
+                self._db.run(statement, _RULES)
 
     def retry_partial_under(self, path: str) -> None:
         """Makes the next import read each file there that is not itself a document."""

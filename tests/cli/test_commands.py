@@ -57,6 +57,7 @@ def test_the_main_job_in_json(ask, tmp_path):
         "updated": 0,
         "removed": 0,
         "skipped": [],
+        "left_out": [],
     }
     found = ask("search", "jaguar", "--cluster")
     check_tree(found, found["hits"])
