@@ -21,9 +21,9 @@ from docgrove.engine.store import backup
 from docgrove.engine.store.folder import CHANGE, INDEX, VECTORS, turn
 from docgrove.engine.store.store import Store
 from docgrove.engine.tree import jobs
-from docgrove.engine.tree.arranging import visible_tree
 from docgrove.engine.tree.editing import Editor
-from docgrove.engine.tree.standing import tree_is_current
+from docgrove.engine.tree.overlay import visible_tree
+from docgrove.engine.tree.state import tree_is_current
 
 _GROUPING, _INDEXING = Step("Finding groups"), Step("Preparing search", tree_ready=True)
 
@@ -62,7 +62,7 @@ class Changes:
                 self._run(self._store.job(jobs.fit_library, recipe))
             else:
                 above = visible_tree(self._store).labels_to(self._editor.topic(group_id).id)
-                self._editor.claim(group_id)
+                self._editor.adopt(group_id)
                 self._run(self._store.job(jobs.fit_branch, recipe, group_id, above))
             self._back_up(places=True)
 

@@ -10,8 +10,8 @@ from docgrove.engine.records import Explanation, Group, Tree
 from docgrove.engine.runtime.workers import Workers
 from docgrove.engine.store.store import Store
 from docgrove.engine.tree import jobs
-from docgrove.engine.tree.standing import own_ontology, read_standing
-from docgrove.engine.tree.wishes import read_wishes
+from docgrove.engine.tree.constraints import read_constraints
+from docgrove.engine.tree.state import own_ontology, read_fit_state
 
 if TYPE_CHECKING:
     from docgrove.engine.features.space import Space
@@ -43,7 +43,7 @@ class Insight:
         tree, entry = self._tree(), self._store.documents.entry(id_)
         group = next((group for group in tree.walk() if id_ in group.documents), None)
         labels = tree.labels_to(group.id) if group else ()
-        if id_ in read_wishes(self._store).pins:
+        if id_ in read_constraints(self._store).pins:
             return Explanation(labels, "You put it here.")
         if not self._store.topics.is_placed(id_):
             return Explanation(labels, "It has not been sorted yet.")
@@ -58,7 +58,7 @@ class Insight:
 
     def uncertain(self, group: Group, limit: int) -> list[int]:
         """The least certain first, and one for each thread or set of copies."""
-        pins, sorted_in = read_wishes(self._store).pins, self._store.topics.sorted_into()
+        pins, sorted_in = read_constraints(self._store).pins, self._store.topics.sorted_into()
         guessed = [id_ for id_ in group.documents if id_ in sorted_in and id_ not in pins]
         guessed.sort(key=lambda id_: sorted_in[id_][1])
         leaders = self._store.documents.kin(guessed)
@@ -79,22 +79,22 @@ class Insight:
         ]
 
     def _space(self) -> Space:
-        from docgrove.engine.tree.spaces import space_of, stored_space
+        from docgrove.engine.tree.state import space_of, stored_space
 
         store = self._store
         with self._loading:
-            standing = read_standing(store)
-            if not self._loaded or self._loaded[0] != standing:
+            state = read_fit_state(store)
+            if not self._loaded or self._loaded[0] != state:
                 space = stored_space(store)
                 if space is None and not store.db.read_only:
                     self._workers.run(store.job(jobs.rebuild_vectors))
-                self._loaded = standing, space or space_of(store)
+                self._loaded = state, space or space_of(store)
             return self._loaded[1]
 
 
 def lay_out_map(store: Store, tree: Tree) -> MapPoints:
     """Runs in a worker."""
-    from docgrove.engine.tree.spaces import space_of
+    from docgrove.engine.tree.state import space_of
     from docgrove.engine.views.map import map_points
 
     return map_points(space_of(store), tree)

@@ -35,9 +35,9 @@ from docgrove.engine.records import (
 from docgrove.engine.runtime.progress import Progress
 from docgrove.engine.runtime.workers import Workers
 from docgrove.engine.store.store import Store
-from docgrove.engine.tree import arranging
+from docgrove.engine.tree import overlay
 from docgrove.engine.tree.editing import Editor
-from docgrove.engine.tree.snapshot import Snapshot
+from docgrove.engine.tree.overlay import CachedTree
 
 if TYPE_CHECKING:
     from docgrove.engine.export.records import Exported
@@ -74,9 +74,9 @@ class Library:
         self._opened = Store(Path(folder or default_folder()))
         self.folder = self._opened.folder
         self._workers = Workers()
-        self._snapshot = Snapshot(self._opened)
-        self._editor = Editor(self._opened, self._workers, self._snapshot.tree)
-        self._insight = Insight(self._opened, self._workers, self._snapshot.tree)
+        self._visible = CachedTree(self._opened)
+        self._editor = Editor(self._opened, self._workers, self._visible.tree)
+        self._insight = Insight(self._opened, self._workers, self._visible.tree)
 
     def close(self) -> None:
         self._workers.close()
@@ -125,7 +125,7 @@ class Library:
     # The tree
 
     def tree(self) -> Tree:
-        return self._snapshot.tree()
+        return self._visible.tree()
 
     def regroup(
         self,
@@ -137,10 +137,10 @@ class Library:
         return self.tree()
 
     def breadth(self) -> Breadth:
-        return arranging.breadth(self._store)
+        return overlay.breadth(self._store)
 
     def set_breadth(self, notch: int) -> Tree:
-        arranging.set_breadth(self._store, notch)
+        overlay.set_breadth(self._store, notch)
         return self.tree()
 
     def ontology(self) -> str | None:
@@ -322,4 +322,4 @@ class Library:
     def _searching(self) -> Searching:
         from docgrove.engine.library.searching import Searching
 
-        return Searching(self._opened, self._workers, self._snapshot.tree)
+        return Searching(self._opened, self._workers, self._visible.tree)

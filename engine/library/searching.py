@@ -14,7 +14,7 @@ from docgrove.engine.search.snippets import snippet
 from docgrove.engine.store.folder import is_changing
 from docgrove.engine.store.store import Store
 from docgrove.engine.text.words import fold
-from docgrove.engine.tree.standing import own_ontology
+from docgrove.engine.tree.state import own_ontology
 
 _NOT_READY = "Search is still being prepared, so the newest documents may be missing."
 

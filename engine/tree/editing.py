@@ -24,8 +24,8 @@ from docgrove.engine.store.edits import (
 from docgrove.engine.store.store import Store
 from docgrove.engine.store.topics import Topic
 from docgrove.engine.tree import jobs
-from docgrove.engine.tree.arranging import adopt_broader_groups
-from docgrove.engine.tree.wishes import read_wishes
+from docgrove.engine.tree.constraints import read_constraints
+from docgrove.engine.tree.overlay import adopt_broader_groups
 
 
 class Editor:
@@ -38,17 +38,17 @@ class Editor:
 
     def rename(self, group_id: int, name: str) -> None:
         with self._editing():
-            self.claim(group_id)
+            self.adopt(group_id)
             self._record(Rename(group_id, _tidy(name)))
 
     def move(self, ids: Collection[int], group_id: int | None) -> None:
         with self._editing():
             documents, tree = self._with_relatives(ids), self._tree()
-            target = self.claim(group_id) if group_id is not None else None
+            target = self.adopt(group_id) if group_id is not None else None
             corrects = [
                 [document, group.id]
                 for group in tree.groups
-                if group.taught and group.id != group_id
+                if group.taught and all(inner.id != group_id for inner in group.walk())
                 for document in sorted(set(documents).intersection(group.members()))
             ]
             edit = Move(documents, group_id, corrects)
@@ -56,8 +56,8 @@ class Editor:
 
     def merge(self, group_ids: Collection[int], into: int) -> None:
         with self._editing():
-            others = [self.claim(id_) for id_ in group_ids if id_ != into]
-            self.claim(into)
+            others = [self.adopt(id_) for id_ in group_ids if id_ != into]
+            self.adopt(into)
             if not others:
                 raise DocgroveError("Choose at least two groups to merge.")
             self._record(Merge([group.id for group in others], into))
@@ -73,7 +73,7 @@ class Editor:
             if len(parts) < 2:
                 raise DocgroveError(f"The documents of “{group.label}” are too alike to be split.")
         with self._editing(progress, places=bool(parts)):
-            self._record_split(self.claim(group_id), parts)
+            self._record_split(self.adopt(group_id), parts)
 
     def teach(
         self,
@@ -105,12 +105,12 @@ class Editor:
 
         sort_method(method)
         with self._editing(progress):
-            wishes = read_wishes(self._store)
-            if not wishes.taught:
+            constraints = read_constraints(self._store)
+            if not constraints.taught:
                 raise DocgroveError(
                     "There are no groups of your own to sort into. Teach one first."
                 )
-            if Sort(everything, method) != wishes.sort:
+            if Sort(everything, method) != constraints.sort:
                 self._record(Sort(everything, method))
             self._store.settings.set("sort due", True)
 
@@ -128,7 +128,7 @@ class Editor:
             if not found:
                 raise DocgroveError(f"There is nothing to {'undo' if undo else 'redo'}.")
             id_, edit = found
-            taught = set(read_wishes(self._store).taught)
+            taught = set(read_constraints(self._store).taught)
             self._store.edits.set_undone(id_, undo)
             if _may_teach(edit, taught):
                 self._store.settings.set("sort due", True)
@@ -149,7 +149,7 @@ class Editor:
             )
         return group
 
-    def claim(self, group_id: int) -> Group:
+    def adopt(self, group_id: int) -> Group:
         """The group, which from now on exists wherever the broader/finer slider stands."""
         group = self.group(group_id)
         with self._store.db.writing():
@@ -180,7 +180,7 @@ class Editor:
         return self._store.edits.record(edit)
 
     def _record_split(self, group: Group, parts: Sequence[Group]) -> None:
-        topics, pins = self._store.topics, read_wishes(self._store).pins
+        topics, pins = self._store.topics, read_constraints(self._store).pins
         placed, ids = topics.placed(), list(topics.new_ids(len(parts)))
         own = {group.id, *(t.id for t in topics.all() if t.parent == group.id and t.edit)}
         # What an earlier edit brought here keeps its own topic, for when that edit is undone.
@@ -193,11 +193,11 @@ class Editor:
             topics.place(dict.fromkeys(native.intersection(part.members()), id_), {})
 
     def _require_groups(self) -> None:
-        wishes = read_wishes(self._store)
+        constraints = read_constraints(self._store)
         edits = self._store.edits.in_force().values()
         taught = (edit.group for edit in edits if isinstance(edit, Teach))
         alive = {None, *taught, *(topic.id for topic in self._store.topics.all())}
-        if not wishes.mentioned <= alive:
+        if not constraints.protected <= alive:
             raise DocgroveError(
                 "That cannot be redone, because the library has been regrouped since."
             )

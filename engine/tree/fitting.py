@@ -13,14 +13,13 @@ from docgrove.engine.store.store import Store
 from docgrove.engine.store.topics import Broader, Topic
 from docgrove.engine.text.corpus import Corpus
 from docgrove.engine.text.terms import count_terms
-from docgrove.engine.tree.arranging import automatic_tree
-from docgrove.engine.tree.carrying import After, Before, carry_over
+from docgrove.engine.tree.constraints import read_constraints
+from docgrove.engine.tree.match_clusters import After, Before, match_clusters, owners
+from docgrove.engine.tree.overlay import automatic_tree, visible_tree
 from docgrove.engine.tree.pipeline import Fit, organise
-from docgrove.engine.tree.sorting import joiners, sort_library
-from docgrove.engine.tree.spaces import save_space
-from docgrove.engine.tree.standing import Standing, own_ontology, save_standing
+from docgrove.engine.tree.state import FitState, own_ontology, save_fit_state, save_space
+from docgrove.engine.tree.teaching import classify, sort_library
 from docgrove.engine.tree.upkeep import place_in_nearest
-from docgrove.engine.tree.wishes import read_wishes
 
 
 def fit_library(store: Store, recipe: Recipe, keep_labels: bool) -> None:
@@ -28,19 +27,20 @@ def fit_library(store: Store, recipe: Recipe, keep_labels: bool) -> None:
         corpus, revision = load_corpus(store), store.documents.last_revision()
     fit = organise(corpus, recipe, own_ontology(store))
     save_space(store, fit.space)
-    if recipe.groups:
-        fit = _beside_own_groups(store, fit, recipe)
+    named = named_documents(store)
+    fit, frozen = _beside_own_groups(store, fit, recipe, named) if recipe.groups else (fit, set())
     with store.db.writing():
-        cherished = read_wishes(store).mentioned
-        before = Before(store.topics.all(), store.topics.placed(), cherished)
+        topics = [topic for topic in store.topics.all() if topic.id not in frozen]
+        places = {id_: at for id_, at in store.topics.placed().items() if at not in frozen}
+        before = Before(topics, places, read_constraints(store).protected)
         ids = _replace(store, before, fit, recipe, keep_labels).ids
         store.topics.set_broader(
             Broader(id_, tuple(ids[group] for group in join.groups), join.label)
             for id_, join in zip(store.topics.new_ids(len(fit.broader)), fit.broader, strict=True)
         )
         store.settings.set("notch", 0)
-        save_standing(store, Standing(recipe, len(corpus), 0, len(corpus), revision, fit.state))
-    sort_library(store, fit.space)
+        save_fit_state(store, FitState(recipe, len(corpus), 0, len(corpus), revision, fit.state))
+    sort_library(store, fit.space, keep_out=named.difference(store.topics.sorted_into()))
 
 
 def fit_branch(store: Store, recipe: Recipe, topic: int, above: Sequence[str]) -> None:
@@ -50,7 +50,7 @@ def fit_branch(store: Store, recipe: Recipe, topic: int, above: Sequence[str]) -
     places = {id_: at for id_, at in store.topics.placed().items() if at in branch}
     fit = organise(load_corpus(store, places), recipe, own_ontology(store), above)
     with store.db.writing():
-        before = Before(topics, places, read_wishes(store).mentioned, root=topic)
+        before = Before(topics, places, read_constraints(store).protected, root=topic)
         _replace(store, before, fit, recipe, keep_labels=False)
 
 
@@ -94,17 +94,36 @@ def nodes_of(tree: Tree, corpus: Corpus) -> list[Node]:
     ]
 
 
-def _beside_own_groups(store: Store, whole: Fit, recipe: Recipe) -> Fit:
-    """A chosen number of groups is made of what the user's own groups and moves leave over."""
-    wishes, everyone = read_wishes(store), set(whole.tree.members())
-    joined = joiners(store, wishes, whole.space, None)
-    taken = everyone.intersection([*joined, *wishes.pins])
-    emptied = any(taken.issuperset(group.members()) for group in whole.tree.groups)
-    if taken == everyone or not (joined or emptied):
-        return whole
-    fit = organise(load_corpus(store, everyone - taken), recipe, own_ontology(store))
+def named_documents(store: Store) -> set[int]:
+    """Those of the topics that the user has named. No regrouping takes them out."""
+    named = read_constraints(store).named
+    return set(owners(Before(store.topics.all(), store.topics.placed(), named))) if named else set()
+
+
+def _beside_own_groups(
+    store: Store, whole: Fit, recipe: Recipe, named: set[int]
+) -> tuple[Fit, set[int]]:
+    """A chosen number of groups is made of what the user's own groups and edits leave over.
+
+    Also gives the topics that stay as they are: the named top-level ones, which count towards it.
+    """
+    constraints, topics = read_constraints(store), store.topics.all()
+    everyone = set(whole.tree.members())
+    joined = classify(store, constraints, whole.space, None)
+    rest = everyone.difference(joined, constraints.pins)
+    tops = {topic.id for topic in topics if not topic.parent and topic.id in constraints.named}
+    count = (recipe.groups or 0) - sum(group.id in tops for group in visible_tree(store, 0).groups)
+    frozen = set()
+    if 0 < count <= len(rest - named):
+        rest, recipe = rest - named, replace(recipe, groups=count)
+        frozen = tops | {topic.id for top in tops for topic in _below(topics, top)}
+    emptied = any(rest.isdisjoint(group.members()) for group in whole.tree.groups)
+    if not rest or not (joined or emptied):
+        return whole, set()
+    fit = organise(load_corpus(store, rest), recipe, own_ontology(store))
     # The others need a topic too, for when an edit is undone.
-    others = place_in_nearest(whole.space, fit.tree, load_corpus(store, taken))
+    homeless = everyone - rest - {i for i, at in store.topics.placed().items() if at in frozen}
+    others = place_in_nearest(whole.space, fit.tree, load_corpus(store, homeless))
     guests = defaultdict(list)
     for id_, group in others.groups.items():
         guests[group].append(id_)
@@ -115,12 +134,12 @@ def _beside_own_groups(store: Store, whole: Fit, recipe: Recipe) -> Fit:
 
     tree = Tree(tuple(map(with_guests, fit.tree.groups)), (*fit.tree.unsorted, *guests[None]))
     typicality = {**fit.typicality, **others.typicality}
-    return replace(fit, tree=tree, typicality=typicality, space=whole.space)
+    return replace(fit, tree=tree, typicality=typicality, space=whole.space), frozen
 
 
 def _replace(store: Store, before: Before, fit: Fit, recipe: Recipe, keep_labels: bool) -> After:
     exact_top = recipe.groups is not None
-    after = carry_over(
+    after = match_clusters(
         before, fit.tree, store.topics.new_ids, keep_labels=keep_labels, exact_top=exact_top
     )
     places = after.places

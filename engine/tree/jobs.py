@@ -7,15 +7,15 @@ from docgrove.engine.store.store import Store
 
 
 def load_ahead() -> None:
-    from docgrove.engine.tree import keeping
+    from docgrove.engine.tree import maintenance
 
-    keeping.load_ahead()
+    maintenance.load_ahead()
 
 
 def keep_up(store: Store) -> None:
-    from docgrove.engine.tree import keeping
+    from docgrove.engine.tree import maintenance
 
-    keeping.keep_up(store)
+    maintenance.keep_up(store)
 
 
 def fit_library(store: Store, recipe: Recipe) -> None:
@@ -43,18 +43,18 @@ def relabel(store: Store) -> None:
 
 
 def sort_library(store: Store) -> None:
-    from docgrove.engine.tree import sorting
+    from docgrove.engine.tree import teaching
 
-    sorting.sort_library(store)
+    teaching.sort_library(store)
 
 
 def scrub(store: Store) -> None:
-    from docgrove.engine.tree import scrubbing
+    from docgrove.engine.tree import maintenance
 
-    scrubbing.scrub(store)
+    maintenance.scrub(store)
 
 
 def rebuild_vectors(store: Store) -> None:
-    from docgrove.engine.tree import spaces
+    from docgrove.engine.tree import state
 
-    spaces.space_of(store)
+    state.space_of(store)

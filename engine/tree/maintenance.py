@@ -1,54 +1,68 @@
-"""Brings the tree up to date with the documents, without reshuffling it. Runs in a worker."""
+"""Follows the documents that come and go, without reshuffling the tree. Runs in a worker."""
 
+import shutil
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import partial
+from importlib import import_module
 
 from docgrove.engine.features.space import Space
 from docgrove.engine.labels.naming import name_groups
 from docgrove.engine.records import Group, Label, Tree
+from docgrove.engine.store import words
 from docgrove.engine.store.corpora import load_corpus
+from docgrove.engine.store.folder import VECTORS
 from docgrove.engine.store.store import Store
 from docgrove.engine.store.topics import Topic
 from docgrove.engine.text.terms import count_terms
 from docgrove.engine.text.vectors import word_vectors
-from docgrove.engine.tree.arranging import automatic_tree
-from docgrove.engine.tree.fitting import fit_library, nodes_of
-from docgrove.engine.tree.sorting import sort_new
-from docgrove.engine.tree.spaces import save_space, space_of
-from docgrove.engine.tree.standing import Standing, own_ontology, read_standing, save_standing
+from docgrove.engine.text.words import WORD, fold
+from docgrove.engine.tree.constraints import read_constraints
+from docgrove.engine.tree.fitting import fit_library, named_documents, nodes_of, relabel
+from docgrove.engine.tree.overlay import automatic_tree
+from docgrove.engine.tree.state import (
+    FitState,
+    own_ontology,
+    read_fit_state,
+    save_fit_state,
+    save_space,
+    space_of,
+)
+from docgrove.engine.tree.teaching import sort_new
 from docgrove.engine.tree.upkeep import outgrown, place
 
 # A number of groups that the user chose no longer suits a library this many times the size.
 _CHOICE_LAPSES = 3
+_NAMELESS = Label("Untitled group")
 
 
 def load_ahead() -> None:
-    """With this module's imports, the word vectors are most of what a first call waits for."""
+    """With this module's imports, these are most of what a first call waits for."""
     word_vectors(["ahead"])
+    import_module("sklearn.cluster")
 
 
 def keep_up(store: Store) -> None:
-    standing = read_standing(store)
+    state = read_fit_state(store)
     ids, arrivals = store.documents.ids(), store.topics.unplaced()
-    departed = max(standing.size + len(arrivals) - len(ids), 0)
-    changed = standing.changed + len(arrivals) + departed
-    if not standing.fitted or not ids or outgrown(standing.fitted, changed):
-        lapsed = len(ids) > _CHOICE_LAPSES * standing.fitted
-        recipe = replace(standing.recipe, groups=None) if lapsed else standing.recipe
+    departed = max(state.size + len(arrivals) - len(ids), 0)
+    changed = state.changed + len(arrivals) + departed
+    if not state.fitted or not ids or outgrown(state.fitted, changed):
+        lapsed = len(ids) > _CHOICE_LAPSES * state.fitted
+        recipe = replace(state.recipe, groups=None) if lapsed else state.recipe
         fit_library(store, recipe, keep_labels=True)
         return
-    space = _current_space(store, ids, standing.revision)
-    if standing.recipe.method == "c3m":
-        standing = _keep_cover(store, standing)
+    space = _current_space(store, ids, state.revision)
+    if state.recipe.method == "c3m":
+        state = _keep_cover(store, state)
     elif arrivals:
         _place(store, space, arrivals)
     sort_new(store, space, arrivals)
     with store.db.writing():
         _gather_kin(store)
         revision = store.documents.last_revision()
-        save_standing(store, replace(standing, changed=changed, size=len(ids), revision=revision))
+        save_fit_state(store, replace(state, changed=changed, size=len(ids), revision=revision))
 
 
 def _current_space(store: Store, ids: Collection[int], revision: int) -> Space:
@@ -85,13 +99,15 @@ def _save_new_topics(
     return places
 
 
-def _keep_cover(store: Store, standing: Standing) -> Standing:
+def _keep_cover(store: Store, state: FitState) -> FitState:
     """C2ICM: it says which documents change their top-level group."""
     from docgrove.engine.tree.cover_upkeep import keep_up as keep_clusters
 
     corpus, tree = load_corpus(store), automatic_tree(store, without=store.topics.unplaced())
     was = {id_: group.id for group in tree.groups for id_ in group.members()}
-    now, state = keep_clusters(corpus, standing.recipe, was, standing.state)
+    now, cover = keep_clusters(corpus, state.recipe, was, state.state)
+    held = named_documents(store)
+    now = {id_: cluster for id_, cluster in now.items() if id_ not in held}
     founded = defaultdict(list)
     for id_, cluster in now.items():
         if cluster < 0:
@@ -110,7 +126,7 @@ def _keep_cover(store: Store, standing: Standing) -> Standing:
     with store.db.writing():
         moved = {id_: cluster or None for id_, cluster in now.items() if cluster != was.get(id_)}
         store.topics.place({**moved, **_save_new_topics(store, named)}, {})
-    return replace(standing, state=state)
+    return replace(state, state=cover)
 
 
 def _gather_kin(store: Store) -> None:
@@ -118,3 +134,45 @@ def _gather_kin(store: Store) -> None:
     for family in store.topics.scattered_families():
         topic, taught = Counter(family.values()).most_common(1)[0][0]
         store.topics.shelve(family, topic, taught)
+
+
+def scrub(store: Store) -> None:
+    """Clears the vocabulary, labels and vectors of removed documents' words."""
+    shutil.rmtree(store.folder / VECTORS, ignore_errors=True)
+    with store.db.writing():
+        gone = {fold(word) for word in words.purge_unused(store.db)}
+        gone.difference_update(map(fold, words.everything(store.db)))
+        _clear_labels(store, gone)
+    if store.documents.count():
+        if nameless := [t.id for t in store.topics.all() if t.label.text == _NAMELESS.text]:
+            relabel(store, only=nameless)
+        space_of(store)
+
+
+def _clear_labels(store: Store, gone: set[str]) -> None:
+    def is_clean(text: str) -> bool:
+        return gone.isdisjoint(map(fold, WORD.findall(text)))
+
+    def cleared(label: Label) -> Label:
+        keywords = tuple(filter(is_clean, label.keywords))
+        return replace(label if is_clean(label.text) else _NAMELESS, keywords=keywords)
+
+    topics = {topic.id: topic for topic in store.topics.all()}
+    in_use = {group.id for group in automatic_tree(store).walk()}
+    needed = set()
+    for id_ in {*read_constraints(store).protected, *store.topics.placed().values()}:
+        while id_ in topics:
+            needed.add(id_)
+            id_ = topics[id_].parent
+    store.topics.delete(topics.keys() - needed)
+    store.topics.save(
+        replace(
+            topic,
+            label=cleared(topic.label) if topic.id in in_use else Label(cleared(topic.label).text),
+        )
+        for topic in topics.values()
+        if topic.id in needed
+    )
+    store.topics.set_broader(
+        group for group in store.topics.broader() if cleared(group.label) == group.label
+    )
