@@ -1,10 +1,24 @@
-"""Parses XML without the network or outside entities, and finds things in it by local name."""
+"""XML, parsed without the network or outside entities, and the zips of it that make documents."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING
 
-from docgrove.importers.source import DAMAGED, Unreadable
+from docgrove.importers import limits
+from docgrove.importers.source import (
+    DAMAGED,
+    PASSWORD,
+    Member,
+    Source,
+    Unreadable,
+    check_member_size,
+    check_size,
+)
 
 if TYPE_CHECKING:
+    import zipfile
+
     from lxml.etree import _Element
 
 
@@ -41,3 +55,47 @@ def texts(root: "_Element", name: str) -> tuple[str, ...]:
 def first_text(root: "_Element", *names: str) -> str:
     """The text of the first element of the first of these names that has any."""
     return next((text for name in names for text in texts(root, name)), "")
+
+
+class Package:
+    """A zip that is one document, whose parts share one limit on size."""
+
+    def __init__(self, archive: "zipfile.ZipFile") -> None:
+        self._archive = archive
+        self._unpacked = 0
+        self.names = frozenset(archive.namelist())
+
+    def data(self, name: str) -> bytes:
+        entry = self._archive.getinfo(name)
+        self._unpacked += entry.file_size
+        check_size(self._unpacked, limits.TEXT_BYTES)
+        return unzipped(self._archive, entry)
+
+    def member(self, name: str, is_inline: bool = False) -> Member:
+        """An embedded file, which has limits of its own."""
+        load = partial(unzipped, self._archive, self._archive.getinfo(name))
+        return Member(name.rpartition("/")[2], load, is_inline=is_inline)
+
+    def xml(self, name: str) -> "_Element":
+        """The root of a part; of a missing part, an empty element."""
+        return parse_xml(self.data(name) if name in self.names else b"<missing/>")
+
+
+@contextmanager
+def open_package(source: Source) -> Iterator[Package]:
+    import zipfile
+
+    with source.open() as file, zipfile.ZipFile(file) as archive:
+        yield Package(archive)
+
+
+def unzipped(archive: "zipfile.ZipFile", entry: "zipfile.ZipInfo") -> bytes:
+    if entry.flag_bits & 1:
+        raise Unreadable(PASSWORD)
+    check_member_size(entry.file_size)
+    try:
+        with archive.open(entry) as file:
+            # Asking for a size keeps a member that lies about its own from filling memory.
+            return file.read(entry.file_size + 1)
+    except NotImplementedError:
+        raise Unreadable("unsupported kind of zip compression") from None

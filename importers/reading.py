@@ -1,30 +1,54 @@
 """The door to the readers: a path goes in, documents and skips come out."""
 
 import contextlib
+import hashlib
+import importlib
+import logging
 import os
+import pkgutil
+import re
 import stat
+import traceback
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cache
 from itertools import chain
 
-from docgrove.importers import limits
-from docgrove.importers.characters import one_line
-from docgrove.importers.document import Document, Options, Piece, Skip
-from docgrove.importers.finishing import finished
+from docgrove.importers import formats, limits, mail
+from docgrove.importers.characters import clean, one_line
+from docgrove.importers.document import Document, Options, Piece, Skip, Span
 from docgrove.importers.programs import present
-from docgrove.importers.registry import format_of
-from docgrove.importers.source import DAMAGED, HEAD_BYTES, Member, Source, Unreadable, check_nesting
+from docgrove.importers.source import (
+    DAMAGED,
+    HEAD_BYTES,
+    NO_TEXT,
+    Format,
+    Member,
+    Source,
+    Unreadable,
+    check_nesting,
+)
+from docgrove.importers.spans import merged, outside
 from docgrove.importers.walk import access_reason
 
 # Without O_NONBLOCK, opening a pipe waits for a writer.
 _READ_ONLY = os.O_RDONLY | getattr(os, "O_BINARY", 0) | getattr(os, "O_NONBLOCK", 0)
 _EVERYTHING = Options(spam_and_trash=True, images=True)
+_OUR_ERROR = "unsupported: Docgrove failed on it (see the log)"
+# These meet bad input with every kind of exception, in words that help no user.
+_PARSERS = frozenset(
+    {"_lzma", "binascii", "bz2", "compressed_rtf", "gzip", "lxml", "lzma", "olefile", "PIL"}
+    | {"pypdfium2", "struct", "tarfile", "zipfile", "zlib"}
+)
+_TITLE_LENGTH = 300
+_MADE_UP_LENGTH = 70
+_WORDY_LINE = re.compile(r"\w.{0,200}")
 
 
 def version() -> str:
     """Changes whenever a reader would give another result for the same file."""
-    return "1"
+    return "2"
 
 
 def programs() -> frozenset[str]:
@@ -42,7 +66,7 @@ def read(path: str, options: Options, piece: Piece | None = None) -> Iterator[Do
         else:
             yield from _read_members([_message(source, piece)], source, None, 0, room)
     except Exception as error:
-        yield Skip(_reason(error))
+        yield Skip(_reason(error, path))
 
 
 def pieces(path: str, start: int = 0) -> Iterator[Piece] | None:
@@ -52,7 +76,7 @@ def pieces(path: str, start: int = 0) -> Iterator[Piece] | None:
     """
     try:
         source = _open(path, _EVERYTHING)
-        mailbox = format_of(source).mailbox
+        mailbox = _format_of(source).mailbox
         return mailbox.pieces(source, start) if mailbox else None
     except Exception:
         return None
@@ -72,7 +96,7 @@ def original(path: str, part: str | None, piece: Piece | None = None) -> tuple[s
     except OSError:
         raise
     except Exception as error:
-        raise LookupError(f"{path}: {_reason(error)}") from error
+        raise LookupError(f"{path}: {_reason(error, path)}") from error
     if found is None:
         raise LookupError(f"{path} no longer holds {part}")
     return _as_saved(found)
@@ -97,39 +121,78 @@ def _open(path: str, options: Options) -> Source:
     return Source(path.rpartition(os.sep)[2], head, options, path, status.st_size)
 
 
+def _format_of(source: Source) -> Format:
+    # Plain text comes last, and takes whatever is left.
+    return next(candidate for candidate in _formats() if candidate.recognises(source))
+
+
+@cache
+def _formats() -> list[Format]:
+    modules = (
+        importlib.import_module(module.name)
+        for package in (mail, formats)
+        for module in pkgutil.iter_modules(package.__path__, f"{package.__name__}.")
+    )
+    found = (one for module in modules for one in vars(module).values() if isinstance(one, Format))
+    return sorted(found, key=lambda candidate: candidate.evidence)
+
+
 def _read(source: Source, part: str | None, depth: int, room: _Room) -> Iterator[Document | Skip]:
-    items = format_of(source).read(source)
+    items = _format_of(source).read(source)
     first = next(items, None)
     members = (item for item in items if isinstance(item, Member))
     if isinstance(first, Member):
         yield from _read_members(chain([first], members), source, part, depth, room)
     elif first is not None:
-        document = finished(first, source, part)
-        attached = list(members)
-        if attached:
-            attachments = tuple(_read_members(attached, source, part, depth, room))
-            document = replace(document, attachments=attachments)
-        yield document
+        attachments = []
+        for name, member in _named(members, part):
+            for result in _read_member(member, source, name, depth, room):
+                if member.is_inline and isinstance(result, Document):
+                    first = _continued(first, result)
+                    attachments += result.attachments
+                else:
+                    attachments.append(result)
+        document = _normalise(first, source, part, tuple(attachments))
+        if document.heading or document.text.strip() or document.mail:
+            yield document
+        else:
+            yield from attachments or [Skip(NO_TEXT, part)]
 
 
 def _read_members(
     members: Iterable[Member], parent: Source, within: str | None, depth: int, room: _Room
 ) -> Iterator[Document | Skip]:
-    check_nesting(depth, limits.NESTING)
     for part, member in _named(members, within):
-        if member.is_spam_or_trash and not parent.options.spam_and_trash:
-            continue
-        try:
-            source = Source(member.name, member.load(), parent.options)
-            room.left -= source.size
-            if room.left >= 0:
-                for result in _read(source, part, depth + 1, room):
-                    yield _labelled(result, member.labels)
-        except Exception as error:
-            if room.left >= 0:
-                yield Skip(_reason(error), part)
-        if room.left < 0:
-            raise Unreadable("over the limit on how much one file may unpack to")
+        yield from _read_member(member, parent, part, depth, room)
+
+
+def _read_member(
+    member: Member, parent: Source, part: str, depth: int, room: _Room
+) -> Iterator[Document | Skip]:
+    check_nesting(depth, limits.NESTING)
+    if member.is_spam_or_trash and not parent.options.spam_and_trash:
+        return
+    try:
+        source = Source(member.name, member.load(), parent.options)
+        room.left -= source.size
+        if room.left >= 0:
+            for result in _read(source, part, depth + 1, room):
+                yield _labelled(result, member.labels)
+    except Exception as error:
+        if room.left >= 0:
+            yield Skip(_reason(error, part), part)
+    if room.left < 0:
+        raise Unreadable("over the limit on how much one file may unpack to")
+
+
+def _continued(document: Document, more: Document) -> Document:
+    offset = len(document.text) + 2
+    return replace(
+        document,
+        title=document.title or more.heading,
+        text=f"{document.text}\n\n{more.text}",
+        asides=(*document.asides, *((offset + start, offset + end) for start, end in more.asides)),
+    )
 
 
 def _labelled(result: Document | Skip, labels: tuple[str, ...]) -> Document | Skip:
@@ -151,14 +214,14 @@ def _named(members: Iterable[Member], within: str | None) -> Iterator[tuple[str,
 
 
 def _message(source: Source, piece: Piece) -> Member:
-    mailbox = format_of(source).mailbox
+    mailbox = _format_of(source).mailbox
     if mailbox is None:
         raise Unreadable("damaged: no longer a mailbox")
     return mailbox.message(source, piece)
 
 
 def _members(source: Source) -> Iterator[Member]:
-    return (item for item in format_of(source).read(source) if isinstance(item, Member))
+    return (item for item in _format_of(source).read(source) if isinstance(item, Member))
 
 
 def _find(
@@ -174,17 +237,80 @@ def _find(
 
 def _as_saved(source: Source) -> tuple[str, bytes]:
     name = os.path.basename(source.name)
-    if as_rfc822 := format_of(source).as_rfc822:
+    if as_rfc822 := _format_of(source).as_rfc822:
         return f"{os.path.splitext(name)[0]}.eml", as_rfc822(source)
     return name, source.data()
 
 
-def _reason(error: Exception) -> str:
+def _reason(error: Exception, name: str) -> str:
     if isinstance(error, Unreadable):
         return str(error)
     if isinstance(error, MemoryError | RecursionError):
         return "over the limit of what memory can hold"
     if isinstance(error, OSError) and error.errno:
         return access_reason(error)
-    # Parsers meet bad input with every kind of exception, in words that help no user.
-    return DAMAGED
+    frames = traceback.walk_tb(error.__traceback__)
+    origins = [
+        type(error).__module__,
+        *(frame.f_globals.get("__name__", "") for frame, _ in frames),
+    ]
+    is_damage = isinstance(error, OSError) or any(o.partition(".")[0] in _PARSERS for o in origins)
+    if is_damage:
+        return DAMAGED
+    logging.getLogger(__name__).error("Could not read %s", name, exc_info=error)
+    return _OUR_ERROR
+
+
+def _normalise(
+    draft: Document, source: Source, part: str | None, attachments: tuple[Document | Skip, ...]
+) -> Document:
+    """Makes whatever a reader gave into a document that keeps the promises of its record."""
+    text, asides = _cleaned(draft.text, draft.asides)
+    title = one_line(draft.title)[:_TITLE_LENGTH]
+    return replace(
+        draft,
+        title=title or _made_up_title(replace(draft, text=text, asides=asides), source),
+        text=text,
+        heading=one_line(draft.heading)[:_TITLE_LENGTH] if draft.mail else title,
+        abstract=one_line(draft.abstract),
+        authors=tuple(filter(None, map(one_line, draft.authors))),
+        asides=asides,
+        part=part,
+        digest=draft.digest or _digest(source),
+        attachments=attachments,
+    )
+
+
+def _digest(source: Source) -> bytes:
+    with source.open() as file:
+        return hashlib.file_digest(file, "sha256").digest()[:16]  # type: ignore[call-overload]
+
+
+def _cleaned(text: str, asides: tuple[Span, ...]) -> tuple[str, tuple[Span, ...]]:
+    """Cleaning changes lengths, so each stretch is cleaned alone and measured again."""
+    whole = clean(text)
+    if whole == text or not asides:
+        return whole, asides
+    stretches, moved, position, length = [], [], 0, 0
+    for start, end in asides:
+        before, aside = clean(text[position:start]), clean(text[start:end])
+        stretches += [before, aside]
+        length += len(before) + len(aside)
+        moved.append((length - len(aside), length))
+        position = end
+    return "".join(stretches) + clean(text[position:]), merged(moved)
+
+
+def _made_up_title(document: Document, source: Source) -> str:
+    """People know a file by its name, but a message's file name tells them nothing."""
+    if document.mail is None:
+        name = os.fsencode(os.path.basename(source.name)).decode(errors="replace")
+        return one_line(os.path.splitext(name)[0]) or "Untitled"
+    if line := _WORDY_LINE.search(outside(document.text, document.asides)):
+        words = one_line(line[0])
+        if len(words) <= _MADE_UP_LENGTH:
+            return words
+        return words[:_MADE_UP_LENGTH].rsplit(" ", 1)[0] + "…"
+    if document.authors:
+        return f"Message from {one_line(document.authors[0])}"
+    return "Message without a subject"

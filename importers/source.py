@@ -16,6 +16,7 @@ _MARKS_AND_SPACE = b"\xef\xbb\xbf\xff\xfe \t\r\n"
 
 DAMAGED = "damaged: its contents do not follow its format"
 CHANGED = "damaged, or changed while it was being read"
+NO_TEXT = "no text in this file"
 PASSWORD = "protected by a password"
 UNSUPPORTED = "unsupported kind of file"
 ZIP = (b"PK\x03\x04", b"PK\x05\x06")
@@ -104,6 +105,17 @@ class Member:
     # The folders of a mailbox that hold it.
     labels: tuple[str, ...] = ()
     is_spam_or_trash: bool = False
+    # Its text continues the document's own, and it is no document itself.
+    is_inline: bool = False
+
+
+def unread(name: str, reason: str) -> Member:
+    """A part of a document that is listed as skipped."""
+
+    def refuse() -> bytes:
+        raise Unreadable(reason)
+
+    return Member(name, refuse)
 
 
 class Evidence(IntEnum):

@@ -10,12 +10,15 @@ from dataclasses import dataclass
 
 from docgrove.importers.characters import clean
 from docgrove.importers.document import Span
+from docgrove.importers.prose import link_targets
 from docgrove.importers.spans import merged
 
-_UNSEEN = frozenset(
-    {"datalist", "iframe", "noembed", "noscript", "rp", "rt", "script", "select", "style", "svg"}
-    | {"template", "title", "xml"}
+_NOT_TEXT = frozenset(
+    {"datalist", "iframe", "noembed", "rp", "rt", "script", "style", "title", "xml"}
 )
+# Shown on a click or in another browser, like whatever is styled as hidden.
+_HIDDEN_TAGS = frozenset({"noscript", "select", "svg", "template"})
+_NOT_TYPED = frozenset({"button", "checkbox", "hidden", "password", "radio", "reset", "submit"})
 _PARAGRAPHS = frozenset(
     {"blockquote", "dl", "h1", "h2", "h3", "h4", "h5", "h6", "hr", "ol", "p", "pre", "table", "ul"}
 )
@@ -24,6 +27,7 @@ _LINES = frozenset(
     | {"dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "legend", "li"}
     | {"main", "menu", "nav", "section", "summary", "td", "textarea", "th", "tr"}
 )
+_LABELS = ("br", "option", "text")
 _HEADLINES = ("h1", "h2")
 _FRAME_TAGS = frozenset({"aside", "footer"})
 _FRAME_ROLES = frozenset({"banner", "complementary", "contentinfo", "navigation", "search"})
@@ -42,8 +46,8 @@ _SPACE = re.compile(r"[ \t\n]+")
 _LONGEST_NAVIGATION = 500
 
 
-def page_text(markup: str) -> tuple[str, tuple[Span, ...]]:
-    """The clean text without the site's navigation, and the rest of the site's frame as asides."""
+def page_text(markup: str) -> tuple[str, tuple[Span, ...], str]:
+    """The clean text without the site's navigation, the rest of the site's frame, and margins."""
     page = _Page()
     text = _gather(markup, page)
     # Frames are told by names such as "sidebar", which a page may also give to its whole layout.
@@ -51,7 +55,13 @@ def page_text(markup: str) -> tuple[str, tuple[Span, ...]]:
     start, end = page.main
     if end - start > 0.2 * len(text):
         frames += [(0, start), (end, len(text))]
-    return text, merged((start, min(end, len(text))) for start, end in frames)
+    return text, merged((start, min(end, len(text))) for start, end in frames), page.margins()
+
+
+def text_and_margins(markup: str) -> tuple[str, str]:
+    """The margins are what is not on show: hidden tabs, pictures' descriptions, link targets."""
+    target = _Text()
+    return _gather(markup, target), target.margins()
 
 
 def plain_text(markup: str) -> str:
@@ -78,13 +88,24 @@ class _Text:
         self.length = 0
         self._depth = 0
         self._unseen_from = 0
+        self._hidden_from = 0
+        self._hidden: list[str] = []
+        self._targets: list[str] = []
         self._preformatted = 0
         self._line_ends = 0
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         self._depth += 1
-        if not self._unseen_from and (tag in _UNSEEN or _is_hidden(tag, attributes)):
+        if not self._unseen_from and tag in _NOT_TEXT:
             self._unseen_from = self._depth
+        if not self._hidden_from and (tag in _HIDDEN_TAGS or _is_hidden(tag, attributes)):
+            self._hidden_from = self._depth
+        if tag == "a":
+            self._targets.append(attributes.get("href", ""))
+        elif tag == "img":
+            self._hidden.append(f"\n{attributes.get('alt', '')}\n")
+        elif tag == "input" and attributes.get("type", "").lower() not in _NOT_TYPED:
+            self.data(f" {attributes.get('value', '')} ")
         if tag == "br":
             self._line_ends = min(2, self._line_ends + 1)
         self._preformatted += tag == "pre"
@@ -95,10 +116,16 @@ class _Text:
         self._preformatted -= tag == "pre"
         if self._unseen_from == self._depth:
             self._unseen_from = 0
+        if self._hidden_from == self._depth:
+            self._hidden_from = 0
+            self._hidden.append("\n")
         self._depth -= 1
 
     def data(self, text: str) -> None:
         if self._unseen_from:
+            return
+        if self._hidden_from:
+            self._hidden.append(text)
             return
         text = clean(text)
         if not self._preformatted:
@@ -116,7 +143,15 @@ class _Text:
     def close(self) -> str:
         return "".join(self.chunks).rstrip()
 
+    def margins(self) -> str:
+        lines = (" ".join(line.split()) for line in "".join(self._hidden).split("\n"))
+        return "\n".join(
+            [*dict.fromkeys(filter(None, lines)), link_targets(" ".join(self._targets))]
+        )
+
     def _break_at(self, tag: str) -> None:
+        if self._hidden_from and (tag in _PARAGRAPHS or tag in _LINES or tag in _LABELS):
+            self._hidden.append("\n")
         if tag in _PARAGRAPHS:
             self._line_ends = 2
         elif tag in _LINES:
@@ -159,6 +194,7 @@ class _Opened:
     chunks: int
     length: int
     linked: int
+    targets: int
 
 
 class _Page(_Text):
@@ -182,7 +218,13 @@ class _Page(_Text):
         if is_named or is_main or tag in ("header", "ul"):
             self._open.append(
                 _Opened(
-                    is_named, is_navigation, is_main, len(self.chunks), self.length, self._linked
+                    is_named,
+                    is_navigation,
+                    is_main,
+                    len(self.chunks),
+                    self.length,
+                    self._linked,
+                    len(self._targets),
                 )
             )
         else:
@@ -213,7 +255,7 @@ class _Page(_Text):
             self._linked += len(text)
 
     def _drop_since(self, opened: _Opened) -> None:
-        del self.chunks[opened.chunks :]
+        del self.chunks[opened.chunks :], self._targets[opened.targets :]
         self.length, self._linked = opened.length, opened.linked
         if self.main[1] > self.length:
             self.main = (0, 0)

@@ -1,19 +1,47 @@
-"""Word's binary format, from Word 2 to Word 2003. Names and offsets are those of [MS-DOC]."""
+"""Word 2 to Word 2003, and the OLE objects that documents embed. Offsets are from [MS-DOC]."""
 
 import re
 import struct
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
 
 from docgrove.importers import limits
 from docgrove.importers.characters import code_page, language_code_page
 from docgrove.importers.document import Document, Span
 from docgrove.importers.metadata import Metadata, windows_time
-from docgrove.importers.prose import prose
-from docgrove.importers.source import PASSWORD, Evidence, Format, Source, Unreadable, check_size
+from docgrove.importers.prose import link_targets, prose
+from docgrove.importers.source import (
+    PASSWORD,
+    UNSUPPORTED,
+    Evidence,
+    Format,
+    Member,
+    Source,
+    Unreadable,
+    check_size,
+    unread,
+)
 from docgrove.importers.spans import merged
 
+if TYPE_CHECKING:
+    from olefile import OleFileIO
+
 _WORD_2 = b"\xdb\xa5\x2d\x00"
+_STREAMS = frozenset(
+    {
+        "worddocument",
+        "encryptedpackage",
+        "\x01ole10native",
+        "contents",
+        "package",
+        "package_stream",
+        "equation native",
+    }
+)
+_PACKAGED = re.compile(rb"\x02\0([^\0]*)\0[^\0]*\0\0\0\x03\0(....)", re.DOTALL)
+_FIELD_CODE = re.compile("\x13([^\x13\x14\x15]*)")
 _FIRST_WORD_97 = 106
 _FAST_SAVED, _ENCRYPTED, _SECOND_TABLE = 0x4, 0x100, 0x200
 _EIGHT_BIT = 1 << 30
@@ -40,28 +68,72 @@ class _Piece:
 
 
 def recognises(source: Source) -> bool:
-    return "worddocument" in source.entries or source.head.startswith(_WORD_2)
+    return not _STREAMS.isdisjoint(source.entries) or source.head.startswith(_WORD_2)
 
 
-def read(source: Source) -> Iterator[Document]:
+def read(source: Source) -> Iterator[Document | Member]:
     import olefile
 
     if source.head.startswith(_WORD_2):
-        stream, table, summary = source.data(), b"", b""
-    else:
-        with source.open() as file, olefile.OleFileIO(file) as storage:
-            check_size(source.size)
-            stream = storage.openstream("WordDocument").read()
-            name = "1Table" if _flags(stream) & _SECOND_TABLE else "0Table"
-            table, summary = (
-                storage.openstream(one).read() if storage.exists(one) else b""
-                for one in (name, "\x05SummaryInformation")
-            )
+        yield from _read_word(source.data(), b"", b"")
+        return
+    with source.open() as file, olefile.OleFileIO(file) as storage:
+        check_size(source.size)
+        if "encryptedpackage" in source.entries:  # A DOCX or PPTX with a password.
+            raise Unreadable(PASSWORD)
+        yield from _read_storage(storage, "")
+
+
+def _read_storage(storage: "OleFileIO", folder: str) -> Iterator[Document | Member]:
+    def stream(name: str) -> bytes:
+        return storage.openstream(folder + name).read() if storage.exists(folder + name) else b""
+
+    if word := stream("WordDocument"):
+        table = stream("1Table" if _flags(word) & _SECOND_TABLE else "0Table")
+        yield from _read_word(word, table, stream("\x05SummaryInformation"))
+    elif native := stream("\x01Ole10Native"):
+        yield _packaged_file(native[4:])
+    elif content := stream("Package") or stream("CONTENTS") or stream("package_stream"):
+        yield Member("embedded file", partial(bytes, content))
+    elif not stream("Equation Native"):
+        yield unread("embedded object", UNSUPPORTED)
+    if not folder:
+        # Objects inside objects are listed flat, by the storages that hold their streams.
+        paths = (path[:-1] for path in storage.listdir() if len(path) > 2)
+        for inner in sorted({"/".join(path) for path in paths if path[-2] == "ObjectPool"}):
+            for item in _read_storage(storage, f"{inner}/"):
+                if isinstance(item, Document):
+                    item = Member("embedded document.txt", item.text.encode, is_inline=True)
+                yield item
+
+
+def _read_word(stream: bytes, table: bytes, summary: bytes) -> Iterator[Document | Member]:
     if _flags(stream) & _ENCRYPTED:
         raise Unreadable(PASSWORD)
     metadata, codec = _summary(summary)
-    body, margins = _stories(stream, table, codec)
-    yield prose("doc", body, metadata, margins=margins)
+    body, headers = _stories(stream, table, codec)
+    codes = "\n".join(_FIELD_CODE.findall(body + headers))
+    yield prose("doc", _visible(body), metadata, margins=_visible(headers) + link_targets(codes))
+    if "FORMDROPDOWN" in codes:
+        yield unread("drop-down fields", "unsupported: what was chosen in them is not read")
+
+
+def _packaged_file(native: bytes) -> Member:
+    """What Windows's Packager wraps: a name, two paths, and then the file behind its size."""
+    start = _PACKAGED.match(native)
+    if start is None:
+        return Member("embedded file", partial(bytes, native))
+    at = start.end() + int.from_bytes(start[2], "little")
+    size = int.from_bytes(native[at : at + 4], "little")
+    return Member(start[1].decode("cp1252", "replace"), lambda: native[at + 4 : at + 4 + size])
+
+
+def embedded_object(data: bytes) -> Member:
+    """An object as RTF holds it, in the OLE 1 form of [MS-OLEDS]: three names, then its data."""
+    at = 8
+    for _ in range(3):
+        at += 4 + int.from_bytes(data[at : at + 4], "little")
+    return _packaged_file(data[at + 4 : at + 4 + int.from_bytes(data[at : at + 4], "little")])
 
 
 def _flags(stream: bytes) -> int:
@@ -115,7 +187,7 @@ def _stories(stream: bytes, table: bytes, system_codec: str) -> tuple[str, str]:
     body, footnotes, headers = struct.unpack_from("<3I", stream, 0x4C if is_modern else 0x34)
     start, end = body + footnotes, body + footnotes + headers
     text = _characters(stream, pieces, 0, start) + _characters(stream, pieces, end, 1 << 32)
-    return _visible(text), _visible(_characters(stream, pieces, start, end))
+    return text, _characters(stream, pieces, start, end)
 
 
 def _block(stream: bytes, field: int, table: bytes) -> bytes:
@@ -125,9 +197,9 @@ def _block(stream: bytes, field: int, table: bytes) -> bytes:
 
 def _pieces(clx: bytes, old_codec: str | None) -> list[_Piece]:
     at = 0
-    while clx[at] == 1:  # Formatting comes before the piece table.
+    while clx[at : at + 1] == b"\1":  # Formatting comes before the piece table.
         at += 3 + struct.unpack_from("<H", clx, at + 1)[0]
-    count = (struct.unpack_from("<I", clx, at + 1)[0] - 4) // 12
+    count = max(0, struct.unpack_from("<I", clx, at + 1)[0] - 4) // 12
     positions = struct.unpack_from(f"<{count + 1}I", clx, at + 5)
     pieces = []
     for index in range(count):

@@ -14,32 +14,40 @@ from docgrove.importers.source import Evidence, Format, Source
 from docgrove.importers.webpage import page_text
 
 _START = re.compile(
-    rb"(?:<\?xml[^>]*>\s*|<!--.*?-->\s*)*+<(?:!doctype\s+html|html|head|body|meta|script)[\s>]",
+    rb"(?:<\?xml[^>]*>\s*|<!--(?:(?!-->).)*-->\s*)*<(?:!doctype\s+html|html|head|body|meta|script)[\s>]",
     re.IGNORECASE | re.DOTALL,
 )
 _FRAGMENT = re.compile(rb"<(?:div|h1|p|style|table|title)[\s>]", re.IGNORECASE)
+# As a proxy, a cache or `wget --save-headers` keeps them.
+_HTTP_HEADERS = re.compile(rb"(?:HTTP/\d.*\n)?(?:[\w-]+:.*\n(?:[ \t].*\n)*)+\r?\n\s*(?=<)")
 _EXPORTED = b'<meta name="generator" content="Docgrove"'
 _END_OF_HEAD = re.compile(r"<body[\s>]", re.IGNORECASE)
 _DESCRIBING = re.compile(
-    r"""<meta(?:=\s*"[^"]*"|=\s*'[^']*'|[^>])*+>?|</?title[^<]*""", re.IGNORECASE
+    r"""<meta(?:=\s*"[^"]*"|=\s*'[^']*'|[^>])*>?|</?title[^<]*""", re.IGNORECASE
 )
 
 
 def recognises(source: Source) -> bool:
     if source.extension in ("htm", "html", "shtml", "xhtml") or _START.match(source.opening):
         return True
+    if headers := _HTTP_HEADERS.match(source.head):
+        return b"html" in headers[0].lower() or bool(_START.match(source.head, headers.end()))
     return source.extension != "xml" and _FRAGMENT.match(source.opening) is not None
 
 
 def read(source: Source) -> Iterator[Document]:
     if _EXPORTED not in source.opening:
-        yield read_page(decode(source.data(limits.TEXT_BYTES)), "html")
+        headers = _HTTP_HEADERS.match(source.head)
+        start = headers.end() if headers and b"content-type:" in headers[0].lower() else 0
+        yield read_page(decode(source.data(limits.TEXT_BYTES)[start:]), "html")
 
 
 def read_page(markup: str, format: str) -> Document:
-    text, frames = page_text(markup)
+    text, frames, margins = page_text(markup)
+    if not text:  # All is hidden until a script has run.
+        text, margins = margins, ""
     metadata = _metadata(markup)
-    document = prose(format, text, metadata, asides=frames)
+    document = prose(format, text, metadata, margins=margins, asides=frames)
     # Someone typed this title, even if it looks like a file's name.
     is_typed = metadata.title and not metadata.title.lower().startswith("untitled")
     return replace(document, title=metadata.title) if is_typed else document

@@ -1,5 +1,6 @@
 """Pictures, which are left out unless the user asks for them to be read by OCR."""
 
+import io
 import re
 from collections.abc import Iterator
 
@@ -25,8 +26,21 @@ def read(source: Source) -> Iterator[Document]:
         kind = _SIGNATURE.match(source.head)
         if kind is None:
             raise Unreadable("unsupported kind of picture")
-        [text] = ocr.read([source.data()], source.options)
+        [text] = ocr.read(map(_upright, [source.data()]), source.options)
         yield prose(str(kind.lastgroup), text)
+
+
+def _upright(picture: bytes) -> bytes:
+    """A camera stores how it was held and leaves the pixels unturned. Tesseract ignores that."""
+    from PIL import ExifTags, Image, ImageOps
+
+    with Image.open(io.BytesIO(picture)) as image:
+        # Tesseract does turn a TIFF, which may have many pages.
+        if image.format == "TIFF" or image.getexif().get(ExifTags.Base.Orientation, 1) == 1:
+            return picture
+        turned = io.BytesIO()
+        ImageOps.exif_transpose(image).convert("L").save(turned, "PPM")
+        return turned.getvalue()
 
 
 FORMAT = Format(Evidence.SHARED_SIGNATURE, recognises, read)

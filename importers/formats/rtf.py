@@ -1,4 +1,8 @@
-"""Rich Text Format."""
+"""Rich Text Format.
+
+The one well-kept library, striprtf, drops footnotes, comments, headers, text boxes, embedded files
+and the title, and keeps deleted text. Search would miss all of those words, so it is not used.
+"""
 
 import re
 from collections import defaultdict
@@ -8,13 +12,16 @@ from dataclasses import dataclass, replace
 from docgrove.importers import limits
 from docgrove.importers.characters import code_page
 from docgrove.importers.document import Document
+from docgrove.importers.formats.doc import embedded_object
 from docgrove.importers.metadata import Metadata
-from docgrove.importers.prose import prose
-from docgrove.importers.source import Evidence, Format, Source, check_nesting
+from docgrove.importers.prose import link_targets, prose
+from docgrove.importers.source import Evidence, Format, Member, Source, check_nesting
 
 _TOKEN = re.compile(
     rb"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'([0-9a-fA-F]{2})|\\(.)|([{}])|([^\\{}]+)", re.DOTALL
 )
+_NOT_WESTERN = re.compile(rb"[\xc0-\xff]{4}")
+_NOT_HEX = re.compile("[^0-9a-fA-F]")
 _CHARACTERS = {
     **dict.fromkeys((b"par", b"line", b"row", b"cell", b"nestcell", b"sect", b"page"), "\n"),
     **dict.fromkeys((b"\n", b"\r", b"column"), "\n"),
@@ -36,14 +43,15 @@ _PLACES = {
         b"header headerf headerl headerr footer footerf footerl footerr".split(), "margins"
     ),
     **dict.fromkeys(
-        b"colortbl fldinst fonttbl info listtable nonshppict objdata pict revtbl shprslt sp"
+        b"colortbl fonttbl info listtable nonshppict pict revtbl shprslt sp"
         b" stylesheet tc upr xe".split(),
         "nowhere",
     ),
-    **{word.encode(): word for word in ("title", "author", "creatim")},
+    **{word.encode(): word for word in ("title", "author", "creatim", "fldinst", "objdata", "ffl")},
 }
 # By \fcharset. The others follow the document's own code page.
 _CODE_PAGES = {
+    0: 1252,
     77: 10000,
     128: 932,
     129: 949,
@@ -58,6 +66,8 @@ _CODE_PAGES = {
     204: 1251,
     222: 874,
     238: 1250,
+    254: 437,
+    255: 850,
 }
 
 
@@ -71,7 +81,7 @@ class _Group:
 
 
 class _Reader:
-    def __init__(self) -> None:
+    def __init__(self, data: bytes) -> None:
         self.places = defaultdict[str, list[str]](list)
         self.created: dict[bytes, int] = {}
         self._group = _Group()
@@ -83,8 +93,19 @@ class _Reader:
         self._bytes = bytearray()
         self._to_skip = 0
         self._is_optional = False
+        self._parse(data)
 
-    def read(self, data: bytes) -> None:
+    def document(self) -> Document:
+        date = "-".join(f"{self.created.get(word, 0):02}" for word in (b"yr", b"mo", b"dy"))
+        return prose(
+            "rtf",
+            f"{self.text('body')}\n{self.text('notes')}",
+            Metadata(self.text("title"), (self.text("author"),), date),
+            # "ffl" holds the choices of drop-down fields.
+            margins=self.text("margins") + self.text("ffl") + link_targets(self.text("fldinst")),
+        )
+
+    def _parse(self, data: bytes) -> None:
         at = 0
         while token := _TOKEN.search(data, at):
             at = token.end()
@@ -115,7 +136,12 @@ class _Reader:
     def _flush(self) -> None:
         if self._bytes:
             font = self._default_font if self._group.font < 0 else self._group.font
-            self._write(self._bytes.decode(self._font_codecs.get(font, self._codec), "replace"))
+            codec = self._font_codecs.get(font, self._codec)
+            # Some writers give every font charset 0, whatever they write in it. No Western word
+            # has four accented letters in a row.
+            if codec == "cp1252" and _NOT_WESTERN.search(self._bytes):
+                codec = self._codec
+            self._write(self._bytes.decode(codec, "replace"))
             self._bytes.clear()
 
     def _write(self, text: str) -> None:
@@ -172,6 +198,10 @@ class _Reader:
                 self._font_codecs[group.font] = code_page(_CODE_PAGES[number])
             case b"ansicpg":
                 self._codec = code_page(number)
+            case b"cpg":
+                self._font_codecs[group.font] = code_page(number)
+            case b"pc" | b"pca":
+                self._codec = "cp437" if word == b"pc" else "cp850"
             case b"mac":
                 self._codec = "mac-roman"
             case b"yr" | b"mo" | b"dy" if group.place == "creatim":
@@ -179,20 +209,16 @@ class _Reader:
 
 
 def read_rtf(data: bytes) -> Document:
-    reader = _Reader()
-    reader.read(data)
-    date = "-".join(f"{reader.created.get(word, 0):02}" for word in (b"yr", b"mo", b"dy"))
-    return prose(
-        "rtf",
-        f"{reader.text('body')}\n{reader.text('notes')}",
-        Metadata(reader.text("title"), (reader.text("author"),), date),
-        margins=reader.text("margins"),
-    )
+    return _Reader(data).document()
 
 
-def read(source: Source) -> Iterator[Document]:
+def read(source: Source) -> Iterator[Document | Member]:
     data = source.data()
-    yield read_rtf(data[data.index(b"{") :])
+    reader = _Reader(data[data.index(b"{") :])
+    yield reader.document()
+    for digits in filter(None, reader.text("objdata").split("\n")):
+        digits = _NOT_HEX.sub("", digits)
+        yield embedded_object(bytes.fromhex(digits[: len(digits) // 2 * 2]))
 
 
 FORMAT = Format(Evidence.SIGNATURE, lambda source: source.opening.startswith(b"{\\rtf"), read)

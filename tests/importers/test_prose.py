@@ -1,8 +1,7 @@
 import pytest
 
-from docgrove.importers.hyphens import mended
 from docgrove.importers.metadata import iso_day, real_authors, real_title
-from docgrove.importers.prose import prose
+from docgrove.importers.prose import dehyphenate, prose
 from tests.importers.promises import own_words
 
 
@@ -60,7 +59,7 @@ def test_dates_are_read_in_each_formats_style(date):
     ],
 )
 def test_split_words_are_mended_and_compounds_kept(text, result):
-    assert mended(text) == result
+    assert dehyphenate(text) == result
 
 
 def test_a_reference_list_ends_where_the_appendix_starts():

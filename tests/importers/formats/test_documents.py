@@ -80,8 +80,8 @@ def test_page_headers_are_searchable_asides(read_one):
 
 
 def test_inline_tags_do_not_break_words_and_cells_do(read_one):
-    page = "<P>Un<B>believ</B>able &amp; true<TABLE><TR><TD>a<TD>b</TABLE><p hidden>Unseen"
-    assert words(read_one("a.htm", page).text) == "Unbelievable & true a b"
+    page = "<P>Un<B>believ</B>able &amp; true<TABLE><TR><TD>a<TD>b</TABLE><p hidden>Folded"
+    assert words(read_one("a.htm", page).text) == "Unbelievable & true a b Folded"
 
 
 @pytest.mark.parametrize(
@@ -140,10 +140,10 @@ def test_a_manual_loses_the_bar_that_turns_its_pages(read_one):
 
 def test_markdown_loses_its_marks(read_one):
     document = read_one("a.md", "# Bees\n\nThey *dance* in a [hive](https://example.org).")
-    assert (document.title, words(document.text)) == ("Bees", "Bees They dance in a hive.")
+    assert (document.title, own_words(document)) == ("Bees", "Bees They dance in a hive.")
 
 
-def test_plain_text_has_its_split_words_mended(read_one):
+def test_plain_text_has_its_split_words_joined(read_one):
     assert read_one("a.txt", "An inter-\r\nnational plan\r\n\x1a").text == "An international plan"
 
 

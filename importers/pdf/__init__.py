@@ -1,1 +1,0 @@
-"""From the pages of a PDF to the text of a document."""

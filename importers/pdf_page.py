@@ -1,0 +1,178 @@
+"""What PDFium finds on one page: its text, its largest type, and whether it needs OCR."""
+
+import ctypes
+import itertools
+import math
+import re
+import zlib
+
+import pypdfium2.raw as pdfium
+from pypdfium2 import PdfPage, PdfTextPage
+
+_ARABIC = re.compile("[\u0600-\u06ff]+")
+# PDFium has these in order already if the font gives each as one character.
+_ARABIC_LIGATURE = re.compile("\u0644[\u0622\u0623\u0625\u0627]|\u0627?\u0644\u0644\u0647")
+_HAN_OR_KANA = re.compile("[\u3040-\u30ff\u4e00-\u9fff]{8}")
+_DIGITS_AFTER_WORD = re.compile(r"[0-9](?<=[^\W\d_]{3}[0-9])[0-9]{0,2}\b")
+_RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+# TeX's bitmap fonts name their glyphs as Zapf Dingbats does, and are taken for it.
+_DINGBAT = re.compile("[\u2700-\u27bf]")
+_AS_DINGBATS = (
+    "✦✧★✩✪✫✬✭✮✯✰✱✲✳✴✵✶✷✸✹✺✻✼✽✾✿❀❁❂❃❄❅❆❇❈❉❊❋●❍■❏❑▲▼◆❖P◗❘❙❚❯❱❲❳❨❩❬❭❪❫❴❵"
+    "❛❜❝❞❡❢❣❤✐❥❦❧♠♥♦♣qrst✉✈✇①②③④⑤⑥⑦✏✑✕✖✛✜✢✣✤"
+)
+_AS_MEANT = str.maketrans(_AS_DINGBATS, "".join(map(chr, range(33, 127))) + "“”–—ﬀﬁﬂﬃﬄ")
+_LETTER_SPACED = re.compile(r" [^\W\d_](?: [^\W\d_]){2,}(?![^\W_])")
+_ASTRAL = re.compile("[\U00010000-\U0010ffff]")
+_LINE = re.compile(r"[^\r\n]+")
+_LETTERS = re.compile(r"[^\W\d_]{2}")
+# A journal may set its own name, or the kind of article, larger than the title.
+_MASTHEAD = re.compile(
+    r"arxiv:|(?:the )?(?:\w+ )?(?:journal|proceedings|transactions) o[fn]\b|www\.|https?:"
+    r"|(?:(?:original|research|review) )?(?:article|paper)s?$|open access$|draft$|preprint$",
+    re.IGNORECASE,
+)
+_MOST_LINES = 150
+_LONGEST_TITLE = 300
+# The longest stamp on a scan: a signing service's, a court's or a fax machine's.
+_LONGEST_STAMP = 500
+_UNMAPPED = re.compile("[\x00\x01\x04-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
+_FIRST_CODES = re.compile("[!\"#$%&']")
+_LATIN_WORD = re.compile("[a-z]{2,}")
+
+
+def page_text(page: PdfTextPage) -> str:
+    """Each character stays where PDFium has it, so that its place and size can be looked up."""
+    text = page.get_text_range()
+    if not text.isascii():
+        if _ARABIC.search(text):
+            return _in_spoken_order(page)
+        if 4 * len(_DINGBAT.findall(text)) > len(text):
+            text = text.translate(_AS_MEANT)
+    marked = _DIGITS_AFTER_WORD.sub(lambda digits: _raised_or_not(page, digits), text)
+    return _LETTER_SPACED.sub(lambda letters: _closed_up(page, letters), marked)
+
+
+def character_at(page: PdfTextPage, text: str, position: int) -> int:
+    """PDFium's number for a character of the page's text, which it counts in UTF-16 units."""
+    units = position if text.isascii() else position + len(_ASTRAL.findall(text, 0, position))
+    return max(0, pdfium.FPDFText_GetCharIndexFromTextIndex(page, units))
+
+
+def is_garbled(text: str) -> bool:
+    """Whether a font's map to Unicode is missing or wrong, so that only OCR can read the page."""
+    sample = text[:1000]
+    if len(sample) < 40:
+        return False
+    if 3 * len(_UNMAPPED.findall(sample)) > len(sample):
+        return True
+    # A subset of a font numbers its glyphs as it meets them, so the commonest get the first codes.
+    signs = _FIRST_CODES.findall(sample)
+    if 6 * len(signs) > len(sample) and len(set(signs)) > 5:
+        return True
+    # These make up over half of the letters in Latin-script languages, and a third by chance.
+    letters = "".join(set(_LATIN_WORD.findall(sample.lower())))
+    is_latin = len(letters) > 60 and 20 * len(sample.encode()) < 21 * len(sample)
+    return is_latin and sum(map(letters.count, "aeinorst")) < 0.42 * len(letters)
+
+
+def is_scan(page: PdfPage, text: str, seen: set[int]) -> bool:
+    """Whether it is a picture with at most a stamp. `seen` tells backgrounds, which repeat."""
+    if len(text) > _LONGEST_STAMP:
+        return False
+    area, checksum = 0.0, 0
+    for picture in page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE]):
+        left, bottom, right, top = picture.get_bounds()
+        area += (right - left) * (top - bottom)
+        checksum = zlib.crc32(picture.get_data(), checksum)
+    if not text.strip():  # Letters may also have been turned into outlines.
+        return area > 0 or next(page.get_objects([pdfium.FPDF_PAGEOBJ_PATH]), None) is not None
+    is_new = checksum not in seen
+    seen.add(checksum)
+    if not is_new or area < (0.1 if len(text) < 40 else 0.5) * math.prod(page.get_size()):
+        return False
+    # Text that cannot be seen comes from an earlier OCR.
+    modes = map(pdfium.FPDFTextObj_GetTextRenderMode, page.get_objects([pdfium.FPDF_PAGEOBJ_TEXT]))
+    return pdfium.FPDF_TEXTRENDERMODE_INVISIBLE not in modes
+
+
+def is_vertical(page: PdfTextPage, text: str) -> bool:
+    """Whether it is Chinese or Japanese in columns, which PDFium reads from the wrong side."""
+    run = _HAN_OR_KANA.search(text)
+    if run is None:
+        return False
+    first = character_at(page, text, run.start())
+    (left, top), (right, bottom) = _origin(page, first), _origin(page, first + 7)
+    is_upright = abs(pdfium.FPDFText_GetCharAngle(page, first)) < 0.1
+    return is_upright and top - bottom > 4 * abs(right - left)
+
+
+def largest_lines(page: PdfTextPage, text: str) -> str:
+    """The first run of lines in the largest type, if that is larger than the smallest."""
+    matches = list(_LINE.finditer(text))[:_MOST_LINES]
+    lines = [(match[0].strip(), _size(page, match)) for match in matches]
+    sizes = sorted(size for _, size in lines if size)
+    if not sizes or sizes[-1] < 1.1 * sizes[(len(sizes) - 1) // 4]:
+        return ""
+    title: list[str] = []
+    for line, size in lines:
+        if size > 0.96 * sizes[-1]:
+            title.append(line)
+        elif title:
+            break
+    whole = " ".join(title).rstrip("*∗†‡¹ ")
+    return whole if len(whole) <= _LONGEST_TITLE else ""
+
+
+def _size(page: PdfTextPage, line: re.Match[str]) -> float:
+    """As printed, or 0 for a line that cannot be part of a title."""
+    # Measured inside the line, since its first letter may be a drop capital.
+    letters = _LETTERS.search(line[0], len(line[0]) // 3) or _LETTERS.search(line[0])
+    if letters is None or _MASTHEAD.match(line[0].strip()):
+        return 0
+    character = character_at(page, line.string, line.start() + letters.start() + 1)
+    matrix = pdfium.FS_MATRIX()
+    pdfium.FPDFText_GetMatrix(page, character, matrix)
+    return pdfium.FPDFText_GetFontSize(page, character) * math.hypot(matrix.c, matrix.d)
+
+
+def _closed_up(page: PdfTextPage, letters: re.Match[str]) -> str:
+    """PDFium takes the gaps of letter-spaced type for spaces. Only the wider ones are."""
+    text, start = letters.string, letters.start()
+    # The pattern begins at a space, which makes it quick, so the first letter may lie before it.
+    has_first = (
+        text[start - 1 : start].isalpha() and not text[max(0, start - 2) : start - 1].isalnum()
+    )
+    places = range(start - 1 if has_first else start + 1, letters.end(), 2)
+    boxes = [page.get_charbox(character_at(page, text, at), loose=True) for at in places]
+    gaps = [after[0] - before[2] for before, after in itertools.pairwise(boxes)]
+    # The cells of a table are further apart than a letter is high.
+    if len(gaps) < 3 or not 0 <= min(gaps) < boxes[0][3] - boxes[0][1]:
+        return letters[0]
+    widest = min(gaps) + 0.15 * (boxes[0][3] - boxes[0][1])
+    spaces = [" "] * (not has_first) + [" " if gap > widest else "\u200b" for gap in gaps]
+    return "".join(space + letter for space, letter in zip(spaces, letters[0][1::2], strict=True))
+
+
+def _raised_or_not(page: PdfTextPage, digits: re.Match[str]) -> str:
+    """A footnote's mark is written as a superscript, so that it is no part of the word."""
+    first = character_at(page, digits.string, digits.start())
+    is_raised = _origin(page, first)[1] > _origin(page, first - 1)[1] + 1
+    is_upright = abs(pdfium.FPDFText_GetCharAngle(page, first)) < 0.1
+    return digits[0].translate(_RAISED) if is_raised and is_upright else digits[0]
+
+
+def _origin(page: PdfTextPage, character: int) -> tuple[float, float]:
+    x, y = ctypes.c_double(), ctypes.c_double()
+    pdfium.FPDFText_GetCharOrigin(page, character, x, y)
+    return x.value, y.value
+
+
+def _in_spoken_order(page: PdfTextPage) -> str:
+    """PDFium turns Arabic round letter by letter, even the letters of one glyph, such as لا."""
+    chunks = []
+    for _, glyph in itertools.groupby(range(page.count_chars()), lambda n: _origin(page, n)):
+        letters = "".join(chr(pdfium.FPDFText_GetUnicode(page, n)) for n in glyph)
+        is_right = _ARABIC_LIGATURE.fullmatch(letters)
+        chunks.append(letters if is_right else _ARABIC.sub(lambda run: run[0][::-1], letters))
+    return "".join(chunks).encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
