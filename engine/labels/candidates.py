@@ -149,10 +149,6 @@ _MIN_SIMILARITY = 0.27
 _MOST_SUBJECTS = 8
 # A subject starts to cover a keyword at the first cosine, and does so fully at the second.
 _FAR, _NEAR = 0.22, 0.55
-# What a subject gets of the support for one under it.
-_INHERITED = 0.9
-# Of two subjects that cover a group equally well, the narrower says more.
-_NARROWER = 1.04
 
 
 @dataclass(frozen=True, slots=True)
@@ -222,10 +218,9 @@ class Subjects:
 
         beneath = known.beneath[suited][:, narrower]
         inherited = (beneath[:, :, None] * covers(narrower)).max(axis=1, initial=0)
-        rows = np.maximum(covers(suited), _INHERITED * inherited)
-        named = self._named[node, suited] + _INHERITED / 2 * beneath @ self._named[node, narrower]
+        rows = np.maximum(covers(suited), inherited)
+        named = self._named[node, suited] + beneath @ self._named[node, narrower] / 2
         priors = np.minimum(named / _AMPLE_SHARE, 1) ** 0.25
-        priors *= _NARROWER ** known.beneath[:, suited].sum(axis=0)
         for name, prior, row in zip(map(known.name, suited), priors.tolist(), rows, strict=True):
             candidate = found.setdefault(lemma_of(name, "en"), Candidate(name, "en", 0))
             # A subject lends its spelling to a phrase like it, unless that is a name: "Bill".

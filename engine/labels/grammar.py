@@ -37,11 +37,8 @@ def joined(first: str, second: str, language: str) -> str:
 _NEGLIGIBLE = 0.02
 _BY_LENGTH = (1, 1, 0.75, 0.55)
 _BY_CHARACTERS = (0.05, 0.9, 1, 1, 0.7, 0.6, 0.3, 0.2)
-_GERMAN_ADJECTIVE = re.compile(r"(?:isch|lich|ig|al|iv)e[mnrs]?$")
 # No vowel and no second capital: "mln", "Shr".
 _CLIPPED = re.compile(r"[B-DF-HJ-NP-TV-Zb-df-hj-np-tv-z][b-df-hj-np-tv-xz]+(?:ly)?")
-# An adverb or an adjective that the dictionary lacks, or a cry: "aarghhh".
-_NO_NOUN = re.compile(r"(?:ally|ously|ish|ical|less)$|([a-z])\1\1")
 # From this many uses in WordNet's tagged text on, a word is too common to say much by itself.
 _COMMON = 25
 _ABSTRACT = (Kind.ATTRIBUTE, Kind.RELATION)
@@ -60,8 +57,9 @@ def rate_phrase(words: Sequence[str], language: str) -> float:
         return brevity * _english(words, before_link)
     if any(_is_empty(word, language) for word in words):
         return 0.3 * brevity
-    if language == "de":
-        return brevity * min(_german_noun(words[before_link - 1]), _german_noun(words[-1]))
+    # German gives every noun a capital.
+    if language == "de" and not (words[before_link - 1][0].isupper() and words[-1][0].isupper()):
+        return 0.1 * brevity
     return brevity
 
 
@@ -79,12 +77,6 @@ def _is_empty(word: str, language: str) -> bool:
     endings = ("", "s") if language == "en" else ("", "s", "es", "e", "n", "en")
     empty = _EMPTY.get(language, frozenset())
     return any(word.removesuffix(ending) in empty for ending in endings)
-
-
-def _german_noun(word: str) -> float:
-    if not word[0].isupper():
-        return 0.1
-    return 0.5 if _GERMAN_ADJECTIVE.search(word) else 1
 
 
 def _english(words: Sequence[str], before_link: int) -> float:
@@ -143,7 +135,7 @@ def _as_head(word: str, named: bool = False) -> float:
     """How surely it is a noun. In a phrase, a capital shows that it is part of a name."""
     uses = wordnet().uses(word)
     if not any(uses) or word.isupper():
-        return 0.3 if _CLIPPED.fullmatch(word) or _NO_NOUN.search(word) else 1
+        return 0.3 if _CLIPPED.fullmatch(word) else 1
     share = uses[Part.NOUN] / sum(uses)
     if word.endswith("ing") and uses[Part.NOUN] > uses[Part.ADJECTIVE]:
         share = max(share, 0.4)

@@ -20,8 +20,6 @@ from docgrove.engine.text.terms import Terms
 # Shared out among the groups, each of which gets between these bounds.
 _ROWS = 6000
 _FEWEST_ROWS, _MOST_ROWS = 20, 500
-# The share of a big group that is sampled. The rest, its least typical, say little about it.
-_TYPICAL = 0.8
 _LONGEST_HEADING = 30
 # A document among n of one writer, or of one thread, counts for n to the minus this.
 _AUTHOR_DISCOUNT, _THREAD_DISCOUNT = 0.35, 0.65
@@ -93,7 +91,7 @@ def _pick(
     size = len(rows)
     quota = max(quota, int(2 * size**0.5))
     if size > quota:
-        rows = rows[np.linspace(0, max(quota, size * _TYPICAL) - 1, quota).astype(np.int64)]
+        rows = rows[np.linspace(0, size - 1, quota).astype(np.int64)]
     # One writer's pet phrase, or one long thread's subject, should not speak for the group.
     authors = [corpus.details[row].author or row for row in rows.tolist()]
     subjects = [_heading(corpus, row) or int(corpus.threads[row]) for row in rows.tolist()]

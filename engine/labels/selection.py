@@ -33,14 +33,14 @@ def choose(
     above: Sequence[str],
     beside: Sequence[str],
 ) -> list[Choice]:
-    """From the top down. Among siblings, the one with the strongest claim to a name picks first."""
+    """From the top down. Among siblings, the one with the best score picks first."""
     families = children_of(nodes)
     chosen: dict[int, Choice] = {}
     lineages: dict[int | None, list[str]] = {None: list(above)}
     used: set[str] = set()
     queue: list[int | None] = [None]
     for parent in queue:
-        members = sorted(families[parent], key=lambda i: -_priority(options[i], nodes[i]))
+        members = sorted(families[parent], key=lambda i: -options[i][0].score if options[i] else 0)
         level = _Level(lineages[parent], beside if parent is None else ())
         level.expect(options[index][0].text for index in members if options[index])
         for index in members:
@@ -63,10 +63,6 @@ def stems_of(text: str, language: str) -> Stems:
     stem = stemmer(language or "en")
     words = (word for word in WORD.findall(text) if word not in ANY_LINK)
     return frozenset(stem(wordnet().lemma(word)) for word in words)
-
-
-def _priority(choices: Sequence[Choice], node: Node) -> float:
-    return choices[0].score * len(node.rows) ** 0.25 if choices else 0
 
 
 class _Level:

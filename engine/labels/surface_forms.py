@@ -19,7 +19,7 @@ from docgrove.engine.labels.grammar import (
 )
 from docgrove.engine.labels.keywords import Sample
 from docgrove.engine.labels.phrases import Phrases
-from docgrove.engine.ontology.wordnet import Kind, Part, wordnet
+from docgrove.engine.ontology.wordnet import Kind, wordnet
 from docgrove.engine.text.languages import UNSPACED, stop_words
 from docgrove.engine.text.terms import Terms
 from docgrove.engine.text.words import WORD, fold, is_unspaced
@@ -247,8 +247,6 @@ def _term(word: str, spelling: str, language: str, shouted: bool) -> str:
         word = spelling
     elif language != "de" and word.istitle() and spelling.islower():
         return word.lower()
-    if word.islower() and language == "en":
-        return _proper(word)
     if not word.isupper() or not word.isalpha():
         return word
     if not spelling.isupper() and len(word) > 3 and (shouted or len(word) > _LONGEST_ACRONYM):
@@ -269,16 +267,6 @@ def _unshouted(word: str, shouted: bool) -> str:
         return word if word in names else names[0] if names else word.lower()
     is_long = len(word) > _LONGEST_ACRONYM + 1 and len(_SPEAKABLE.findall(word)) > 1
     return word.capitalize() if is_long else word
-
-
-@lru_cache(maxsize=20_000)
-def _proper(word: str) -> str:
-    """With the capital that it has in its only sense: "Linux"."""
-    net = wordnet()
-    uses = net.uses(word)
-    if len(word) < 5 or sum(uses) != 1 or not uses[Part.NOUN]:
-        return word
-    return word.title() if word.title() in net.names(net.senses(word)[0]) else word
 
 
 def _dictionary_spelling(words: Sequence[str]) -> str | None:

@@ -87,3 +87,10 @@ def test_english_that_quotes_german_takes_none_of_its_stop_words():
     label = file_away({"a": english, **TEXTS["de"]}).labels()["a"]
     assert label.text == "War"
     assert not set(" ".join(label.keywords).split()) & stop_words("de") - {"war"}
+
+
+def test_a_group_is_named_in_its_main_language():
+    german = [f"Es ist nicht so, und es war auch nicht {n}." for n in range(4)]
+    english = [f"It is the kayak, and it was the kayak that we had, {n}." for n in range(4)]
+    mixed = [*TEXTS["de"]["Steuererklärung"], *german, *english]
+    assert file_away({"a": mixed, **TEXTS["fr"]}).names()["a"].startswith("Steuererklärung")

@@ -267,3 +267,24 @@ def test_naming_imports_neither_nltk_nor_scikit_learn():
     root = Path(__file__).parents[3]
     done = subprocess.run([sys.executable, "-c", script], cwd=root, capture_output=True, text=True)
     assert done.stdout.strip() == "Taxes set()"
+
+
+def test_a_word_stands_for_its_near_synonyms():
+    words = ["sofa"] * 3 + ["couch"] * 3 + ["ladder"] * 4
+    label = name_of([f"It is the {word}, {n}, the {word}." for n, word in enumerate(words)])
+    assert label.startswith(("Sofa", "Couch"))
+
+
+def test_keywords_set_a_group_apart_from_its_siblings_before_the_rest():
+    def saying(*words):
+        return [f"It is the {', or the '.join(words * 2)}, {n}." for n in range(6)]
+
+    others = {f"other{n}": saying("paddle", f"topic{n}") for n in range(2)}
+    groups = {"it/a": saying("kayak", "paddle"), "it/b": saying("kayak", "rapids"), **others}
+    assert file_away(groups).labels()["it/a"].keywords[0] == "paddle"
+
+
+def test_what_one_document_says_in_passing_is_put_down_to_chance():
+    texts = [f"It is the {each}." for each in ("kayak, 1", "kayak, 2", "kayak, or a zebra")]
+    others = [f"It is the {word}, {n}." for n, word in enumerate(["kayak"] * 2 + ["tax"] * 3)]
+    assert file_away({"it": texts, "others": others}).labels()["it"].keywords[0] == "kayak"

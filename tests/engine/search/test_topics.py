@@ -129,3 +129,11 @@ def test_topics_agree_with_ambients_subtopics(shelve, corpus):
         judged = [(subtopics[key], found.get(ids[key], 0)) for key in ids if key in subtopics]
         scores.append(adjusted_rand_score(*zip(*judged, strict=True)))
     assert mean(scores) > 0.675
+
+
+def test_a_topic_too_large_to_read_gets_subtopics(shelf, monkeypatch):
+    monkeypatch.setattr(topics, "_READABLE", 20)
+    (whole,) = cluster_results(shelf.store, "jaguar", list(shelf.ids().values()), 1).groups
+    assert sorted(sorted(shelf.names(each.members())) for each in whole.children) == by_sense(
+        shelf.ids()
+    )
