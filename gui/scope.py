@@ -26,7 +26,7 @@ class Shelf(Enum):
     ALL = "All documents"
     UNSORTED = "Unsorted"
     COPIES = "Copies"
-    SKIPPED = "Skipped files"
+    SKIPPED = "Not read"
     LASSOED = "Picked on the map"
 
 

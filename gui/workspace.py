@@ -116,6 +116,7 @@ class Workspace(QWidget):
         self.centre.document_chosen.connect(self.preview.show_document)
         self.centre.notice.query_chosen.connect(self.search.setText)
         self.centre.skipped.retry_wanted.connect(self.sources.retry)
+        self.centre.skipped.take_in_wanted.connect(lambda path: self.sources.add([path]))
         self.sidebar.breadth_chosen.connect(organiser.set_breadth)
         tree.documents_dropped.connect(organiser.move)
         tree.group_dropped.connect(organiser.merge)
@@ -123,7 +124,7 @@ class Workspace(QWidget):
 
     def _turn_page(self) -> None:
         status = self.browser.snapshot.status
-        filled = bool(status.documents or status.skipped)
+        filled = bool(status.documents or status.skipped or status.left_out)
         page = self._library_page if filled else self.welcome
         if self._pages.currentWidget() is not page:
             self._pages.setCurrentWidget(page)

@@ -4,7 +4,7 @@ from docgrove.engine.ingest.places import is_offline
 from docgrove.engine.records import Status
 from docgrove.engine.store.edits import kind_of
 from docgrove.engine.store.store import Store
-from docgrove.engine.tree.standing import read_standing, tree_is_current
+from docgrove.engine.tree.state import read_fit_state, tree_is_current
 
 
 def status_of(store: Store) -> Status:
@@ -21,5 +21,5 @@ def status_of(store: Store) -> Status:
             unfinished=due or not tree_is_current(store),
             undo=kind_of(undo[1]) if undo else None,
             redo=kind_of(redo[1]) if redo else None,
-            recipe=read_standing(store).recipe,
+            recipe=read_fit_state(store).recipe,
         )

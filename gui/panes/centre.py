@@ -112,9 +112,11 @@ class Centre(QFrame):
         self.documents.rows.read_again(scope.search)
         self.documents.show_listing(listing, same_place, unfolded=scope.place is Shelf.COPIES)
         if scope.place is Shelf.SKIPPED:
-            skipped = self._browser.snapshot.status.skipped
-            self.skipped.show_skipped(skipped)
-            self.details.count.setText(counted(len(skipped), "file"))
+            status = self._browser.snapshot.status
+            self.skipped.show_files((*status.skipped, *status.left_out))
+            self.details.count.setText(
+                f"{len(status.skipped):,} skipped, {len(status.left_out):,} left out"
+            )
         else:
             self.details.count.setText(count)
         if not listing.ids:

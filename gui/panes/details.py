@@ -16,7 +16,7 @@ _TYPICAL = 3
 _PURPOSES = {
     Shelf.UNSORTED: "These fit no group well.",
     Shelf.COPIES: "The same or nearly the same text, in more than one place.",
-    Shelf.SKIPPED: "These could not be read. Each has its reason beside it.",
+    Shelf.SKIPPED: "These could not be read, or a rule leaves them out.",
 }
 
 

@@ -30,7 +30,7 @@ _SHELF_ICONS = {
     Shelf.ALL: "books",
     Shelf.UNSORTED: "tray",
     Shelf.COPIES: "copy",
-    Shelf.SKIPPED: "warning",
+    Shelf.SKIPPED: "eye-slash",
     Shelf.LASSOED: "selection",
 }
 

@@ -74,7 +74,8 @@ class Sidebar(QWidget):
             Shelf.LASSOED: len(scope.lassoed),
         }
         if not scope.search:
-            counts |= {Shelf.COPIES: self._copies, Shelf.SKIPPED: len(status.skipped)}
+            not_read = len(status.skipped) + len(status.left_out)
+            counts |= {Shelf.COPIES: self._copies, Shelf.SKIPPED: not_read}
             with QSignalBlocker(self.lenses):
                 self.lenses.setCurrentIndex(list(_LENSES.values()).index(scope.lens))
         shelves = {shelf: count for shelf, count in counts.items() if count or shelf is scope.place}

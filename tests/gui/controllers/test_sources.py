@@ -65,6 +65,22 @@ def test_a_skipped_file_has_a_reason_and_can_be_retried(launch, papers):
     assert window.workspace.centre.hint.title.text() == "Every file has been read"
 
 
+def test_a_left_out_file_has_a_rule_and_can_be_taken_in(launch, papers):
+    (papers / ".notes").write_text(prose("baking", 99))
+    window = launch()
+    drop_files(window, papers)
+    settle(window)
+    assert places(window)["Not read"] == 1
+    click_place(window, Shelf.SKIPPED)
+    settle(window)
+    listed = window.workspace.centre.skipped
+    assert listed.table.model().index(0, 1).data() == "Left out: hidden"
+
+    listed.take_in.click()
+    settle(window)
+    assert places(window)["All documents"] == 25
+
+
 def test_copies_are_listed_together(launch, papers):
     (papers / "again.txt").write_text(prose("baking", 3))
     window = launch()
