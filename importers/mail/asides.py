@@ -10,8 +10,8 @@ from collections.abc import Iterable
 from docgrove.importers.document import Span
 from docgrove.importers.spans import merged
 
-_MARK = r"[ \t]{0,8}+(?:[|:]? ?>|[A-Za-z]{1,8}+>)"
-_QUOTE = re.compile(rf"\n{_MARK}.*(?:\n++{_MARK}.*)*+")
+_MARK = r"[ \t]{0,8}(?:[|:]? ?>|[A-Za-z]{1,8}>)"
+_QUOTE = re.compile(rf"\n{_MARK}.*(?:\n+{_MARK}.*)*")
 _WROTE = (
     r"(?:writes|wrote|said|says|schrieb|a écrit|escribió|ha scritto|schreef|escreveu|skrev"
     r"|napisał|kirjoitti|писал|пишет|写道)"
@@ -19,7 +19,7 @@ _WROTE = (
 _ATTRIBUTION = re.compile(rf"{_WROTE}\b.{{0,80}}[:：]$|{_WROTE}\W{{0,4}}$|@.*:$")
 _ATTRIBUTION_START = re.compile(r"In (?:article|message|<)|(?:On|Am|Le|El|Il|Op|Em) .*\d")
 # Other marks start tables and drawings too, so they count only after "... wrote:".
-_ODD_QUOTE = re.compile(r":\n++ ?([:|#}\]*%$+=]).*(?:\n++ ?\1.*)*+")
+_ODD_QUOTE = re.compile(r":\n+ ?([:|#}\]*%$+=]).*(?:\n+ ?\1.*)*")
 
 _FROM = r"\*?(?:From|Von|De|Da|Van|Fra|Från|Od|От|发件人|差出人) ?[:：]"
 _FIELD = (
@@ -29,18 +29,18 @@ _FIELD = (
 )
 _LINE_RULES = {
     # An earlier message in full, as Outlook and Lotus Notes put it below a reply.
-    "earlier": r"-{2,40}+ ?(?:Original Message|Ursprüngliche Nachricht|Message d'origine"
+    "earlier": r"-{2,40} ?(?:Original Message|Ursprüngliche Nachricht|Message d'origine"
     r"|Mensaje original|Messaggio originale|Oorspronkelijk bericht|Mensagem original)"
     rf"|{_FROM}.*\n(?:.*\n)?{_FIELD}.*\n{_FIELD}"
     r"|To:.*\n(?:.+\n){0,8}?[ \t]*cc:.*\n(?:.*\n){0,8}?[ \t]*Subject:",
-    "forwarded": r"-{2,40}+ ?(?:Forwarded (?:by|[Mm]essage)|begin forwarded"
+    "forwarded": r"-{2,40} ?(?:Forwarded (?:by|[Mm]essage)|begin forwarded"
     r"|Weitergeleitete Nachricht|Message transféré|Mensaje reenviado)|Begin forwarded message",
     "armour": r"-----BEGIN PGP SIGNED MESSAGE-----(?:\nHash:.*)?"
-    r"|-----BEGIN [A-Z ]+-----(?:\n(?:\S+: .*|[\w+/=]*+(?=\n)))*+(?:\n-----END .*)?"
-    r"|(?:begin [0-7]{3} .*\n)?(?:M[ -`]{59,61}\n){2,}+(?:(?:[ -`]*\n){0,2}end\b)?"
-    r"|(?:[A-Za-z0-9+/]{60,80}+\n){2,}+[A-Za-z0-9+/=]*+(?=\n)",
+    r"|-----BEGIN [A-Z ]+-----(?:\n(?:\S+: .*|[\w+/=]*(?=\n)))*(?:\n-----END .*)?"
+    r"|(?:begin [0-7]{3} .*\n)?(?:M[ -`]{59,61}\n){2,}(?:(?:[ -`]*\n){0,2}end\b)?"
+    r"|(?:[A-Za-z0-9+/]{60,80}\n){2,}[A-Za-z0-9+/=]*(?=\n)",
     "signature": r"-- ?(?=\n)",
-    "rule": r"[-_=*~+#][-_=*~+# ]{2,}+.{0,60}(?=\n)",
+    "rule": r"[-_=*~+#][-_=*~+# ]{2,}(?![-_=*~+# ]).{0,60}(?=\n)",
     "farewell": r"(?:(?:Best|Kind|Warm) (?:[Rr]egards|wishes)|Regards|Best|Cheers|Sincerely|Thanks"
     r"|Mit freundlichen Grüßen|(?:Viele|Beste) Grüße|Cordialement|Saludos|Cordiali saluti"
     r"|Met vriendelijke groet)[,.!]? *(?=\n)",
@@ -49,7 +49,7 @@ _LINE_RULES = {
 }
 _LINE = re.compile(
     # No rule starts with a small letter or a quote mark, as most lines do.
-    r"\n[ \t]{0,16}+(?=[^ac-z>\n])(?:"
+    r"\n[ \t]{0,16}(?=[^ac-z> \t\n])(?:"
     + "|".join(f"(?P<{name}>{pattern})" for name, pattern in _LINE_RULES.items())
     + ")"
 )
@@ -59,18 +59,18 @@ _SMALL_PRINT = re.compile(
     r"unsubscribe|subscribed|mailing list|sponsor|disclaimer|confidential|intended recipient"
 )
 # A full line of running text, as opposed to the columns and addresses of a signature.
-_PROSE_LINE = re.compile(r"^(?=.{55})(?:[^\s@/|]++ {1,2}+){7}", re.MULTILINE)
-_SENTENCE = re.compile(r"^(?:P\.?S\b|.*?\b[a-z']++ [a-z']++ [a-z']++ [a-z]|.*\?$)", re.MULTILINE)
+_PROSE_LINE = re.compile(r"^(?=.{55})(?:[^\s@/|]+ {1,2}){7}", re.MULTILINE)
+_SENTENCE = re.compile(r"^(?:P\.?S\b|.*?\b[a-z']+ [a-z']+ [a-z']+ [a-z]|.*\?$)", re.MULTILINE)
 # Paragraphs that a list, a firm or a mail program puts last, with no line above them.
 _FOOTER = re.compile(
-    r"\s*+(?:[Tt]o unsubscribe|Unsubscribe\b|Your use of .* is subject to|https?://\S+/listinfo/"
+    r"\s*(?:[Tt]o unsubscribe|Unsubscribe\b|Your use of .* is subject to|https?://\S+/listinfo/"
     r"|You(?: are|'re)? receiv(?:ed|ing) this|(?:Copyright|©).*[Aa]ll rights reserved"
     r"|<<.*\.\w+>>|- .*\.[a-z]{3,4}\s*\Z"
     r"|(?:Th(?:is|e)|CONFIDENTIAL|Confidential|DISCLAIMER|Disclaimer|NOTICE|Diese|Ce message)"
     r"(?s:.*?)(?:intended\s+(?:recipient|(?:only|solely)\s+for)|richtige\s+Adressat"
     r"|intention\s+exclusive))"
 )
-_HEADER_BLOCK = re.compile(r"(?:\n.{0,300}+){1,40}?\n[ \t]*+Subject:.*")
+_HEADER_BLOCK = re.compile(r"(?:\n.{0,300}){1,40}?\n[ \t]*Subject:.*")
 _WORD = re.compile(r"[^\W\d_]{2}")
 _SIGNATURE_LINES = 12
 _SIGNATURE_LENGTH = 1500
@@ -88,6 +88,11 @@ def asides(text: str, reply: bool, forward: bool) -> tuple[Span, ...]:
     spans = merged(quotes + _below(padded, quotes, forward or not reply))
     # Each span starts at the line end before it, and `padded` is one character ahead of `text`.
     return tuple([(start, min(end, len(text))) for start, end in spans if start < len(text)])
+
+
+def has_quote(text: str) -> bool:
+    padded = f"\n{text}\n"
+    return bool(_quotes(padded)) or any(one["earlier"] for one in _LINE.finditer(padded))
 
 
 def _first_word(text: str, spans: Iterable[Span]) -> int:

@@ -1,20 +1,41 @@
-"""A message in a file of its own: .eml, Maildir and Usenet."""
+"""A message in a file of its own: .eml, Maildir, Usenet, and Apple Mail's .emlx."""
 
+import base64
 import codecs
+import quopri
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from pathlib import Path
 
 from docgrove.importers.document import Document
-from docgrove.importers.mail import mbox
-from docgrove.importers.mail.message import read_message
-from docgrove.importers.mail.mime import parse
-from docgrove.importers.source import HEAD_BYTES, Evidence, Format, Member, Source
+from docgrove.importers.mail import headers, mbox
+from docgrove.importers.mail.message import converted_format, is_stub, read_message
+from docgrove.importers.mail.mime import PROGRAM_FIELD, TYPED_FIELD, Entity, parse
+from docgrove.importers.source import (
+    DAMAGED,
+    HEAD_BYTES,
+    Evidence,
+    Format,
+    Member,
+    Source,
+    Unreadable,
+    check_size,
+)
 
 _STARTS_WITH_FIELD = re.compile(rb"From |[A-Za-z][\w-]*:")
 _TRANSPORT = frozenset({"message-id", "received", "return-path", "newsgroups", "delivered-to"})
 _LEADING = re.compile(rb"(?:\xef\xbb\xbf)?\s*(?:>?From (?!:).*\n)?")
 # A Maildir name ends in its flags, of which T means deleted.
 _TRASHED = re.compile(r"[:;!]2,[A-S]*T[U-Za-z]*$")
+_PROGRAM_FIELD, _TYPED_FIELD = re.compile(PROGRAM_FIELD), re.compile(TYPED_FIELD)
+_LENGTH = re.compile(rb"\s*(\d{1,12})[ \t]*\r?\n")
+_STUB_HEAD = re.compile(
+    rb"\nX-Apple-Content-Length:.*\n((?:[^\r\n].*\n){0,40}\r?\n)(?=\s*(?:--|\Z))"
+)
+_ENCODERS: dict[str, Callable[[bytes], bytes]] = {
+    "base64": base64.encodebytes,
+    "quoted-printable": quopri.encodestring,
+}
 
 
 def recognises(source: Source) -> bool:
@@ -24,16 +45,23 @@ def recognises(source: Source) -> bool:
         return False
     if source.opening.startswith(b"From ") and not _is_one_message(source):
         return False
-    fields = parse(_as_sent(source.head)).fields
+    message = parse(_as_sent(source.head))
+    fields = message.fields
     if fields.get("content-type", "").lower().startswith(("multipart/", "message/")):
         return True
     if "from" not in fields:
         return len(_TRANSPORT.intersection(fields)) > 1
-    # A memo also starts with "From:" and "Subject:", but has no address.
+    if not _TRANSPORT.isdisjoint(fields):
+        return True
+    # A memo also starts with "From:" and "Subject:". It has no address, or it has what would be
+    # lost if it were read as mail: a line such as "Room:", or a date in the writer's own style.
     is_addressed = "@" in fields["from"] or source.extension not in ("txt", "md", "markdown")
-    return not _TRANSPORT.isdisjoint(fields) or (
-        is_addressed and not fields.keys().isdisjoint(("subject", "date", "to"))
-    )
+    if not is_addressed or fields.keys().isdisjoint(("subject", "date", "to")):
+        return False
+    if any(map(_PROGRAM_FIELD.fullmatch, fields)):
+        return True
+    is_dated_as_mail = "date" not in fields or headers.date(message) is not None
+    return is_dated_as_mail and all(map(_TYPED_FIELD.fullmatch, fields))
 
 
 def read(source: Source) -> Iterator[Document | Member]:
@@ -59,4 +87,54 @@ def _as_sent(saved: bytes) -> bytes:
     return _LEADING.sub(b"", saved, 1)
 
 
-FORMAT = Format(Evidence.HEADERS, recognises, read)
+def _from_emlx(source: Source) -> bytes:
+    """The file holds a length, the message, and a property list."""
+    data = source.data()
+    length = _LENGTH.match(data)
+    if length is None:
+        raise Unreadable(DAMAGED)
+    end = length.end() + int(length[1])
+    # The length is wrong once anything has changed the line ends.
+    properties = data.rfind(b"<?xml")
+    if properties > 0 and b"<plist" in data[properties : properties + 300]:
+        end = properties
+    raw = data[length.end() : end]
+    if source.path and source.name.lower().endswith(".partial.emlx"):
+        data_folder = Path(source.path).resolve().parent.parent
+        return _completed(raw, data_folder / "Attachments" / source.name.partition(".")[0])
+    return raw
+
+
+def _completed(raw: bytes, folder: Path) -> bytes:
+    """With the parts that Apple Mail keeps apart, each in a folder that has the part's number."""
+    stubs = _stubs(parse(raw), ())
+
+    def filled(head: re.Match[bytes]) -> bytes:
+        number, part = next(stubs, ("", None))
+        # Through a link, a file from outside the source would be read.
+        files = [one for one in (folder / number).glob("[!.]*") if one.resolve() == one]
+        if part is None or len(files) != 1 or not files[0].is_file():
+            return head[0]
+        check_size(files[0].stat().st_size)
+        encoding = part.fields.get("content-transfer-encoding", "").lower()
+        return (
+            b"\n" + head[1] + _ENCODERS.get(encoding.strip(), bytes)(files[0].read_bytes()) + b"\n"
+        )
+
+    return _STUB_HEAD.sub(filled, raw)
+
+
+def _stubs(part: Entity, place: tuple[int, ...]) -> Iterator[tuple[str, Entity]]:
+    """Numbered as IMAP numbers parts."""
+    if is_stub(part):
+        yield ".".join(map(str, place)) or "1", part
+        return
+    if part.kind == "message/rfc822":
+        part = parse(part.body)
+    if part.kind.startswith("multipart/"):
+        for number, inner in enumerate(part.parts(len(place)), 1):
+            yield from _stubs(inner, (*place, number))
+
+
+EML = Format(Evidence.HEADERS, recognises, read)
+EMLX = converted_format(lambda source: source.extension == "emlx", _from_emlx)

@@ -6,6 +6,7 @@ import re
 
 from docgrove.importers.characters import one_line
 from docgrove.importers.document import Mail
+from docgrove.importers.mail.addresses import person
 from docgrove.importers.mail.mime import Entity
 
 _REPLY = r"re|aw|sv|vs|antw|odp|res|rif|r|ynt|отв|回复|回覆|答复|返信"
@@ -22,7 +23,7 @@ _IS_FORWARD = re.compile(rf"{_TAGS}\[?(?:{_FORWARD}){_COUNT_AND_COLON}", re.IGNO
 _NO_SUBJECT = frozenset({"(no subject)", "no subject", "(none)", "<none>"})
 _ID = re.compile(r"<([!-;=?-~]+)>")
 # One mailbox of a list: commas inside quotes, comments and angle brackets do not end it.
-_MAILBOX = re.compile(r'(?:[^,;"(<]+|"(?:[^"\\]|\\.)*+"|\([^()]*+\)|<[^<>]*+>|["(<])++')
+_MAILBOX = re.compile(r'(?:[^,;"(<]+|"(?:[^"\\]|\\.)*"|\([^()]*\)|<[^<>]*>|["(<])+')
 _NAME_THEN_ADDRESS = re.compile(r"(.*)<([^<>]*)>")
 _ADDRESS_THEN_NAME = re.compile(r"([^\s(]+) ?\((.*)\)")
 _ROBOT = re.compile(
@@ -38,14 +39,23 @@ _STATES = frozenset({"opened", "unread", "archived", "important", "starred"})
 _LABEL = re.compile(r'"([^"]*)"|([^,"]+)')
 
 
+def without_prefixes(subject: str) -> str:
+    """Without the "Re:", "Fwd:" and list tags at its start."""
+    prefixes = _PREFIXES.match(subject)
+    return subject[prefixes.end() :] if prefixes else subject
+
+
 def heading(subject: str) -> str:
-    """A subject without "Re:", "Fwd:" and list tags."""
-    if prefixes := _PREFIXES.match(subject):
-        subject = subject[prefixes.end() :]
+    """The writer's own words in a subject."""
+    subject = without_prefixes(subject)
     if ":" in subject or "<" in subject:
         subject = one_line(_LEFTOVERS.sub(" ", subject))
     subject = subject.removesuffix("(fwd)").rstrip()
     return "" if subject.lower() in _NO_SUBJECT else subject
+
+
+def is_reply(subject: str) -> bool:
+    return _IS_REPLY.match(subject) is not None
 
 
 def is_forward(subject: str) -> bool:
@@ -56,7 +66,7 @@ def people(message: Entity, field: str) -> tuple[str, ...]:
     """Each as "Name <address>". Names are decoded last, since they may hold commas."""
     found, surname = [], ""
     for mailbox in _MAILBOX.findall(message.fields.get(field, "")):
-        mailbox = Entity({**message.fields, field: mailbox}, b"").header(field)
+        mailbox = message.decoded(mailbox)
         if match := _NAME_THEN_ADDRESS.match(mailbox):
             name, address = match.groups()
         elif match := _ADDRESS_THEN_NAME.match(mailbox):
@@ -72,10 +82,6 @@ def people(message: Entity, field: str) -> tuple[str, ...]:
         found.append(person(f"{surname}, {name}" if surname and name else surname or name, address))
         surname = ""
     return tuple(filter(None, [*found, surname]))
-
-
-def person(name: str, address: str) -> str:
-    return f"{name} <{address}>" if name and address and name != address else address or name
 
 
 def date(message: Entity) -> str | None:
@@ -94,7 +100,7 @@ def facts(message: Entity, subject: str) -> Mail:
     fields = message.fields
     own = fields.get("message-id", "")
     earlier = _ID.findall(fields.get("references", "") + fields.get("in-reply-to", ""))
-    is_reply = bool(earlier or _IS_REPLY.match(subject))
+    answers = bool(earlier) or is_reply(subject)
     return Mail(
         (match[1] if (match := _ID.search(own)) else one_line(own)) or None,
         tuple(dict.fromkeys(earlier)),
@@ -104,9 +110,9 @@ def facts(message: Entity, subject: str) -> Mail:
             if field in fields
             for one in people(message, field)
         ),
-        is_reply,
+        answers,
         _mailing_list(message),
-        not is_reply and _is_bulk(fields),
+        not answers and _is_bulk(fields),
         _labels(message.header("x-gmail-labels")) if "x-gmail-labels" in fields else (),
     )
 

@@ -21,19 +21,32 @@ from docgrove.importers.source import (
     check_size,
 )
 
-# People start lines with "From " too. A separator has a time, or (from Thunderbird) next to
-# nothing, and is followed by a header or, in a damaged message, by bytes that are not text.
-# Only one that is exactly in form may be followed by a blank line.
+# People start lines with "From " too. A separator with a whole date is followed by any field or, in
+# a damaged message, by bytes that are not text. One with less must be followed by a field of mail's
+# own. Only one that is exactly in form may be followed by a blank line.
+_DATE = r"(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun),? +(?:\w{3} +\d\d?|\d\d? \w{3} \d{2,4}) +\d?\d:\d\d"
+_SENDER = r"(?:-|[^\s@]{1,200}@\S{1,200}|MAILER-DAEMON)"
+_NOT_TEXT = r".{0,200}[\x00-\x08]"
 _SEPARATOR = re.compile(
-    rb"\nFrom (?:(?:[^\n]{0,300}?\d:\d\d[^\n]{0,40}"
-    rb"|-? ?\r?|[^\s@]{1,200}@\S{1,200} *\r?|MAILER-DAEMON *\r?)\n"
-    rb"(?=>?[A-Za-z][\w-]{0,70}:|>From |[^\n]{0,200}[\x00-\x08])"
-    rb"|\S{1,300} +\w{3} \w{3} [ \d]\d \d\d:\d\d:\d\d \d{4}\r?\n(?=\r?\n))"
+    (
+        rf"\nFrom (?:(?:.{{0,300}} )?{_DATE}(?::\d\d|.{{0,12}}\d{{4}}).{{0,40}}\n"
+        rf"(?=>?[A-Za-z][\w-]{{0,70}}:|>From |{_NOT_TEXT})"
+        rf"|(?:{_SENDER}(?: .{{0,60}}\d:\d\d.{{0,40}})?|\S* .{{0,40}}\d:\d\d:\d\d.{{0,40}})? *\r?\n"
+        rf"(?=>?(?i:{mime.PROGRAM_FIELD}|{mime.TYPED_FIELD}|status):|>From |{_NOT_TEXT})"
+        r"|\S{1,300} +\w{3} \w{3} [ \d]\d \d\d:\d\d:\d\d \d{4}\r?\n(?=\r?\n))"
+    ).encode()
 )
-_LONGEST_SEPARATOR = 512
+_LONGEST_SEPARATOR = 1024
 _BLOCK = 4 * limits.MB
 _QUOTED_FROM = re.compile(rb"\n>(>*From )")
-_EXPUNGED = re.compile(rb"\nX-Mozilla-Status: [0-9a-fA-F]{3}[89a-fA-F]")
+# Mail programs mark a deleted message, and take it out only when they compact the mailbox.
+_DELETED = re.compile(
+    rb"(?im)\nX-(?:Mozilla-Status: *\w{3}[89a-f]"  # Thunderbird's "expunged" bit,
+    rb"|Mozilla-Status2: *\w\w[2367abef]"  # and the one for "deleted on the server".
+    rb"|Status: *[AFT]*D[AFT]* *$"  # Mutt, Pine and Dovecot.
+    rb"|Evolution: *\w{8}-\w{3}[2367abef]"
+    rb"|IMAP: *\d)"  # Not a message, but the folder's own data.
+)
 _LABELS = re.compile(rb"\nX-Gmail-Labels:.*(?:\n[ \t].*)*")
 _DIGEST_BYTES = 16
 
@@ -70,7 +83,7 @@ def pieces(source: Source, start: int) -> Iterator[Piece]:
             stored = read_at(offset, length if length <= limits.DOCUMENT_BYTES else _BLOCK)
             head, body = mime.split(_message(stored))
             digest = mime.digest(head, body)
-            if (head.strip() or body.strip()) and digest not in seen and not _EXPUNGED.search(head):
+            if (head.strip() or body.strip()) and digest not in seen and not _DELETED.search(head):
                 seen.add(digest)
                 # With other labels it is the same message, but must be read again.
                 labels = _LABELS.search(head)

@@ -3,31 +3,74 @@
 import base64
 import contextlib
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial, reduce
 
+from docgrove.importers import limits
 from docgrove.importers.characters import clean
 from docgrove.importers.clutter import is_spam_or_trash
 from docgrove.importers.document import Document, Options
-from docgrove.importers.mail import headers, mime
-from docgrove.importers.mail.asides import asides
+from docgrove.importers.formats.ics import read_calendar
+from docgrove.importers.mail import headers, mime, tnef
+from docgrove.importers.mail.asides import asides, has_quote
 from docgrove.importers.mail.mime import Entity
-from docgrove.importers.source import TNEF, Member, Unreadable
+from docgrove.importers.source import (
+    TNEF,
+    Evidence,
+    Format,
+    Member,
+    Source,
+    Unreadable,
+    check_nesting,
+    unread,
+)
+from docgrove.importers.spans import merged
+from docgrove.importers.webpage import mail_text
 
+_ENCRYPTED = "protected by a password or key: this part of the message is encrypted"
+_NOT_STORED = "unsupported: only its mail program can get at this part of the message"
 # Parts that are for mail programs, not for people.
 _MACHINERY = re.compile(
-    r"signature|application/(?:pgp-|applefile)|delivery-status|disposition-notification"
-    r"|rfc822-headers|external-body|vcard"
+    r"signature|application/(?:pgp-(?:encrypted|keys)|applefile)|rfc822-headers"
 )
+# Parts that are worth finding, but are neither the message nor documents of their own.
+_SMALL_PRINT = re.compile(r"delivery-status|disposition-notification|vcard")
+_CARD_MARKUP = re.compile(r"(?im)^(?:begin|end|version|prodid|photo|logo|key|x-)\b.*(?:\n .*)*\n?")
 _NOT_PROSE = re.compile(
     r"(?:application|audio|font|image|message|model|video)/"
-    r"|text/(?:calendar|csv|rfc822|rtf|xml|(?:x-)?vcard)"
+    r"|text/(?:calendar|csv|rfc822|rtf|xml)"
 )
 _ENRICHED_COMMAND = re.compile(r"<param>[^<]*</param>|</?[\w-]{1,60}>|(?<=<)<")
+_PAGE_START = re.compile(
+    r"\s*<(?:!doctype|!--|\?xml|html|head|body|meta|style|table|div|p)\b", re.I
+)
+_END_TAG = re.compile(r"</(?:html|body|style|table|td|div|p|span|font|a)>", re.IGNORECASE)
+_UUENCODED = re.compile(r"(?m)^begin [0-7]{3,4} (.+)\n(?:[ -`]{1,90}\n)+\n?end$")
+_PGP_MESSAGE = re.compile(r"(?m)^-----BEGIN PGP MESSAGE-----")
+_LINK = re.compile(r"(?:https?://|mailto:|cid:)\S+")
+# Chinese, Japanese and Korean go letter by letter, since a line may end anywhere in them.
+_WORD = re.compile(r"[\u3040-\ud7a3]|[^\W_\u3040-\ud7a3]+")
 _TNEF_STARTS = (TNEF, base64.b64encode(TNEF)[:5])
 _BINARY = re.compile(rb"[\x00-\x08]")
 _EXTENSIONS = {"message/rfc822": "eml", "text/plain": "txt", "text/calendar": "ics"}
 # Below this, a picture in a message is a logo, a button or a tracking dot.
 _LOGO_BYTES = 30_000
+# A plain version that is shorter than this, and speaks of HTML, only points to the other one.
+_POINTER_LENGTH = 120
+# The share of the HTML version's words that the plain one must have to stand for it.
+_SAME_WORDS = 0.75
+
+
+def converted_format(
+    recognises: Callable[[Source], bool], as_rfc822: Callable[[Source], bytes]
+) -> Format:
+    """The format of a message that is not stored as RFC 822."""
+
+    def read(source: Source) -> Iterator[Document | Member]:
+        return read_message(as_rfc822(source), source.options)
+
+    return Format(Evidence.SIGNATURE, recognises, read, as_rfc822=as_rfc822)
 
 
 def read_message(raw: bytes, options: Options) -> Iterator[Document | Member]:
@@ -41,12 +84,15 @@ def read_message(raw: bytes, options: Options) -> Iterator[Document | Member]:
     mail = headers.facts(message, subject)
     if mail.labels and not options.spam_and_trash and any(map(is_spam_or_trash, mail.labels)):
         return
-    attached: list[Entity] = []
-    text = _body(message, attached, 0)
-    if attached:
-        wrapped, attached = _unwrapped(attached)
-        text = _fuller(text, wrapped)
-    text = clean(text)
+    reader = _BodyReader(options)
+    text = reader.text(message, 0)
+    set_aside = asides(text, mail.is_reply, headers.is_forward(subject))
+    if mail.references and subject and not (headers.is_reply(subject) or has_quote(text)):
+        mail = replace(mail, is_reply=False)  # Reply may only have saved typing the address.
+    if more := _lines_not_in(text, reader.other_texts):
+        start = len(text.strip()) and len(text)
+        text = f"{text}\n\n{more}" if start else more
+        set_aside = merged([*set_aside, (start, len(text))]) if start else ()
     heading = headers.heading(subject)
     yield Document(
         title=subject if heading else "",
@@ -55,80 +101,126 @@ def read_message(raw: bytes, options: Options) -> Iterator[Document | Member]:
         heading=heading,
         authors=headers.people(message, "from"),
         date=headers.date(message),
-        asides=asides(text, mail.is_reply, headers.is_forward(subject)),
+        asides=set_aside,
         mail=mail,
         digest=mime.digest(head, body),
     )
-    for part in attached:
-        if _is_wanted(part, options):
-            extension = _EXTENSIONS.get(part.kind) or part.kind.partition("/")[2]
-            yield Member(_base_name(part.file_name()) or f"attachment.{extension}", part.content)
+    yield from reader.attached
 
 
-def from_tnef(data: bytes) -> bytes:
-    """What a winmail.dat holds, as an RFC 822 message."""
-    from docgrove.importers.mail import outlook, tnef
+@dataclass(slots=True)
+class _BodyReader:
+    """Goes through the parts of one message, and collects what is not its body."""
 
-    return outlook.rfc822(tnef.item(data))
+    options: Options
+    attached: list[Member] = field(default_factory=list)
+    # The versions that were not chosen, invitations and visiting cards.
+    other_texts: list[str] = field(default_factory=list)
 
-
-def _unwrapped(parts: list[Entity]) -> tuple[str, list[Entity]]:
-    """The text of a winmail.dat among the parts, and the parts with its files in its place."""
-    text, attached = "", list[Entity]()
-    for part in parts:
-        if part.body.startswith(_TNEF_STARTS):
-            # A damaged one stays an attachment, and is reported when it is read as one.
-            with contextlib.suppress(Exception):
-                text += _body(mime.parse(from_tnef(part.content())), attached, 1)
-                continue
-        attached.append(part)
-    return text, attached
-
-
-def _body(part: Entity, attached: list[Entity], depth: int) -> str:
-    """The text that a mail program would show. The other parts are put in `attached`."""
-    kind = part.kind
-    if kind.startswith("multipart/"):
-        return _multipart_body(part, attached, depth)
-    if not _is_shown(part, depth):
-        attached.append(part)
+    def text(self, part: Entity, depth: int) -> str:
+        """The text that a mail program would show."""
+        check_nesting(depth, limits.MIME_NESTING)
+        kind = part.kind
+        if kind.startswith("multipart/"):
+            return self._multipart(part, depth)
+        if kind == "message/external-body" or is_stub(part):
+            self.attached.append(unread(_base_name(part.file_name()) or "attachment", _NOT_STORED))
+        elif _SMALL_PRINT.search(kind):
+            self.other_texts.append(_CARD_MARKUP.sub("", part.text()))
+        elif not part.body.startswith(_TNEF_STARTS) and _is_shown(part, depth):
+            return self._without_files(_shown_text(part))
+        else:
+            return self._attach(part, depth)
         return ""
-    if kind == "text/html":
-        from docgrove.importers.webpage import mail_text
 
-        return mail_text(part.text())
+    def _multipart(self, whole: Entity, depth: int) -> str:
+        if whole.kind == "multipart/encrypted":
+            self.attached.append(unread("body", _ENCRYPTED))
+            return ""
+        are_versions = whole.kind == "multipart/alternative"
+        texts: list[str] = []
+        for part in whole.parts(depth):
+            if whole.kind == "multipart/digest":
+                part.fields.setdefault("content-type", "message/rfc822")
+            if are_versions and part.kind == "text/calendar":
+                self.other_texts.append(read_calendar(part.text()).text)
+            elif text := self.text(part, depth + 1):
+                if texts and part.body.startswith(_TNEF_STARTS):
+                    text = self._better(texts.pop(), text)
+                texts.append(text)
+        return reduce(self._better, texts) if are_versions and texts else "\n\n".join(texts)
+
+    def _better(self, plain: str, rich: str) -> str:
+        """The plain version marks its quotes best, but may be a mere notice, or raw markup."""
+        words = _words(rich)
+        is_pointer = len(plain) < _POINTER_LENGTH and "HTML" in plain
+        if words and (is_pointer or (_END_TAG.search(plain) and not _END_TAG.search(rich))):
+            return rich
+        if len(words & _words(plain)) >= _SAME_WORDS * len(words):
+            plain, rich = rich, plain
+        self.other_texts.append(plain)
+        return rich
+
+    def _attach(self, part: Entity, depth: int) -> str:
+        """A file becomes a member. A wrapper around the message itself gives its text."""
+        kind, name = part.kind, part.file_name()
+        # A damaged wrapper stays an attachment, and is reported when it is read as one.
+        with contextlib.suppress(Exception):
+            if part.body.startswith(_TNEF_STARTS):
+                return self.text(mime.parse(tnef.as_rfc822(part.content())), depth + 1)
+            if name.lower() == "smime.p7m" or ("pkcs7-mime" in kind and not name):
+                if signed := mime.signed_content(part.content()):
+                    return self.text(mime.parse(signed), depth + 1)
+                self.attached.append(unread("smime.p7m", _ENCRYPTED))
+                return ""
+        is_logo = len(part.body) <= _LOGO_BYTES or not self.options.images
+        if part.body.strip() and not (
+            _MACHINERY.search(kind) or (is_logo and kind.startswith("image/"))
+        ):
+            extension = _EXTENSIONS.get(kind) or kind.partition("/")[2]
+            self.attached.append(
+                Member(_base_name(name) or f"attachment.{extension}", part.content)
+            )
+        return ""
+
+    def _without_files(self, text: str) -> str:
+        """Before MIME, files and encrypted text were pasted into the body."""
+        if "-----BEGIN PGP MESSAGE-----" in text and _PGP_MESSAGE.search(text):
+            self.attached.append(unread("body", _ENCRYPTED))
+        if "\nend" not in text:
+            return text
+        for block in _UUENCODED.finditer(text):
+            load = partial(mime.uudecoded, block[0].encode())
+            self.attached.append(Member(_base_name(block[1]), load))
+        return _UUENCODED.sub("", text)
+
+
+def is_stub(part: Entity) -> bool:
+    """Whether Apple Mail keeps this part apart from its message, or has not fetched it."""
+    return "x-apple-content-length" in part.fields and not part.body.strip()
+
+
+def _shown_text(part: Entity) -> str:
+    text, kind = part.text(), part.kind
+    if kind == "text/html" or (_PAGE_START.match(text) and _END_TAG.search(text)):
+        return clean(mail_text(text))
     if kind in ("text/enriched", "text/richtext"):
-        return _ENRICHED_COMMAND.sub("", part.text())
-    if "content-type" in part.fields and part.parameter("format").lower() == "flowed":
-        return _unflowed(part)
-    return part.text()
-
-
-def _multipart_body(whole: Entity, attached: list[Entity], depth: int) -> str:
-    parts = list(whole.parts(depth))
-    if whole.kind == "multipart/digest":
-        for part in parts:
-            part.fields.setdefault("content-type", "message/rfc822")
-    if whole.kind != "multipart/alternative":
-        return "\n\n".join(filter(None, (_body(part, attached, depth + 1) for part in parts)))
-    # The plain version is quicker to read and marks its quotes, but may only say "see the HTML".
-    best = ""
-    for part in parts:
-        if part.kind != "text/calendar" and (len(best) < 400 or part.kind != "text/html"):
-            best = _fuller(best, _body(part, attached, depth + 1))
-    return best
-
-
-def _fuller(plain: str, other: str) -> str:
-    return other if len(other.strip()) > 2 * len(plain.strip()) else plain
-
-
-def _unflowed(part: Entity) -> str:
-    """RFC 3676: with DelSp, a line may end in the middle of a word."""
-    text = part.text()
-    if part.parameter("delsp").lower() == "yes":
-        return re.sub(r"(?<!\n--) \r?\n(?![>\r\n])", "", text)
+        return _ENRICHED_COMMAND.sub("", text)
+    # RFC 3676: with DelSp, a line may end in the middle of a word.
+    if "content-type" in part.fields and part.parameter("delsp").lower() == "yes":
+        return re.sub(r"(?<!\n--) \n(?![>\n])", "", text)
     return text
+
+
+def _words(text: str) -> set[str]:
+    return set(_WORD.findall(_LINK.sub("", text).lower()))
+
+
+def _lines_not_in(text: str, others: list[str]) -> str:
+    """The lines of `others` that have a word which search would not find in `text`."""
+    known = _words(text) if others else set()
+    lines = (line for other in others if not _words(other) <= known for line in other.split("\n"))
+    return "\n".join(line for line in lines if not _words(line) <= known)
 
 
 def _is_shown(part: Entity, depth: int) -> bool:
@@ -141,14 +233,6 @@ def _is_shown(part: Entity, depth: int) -> bool:
 def _is_file(part: Entity) -> bool:
     disposition = part.fields.get("content-disposition", "").lower()
     return disposition.startswith("attachment") or "filename" in disposition
-
-
-def _is_wanted(part: Entity, options: Options) -> bool:
-    if _MACHINERY.search(part.kind) or not part.body.strip():
-        return False
-    if part.kind.startswith("image/"):
-        return options.images and len(part.body) > _LOGO_BYTES
-    return True
 
 
 def _base_name(name: str) -> str:

@@ -24,10 +24,11 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> Iterator[Document]:
     whole = mime.parse(source.data().lstrip(b"\xef\xbb\xbf\r\n"))
-    page = next(_pages(whole, 0), None)
-    if page is None:
+    pages = [read_page(page.text(), "mhtml") for page in _pages(whole, 0)]
+    if not pages:
         raise Unreadable(DAMAGED)
-    document = read_page(page.text(), "mhtml")
+    # The others are its frames.
+    document = replace(pages[0], text="\n\n".join(page.text for page in pages if page.text))
     yield replace(document, date=document.date or headers.date(whole))
 
 

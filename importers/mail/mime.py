@@ -1,12 +1,11 @@
 """The structure of an RFC 822 message.
 
-The standard library's parser goes line by line, which is most of the cost of reading mail, and
-cannot give back an attached message byte for byte. So the message is cut up here, and the standard
-library decodes the pieces.
+The standard library's parser goes line by line, which `benchmarks.mail` shows to be a large share
+of the time of an import, and cannot give back an attached message byte for byte. So the message is
+cut up here, and the standard library decodes the pieces.
 """
 
 import binascii
-import contextlib
 import email.errors
 import email.header
 import email.message
@@ -14,28 +13,35 @@ import hashlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import dropwhile, islice, takewhile
+from typing import cast
 
 from docgrove.importers import limits
 from docgrove.importers.characters import decode, one_line
-from docgrove.importers.source import Unreadable, check_nesting
+from docgrove.importers.source import check_nesting
 
 _BLANK_LINE = re.compile(rb"\n\r?\n")
 _FIELD = re.compile(r"\n([!-9;-~]+)[ \t]?:[ \t]*(.*(?:\n[ \t].*)*)")
+_NO_FIELD = re.compile(r"\n(?![ \t]|(?!--)[!-9;-~]+[ \t]?:)")
+# The names of fields that programs write, and those that the head of a typed memo has as well.
+PROGRAM_FIELD = (
+    r"(?:x|content|list|nntp|resent|dkim|arc)-[\w-]+|mime-version|message-id|received|return-path"
+    r"|delivered-to|(?:in-)?reply-to|references|newsgroups|path|lines|organization|user-agent"
+)
+TYPED_FIELD = "from|to|cc|bcc|subject|date"
+_MAIL_FIELD = re.compile(f"{PROGRAM_FIELD}|{TYPED_FIELD}")
+_ANY_BOUNDARY = re.compile(rb"\n--\S.{0,200}?(?= *\r?\n(?:content-|\r?\n))", re.IGNORECASE)
 _REWRITTEN = re.compile(
     rb"\n(?:status|x-status|x-keywords|x-uid|x-imap(?:base)?|x-mozilla-[a-z2]+|x-gmail-labels"
     rb"|x-evolution[a-z-]*|content-length|lines):.*(?:\n[ \t].*)*",
     re.IGNORECASE,
 )
 _NOT_BASE64 = re.compile(rb"[^A-Za-z0-9+/]+")
-# Mail programs name a character set, and then use the larger one that Windows has.
-_SUPERSETS = {
-    **dict.fromkeys(("iso-8859-1", "latin1"), "cp1252"),
-    **dict.fromkeys(("gb2312", "gbk"), "gb18030"),
-    **dict.fromkeys(("ks_c_5601-1987", "euc-kr"), "cp949"),
-    "shift_jis": "cp932",
-}
-# Programs put these labels on UTF-8, which text that really is in one of them never passes for.
-_OFTEN_UNTRUE = ("ascii", "us-ascii", "iso-8859-", "latin", "windows-125")
+_ENCODED_WORD = r"=\?[^?\s]+\?[bqBQ]\?[^?]*\?="
+_ENCODED_WORDS = re.compile(rf"{_ENCODED_WORD}(?:\s*{_ENCODED_WORD})*")
+# In ASN.1: the tag of a string of bytes, and the identifiers of two kinds of content.
+_OCTETS = 4
+_DATA, _SIGNED_DATA = (bytes.fromhex(f"2a864886f70d0107{last}") for last in ("01", "02"))
 
 
 @dataclass(slots=True)
@@ -52,8 +58,15 @@ class Entity:
         return kind.split()[0] if "/" in kind else "text/plain"
 
     def header(self, name: str) -> str:
-        value = self.fields.get(name)
-        return _decode_header(value, self) if value else ""
+        return self.decoded(self.fields.get(name, ""))
+
+    def decoded(self, value: str) -> str:
+        """Text from one of its fields, as a line."""
+        if not value.isascii() or "\x1b" in value:
+            raw = value.encode("latin-1", "replace")
+            is_utf8 = raw.decode(errors="ignore").encode() == raw  # RFC 6532
+            value = decode(raw, "utf-8" if is_utf8 else self.parameter("charset"))
+        return one_line(_ENCODED_WORDS.sub(_decode_words, value) if "=?" in value else value)
 
     def parameter(self, name: str) -> str:
         """A parameter of Content-Type that is plain ASCII."""
@@ -68,7 +81,7 @@ class Entity:
                 message[field] = self.fields[field].replace("\n", "")
         if any("*=" in value for value in message.values()):
             return one_line(message.get_filename(""))
-        return _decode_header(message.get_filename(""), self)
+        return self.decoded(message.get_filename(""))
 
     def content(self) -> bytes:
         encoding = self.fields.get("content-transfer-encoding", "").lower()
@@ -80,23 +93,61 @@ class Entity:
             except binascii.Error:  # Cut short: keep what there is.
                 letters = _NOT_BASE64.sub(b"", self.body)
                 return binascii.a2b_base64(letters[: len(letters) // 4 * 4])
-        return self.body
+        return uudecoded(self.body) if "uue" in encoding else self.body
 
     def text(self) -> str:
         charset = self.parameter("charset") if "content-type" in self.fields else ""
-        return labelled_text(self.content(), charset)
+        return decode(self.content(), charset)
 
     def parts(self, depth: int) -> Iterator["Entity"]:
         check_nesting(depth, limits.MIME_NESTING)
-        boundary = b"\n--" + self.parameter("boundary").encode("latin-1")
-        chunks = (b"\n" + self.body).split(boundary)
+        body = b"\n" + self.body
+        boundary = b"\n--" + self.parameter("boundary").replace("\n", "").encode("latin-1")
+        # A header may be folded badly, or have lost its boundary.
+        is_lost = boundary == b"\n--" or boundary not in body
+        if is_lost and (used := _ANY_BOUNDARY.search(body)):
+            boundary = used[0]
+        chunks = body.split(boundary)
         starts = [n for n in range(1, len(chunks)) if _ends_boundary(chunks[n])]
         if not starts:
             yield Entity({}, self.body)
+        elif is_lost or chunks[starts[0]].startswith(b"--"):
+            yield Entity({}, boundary.join(chunks[: starts[0]]).strip())
         for start, end in zip(starts, [*starts[1:], None], strict=False):
             if not chunks[start].startswith(b"--"):
-                raw = boundary.join(chunks[start:end])
-                yield parse(raw.partition(b"\n")[2].removesuffix(b"\r"))
+                raw = boundary.join(chunks[start:end]).partition(b"\n")[2].removesuffix(b"\r")
+                part = parse(raw)
+                # Without the blank line above it, an opening "Note: ..." passes for a field.
+                is_text = part.fields and not any(map(_MAIL_FIELD.fullmatch, part.fields))
+                yield Entity({}, raw) if is_text else part
+
+
+def uudecoded(block: bytes) -> bytes:
+    message = email.message.Message()
+    message["content-transfer-encoding"] = "x-uuencode"
+    message.set_payload(block.decode("ascii", "surrogateescape"))
+    return cast(bytes, message.get_payload(decode=True))
+
+
+def signed_content(data: bytes) -> bytes | None:
+    """What S/MIME wraps in its signature (RFC 5652, 5.1), or None if that is encrypted."""
+    values = _asn1_values(data)
+    if next(values)[1] != _SIGNED_DATA:
+        return None
+    rest = islice(dropwhile(lambda value: value[1] != _DATA, values), 1, None)
+    return b"".join(chunk for _, chunk in takewhile(lambda value: value[0] == _OCTETS, rest))
+
+
+def _asn1_values(data: bytes) -> Iterator[tuple[int, bytes]]:
+    """Each tag and value, however nested. pyasn1 and asn1 trip on a signer's open lengths."""
+    at = 0
+    while at + 1 < len(data):
+        tag, length, at = data[at], data[at + 1], at + 2
+        if length > 127:  # The rest of it says how many bytes the length takes.
+            length, at = int.from_bytes(data[at : at + length - 128]), at + length - 128
+        if not tag & 32:  # It is not made of other values.
+            yield tag, data[at : at + length]
+            at += length
 
 
 def _ends_boundary(chunk: bytes) -> bool:
@@ -119,14 +170,24 @@ def parse(raw: bytes) -> Entity:
 
 def entity(head: bytes, body: bytes) -> Entity:
     block = head.decode("latin-1")
-    found = _FIELD.findall(block)
+    if stray := _NO_FIELD.search(block):
+        end = _end_of_fields(block, stray.start())
+        if end < len(block):
+            block, body = block[:end], head[end + 1 :] + b"\n\n" + body
     # The first of two fields with one name wins.
-    fields = {name.lower(): value for name, value in reversed(found)}
-    if head and not (found and block.endswith(found[-1][1])):
-        # No blank line came before the body.
-        end = max((match.end() for match in _FIELD.finditer(block)), default=0)
-        body = head[end + 1 :] + b"\n\n" + body
-    return Entity(fields, body)
+    return Entity({name.lower(): value for name, value in reversed(_FIELD.findall(block))}, body)
+
+
+def _end_of_fields(block: str, stray: int) -> int:
+    """A line that is no field starts the body, unless fields of the message still follow it."""
+    above = {name.lower() for name, _ in _FIELD.findall(block, 0, stray)}
+    below = _FIELD.finditer(block.partition("\n--")[0], stray)
+    ends = (
+        one.end()
+        for one in below
+        if _MAIL_FIELD.fullmatch(name := one[1].lower()) and name not in above
+    )
+    return max(ends, default=stray)
 
 
 def digest(head: bytes, body: bytes) -> bytes:
@@ -136,40 +197,11 @@ def digest(head: bytes, body: bytes) -> bytes:
     return hashlib.sha256(_REWRITTEN.sub(b"", head) + b"\n\n" + body.rstrip()).digest()[:16]
 
 
-def labelled_text(data: bytes, charset: str) -> str:
-    """Text by its MIME label, which is often missing, unknown or untrue."""
-    charset = charset.lower() or "ascii"
-    codecs = ["utf-8"] if charset.startswith(_OFTEN_UNTRUE) else []
-    if b"\x1b$" not in data:  # ISO-2022-JP passes for ASCII.
-        for codec in (*codecs, _SUPERSETS.get(charset, charset)):
-            with contextlib.suppress(LookupError, ValueError):
-                return data.decode(codec)
-    try:
-        return decode(data)
-    except Unreadable:
-        return data.decode("cp1252", "replace")
-
-
-def _decode_header(value: str, owner: Entity) -> str:
-    if not value.isascii() or "\x1b" in value:
-        raw = value.encode("latin-1", "replace")
-        is_utf8 = raw.decode(errors="ignore").encode() == raw  # RFC 6532
-        value = labelled_text(raw, "utf-8" if is_utf8 else owner.parameter("charset"))
-    if "=?" in value:
-        value = _ENCODED_WORDS.sub(_decode_words, value)
-    return one_line(value)
-
-
-_ENCODED_WORD = r"=\?[^?\s]+\?[bqBQ]\?[^?]*\?="
-_ENCODED_WORDS = re.compile(rf"{_ENCODED_WORD}(?:\s*{_ENCODED_WORD})*")
-
-
 def _decode_words(match: re.Match[str]) -> str:
     try:
         chunks = email.header.decode_header(match[0].replace("\n", ""))
     except (email.errors.HeaderParseError, UnicodeError):
         return match[0]
     return "".join(
-        chunk if isinstance(chunk, str) else labelled_text(chunk, (label or "").partition("*")[0])
-        for chunk, label in chunks
+        chunk if isinstance(chunk, str) else decode(chunk, label or "") for chunk, label in chunks
     )

@@ -1,19 +1,26 @@
-"""Outlook's .msg files, as [MS-OXMSG] lays them out."""
+"""Outlook's files of one message: .msg, as [MS-OXMSG] lays it out, and a saved winmail.dat.
+
+Of the libraries for .msg, extract-msg is under the GPL, and python-oxmsg cannot open a message that
+is attached to another. So olefile opens the container, and the properties are picked out here.
+"""
 
 import re
 import struct
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from docgrove.importers import limits
-from docgrove.importers.document import Document
-from docgrove.importers.mail.message import read_message
-from docgrove.importers.source import Evidence, Format, Member, Source, check_nesting, check_size
+from docgrove.importers.mail import tnef
+from docgrove.importers.mail.message import converted_format
+from docgrove.importers.mail.outlook import Attachment, Item, Properties, rfc822
+from docgrove.importers.source import (
+    TNEF,
+    Source,
+    check_nesting,
+    check_size,
+)
 
 if TYPE_CHECKING:
     from olefile.olefile import OleDirectoryEntry, OleFileIO
-
-    from docgrove.importers.mail.outlook import Item, Properties
 
 _FIXED = "__properties_version1.0"
 _VARIABLE = re.compile(r"__substg1\.0_([0-9A-F]{4})(001E|001F|0102)", re.IGNORECASE)
@@ -25,20 +32,12 @@ _NUMBER_AND_TIME = (0x03, 0x40)
 def as_rfc822(source: Source) -> bytes:
     import olefile
 
-    from docgrove.importers.mail.outlook import rfc822
-
     check_size(source.size)
     with source.open() as file, olefile.OleFileIO(file) as storage:
         return rfc822(_item(storage, storage.root, []))
 
 
-def read(source: Source) -> Iterator[Document | Member]:
-    return read_message(as_rfc822(source), source.options)
-
-
-def _item(storage: "OleFileIO", folder: "OleDirectoryEntry", path: list[str]) -> "Item":
-    from docgrove.importers.mail.outlook import Attachment, Item
-
+def _item(storage: "OleFileIO", folder: "OleDirectoryEntry", path: list[str]) -> Item:
     check_nesting(len(path) // 2, limits.NESTING)
     recipients, attachments = [], []
     for child in folder.kids:
@@ -49,17 +48,16 @@ def _item(storage: "OleFileIO", folder: "OleDirectoryEntry", path: list[str]) ->
             properties = _properties(storage, child, inside, 8)
             inner = child.kids_dict.get(_ATTACHED_ITEM)
             if inner is not None and _FIXED in inner.kids_dict:
-                attachments.append(
-                    Attachment(properties, _item(storage, inner, [*inside, inner.name]))
-                )
-            elif _CONTENT in properties:
-                attachments.append(Attachment(properties, properties[_CONTENT][1]))
+                content: Item | bytes | None = _item(storage, inner, [*inside, inner.name])
+            else:
+                content = properties[_CONTENT][1] if _CONTENT in properties else None
+            attachments.append(Attachment(properties, content))
     return Item(_properties(storage, folder, path, 24 if path else 32), recipients, attachments)
 
 
 def _properties(
     storage: "OleFileIO", folder: "OleDirectoryEntry", path: list[str], header: int
-) -> "Properties":
+) -> Properties:
     found = {}
     for child in folder.kids:
         if name := _VARIABLE.fullmatch(child.name):
@@ -77,6 +75,7 @@ def _properties(
     return found
 
 
-FORMAT = Format(
-    Evidence.SIGNATURE, lambda source: _FIXED in source.entries, read, as_rfc822=as_rfc822
+MSG = converted_format(lambda source: _FIXED in source.entries, as_rfc822)
+WINMAIL = converted_format(
+    lambda source: source.head.startswith(TNEF), lambda source: tnef.as_rfc822(source.data())
 )

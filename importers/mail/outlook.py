@@ -11,9 +11,8 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
-from docgrove.importers.characters import code_page, language_code_page, one_line
+from docgrove.importers.characters import code_page, decode, language_code_page, one_line
 from docgrove.importers.formats.rtf import read_rtf
-from docgrove.importers.mail import mime
 from docgrove.importers.metadata import windows_time
 
 _UNICODE = 0x1F
@@ -35,7 +34,8 @@ Properties = Mapping[int, tuple[int, bytes]]
 @dataclass(frozen=True, slots=True)
 class Attachment:
     properties: Properties
-    content: "bytes | Item"
+    # None if only Outlook can get at it: an OLE object, a link, or an item inside a data file.
+    content: "bytes | Item | None"
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,7 +72,7 @@ def _string(properties: Properties, codec: str, *numbers: int) -> str:
         text = (
             data.decode("utf-16-le", "replace")
             if kind == _UNICODE
-            else mime.labelled_text(data, codec)
+            else decode(data.rstrip(b"\0"), codec)
         )
         if text := text.rstrip("\0"):
             return text
@@ -153,21 +153,24 @@ def _body(properties: Properties, codec: str) -> bytes:
 
 def _attachment(attachment: Attachment, codec: str) -> bytes:
     name = one_line(_string(attachment.properties, codec, *_FILE_NAMES))
-    if isinstance(attachment.content, Item):
+    content = attachment.content
+    if isinstance(content, Item):
         name = f"{name.removesuffix('.msg') or 'attachment'}.eml"
     disposition = (
         f"Content-Disposition: attachment; filename*={email.utils.encode_rfc2231(name, 'utf-8')}\n"
     )
-    if isinstance(attachment.content, Item):
-        return f"Content-Type: message/rfc822\n{disposition}\n".encode() + rfc822(
-            attachment.content
+    if content is None:
+        return (
+            f"Content-Type: message/external-body; access-type=x-outlook\n{disposition}\n".encode()
         )
+    if isinstance(content, Item):
+        return f"Content-Type: message/rfc822\n{disposition}\n".encode() + rfc822(content)
     kind = _string(attachment.properties, codec, _FILE_KIND)
     if kind.lower() == "multipart/signed":  # The whole signed message, headers and all.
-        return attachment.content
+        return content
     if not re.fullmatch(r"(?a)(?!multipart|message)\w+/[\w.+-]+", kind):
         kind = "application/octet-stream"
-    return _encoded(f"Content-Type: {kind}\n{disposition}", attachment.content)
+    return _encoded(f"Content-Type: {kind}\n{disposition}", content)
 
 
 def _encoded(head: str, content: bytes) -> bytes:

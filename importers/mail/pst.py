@@ -7,11 +7,12 @@ import os
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from docgrove.importers import limits
 from docgrove.importers.clutter import is_spam_or_trash
 from docgrove.importers.document import Options, Piece
+from docgrove.importers.mail.outlook import Attachment, Item, Properties, rfc822
 from docgrove.importers.source import (
     CHANGED,
     Evidence,
@@ -24,16 +25,8 @@ from docgrove.importers.source import (
     check_size,
 )
 
-if TYPE_CHECKING:
-    from docgrove.importers.mail.outlook import Item, Properties
-
 _NOT_INSTALLED = "unsupported without the extra for Outlook data files: install docgrove[pst]"
-_CLASS, _CONTENT, _METHOD = 0x1A, 0x3701, 0x3705
-_BINARY, _EMBEDDED = 0x102, (5).to_bytes(4, "little")
-# libpff-python cannot open an attachment that is itself an Outlook item. This takes its place, so
-# that it is listed as skipped, and an exported message shows what it lacks.
-_STAND_IN = b"An Outlook item was attached here. Only Outlook can take it out of its data file."
-_ATTACHED_ITEM = "unsupported: an Outlook item attached inside a data file"
+_CLASS, _CONTENT, _BINARY = 0x1A, 0x3701, 0x102
 _NOT_MAIL = ("IPM.Activity", "IPM.Appointment", "IPM.Contact", "IPM.DistList", "IPM.Task")
 # A piece's offset is the number of its folder, and its place there.
 _PLACES = 1 << 32
@@ -68,8 +61,6 @@ class _Unlocked(io.RawIOBase):
 
 
 def read(source: Source) -> Iterator[Member]:
-    if source.head == _STAND_IN:
-        raise Unreadable(_ATTACHED_ITEM)
     folders = _folders(source)
     return (_message(folders, piece) for piece in _pieces(folders, 0))
 
@@ -130,8 +121,6 @@ def _key(folder: _Folder, item: Any) -> bytes:
 
 
 def _message(folders: list[_Folder], piece: Piece) -> Member:
-    from docgrove.importers.mail.outlook import rfc822
-
     number, place = divmod(piece.offset, _PLACES)
     folder = folders[number]
 
@@ -146,32 +135,29 @@ def _message(folders: list[_Folder], piece: Piece) -> Member:
     return Member(f"{name}.eml", load, name, labels, any(map(is_spam_or_trash, folder.path)))
 
 
-def _item(item: Any) -> "Item":
-    from docgrove.importers.mail.outlook import Attachment, Item
-
+def _item(item: Any) -> Item:
     check_size(sum(attachment.size for attachment in item.attachments))
     tables = [_properties(attachment.get_record_set(0)) for attachment in item.attachments]
     return Item(
         _properties(item.get_record_set(0)),
         [_properties(row) for row in (item.recipients.record_sets if item.recipients else ())],
-        [Attachment(one, content) for one in tables if (content := _content(one)) is not None],
+        [Attachment(one, _content(one)) for one in tables],
     )
 
 
-def _content(attachment: "Properties") -> bytes | None:
-    if attachment.get(_METHOD, (0, b""))[1] == _EMBEDDED:
-        return _STAND_IN
+def _content(attachment: Properties) -> bytes | None:
+    """libpff-python cannot open an attachment that is itself an Outlook item."""
     kind, data = attachment.get(_CONTENT, (0, b""))
     return data if kind == _BINARY else None
 
 
-def _properties(records: Any) -> "Properties":
+def _properties(records: Any) -> Properties:
     return {entry.entry_type: (entry.value_type, entry.data or b"") for entry in records.entries}
 
 
 FORMAT = Format(
     Evidence.SIGNATURE,
-    lambda source: source.head.startswith((b"!BDN", _STAND_IN)),
+    lambda source: source.head.startswith(b"!BDN"),
     read,
     Mailbox(pieces, message),
 )

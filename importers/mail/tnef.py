@@ -1,10 +1,13 @@
-"""The winmail.dat in which Outlook wraps a message's body and attachments: [MS-OXTNEF]."""
+"""The winmail.dat in which Outlook wraps a message's body and attachments: [MS-OXTNEF].
+
+The one library for it, tnefparse, has had no release since 2021.
+"""
 
 import struct
 from collections.abc import Iterator
 
 from docgrove.importers import limits
-from docgrove.importers.mail.outlook import Attachment, Item
+from docgrove.importers.mail.outlook import Attachment, Item, rfc822
 from docgrove.importers.source import DAMAGED, TNEF, Unreadable, check_nesting
 
 _NEW_ATTACHMENT = 0x9002
@@ -28,14 +31,18 @@ _GUID_BYTES = 16
 _Table = dict[int, tuple[int, bytes]]
 
 
-def item(data: bytes, depth: int = 0) -> Item:
+def as_rfc822(data: bytes) -> bytes:
+    return rfc822(_item(data, 0))
+
+
+def _item(data: bytes, depth: int) -> Item:
     check_nesting(depth, limits.NESTING)
     message: _Table = {}
     attached: list[_Table] = []
     for level, name, value in _attributes(data):
         if name == _NEW_ATTACHMENT:
             attached.append({})
-        table = attached[-1] if level == _OF_ATTACHMENT else message
+        table = attached[-1] if attached and level == _OF_ATTACHMENT else message
         if name in _PROPERTY_LISTS:
             table.update(_properties(_Cursor(value)))
         elif name in _AS_PROPERTIES:
@@ -49,7 +56,7 @@ def _attachment(table: _Table, depth: int) -> Attachment:
     if kind != _OBJECT:
         return Attachment(table, content)
     content = content[_GUID_BYTES:]
-    return Attachment(table, item(content, depth + 1) if content.startswith(TNEF) else content)
+    return Attachment(table, _item(content, depth + 1) if content.startswith(TNEF) else content)
 
 
 def _attributes(data: bytes) -> Iterator[tuple[int, int, bytes]]:

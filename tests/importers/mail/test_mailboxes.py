@@ -133,4 +133,80 @@ def test_an_item_attached_inside_a_data_file_is_listed_as_skipped(read_one):
     subject = {0x37: (0x1F, "Forwarded".encode("utf-16-le"))}
     mail = rfc822(Item(subject, [], [Attachment(embedded, pst._content(embedded))]))
     [skip] = read_one("a.eml", mail).attachments
-    assert skip.reason == "unsupported: an Outlook item attached inside a data file"
+    assert skip.reason == "unsupported: only its mail program can get at this part of the message"
+
+
+def test_an_object_embedded_in_an_outlook_message_is_listed_as_skipped(read_one):
+    name = {"__substg1.0_3707001F": "Chart".encode("utf-16-le")}
+    embedded = {"__attach_version1.0_#00000000": name | {"__substg1.0_3701000D": {"Book": b"1"}}}
+    item = making.outlook_item("Outer", ["Text"]) | embedded
+    [skip] = read_one("a.msg", making.compound_file(item)).attachments
+    assert (skip.part, skip.reason.partition(":")[0]) == ("Chart", "unsupported")
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "From noon on, or 12:15 at the latest\nMenu: soup",
+        "From 8:00 to 9:30\nSubject: algebra",
+        "From Mon 4 Mar 2024 10:30 on we are away\nContact: Bo",
+        "From bo@example.org\nPhone: 555-0100",
+    ],
+)
+def test_a_typed_from_line_starts_no_message_and_no_mailbox(read_one, lines):
+    assert lines in read_one("Inbox", making.mbox("Note", ["Before", lines, "After"])).text
+    assert lines in read_one("plan.txt", f"{lines}\n\nAfter").text
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "From ann at example.org  Mon Mar  4 10:00:00 2024",
+        "From 17@xxx Mon Mar 04 10:00:00 +0000 2024",
+        "From ann Mon Mar  4 10:00 CET 2024",
+        "From ann@example.org Mon, 4 Mar 2024 10:00:00 +0100",
+        "From ann 2024-03-04 10:00:00",
+        "From - Mo Mär 04 10:00:00 2024",
+        "From ",
+    ],
+)
+def test_each_programs_separator_starts_a_message(read, line):
+    saved = b"".join(f"{line}\n".encode() + message + b"\n" for message in numbered(2))
+    assert titles(read("Inbox", saved)) == ["Note 0", "Note 1"]
+
+
+@pytest.mark.parametrize(
+    ("mark", "is_deleted"),
+    [
+        ("X-Status: AD", True),
+        ("X-Mozilla-Status2: 10280000", True),
+        ("X-Evolution: 0000002a-0012", True),
+        ("X-IMAP: 1700000000 0000000042", True),
+        ("X-Status: Delivered", False),
+        ("X-Mozilla-Status2: 10800000", False),
+        ("X-Evolution: 0000002a-0010", False),
+        ("X-IMAPbase: 1700000000 0000000042", False),
+    ],
+)
+def test_a_message_that_is_marked_as_deleted_is_not_read(read, mark, is_deleted):
+    first, second = numbered(2)
+    found = titles(read("Inbox", making.mailbox([f"{mark}\n".encode() + first, second])))
+    assert found == (["Note 1"] if is_deleted else ["Note 0", "Note 1"])
+
+
+def test_apple_mails_attachments_are_fetched_from_beside_the_message(read_one, tmp_path):
+    def stub(name):
+        return (
+            f"Content-Disposition: attachment; filename={name}\nX-Apple-Content-Length: 9\n"
+            "Content-Transfer-Encoding: base64\n\n"
+        )
+
+    inner = f"Content-Type: multipart/mixed; boundary=j\n\n--j\n{stub('b.txt')}\n--j--"
+    parts = "".join(f"--k\n{part}\n" for part in ("\nText", stub("a.txt"), inner, stub("c.txt")))
+    message = f"From: a@example.org\nContent-Type: multipart/mixed; boundary=k\n\n{parts}--k--\n"
+    for place, text in [("2/a.txt", "Slates"), ("3.1/b.txt", "Gutters")]:
+        (tmp_path / "Attachments/7" / place).parent.mkdir(parents=True)
+        (tmp_path / "Attachments/7" / place).write_text(text)
+    *fetched, absent = read_one("Messages/7.partial.emlx", f"{len(message)}\n{message}").attachments
+    assert [(one.part, one.text) for one in fetched] == [("a.txt", "Slates"), ("b.txt", "Gutters")]
+    assert (type(absent), absent.part) == (Skip, "c.txt")

@@ -1,4 +1,5 @@
 import base64
+import binascii
 
 import pytest
 
@@ -82,9 +83,11 @@ def test_an_odd_kind_of_text_is_the_body_and_no_attachment(read_one, kind):
 
 def test_one_of_the_alternatives_is_read(read_one):
     page = "Content-Type: text/html\n\n<p>The <b>whole</b> story of the roof and its tiles</p>"
-    same = read_one("1.eml", multipart("alternative", "\nThe *whole* story of the roof", page))
+    same = read_one(
+        "1.eml", multipart("alternative", "\nThe *whole* story of the roof and its tiles", page)
+    )
     stub = read_one("2.eml", multipart("alternative", "\nSee the HTML", page))
-    assert same.text == "The *whole* story of the roof"
+    assert same.text == "The *whole* story of the roof and its tiles"
     assert stub.text == "The whole story of the roof and its tiles"
 
 
@@ -142,3 +145,129 @@ def test_a_memo_that_starts_like_mail_is_plain_text(read_one):
 def test_angle_brackets_in_a_name_are_not_its_address(read_one):
     document = read_one("1.eml", 'From: "Ana <3 cats>" <ana@example.org>\n\nText')
     assert document.authors == ("Ana <3 cats> <ana@example.org>",)
+
+
+@pytest.mark.parametrize("line", ["Venue: the boathouse", "Date: the first Monday in May"])
+def test_no_line_of_a_memo_with_an_address_is_lost(read_one, line):
+    assert line in read_one("memo.txt", f"{FROM}To: Crew\n{line}\n\nBring oars.").text
+
+
+def test_the_html_is_the_message_when_the_plain_part_is_only_small_print(read_one):
+    notice = "\n" + "Open the web copy of this letter to see it as it was meant. " * 20
+    page = "Content-Type: text/html\n\n<p>Ferry to Stornoway, cabin nine</p>"
+    document = read_one("1.eml", multipart("alternative", notice, page))
+    assert own_words(document) == "Ferry to Stornoway, cabin nine"
+    assert "web copy" in document.text
+
+
+def test_a_line_that_only_the_html_has_is_searchable(read_one):
+    letter = "Thank you for booking with us, and have a good and calm crossing."
+    page = f"Content-Type: text/html\n\n<p>{letter}</p><p>Code QX7</p>"
+    document = read_one("1.eml", multipart("alternative", f"\n{letter}", page))
+    assert (own_words(document), words(document.text)) == (letter, f"{letter} Code QX7")
+
+
+def test_markup_in_a_plain_part_is_not_text(read_one):
+    page = "<div style='color:teal'>Cr&egrave;me for two</div>"
+    both = multipart("alternative", f"\nHello {page}", f"Content-Type: text/html\n\n{page}")
+    for message in (f"{FROM}\n{page}", both):
+        assert words(read_one("1.eml", message).text) == "Crème for two"
+
+
+def test_a_question_about_markup_keeps_it(read_one):
+    assert "<b></p>" in read_one("1.eml", f"{FROM}\nWhy is <b></p> wrong?").text
+
+
+@pytest.mark.parametrize("plain", ["", "You are invited."])
+def test_an_invitation_is_searchable_in_its_message(read_one, plain):
+    event = "BEGIN:VEVENT\nLOCATION:Old ropery\nATTENDEE;CN=Cy Roy:mailto:cy@x.org\nEND:VEVENT"
+    calendar = f"Content-Type: text/calendar\n\nBEGIN:VCALENDAR\n{event}\nEND:VCALENDAR"
+    document = read_one("1.eml", multipart("alternative", f"\n{plain}", calendar))
+    assert words(document.text) == f"{plain} Old ropery Cy Roy cy@x.org".strip()
+
+
+def test_a_visiting_card_is_searchable_in_its_message(read_one):
+    card = "Content-Type: text/vcard\n\nBEGIN:VCARD\nFN:Cy Roy\nPHOTO:QUJD\n REVG\nEND:VCARD"
+    document = read_one("1.eml", multipart("mixed", "\nText", card))
+    assert (own_words(document), words(document.text)) == ("Text", "Text FN:Cy Roy")
+
+
+def test_uuencoded_files_are_attachments(read_one):
+    block = f"begin 600 list.txt\n{binascii.b2a_uu(b'Nails and tar').decode()}`\nend\n"
+    head = "Content-Disposition: attachment; filename=list.txt\nContent-Transfer-Encoding: uuencode"
+    for message in (f"{FROM}\nText\n{block}", multipart("mixed", "\nText", f"{head}\n\n{block}")):
+        document = read_one("1.eml", message)
+        assert words(document.text) == "Text"
+        assert [(one.part, one.text) for one in document.attachments] == [
+            ("list.txt", "Nails and tar")
+        ]
+
+
+def smime(content_type, content):
+    """In the form that a streaming signer writes: open lengths, and the content in two chunks."""
+
+    def nested(tag, *inside):
+        return bytes([tag, 0x80]) + b"".join(inside) + b"\0\0"
+
+    pkcs7 = bytes.fromhex("06092a864886f70d0107")
+    chunks = (bytes([4, len(chunk)]) + chunk for chunk in (content[:9], content[9:]))
+    wrapped = nested(0x30, pkcs7 + b"\1", nested(0xA0, nested(0x24, *chunks)))
+    signed = nested(0x30, b"\2\1\1", b"\x31\0", wrapped, b"\x31\0")
+    body = base64.encodebytes(nested(0x30, pkcs7 + bytes([content_type]), nested(0xA0, signed)))
+    head = "Content-Type: application/pkcs7-mime\nContent-Transfer-Encoding: base64"
+    return f"{FROM}{head}\n\n{body.decode()}"
+
+
+def test_a_message_inside_its_signature_is_read(read_one):
+    document = read_one("1.eml", smime(2, b"Content-Type: text/html\r\n\r\n<p>Deed of sale</p>"))
+    assert (words(document.text), document.attachments) == ("Deed of sale", ())
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        smime(3, b"Not for everyone"),
+        multipart("encrypted", "Content-Type: application/pgp-encrypted\n\nVersion: 1", "\nhQEM"),
+        f"{FROM}\n-----BEGIN PGP MESSAGE-----\n\nhQEM\n-----END PGP MESSAGE-----\n",
+    ],
+    ids=["S/MIME", "PGP/MIME", "inline PGP"],
+)
+def test_an_encrypted_body_is_listed_as_skipped(read_one, message):
+    [skip] = read_one("1.eml", message).attachments
+    assert "encrypted" in skip.reason
+
+
+@pytest.mark.parametrize(
+    "rest",
+    [
+        '; boundary="next\n part"\n\n',
+        '; boundary="next pa\n\trt"\n\n',
+        '; boundary*0="next "; boundary*1="part"\n\n',
+        "\n\n",
+        '; boundary="next part"\n',
+        '; boundary="next part"\nThis message is in MIME format.\n',
+    ],
+)
+@pytest.mark.parametrize("gap", ["\n\n", "\n"])
+def test_parts_are_found_below_a_badly_written_head(read_one, rest, gap):
+    part = f"Content-Type: text/plain\nContent-Transfer-Encoding: base64{gap}T2FrIGJlYW1z"
+    message = f"{FROM}Content-Type: multipart/mixed{rest}--next part\n{part}\n--next part--\n"
+    assert read_one("1.eml", message).text == "Oak beams"
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        f"{FROM}Subject: Roof\nDear Bo,\nCost: nine pounds\n\nAnn",
+        f"{FROM}X-Note: badly\nfolded\nSubject: Roof\n\nDear Bo,\nCost: nine pounds\n\nAnn",
+        "Subject: Roof\n" + multipart("mixed", "\nDear Bo,", "Cost: nine pounds\n\nAnn"),
+    ],
+)
+def test_text_is_not_taken_for_fields_nor_fields_for_text(read_one, message):
+    document = read_one("1.eml", message)
+    assert (document.title, words(document.text)) == ("Roof", "Dear Bo, Cost: nine pounds Ann")
+
+
+def test_the_frames_of_a_saved_page_are_read(read_one):
+    pages = (f"Content-Type: text/html\n\n<p>{text}</p>" for text in ("Tide table", "High at six"))
+    assert words(read_one("a.mht", multipart("related", *pages)).text) == "Tide table High at six"
