@@ -15,6 +15,10 @@ class Headers(NamedTuple):
     heading: str
     # In days.
     time: float | None
+    # The writers and recipients, joined by newlines.
+    people: str
+    has_recipients: bool
+    mailing_list: str
 
 
 class Sketched(NamedTuple):
@@ -26,7 +30,8 @@ class Sketched(NamedTuple):
 def headers(database: Database) -> list[Headers]:
     """Of every message, by date, and by content where that leaves a tie."""
     rows = database.rows(
-        "SELECT id, message_id, replies_to, is_reply, heading, julianday(date) FROM documents "
+        "SELECT id, message_id, replies_to, is_reply, heading, julianday(date), "
+        "authors || char(10) || recipients, recipients != '', mailing_list FROM documents "
         "WHERE format = 'email' ORDER BY 6, text_digest"
     )
     return list(map(Headers._make, rows))
