@@ -113,9 +113,13 @@ def print_change(change: Change, as_json: bool) -> None:
     counts = {"added": change.added, "updated": change.updated, "removed": change.removed}
     if as_json:
         left_out = list(map(asdict, change.left_out))
-        print_json({**counts, "skipped": skips_json(change.skipped), "left_out": left_out})
+        repair = {"repair": change.repair} if change.repair else {}
+        print_json(
+            {**counts, **repair, "skipped": skips_json(change.skipped), "left_out": left_out}
+        )
         return
-    lines = skip_lines(change.skipped[:_MOST_SKIPS_SHOWN])
+    lines = [change.repair] if change.repair else []
+    lines += skip_lines(change.skipped[:_MOST_SKIPS_SHOWN])
     if more := len(change.skipped[_MOST_SKIPS_SHOWN:]):
         lines.append(f"{more:,} more were skipped: `docgrove status` lists them all.")
     if change.left_out:

@@ -32,6 +32,8 @@ class Change:
     updated: int = 0
     removed: int = 0
     skipped: tuple[Skipped, ...] = ()
+    # If the library was damaged and has been rebuilt: sentences that say so, and what was lost.
+    repair: str | None = None
     # Of what was named, when nothing of it was read.
     left_out: tuple[LeftOut, ...] = ()
 

@@ -7,6 +7,7 @@ change simply completes it.
 import shutil
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from docgrove.engine.ingest.importing import Import, add_sources
@@ -37,14 +38,17 @@ class Changes:
 
     def bring_in(self, sources: Sequence[str | Path | Source] = (), retry: bool = False) -> Change:
         """Adds any new sources, then follows the changes in all of them."""
+        store = self._store
         with self._turn():
-            if not self._store.damaged:
-                try:
-                    return self._import(sources, retry)
-                except LibraryDamaged:
-                    pass
-            self._repair()
-            return self._import(sources, retry)
+            try:
+                with backup.suspecting_damage(store.db):
+                    store.require_sound()
+                    backup.check_if_due(store.db, store.folder)
+                    change = self._import(sources, retry)
+            except LibraryDamaged:
+                self._repair()
+                change = self._import(sources, retry)
+            return replace(change, repair=backup.take_report(store.db))
 
     def remove(self, paths: Sequence[str | Path], ids: Collection[int]) -> Change:
         self._store.require_sound()
@@ -138,8 +142,6 @@ class Changes:
         for derived in (INDEX, VECTORS):
             shutil.rmtree(store.folder / derived, ignore_errors=True)
         backup.repair(store.db, store.folder)
-        # The backup may be older than the last sort.
-        store.settings.set("sort due", True)
 
     def _back_up(self, *, places: bool) -> None:
         backup.save(self._store.db, self._store.folder, places=places)

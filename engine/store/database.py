@@ -14,6 +14,8 @@ from docgrove.engine.runtime.errors import DocgroveError, LibraryDamaged
 IN_LIST = "IN (SELECT value FROM json_each(?))"
 
 _WAIT_FOR_WRITER_SECONDS = 60
+# The last is SQLITE_IOERR_CORRUPTFS, a sector that the disk cannot read.
+_DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_IOERR | 33 << 8}
 _PLAIN_WORDS = {
     sqlite3.SQLITE_FULL: "The disk that holds the library is full. Free some space and try again.",
     sqlite3.SQLITE_READONLY: "The library is read-only, so it cannot be changed.",
@@ -33,6 +35,9 @@ class Database:
     def __init__(self, path: Path | None, *, read_only: bool = False) -> None:
         self.path = path
         self.read_only = read_only
+        # Whether all of it has been looked over for damage since it was opened.
+        self.checked = False
+        self._inode = 0
         self._idle: list[sqlite3.Connection] = []
         self._held = threading.local()
         # SQLite tells a connection only of the changes that other connections made.
@@ -88,14 +93,14 @@ class Database:
     def attached(self, path: Path) -> Iterator[None]:
         """Inside, that other SQLite file is the schema `copy`."""
         with self._connection() as connection:
-            connection.execute("ATTACH ? AS copy", [_address(path)])
+            connection.execute("ATTACH ? AS copy", [address(path)])
             try:
                 yield
             finally:
                 connection.execute("DETACH copy")
 
     def copy_to(self, path: Path) -> None:
-        self.rows("VACUUM INTO ?", _address(path))
+        self.rows("VACUUM INTO ?", address(path))
 
     def compact(self) -> None:
         """Writes the file anew, and empties its log, so that nothing deleted lingers in either."""
@@ -105,6 +110,7 @@ class Database:
 
     def version(self) -> tuple[object, int]:
         """Differs from its last value if anyone, in any process, has made a change since."""
+        self._follow_repair()
         with self._observing, self._plain_errors():
             self._observer = self._observer or self._connect()
             return self._observer, self._observer.execute("PRAGMA data_version").fetchone()[0]
@@ -114,13 +120,29 @@ class Database:
             if self._observer:
                 self._idle.append(self._observer)
                 self._observer = None
-        while self._idle:
-            self._idle.pop().close()
+        with suppress(IndexError):
+            while True:
+                self._idle.pop().close()
 
     @property
     def damage_flag(self) -> Path | None:
         """A file that tells the next sync of damage in pages that it would not read itself."""
         return self.path and self.path.with_suffix(".needs-repair")
+
+    def damage(self) -> LibraryDamaged:
+        """Notes the damage for the next sync, and gives the error to raise."""
+        if self.damage_flag:
+            with suppress(OSError):
+                self.damage_flag.touch()
+        return LibraryDamaged()
+
+    def _follow_repair(self) -> int:
+        """A repair in any process puts a new file in place, which old connections do not see."""
+        with suppress(OSError):
+            if self.path and (inode := self.path.stat().st_ino) != self._inode:
+                self.close()
+                self._inode = inode
+        return self._inode
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[None]:
@@ -137,6 +159,7 @@ class Database:
         if held := getattr(self._held, "connection", None):
             yield held
             return
+        inode = self._follow_repair()
         with self._plain_errors():
             try:
                 connection = self._idle.pop()
@@ -147,7 +170,10 @@ class Database:
                 yield connection
             finally:
                 self._held.connection = None
-                self._idle.append(connection)
+                if inode == self._inode:
+                    self._idle.append(connection)
+                else:
+                    connection.close()
 
     @contextmanager
     def _plain_errors(self) -> Iterator[None]:
@@ -159,13 +185,13 @@ class Database:
             raise
 
     def _connect(self) -> sqlite3.Connection:
-        address = _address(self.path) if self.path else ""
+        uri = address(self.path) if self.path else ""
         if self.path and self.read_only:
             # Without a log to replay, SQLite would try to make one, even just to read.
             logged = self.path.with_name(f"{self.path.name}-wal").exists()
-            address += "?mode=ro" if logged else "?immutable=1"
+            uri += "?mode=ro" if logged else "?immutable=1"
         connection = sqlite3.connect(
-            address,
+            uri,
             uri=True,
             timeout=_WAIT_FOR_WRITER_SECONDS,
             isolation_level=None,
@@ -174,7 +200,9 @@ class Database:
         try:
             connection.executescript(
                 "PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON; PRAGMA cache_size = -32000;"
-                "PRAGMA journal_size_limit = 33554432;"
+                "PRAGMA journal_size_limit = 33554432; PRAGMA synchronous = FULL;"
+                # On macOS, a plain fsync leaves the data in the drive's cache.
+                "PRAGMA fullfsync = ON;"
             )
         except sqlite3.Error:
             connection.close()
@@ -182,17 +210,14 @@ class Database:
         return connection
 
     def _explained(self, error: sqlite3.DatabaseError) -> DocgroveError | None:
-        code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-        garbled = "Could not decode to UTF-8" in str(error)
-        if garbled or code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-            if self.damage_flag:
-                with suppress(OSError):
-                    self.damage_flag.touch()
-            return LibraryDamaged()
+        extended = getattr(error, "sqlite_errorcode", 0)
+        code = extended & 0xFF
+        if {code, extended} & _DAMAGE or "Could not decode to UTF-8" in str(error):
+            return self.damage()
         return DocgroveError(_PLAIN_WORDS[code]) if code in _PLAIN_WORDS else None
 
 
-def _address(path: Path) -> str:
+def address(path: Path) -> str:
     """SQLite wants a Windows network share as part of the path, not as the URI's host."""
     uri = path.as_uri()
     return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)

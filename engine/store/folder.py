@@ -1,9 +1,12 @@
 """The library's folder: where it is, who may read it, and who may change it now."""
 
 import os
+import sys
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import IO
 
 from docgrove.engine.runtime.errors import DocgroveError
 from docgrove.engine.runtime.progress import Progress, Step
@@ -16,6 +19,7 @@ CHANGE = "change"
 _MARKER = ".docgrove"
 _NESTED = "Docgrove library"
 _POLL_SECONDS = 0.1
+_REPLACE_TRIES = 30
 
 
 def prepare(folder: Path) -> Path:
@@ -73,3 +77,28 @@ def turn(folder: Path, name: str, progress: Progress | None = None) -> Iterator[
         yield
     finally:
         lock.release()
+
+
+def flush(file: IO[bytes]) -> None:
+    """Returns once what was written would outlast a power cut."""
+    file.flush()
+    if sys.platform == "darwin":
+        import fcntl
+
+        # There, fsync leaves the data in the drive's cache. Some file systems have nothing more.
+        with suppress(OSError):
+            fcntl.fcntl(file, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(file.fileno())
+
+
+def replace(source: Path, target: Path) -> None:
+    """Windows refuses while either file is open, as it briefly is for a virus scanner."""
+    for _ in range(_REPLACE_TRIES):
+        with suppress(PermissionError):
+            os.replace(source, target)
+            return
+        time.sleep(_POLL_SECONDS)
+    raise DocgroveError(
+        f"A file in {source.parent} is in use. Close any other Docgrove, and try again."
+    )

@@ -10,7 +10,7 @@ from docgrove.engine.records import Change, Source
 from docgrove.engine.runtime.progress import Progress
 from docgrove.gui.browser import Browser
 from docgrove.gui.controllers.controller import Controller
-from docgrove.gui.dialogs.frame import confirm
+from docgrove.gui.dialogs.frame import confirm, inform
 from docgrove.gui.dialogs.sources import SourcesDialog
 from docgrove.gui.operations import Operations
 from docgrove.gui.panes.status_bar import StatusBar
@@ -99,7 +99,7 @@ class Sources(Controller):
             return library.sync(progress=progress)
 
         def tell_if_news(change: Change) -> None:
-            if change.added or change.updated or change.removed:
+            if change.added or change.updated or change.removed or change.repair:
                 self._tell(change)
 
         if self._operations.working:
@@ -120,6 +120,8 @@ class Sources(Controller):
     def _tell(self, change: Change, if_nothing: str = "") -> None:
         why = [("See why", self._show_skipped)] if change.skipped else []
         self._status.say(summary(change) or if_nothing, *why)
+        if change.repair:
+            inform(self._parent, "The library was repaired", change.repair)
 
     def _show_skipped(self) -> None:
         self._browser.go_to_library(Shelf.SKIPPED)

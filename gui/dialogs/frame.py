@@ -109,6 +109,12 @@ def confirm(
     dialog.open()
 
 
+def inform(parent: QWidget, title: str, news: str) -> None:
+    dialog = Dialog(parent, title)
+    dialog.fill(label(news, wrap=True))
+    dialog.open()
+
+
 class NameDialog(Dialog):
     def __init__(
         self, parent: QWidget, title: str, verb: str, name: str, named_as: Callable[[str], object]
