@@ -107,13 +107,10 @@ def add_concepts(
 
 
 def _concept_candidate(name: str, synset: int, speller: Speller) -> Candidate:
-    usual = (
-        _CONCEPT_PRIOR
-        if " " not in name or wordnet().instances[synset]
-        else _COMPOUND_CONCEPT_PRIOR
-    )
+    is_plain = " " not in name or wordnet().instances[synset]
+    prior = _CONCEPT_PRIOR if is_plain else _COMPOUND_CONCEPT_PRIOR
     text = speller.plural(name) if is_counted(synset) else name
-    return Candidate(text, "en", usual * rate_phrase(name.split(), "en"))
+    return Candidate(text, "en", prior * rate_phrase(name.split(), "en"))
 
 
 @lru_cache(maxsize=20_000)
@@ -187,7 +184,7 @@ def broader_subjects(text: str) -> list[int]:
 
 
 class Subjects:
-    """Word vectors alone would file the Jews under jewellery, so the text must bear them out."""
+    """Word vectors confuse words that are spelt alike, so the text must bear them out."""
 
     def __init__(self, terms: Terms, phrases: Phrases, sample: Sample) -> None:
         is_english = np.isin(sample.languages, "en")[sample.language_of]

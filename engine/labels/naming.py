@@ -149,7 +149,6 @@ def _concept(choice: Choice, sense: tuple[int, float] | None) -> str | None:
 SHOWN_KEYWORDS = 8
 # The phraseness that a keyword needs to be shown.
 _SHOWN_WORD, _SHOWN_PHRASE = 0.12, 0.56
-_RIVALS = 12
 # What is left of a keyword, or of a name, that only repeats the query.
 _QUERY_PRIOR = 1e-3
 # And of a name that is not in the group's main language.
@@ -213,12 +212,11 @@ class _Profiler:
             for each in candidates:
                 each.prior *= _QUERY_PRIOR if self._is_in_query(each.text, each.language) else 1
                 each.prior *= 1 if each.language == language else _FOREIGN_PRIOR
-            siblings = centroids[
-                [i for i in self._children[self._nodes[index].parent] if i != index]
-            ]
-            rivals = siblings[np.argsort(-siblings @ centroid, kind="stable")[:_RIVALS]]
+            siblings = [i for i in self._children[self._nodes[index].parent] if i != index]
             parts, breadth = self._parts(index), self._breadth(index)
-            group = GroupContext(sketch.keywords, keywords, centroid, rivals, parts, breadth)
+            group = GroupContext(
+                sketch.keywords, keywords, centroid, centroids[siblings], parts, breadth
+            )
             choices = rank(candidates, units[[row_of[each.text] for each in candidates]], group)
             return _Profile(self._own_choices(index, sketch) + choices, sketch.shown, centroid)
 
@@ -288,11 +286,11 @@ def _batches(nodes: Sequence[Node]) -> Iterator[_Batch]:
     wanted: list[int] = []
     stack: list[int | None] = [None]
     while stack:
-        family = children[stack.pop()]
-        wanted += family
-        stack += reversed(family)
+        siblings = children[stack.pop()]
+        wanted += siblings
+        stack += reversed(siblings)
         # The top level matters most, so in a big tree it has a whole sample to itself.
-        is_apart = family is children[None] and len(nodes) > MOST_NODES
+        is_apart = siblings is children[None] and len(nodes) > MOST_NODES
         if wanted and (len(wanted) >= MOST_NODES or is_apart or not stack):
             kept = {*wanted, *(child for index in wanted for child in children[index])}
             for index in wanted:

@@ -34,13 +34,13 @@ def choose(
     beside: Sequence[str],
 ) -> list[Choice]:
     """From the top down. Among siblings, the one with the best score picks first."""
-    families = children_of(nodes)
+    children = children_of(nodes)
     chosen: dict[int, Choice] = {}
     lineages: dict[int | None, list[str]] = {None: list(above)}
     used: set[str] = set()
     queue: list[int | None] = [None]
     for parent in queue:
-        members = sorted(families[parent], key=lambda i: -options[i][0].score if options[i] else 0)
+        members = sorted(children[parent], key=lambda i: -options[i][0].score if options[i] else 0)
         level = _Level(lineages[parent], beside if parent is None else ())
         level.expect(options[index][0].text for index in members if options[index])
         for index in members:
@@ -187,12 +187,12 @@ def _inside_a_label(text: str, label: Label, language: str) -> str:
 def _under_subjects(shares: dict[str, float]) -> dict[str, float]:
     """Names of one family give way to the narrowest subject that is above them all."""
     known, merged = catalogue(), shares.copy()
-    families: dict[int, dict[str, list[int]]] = {}
+    by_root: dict[int, dict[str, list[int]]] = {}
     for name in shares:
         if (subject := find_subject(name)) is not None:
             path = known.ontology.path(subject)
-            families.setdefault(path[0], {})[name] = path
-    for paths in families.values():
+            by_root.setdefault(path[0], {})[name] = path
+    for paths in by_root.values():
         shared = [steps[0] for steps in zip(*paths.values(), strict=False) if len(set(steps)) == 1]
         share = sum(merged.pop(name) for name in paths)
         merged[known.name(shared[-1])] += share

@@ -106,13 +106,13 @@ def _main_synsets(terms: Terms, threads: csr_array) -> NDArray[np.int64]:
     nouns = np.full(weights.shape[0], -1)
     for start in range(0, len(nouns), _ROWS_AT_ONCE):
         rows = weights[start : start + _ROWS_AT_ONCE]
-        centres = unit_rows(rows @ vectors)
+        centroids = unit_rows(rows @ vectors)
         contenders = _highest_in_rows(csr_array(rows @ prior), _CONTENDERS).tocoo()
-        closeness = np.einsum("ij,ij->i", centres[contenders.row], units[contenders.col])
-        contenders.data *= np.maximum(closeness, 0.01)
+        cosines = np.einsum("ij,ij->i", centroids[contenders.row], units[contenders.col])
+        contenders.data *= np.maximum(cosines, 0.01)
         best = _highest_in_rows(csr_array(contenders), 1)
         nouns[start + best.tocoo().row] = best.indices
-        contexts += present(best).T @ centres
+        contexts += present(best).T @ centroids
     used = np.unique(nouns[nouns >= 0])
     senses = choose_senses([terms.spellings[noun] for noun in used], unit_rows(contexts[used]))
     synsets = np.full(len(vectors) + 1, -1)

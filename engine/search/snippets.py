@@ -77,7 +77,7 @@ def _best_hit(hits: Sequence[tuple[Span, int]]) -> Span:
     """The hit that is followed by the most of the other phrases. A rare one counts for more."""
     counts = Counter(number for _, number in hits)
 
-    def worth(first: int) -> float:
+    def score(first: int) -> float:
         reach = hits[first][0][0] + _LENGTH - _LEAD
         shown = {hits[first][1]}
         for following in range(first + 1, len(hits)):
@@ -87,7 +87,7 @@ def _best_hit(hits: Sequence[tuple[Span, int]]) -> Span:
             shown.add(number)
         return sum(1 + 1 / counts[number] for number in sorted(shown))
 
-    return hits[max(range(len(hits)), key=worth) if len(counts) > 1 else 0][0]
+    return hits[max(range(len(hits)), key=score) if len(counts) > 1 else 0][0]
 
 
 # Where a phrase stands in a text, by the index's own idea of a word

@@ -76,11 +76,11 @@ def _cluster_rows(
     corpus: Corpus, features: "_Features", rows: Ints, groups: int | None, most: int
 ) -> list[Ints]:
     """The rows of each topic, the largest topic and its most typical rows first."""
-    families, family_of = np.unique(corpus.threads[rows], return_inverse=True)
-    sizes = np.bincount(family_of, ~corpus.repeats[rows]).astype(np.int64)
-    topics, typicality = _cluster(features.take(families), sizes, groups, most)
-    order = np.lexsort((rows, -typicality[family_of]))
-    found = [rows[order][topics[family_of][order] == topic] for topic in range(topics.max() + 1)]
+    threads, thread_of = np.unique(corpus.threads[rows], return_inverse=True)
+    sizes = np.bincount(thread_of, ~corpus.repeats[rows]).astype(np.int64)
+    topics, typicality = _cluster(features.take(threads), sizes, groups, most)
+    order = np.lexsort((rows, -typicality[thread_of]))
+    found = [rows[order][topics[thread_of][order] == topic] for topic in range(topics.max() + 1)]
     return sorted(found, key=len, reverse=True)
 
 
@@ -172,7 +172,7 @@ _CENTRING = 0.85
 
 @dataclass(frozen=True, slots=True)
 class _Features:
-    """Three views of each family of results: a thread, or a file and its copies."""
+    """Three views of each thread of results. A file and its copies count as one."""
 
     words: csr_array
     embeddings: Vectors
@@ -194,18 +194,18 @@ def _features_of(terms: Terms, hits: NDArray[np.bool_]) -> _Features:
     asked_for[token_terms[hits & (token_terms >= 0)]] = True
     counts = terms.counts[:, np.flatnonzero(~asked_for)]
     spellings = [word for word, asked in zip(terms.spellings, asked_for, strict=True) if not asked]
-    families = membership(terms.corpus.threads)
+    threads = membership(terms.corpus.threads)
 
     # Among so few documents a shared word is evidence, not noise: idf counts for little.
     words = weigh(counts, "sublinear", np.sqrt(inverse_document_frequency(counts, "sublinear")))
     plain = weigh(counts, "sublinear", np.ones(len(spellings), np.float32))
     embeddings = unit_rows(plain @ word_vectors(spellings))
 
-    mean_terms = families @ np.diff(counts.indptr) / families.sum(axis=1)
+    mean_terms = threads @ np.diff(counts.indptr) / threads.sum(axis=1)
     return _Features(
-        unit_rows(families @ unit_rows(words)),
-        unit_rows(families @ embeddings),
-        unit_rows(families @ _collocations(terms, hits)),
+        unit_rows(threads @ unit_rows(words)),
+        unit_rows(threads @ embeddings),
+        unit_rows(threads @ _collocations(terms, hits)),
         (_COLLOCATION_WEIGHT * _SNIPPET_TERMS / np.maximum(mean_terms, _SNIPPET_TERMS)).astype(
             "f4"
         ),
@@ -297,12 +297,12 @@ def _cluster(
 
     members = membership(topics - UNSORTED)[1:]
     means = (members / members.sum(axis=1)[:, None]).tocsr()
-    closeness = [(means @ similarities).T]
+    to_topics = [(means @ similarities).T]
     for start in range(len(topics), count, _MOST_LINKED):
         others = features.take(np.arange(start, min(start + _MOST_LINKED, count)))
-        closeness.append((means @ _similarity(others, linked).T).T)
-        topics = np.r_[topics, closeness[-1].argmax(axis=1)]
-    return topics, np.concatenate(closeness)[np.arange(count), topics]
+        to_topics.append((means @ _similarity(others, linked).T).T)
+        topics = np.r_[topics, to_topics[-1].argmax(axis=1)]
+    return topics, np.concatenate(to_topics)[np.arange(count), topics]
 
 
 def _smoothed(similarities: NDArray[np.float32]) -> NDArray[np.float32]:

@@ -94,3 +94,14 @@ def test_a_group_is_named_in_its_main_language():
     english = [f"It is the kayak, and it was the kayak that we had, {n}." for n in range(4)]
     mixed = [*TEXTS["de"]["Steuererklärung"], *german, *english]
     assert file_away({"a": mixed, **TEXTS["fr"]}).names()["a"].startswith("Steuererklärung")
+
+
+def test_a_german_noun_loses_the_ending_of_its_case():
+    texts = [f"Es ist mit den Kindern nicht so, und auch nicht {n}." for n in range(4)]
+    texts += [f"Die Kinder sind nicht da, und sie waren es auch nicht {n}." for n in range(2)]
+    assert file_away({"a": texts, **TEXTS["fr"]}).names()["a"] == "Kinder"
+
+
+def test_an_article_shows_which_word_is_the_noun():
+    texts = [f"Es urgente, y es muy urgente, con la hipoteca y con los {n}." for n in range(4)]
+    assert file_away({"a": texts, **TEXTS["de"]}).names()["a"] == "Hipoteca"

@@ -286,5 +286,23 @@ def test_keywords_set_a_group_apart_from_its_siblings_before_the_rest():
 
 def test_what_one_document_says_in_passing_is_put_down_to_chance():
     texts = [f"It is the {each}." for each in ("kayak, 1", "kayak, 2", "kayak, or a zebra")]
-    others = [f"It is the {word}, {n}." for n, word in enumerate(["kayak"] * 2 + ["tax"] * 3)]
+    others = [f"So was a {word}, {n}." for n, word in enumerate(["kayak"] * 2 + ["tax"] * 3)]
     assert file_away({"it": texts, "others": others}).labels()["it"].keywords[0] == "kayak"
+
+
+def test_a_parent_is_named_for_all_its_children_not_the_loudest():
+    def saying(text):
+        return [f"It is the {text}, {n}." for n in range(6)]
+
+    groups = {
+        "it/a": saying("kayak, the kayak, the kayak") + saying("canoe, the kayak, the kayak"),
+        "it/b": saying("zebra") + saying("canoe, the zebra"),
+    }
+    filed = file_away({**groups, "tax": about(WORDS["tax"])})
+    assert filed.names()["it"] == "Kayak and zebra"
+
+
+def test_the_name_that_people_sign_with_names_no_group():
+    sender = "Victoria <v@example.org>"
+    texts = [f"Victoria, {n}. It is the kayak. So, Victoria." for n in range(6)]
+    assert name_of([message("", text, sender=sender) for text in texts]) == "Kayak"
