@@ -23,6 +23,7 @@ class Rule(StrEnum):
     SPAM_OR_TRASH = "spam or trash"
     PICTURE = "picture"
     PAGE_FILES = "part of a saved page"
+    EMPTY = "empty"
     LINK = "link"
     LINK_OUTSIDE = "link that leads outside"
     EXPORT = "made by Docgrove"
@@ -82,6 +83,8 @@ _PAGE_FOLDER = re.compile(
     r"(.+)(?:[_.]files|-dateien|-filer|_(?:file|fichiers|ar[cq][hu]ivos|ficheiros|bestanden|pliki))"
 )
 _PAGE_PART = re.compile(r"[^.]*|.*\.(?:css|js|json|download|html?|php|woff2?|ttf)")
+_MAILDIR_FOLDER = re.compile(r"([^/\\]+)[/\\](?:cur|new)$")
+_MAILDIR_MESSAGE = re.compile(r"\d{9,}[._]|.*[:;!]2,")
 _MODIFIED_UTF7 = re.compile(r"&([A-Za-z0-9+,]+)-")
 PICTURES = frozenset(
     {"avif", "bmp", "cr2", "dng", "emf", "gif", "heic", "heif", "ico", "jpeg", "jpg", "nef"}
@@ -111,6 +114,10 @@ def file_rule(name: str, folder: str, siblings: Set[str], options: Options) -> R
         return Rule.PICTURE
     is_mailbox = lower.endswith(".mbox") or f"{lower}.msf" in siblings
     if is_mailbox and not options.spam_and_trash and is_spam_or_trash(name):
+        return Rule.SPAM_OR_TRASH
+    # A copy of a Maildir may lack the empty folders by which `folder_rule` knows one.
+    maildir = _MAILDIR_MESSAGE.match(name) and _MAILDIR_FOLDER.search(folder)
+    if maildir and not options.spam_and_trash and is_spam_or_trash_maildir(maildir[1]):
         return Rule.SPAM_OR_TRASH
     if _DOCUMENT.fullmatch(lower):
         return None
@@ -163,7 +170,7 @@ class ArchiveListing:
                 self._rules[state] = folder_rule(folder, siblings, children, self._options)
             if rule := self._rules[state]:
                 return rule, parent[:-1]
-        rule = file_rule(name, "".join(folders[-1:]), self._children[parent], self._options)
+        rule = file_rule(name, parent[:-1], self._children[parent], self._options)
         return (rule, parent + name) if rule else None
 
     def _add(self, path: str) -> list[str]:
@@ -173,10 +180,6 @@ class ArchiveListing:
             self._children[parent].add(name.lower())
             parent += name + "/"
         return names
-
-
-def is_wanted_member(path: str, options: Options) -> bool:
-    return not ArchiveListing(options).left_out(path)
 
 
 def matches(path: str, patterns: tuple[str, ...]) -> bool:

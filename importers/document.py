@@ -23,7 +23,7 @@ class Mail:
 
 @dataclass(frozen=True, slots=True)
 class Skip:
-    """Something that could not be read, and why, in plain words."""
+    """Something that was not read, and why: in plain words, or the `Rule` that leaves it out."""
 
     reason: str
     part: str | None = None
@@ -78,6 +78,10 @@ class Options:
     images: bool = False
     # False puts scans off, with the reason `AWAITS_OCR`, so that they hold up no other file.
     ocr: bool = False
+    # Glob patterns of files and folders not to read.
+    leave_out: tuple[str, ...] = ()
+    # The parts to read although a rule leaves them out. An empty one is the whole file.
+    taken_in: tuple[str, ...] = ()
 
 
 AWAITS_OCR = "no text yet: this scan is waiting to be read by OCR"

@@ -15,14 +15,16 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import chain
 
-from docgrove.importers import formats, limits, mail
+from docgrove.importers import formats, limits, mail, secrets
 from docgrove.importers.characters import clean, one_line
+from docgrove.importers.clutter import Rule, matches
 from docgrove.importers.document import Document, Options, Piece, Skip, Span
 from docgrove.importers.programs import present
 from docgrove.importers.source import (
     DAMAGED,
     HEAD_BYTES,
     NO_TEXT,
+    Evidence,
     Format,
     Member,
     Source,
@@ -138,12 +140,20 @@ def _formats() -> list[Format]:
 
 
 def _read(source: Source, part: str | None, depth: int, room: _Room) -> Iterator[Document | Skip]:
-    items = _format_of(source).read(source)
+    format_ = _format_of(source)
+    is_taken_in = (part or "") in source.options.taken_in
+    if not is_taken_in and _is_secret(source, format_):
+        raise Unreadable(Rule.SECRET)
+    items = format_.read(source)
     first = next(items, None)
+    if first is None:
+        raise Unreadable(Rule.EMPTY)
     members = (item for item in items if isinstance(item, Member))
     if isinstance(first, Member):
         yield from _read_members(chain([first], members), source, part, depth, room)
-    elif first is not None:
+    else:
+        if not (is_taken_in or first.mail) and secrets.is_secret(source.name, first.text):
+            raise Unreadable(Rule.SECRET)
         attachments = []
         for name, member in _named(members, part):
             for result in _read_member(member, source, name, depth, room):
@@ -152,6 +162,13 @@ def _read(source: Source, part: str | None, depth: int, room: _Room) -> Iterator
                     attachments += result.attachments
                 else:
                     attachments.append(result)
+        key = f"{part}/{secrets.PASTED_KEY}" if part else secrets.PASTED_KEY
+        if any(secrets.private_keys(first.text)) and not (
+            is_taken_in or key in source.options.taken_in
+        ):
+            text, abstract = map(secrets.without_private_keys, (first.text, first.abstract))
+            first = replace(first, text=text, abstract=abstract)
+            attachments.append(Skip(Rule.SECRET, key))
         document = _normalise(first, source, part, tuple(attachments))
         if document.heading or document.text.strip() or document.mail:
             yield document
@@ -159,21 +176,42 @@ def _read(source: Source, part: str | None, depth: int, room: _Room) -> Iterator
             yield from attachments or [Skip(NO_TEXT, part)]
 
 
+def _is_secret(source: Source, format_: Format) -> bool:
+    """By its bytes, for what its text would not show: binary keys, and the names in markup."""
+    if format_.evidence < Evidence.MARKUP:
+        return False
+    is_markup = source.opening.startswith(b"<") and source.extension not in ("htm", "html")
+    return secrets.is_key_store(source.head) or (
+        is_markup and secrets.is_secret(source.name, source.head.decode("utf-8-sig", "replace"))
+    )
+
+
 def _read_members(
     members: Iterable[Member], parent: Source, within: str | None, depth: int, room: _Room
 ) -> Iterator[Document | Skip]:
+    listed = set()
     for part, member in _named(members, within):
-        yield from _read_member(member, parent, part, depth, room)
+        if not member.left_out or _is_taken_in(part, parent.options):
+            yield from _read_member(member, parent, part, depth, room)
+        elif member.left_out not in listed:
+            listed.add(member.left_out)
+            rule, name = member.left_out
+            yield Skip(rule, one_line(f"{within}/{name}" if within else name))
 
 
 def _read_member(
     member: Member, parent: Source, part: str, depth: int, room: _Room
 ) -> Iterator[Document | Skip]:
     check_nesting(depth, limits.NESTING)
-    if member.is_spam_or_trash and not parent.options.spam_and_trash:
-        return
+    options = parent.options
     try:
-        source = Source(member.name, member.load(), parent.options)
+        if _is_taken_in(part, options):
+            options = replace(options, spam_and_trash=True, images=True)
+        elif member.is_spam_or_trash and not options.spam_and_trash:
+            raise Unreadable(Rule.SPAM_OR_TRASH)
+        elif not (member.part or member.is_inline) and _matches(part, parent):
+            raise Unreadable(Rule.PATTERN)
+        source = Source(member.name, member.load(), options)
         room.left -= source.size
         if room.left >= 0:
             for result in _read(source, part, depth + 1, room):
@@ -183,6 +221,16 @@ def _read_member(
             yield Skip(_reason(error, part), part)
     if room.left < 0:
         raise Unreadable("over the limit on how much one file may unpack to")
+
+
+def _is_taken_in(part: str, options: Options) -> bool:
+    return any(f"{part}/".startswith(f"{taken}/") for taken in options.taken_in)
+
+
+def _matches(part: str, parent: Source) -> bool:
+    """A pattern may begin with the archive's name, unless that was taken in despite the pattern."""
+    patterns = parent.options.leave_out
+    return matches(part if matches(parent.name, patterns) else f"{parent.name}/{part}", patterns)
 
 
 def _continued(document: Document, more: Document) -> Document:

@@ -107,6 +107,8 @@ class Member:
     is_spam_or_trash: bool = False
     # Its text continues the document's own, and it is no document itself.
     is_inline: bool = False
+    # The rule that leaves it out of its archive, and the member or folder to which that applies.
+    left_out: tuple[str, str] | None = None
 
 
 def unread(name: str, reason: str) -> Member:

@@ -41,7 +41,7 @@ class Unreachable:
 
 
 def walk(
-    root: str, *, options: Options, leave_out: tuple[str, ...] = (), avoid: Collection[str] = ()
+    root: str, *, options: Options, avoid: Collection[str] = ()
 ) -> Iterator[Found | Unreachable]:
     """Yield the files under `root`, or `root` itself, in the order of their names.
 
@@ -51,7 +51,7 @@ def walk(
     try:
         status = os.stat(root)
         if stat.S_ISDIR(status.st_mode):
-            yield from _Walk(root, options, leave_out, avoid).run()
+            yield from _Walk(root, options, avoid).run()
         else:
             yield _file(root, status)
     except OSError as error:
@@ -63,10 +63,7 @@ def access_reason(error: OSError) -> str:
 
 
 class _Walk:
-    def __init__(
-        self, root: str, options: Options, leave_out: tuple[str, ...], avoid: Collection[str]
-    ) -> None:
-        self._leave_out = leave_out
+    def __init__(self, root: str, options: Options, avoid: Collection[str]) -> None:
         self._root = root
         self._options = options
         self._avoid = avoid
@@ -97,7 +94,7 @@ class _Walk:
             return Unreachable(real, _IN_THE_CLOUD)
         if name == MARKER or (name, status.st_size) in exported:
             return Unreachable(path, Rule.EXPORT)
-        if matches(path[len(self._root) :], self._leave_out):
+        if matches(path[len(self._root) :], self._options.leave_out):
             return Unreachable(path, Rule.PATTERN)
         if (
             stat.S_ISLNK(status.st_mode)
@@ -112,7 +109,7 @@ class _Walk:
             return Unreachable(path, Rule.HIDDEN)
         if stat.S_ISDIR(status.st_mode):
             return self._enter(path, siblings, exported)
-        rule = file_rule(name, os.path.basename(folder), siblings, self._options)
+        rule = file_rule(name, folder, siblings, self._options)
         return Unreachable(path, rule) if rule else _file(path, status)
 
     def _enter(self, path: str, siblings: Set[str], exported: _Exported) -> Unreachable | None:

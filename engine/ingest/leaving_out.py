@@ -3,13 +3,21 @@
 import os
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
+from pathlib import Path
 
-from docgrove.engine.ingest.places import is_within
+from docgrove.engine.ingest.places import canonical, is_within
 from docgrove.engine.records import Source
 from docgrove.engine.store.store import Store
-from docgrove.importers.clutter import Rule
+from docgrove.importers.clutter import (
+    Rule,
+    is_spam_or_trash,
+    is_spam_or_trash_maildir,
+)
 from docgrove.importers.document import Options
 from docgrove.importers.walk import Found, Unreachable, walk
+
+# For each file, the parts to read despite a rule.
+_TAKEN_IN = "taken in"
 
 
 def look(
@@ -18,18 +26,58 @@ def look(
     """Each file once, with the options of its nearest source and the patterns of all above it."""
     known = store.sources.all()
     roots = {source.path for source in known}
+    taken_in = store.settings.get(_TAKEN_IN, {})
     avoid = {*roots, *removed}
     with_patterns = [source for source in known if source.leave_out]
     for source in sources:
         above = (outer for outer in with_patterns if is_within(source.path, {outer.path}))
         patterns = tuple(_relative(one, source.path) for outer in above for one in outer.leave_out)
-        options = Options(source.spam_and_trash, source.images)
-        for item in walk(source.path, options=options, leave_out=patterns, avoid=avoid):
+        options = Options(source.spam_and_trash, source.images, leave_out=patterns)
+        for item in walk(source.path, options=options, avoid=avoid):
             is_link = isinstance(item, Unreachable) and item.reason == Rule.LINK
             if is_link and not is_within(os.path.realpath(item.path), roots):
                 yield replace(item, reason=Rule.LINK_OUTSIDE), options
+            elif item.path in taken_in:
+                yield item, replace(options, taken_in=tuple(taken_in[item.path]))
             else:
                 yield item, options
+
+
+def take_in(store: Store, given: Sequence[str | Path | Source]) -> list[str | Path | Source]:
+    """Lifts the rule from what is named and listed as left out. Gives the sources to add."""
+    if not given:
+        return []
+    listed = {
+        os.path.normpath(f"{item.path}/{item.part or ''}"): item for item in store.files.left_out()
+    }
+    known = {source.path: source for source in store.sources.all()}
+    taken_in = store.settings.get(_TAKEN_IN, {})
+    taken_in = {path: parts for path, parts in taken_in.items() if store.files.has(path)}
+    sources: list[str | Path | Source] = []
+    for named in given:
+        path = canonical(named.path if isinstance(named, Source) else named)
+        source = named if isinstance(named, Source) else known.get(path, Source(path))
+        item = listed.get(path)
+        rule = item and item.rule
+        # A shell's "*" names every file, and must not bring a secret in.
+        is_alone = len(given) == 1
+        if item and rule == Rule.REMOVED:
+            sources.append(item.path if item.part else named)
+        elif item and (item.part or (rule == Rule.SECRET and is_alone)):
+            taken_in.setdefault(item.path, []).append(item.part or "")
+        elif rule == Rule.PICTURE:
+            sources.append(replace(source, images=True))
+        elif rule == Rule.SPAM_OR_TRASH or (is_alone and _is_trash(path)):
+            sources.append(replace(source, spam_and_trash=True))
+        else:
+            sources.append(named)
+    store.settings.set(_TAKEN_IN, taken_in)
+    return sources
+
+
+def _is_trash(path: str) -> bool:
+    name = os.path.basename(path)
+    return is_spam_or_trash(name) or (name.startswith(".") and is_spam_or_trash_maildir(name))
 
 
 def _relative(pattern: str, root: str) -> str:

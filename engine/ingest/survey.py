@@ -37,7 +37,9 @@ class Survey:
 
 def reader_of(options: Options) -> str:
     """Changes whenever reading the same file again could give something else."""
-    return f"{reading.version()} {tokens.VERSION} {options.spam_and_trash:d}{options.images:d}"
+    flags = f"{options.spam_and_trash:d}{options.images:d}"
+    exceptions = ascii((options.leave_out, options.taken_in))
+    return f"{reading.version()} {tokens.VERSION} {flags} {exceptions}"
 
 
 def survey(store: Store, progress: Progress) -> Survey:

@@ -11,7 +11,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from docgrove.engine.ingest.importing import Import, add_sources
+from docgrove.engine.ingest.leaving_out import take_in
 from docgrove.engine.ingest.linking import link_documents
+from docgrove.engine.ingest.purging import purge
 from docgrove.engine.ingest.removing import forget
 from docgrove.engine.records import Change, Recipe, Source
 from docgrove.engine.runtime.errors import DocgroveError, LibraryDamaged
@@ -57,6 +59,13 @@ class Changes:
             self._catch_up()
         return Change(removed=removed)
 
+    def finish_upgrade(self) -> None:
+        with self._turn():
+            if self._store.settings.get("purge due"):
+                purge(self._store)
+                self._catch_up()
+                self._store.settings.set("purge due", False)
+
     def regroup(self, recipe: Recipe, group_id: int | None) -> None:
         self._store.require_sound()
         with self._turn():
@@ -86,8 +95,8 @@ class Changes:
 
     def _import(self, sources: Sequence[str | Path | Source], retry: bool) -> Change:
         store = self._store
-        paths = add_sources(store, sources)
-        if paths:
+        paths = add_sources(store, take_in(store, sources))
+        if sources:
             self._back_up(places=False)
         store.settings.set("importing", True)
         run = Import(store, self._workers, self._progress, retry)

@@ -32,6 +32,7 @@ from docgrove.engine.records import (
     Status,
     Tree,
 )
+from docgrove.engine.runtime.errors import LibraryDamaged
 from docgrove.engine.runtime.progress import Progress
 from docgrove.engine.runtime.workers import Workers
 from docgrove.engine.store.store import Store
@@ -77,6 +78,10 @@ class Library:
         self._visible = CachedTree(self._opened)
         self._editor = Editor(self._opened, self._workers, self._visible.tree)
         self._insight = Insight(self._opened, self._workers, self._visible.tree)
+        # A damaged library still opens, so that it can be repaired.
+        with suppress(LibraryDamaged):
+            if not self._opened.db.read_only and self._store.settings.get("purge due"):
+                self._changes(None).finish_upgrade()
 
     def close(self) -> None:
         self._workers.close()

@@ -9,3 +9,6 @@ UPDATE documents SET copy_of = (
     WHERE same.copy_of = documents.copy_of AND same.digest = documents.digest
 ) WHERE copy_of IS NOT NULL;
 INSERT OR REPLACE INTO settings VALUES ('links due', 'true');
+
+-- Format 1 read secrets. Opening the library purges them.
+INSERT OR REPLACE INTO settings VALUES ('purge due', 'true');

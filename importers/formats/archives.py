@@ -9,7 +9,7 @@ from functools import partial
 from typing import TYPE_CHECKING, BinaryIO
 
 from docgrove.importers import limits
-from docgrove.importers.clutter import is_wanted_member
+from docgrove.importers.clutter import ArchiveListing
 from docgrove.importers.markup import unzipped
 from docgrove.importers.source import (
     UNSUPPORTED,
@@ -51,9 +51,12 @@ def read_zip(source: Source) -> Iterator[Member]:
         raise Unreadable(UNSUPPORTED)
     with source.open() as file, zipfile.ZipFile(file) as archive:
         entries = archive.infolist()
-        for entry, name in zip(entries, _decode_names([*map(_zip_name, entries)]), strict=True):
-            if not name.endswith("/") and is_wanted_member(name, source.options):
-                yield Member(name, partial(unzipped, archive, entry))
+        names = _decode_names([*map(_zip_name, entries)])
+        listing = ArchiveListing(source.options, names)
+        for entry, name in zip(entries, names, strict=True):
+            if not name.endswith("/"):
+                load = partial(unzipped, archive, entry)
+                yield Member(name, load, left_out=listing.left_out(name))
 
 
 def _zip_name(entry: "ZipInfo") -> bytes:
@@ -94,6 +97,7 @@ def is_tar(source: Source) -> bool:
 def read_tar(source: Source) -> Iterator[Member]:
     import tarfile
 
+    listing = ArchiveListing(source.options)
     with (
         source.open() as file,
         _unpacking(source, file) as stream,
@@ -103,8 +107,9 @@ def read_tar(source: Source) -> Iterator[Member]:
             # Even passing over a member means unpacking it.
             check_size(entry.offset_data + entry.size, limits.unpacked_bytes(source.size))
             [name] = _decode_names([entry.name.encode(errors="surrogateescape")], None)
-            if entry.isfile() and is_wanted_member(name, source.options):
-                yield Member(name.removeprefix("./"), partial(_untarred, archive, entry))
+            if entry.isfile():
+                load = partial(_untarred, archive, entry)
+                yield Member(name.removeprefix("./"), load, left_out=listing.left_out(name))
 
 
 def _untarred(archive: "TarFile", entry: "TarInfo") -> bytes:

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 
 from docgrove.importers import ocr
-from docgrove.importers.clutter import PICTURES
+from docgrove.importers.clutter import PICTURES, Rule
 from docgrove.importers.document import Document
 from docgrove.importers.prose import prose
 from docgrove.importers.source import Evidence, Format, Source, Unreadable
@@ -22,12 +22,13 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Document]:
-    if source.options.images:
-        kind = _SIGNATURE.match(source.head)
-        if kind is None:
-            raise Unreadable("unsupported kind of picture")
-        [text] = ocr.read(map(_upright, [source.data()]), source.options)
-        yield prose(str(kind.lastgroup), text)
+    if not source.options.images:
+        raise Unreadable(Rule.PICTURE)
+    kind = _SIGNATURE.match(source.head)
+    if kind is None:
+        raise Unreadable("unsupported kind of picture")
+    [text] = ocr.read(map(_upright, [source.data()]), source.options)
+    yield prose(str(kind.lastgroup), text)
 
 
 def _upright(picture: bytes) -> bytes:

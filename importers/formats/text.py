@@ -6,6 +6,7 @@ from urllib.parse import unquote
 
 from docgrove.importers import limits
 from docgrove.importers.characters import decode
+from docgrove.importers.clutter import Rule
 from docgrove.importers.document import Document
 from docgrove.importers.metadata import Metadata
 from docgrove.importers.prose import dehyphenate, prose
@@ -38,7 +39,7 @@ _LOCAL_LINK = re.compile(r"\]\((?![a-z]+:|#)([^()\s]{1,300})")
 
 def read_text(source: Source) -> Iterator[Document]:
     if source.opening.startswith(_EXPORTED_TABLE):
-        return
+        raise Unreadable(Rule.EXPORT)
     if source.opening.startswith(b"-----BEGIN PGP MESSAGE-----"):
         raise Unreadable(PASSWORD)
     try:

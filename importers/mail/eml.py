@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from docgrove.importers.clutter import Rule
 from docgrove.importers.document import Document
 from docgrove.importers.mail import headers, mbox
 from docgrove.importers.mail.message import converted_format, is_stub, read_message
@@ -66,7 +67,7 @@ def recognises(source: Source) -> bool:
 
 def read(source: Source) -> Iterator[Document | Member]:
     if _TRASHED.search(source.name) and not source.options.spam_and_trash:
-        return iter(())
+        raise Unreadable(Rule.SPAM_OR_TRASH)
     return read_message(_as_sent(source.data()), source.options)
 
 

@@ -9,7 +9,7 @@ from functools import partial, reduce
 
 from docgrove.importers import limits
 from docgrove.importers.characters import clean
-from docgrove.importers.clutter import is_spam_or_trash
+from docgrove.importers.clutter import Rule, is_spam_or_trash
 from docgrove.importers.document import Document, Options
 from docgrove.importers.formats.ics import read_calendar
 from docgrove.importers.mail import headers, mime, tnef
@@ -83,7 +83,7 @@ def read_message(raw: bytes, options: Options) -> Iterator[Document | Member]:
     subject = message.header("subject")
     mail = headers.facts(message, subject)
     if mail.labels and not options.spam_and_trash and any(map(is_spam_or_trash, mail.labels)):
-        return
+        raise Unreadable(Rule.SPAM_OR_TRASH)
     reader = _BodyReader(options)
     text = reader.text(message, 0)
     set_aside = asides(text, mail.is_reply, headers.is_forward(subject))

@@ -8,6 +8,7 @@ import zipfile
 import pytest
 
 from docgrove.importers import programs
+from docgrove.importers.clutter import RULES
 from docgrove.importers.document import Skip
 from docgrove.importers.spans import outside
 from tests.importers.making import zipped
@@ -38,7 +39,7 @@ def check_promises(results):
     parts = []
     for result in everything(results):
         if isinstance(result, Skip):
-            assert _CAUSE.search(result.reason), result.reason
+            assert result.reason in RULES or _CAUSE.search(result.reason), result.reason
             continue
         parts.append(result.part)
         assert result.title and result.digest

@@ -5,6 +5,7 @@ import sys
 import pytest
 
 from docgrove.importers import limits, reading
+from docgrove.importers.clutter import RULES
 from docgrove.importers.document import Options, Skip
 from tests.importers import making
 from tests.importers.promises import everything, needs
@@ -72,7 +73,10 @@ def test_an_archive_leaves_out_what_a_folder_would(read):
     message = making.eml("Hello", ["Text"])
     unwanted = ["__MACOSX/._a.txt", ".git/HEAD", "~$a.docx", "page_files/site.css", "logo.png"]
     members = dict.fromkeys([*unwanted, "mail/.Trash/cur/1", "mail/.Sent/cur/2"], message)
-    assert [one.part for one in read("all.tar", making.tarred(members))] == ["mail/.Sent/cur/2"]
+    *left_out, sent = read("all.tar", making.tarred(members))
+    assert (sent.part, sent.title) == ("mail/.Sent/cur/2", "Hello")
+    listed = ["__MACOSX", ".git", *unwanted[2:], "mail/.Trash"]
+    assert [one.part for one in left_out if one.reason in RULES] == listed
 
 
 def test_the_original_of_a_part_comes_back_byte_for_byte(read, tmp_path):

@@ -14,7 +14,7 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="it needs links and p
 def listed(tmp_path):
     """Makes the files, and gives each name that a walk finds with its rule, or else its kind."""
 
-    def names(*files, leave_out=(), **options):
+    def names(*files, **options):
         for name in files:
             (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
             (tmp_path / name).write_text("Text")
@@ -22,7 +22,7 @@ def listed(tmp_path):
             os.path.relpath(one.path, tmp_path).replace(os.sep, "/"): (
                 one.reason if getattr(one, "reason", None) in RULES else type(one)
             )
-            for one in walk(str(tmp_path), leave_out=leave_out, options=Options(**options))
+            for one in walk(str(tmp_path), options=Options(**options))
         }
 
     return names
@@ -46,6 +46,7 @@ def listed(tmp_path):
         (["p/prefs.js", "p/Mail/Inbox", "p/session.json"], "p/session.json", Rule.MAIL_PROGRAM),
         (["Trash", "Trash.msf"], "Trash", Rule.SPAM_OR_TRASH),
         ([".Gel&APY-schte Elemente/cur/1"], ".Gel&APY-schte Elemente", Rule.SPAM_OR_TRASH),
+        (["Junk/cur/1700000000.1"], "Junk/cur/1700000000.1", Rule.SPAM_OR_TRASH),
         ([".&BBoEPgRABDcEOAQ9BDA-/cur/1"], ".&BBoEPgRABDcEOAQ9BDA-", Rule.SPAM_OR_TRASH),
     ],
 )

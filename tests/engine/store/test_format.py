@@ -90,3 +90,20 @@ def test_its_index_gets_an_analyser_that_folds_accents(released, open_library):
     open_library("format-1/library").search("anything")
     schema = open_dir(str(released / "library" / "index")).schema
     assert list(schema["body"].process_text("Müller")) == ["muller"]
+
+
+@pytest.mark.parametrize("unplugged", [False, True])
+def test_opening_purges_the_secrets_that_were_read(released, open_library, unplugged):
+    if unplugged:
+        (released / "files").rename(released / "away")
+    pasted = f"-----BEGIN PRIVATE KEY-----\npastedmark/{'QUJD' * 20}\n-----END PRIVATE KEY-----"
+    with closing(sqlite3.connect(released / "library" / "library.sqlite")) as db, db:
+        db.execute("UPDATE texts SET text = text || ? WHERE id = 1", [f"\n{pasted}"])
+    library = open_library("format-1/library")
+    stored = b"".join(path.read_bytes() for path in library.folder.rglob("*") if path.is_file())
+    for word in ("keymark", "loginmark", "envmark", "pastedmark"):
+        assert word.encode() not in stored.lower()
+        assert not library.search(word[:-1] + "*").total
+    secrets = [Path(item.path).name for item in library.status().left_out if item.rule == "secret"]
+    assert secrets == ["id_rsa", "logins.csv", "prod.env"]
+    assert "BEGIN PRIVATE KEY" in library.text(1)

@@ -55,14 +55,15 @@ def test_gmail_labels_are_kept_and_spam_and_trash_left_out(read):
         f"X-Gmail-Labels: {value}\n".encode() + message
         for value, message in zip(labels, numbered(3), strict=True)
     ]
-    [kept] = read("Takeout.mbox", making.mailbox(messages))
+    kept, *others = read("Takeout.mbox", making.mailbox(messages))
+    assert [one.reason for one in others] == ["spam or trash"] * 2
     assert kept.mail.labels == ("Inbox", "Tax, 2020", "Büro")
     assert len(read("Takeout.mbox", making.mailbox(messages), spam_and_trash=True)) == 3
 
 
 @pytest.mark.parametrize("name", ["Trash", "Junk", "Papierkorb", "cur/1!2,ST"])
 def test_deleted_mail_is_read_only_on_request(read, name):
-    assert read(name, making.mbox("Note", ["Text"])) == []
+    assert [one.reason for one in read(name, making.mbox("Note", ["Text"]))] == ["spam or trash"]
     assert titles(read(name, making.mbox("Note", ["Text"]), spam_and_trash=True)) == ["Note"]
 
 

@@ -104,7 +104,8 @@ def test_logos_and_signatures_are_neither_documents_nor_failures(read_one):
         f"Content-Type: {kind}\nContent-Transfer-Encoding: base64\n\n{logo}"
         for kind in ("image/png", "application/pgp-signature", "application/x; name=logo.png")
     ]
-    assert read_one("1.eml", multipart("mixed", "\nText", *parts)).attachments == ()
+    [named] = read_one("1.eml", multipart("mixed", "\nText", *parts)).attachments
+    assert (named.part, named.reason) == ("logo.png", "picture")
 
 
 def test_attachments_of_one_name_are_told_apart(read_one):
