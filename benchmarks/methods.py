@@ -10,8 +10,7 @@ from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
 from benchmarks.classed import Classed, classed
 from benchmarks.harness import print_table
-from docgrove.engine.cluster.c2icm import update
-from docgrove.engine.cluster.c3m import RAGBAG, Cover
+from docgrove.engine.cluster.c3m import RAGBAG, Cover, update
 from docgrove.engine.cluster.matrices import word_excerpt
 from docgrove.engine.records import Recipe, Value
 from docgrove.engine.settings import METHODS

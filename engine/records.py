@@ -229,3 +229,19 @@ class Relatives:
     thread: tuple[int, ...]
     attachments: tuple[int, ...]
     copies: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Scores:
+    """How well a method found known classes."""
+
+    method: str
+    nmi: float
+    ari: float
+    accuracy: float
+    # Lower is better; for all the others, higher.
+    entropy: float
+    f_score: float
+    # The mean cosine within groups, which needs no classes.
+    similarity: float
+    seconds: float

@@ -1,12 +1,11 @@
-"""What the methods for categorical details share: the search, and the score that guides it."""
+"""The named methods that group by categorical details, and the score that guides them."""
 
 from abc import abstractmethod
 
 import numpy as np
 from numpy.typing import NDArray
 
-from docgrove.engine.cluster.centres import Table, settle
-from docgrove.engine.cluster.estimator import Estimator, Matrix
+from docgrove.engine.cluster.estimator import Estimator, Matrix, Table, lloyd
 from docgrove.engine.features.centroids import Labels
 
 Codes = NDArray[np.int64]
@@ -29,7 +28,7 @@ class Categorical(Estimator):
             )
 
         random = np.random.default_rng(self.random_state)
-        results = (settle(self._start(rows, random), costs) for _ in range(_STARTS))
+        results = (lloyd(self._start(rows, random), costs) for _ in range(_STARTS))
         return max(results, key=lambda labels: category_utility(rows, labels))
 
     def _start(self, rows: Codes, random: np.random.Generator) -> Labels:
@@ -42,6 +41,29 @@ class Categorical(Estimator):
             labels[hamming < nearest] = cluster
             nearest = np.minimum(nearest, hamming)
         return labels
+
+
+class KModes(Categorical):
+    """Huang 1998. A centroid is each detail's commonest value, and the distance is Hamming's."""
+
+    def mismatch(self, histograms: Table) -> Table:
+        modes = histograms.argmax(axis=1, keepdims=True)
+        return (np.arange(histograms.shape[1]) != modes).astype(np.float64)
+
+
+class KHistograms(Categorical):
+    """He, Xu, Deng and Dong 2005. A value costs the share of the members that lack it."""
+
+    def mismatch(self, histograms: Table) -> Table:
+        return 1 - histograms / histograms.sum(axis=1, keepdims=True)
+
+
+class KDistributions(Categorical):
+    """Cai, Wang and Jiang 2007. A row joins the likeliest of the smoothed distributions."""
+
+    def mismatch(self, histograms: Table) -> Table:
+        smoothed = histograms + 1 / histograms.shape[1]
+        return -np.log(smoothed / smoothed.sum(axis=1, keepdims=True))
 
 
 def category_utility(rows: Codes, labels: Labels) -> float:

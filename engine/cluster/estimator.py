@@ -1,6 +1,7 @@
 """What the named methods share: scikit-learn's shape, and no dependence on the order of rows."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from hashlib import blake2b
 from typing import Self, TypeAlias
@@ -9,9 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array, issparse
 
-from docgrove.engine.features.centroids import Labels
+from docgrove.engine.features.centroids import Labels, Rows, centroids
 
 Matrix: TypeAlias = np.ndarray | csr_array
+Table = NDArray[np.floating]
 
 
 @dataclass
@@ -34,13 +36,28 @@ class Estimator(ABC):
         self.labels_ = found[np.searchsorted(twins[order], twins)].astype(np.int64)
         return self
 
-    def keywords(self, rows: Matrix) -> list[NDArray[np.int64]]:
+    def keywords(self, rows: Matrix) -> list[Rows]:
         """The columns that mark each cluster, best first, if the method has its own view of it."""
         return []
 
     @abstractmethod
     def _cluster(self, rows: Matrix) -> Labels:
         """Labels for rows of which more than `n_clusters`, itself above 1, are distinct."""
+
+
+def lloyd(labels: Labels, costs: Callable[[Labels], Table], max_iter: int = 50) -> Labels:
+    """Moves each row to its cheapest cluster, until none moves or a cluster would vanish."""
+    for _ in range(max_iter):
+        moved = costs(labels).argmin(axis=1)
+        if np.array_equal(moved, labels) or not np.isin(labels[labels >= 0], moved).all():
+            break
+        labels = moved
+    return labels
+
+
+def cosine_costs(rows: Matrix, labels: Labels, n_clusters: int) -> Table:
+    """For each row, the lower the nearer it is to each centroid."""
+    return -(rows @ centroids(rows, labels, n_clusters).T)
 
 
 def _digests(rows: Matrix) -> NDArray[np.uint64]:

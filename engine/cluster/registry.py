@@ -1,30 +1,32 @@
-"""The named methods: the matrix that each reads, and how the user's settings make it."""
+"""The named methods: the matrix that each reads, and the top level that it makes of a library."""
 
+import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Literal
 
-from docgrove.engine.cluster.binary import Binary
-from docgrove.engine.cluster.birch import Birch
-from docgrove.engine.cluster.bisecting import Bisecting
-from docgrove.engine.cluster.c3m import C3M
-from docgrove.engine.cluster.cocluster import Cocluster
-from docgrove.engine.cluster.distances import Distance
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+
+from docgrove.engine.cluster.c3m import C3M, Cover
+from docgrove.engine.cluster.categorical import KDistributions, KHistograms, KModes
 from docgrove.engine.cluster.estimator import Estimator
-from docgrove.engine.cluster.kdistributions import KDistributions
-from docgrove.engine.cluster.khistograms import KHistograms
-from docgrove.engine.cluster.kmeans import KMeans
-from docgrove.engine.cluster.kmedoids import KMedoids
-from docgrove.engine.cluster.kmodes import KModes
-from docgrove.engine.cluster.linkage import Linkage
-from docgrove.engine.cluster.subspace import Subspace
-from docgrove.engine.records import Value
+from docgrove.engine.cluster.kmeans import Birch, Bisecting, KMeans
+from docgrove.engine.cluster.matrices import (
+    Excerpt,
+    Reads,
+    detail_excerpt,
+    vector_excerpt,
+    word_excerpt,
+)
+from docgrove.engine.cluster.pairwise import Distance, KMedoids, Linkage
+from docgrove.engine.cluster.term_based import Binary, Cocluster, Subspace
+from docgrove.engine.features.centroids import Labels
+from docgrove.engine.features.space import Space
+from docgrove.engine.records import Recipe, Value
 from docgrove.engine.settings import number, value
+from docgrove.engine.text.terms import Terms
 
 Settings = Mapping[str, Value]
-# Dense unit vectors; sparse unit rows of word weights; the weights of the commoner words;
-# 1 for each word present; a code for each detail.
-Reads = Literal["vectors", "weights", "common", "presence", "details"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,3 +59,44 @@ REGISTRY = {
     "khistograms": Registered("details", lambda k, _: KHistograms(k)),
     "kdistributions": Registered("details", lambda k, _: KDistributions(k)),
 }
+
+
+@dataclass(frozen=True, slots=True)
+class Partition:
+    # For each row, its cluster, numbered from 0 without gaps, or -1.
+    labels: Labels
+    # Each cluster's own keywords, or none at all if the method has no view of them.
+    keywords: tuple[tuple[str, ...], ...]
+    # What the method's upkeep must remember, fit for JSON.
+    state: Mapping[str, list[int]]
+
+
+def partition(terms: Terms, space: Space, recipe: Recipe, groups: int) -> Partition:
+    """Up to `groups` clusters. C3M finds its own number, unless the recipe gives one."""
+    excerpt = _excerpt(terms, space, recipe)
+    state = {}
+    if recipe.method == "c3m" and len(excerpt.rows):
+        cover = Cover(excerpt.matrix)
+        groups = recipe.groups or cover.cluster_count()
+        state["seeds"] = terms.corpus.ids[excerpt.rows[cover.seeds(groups)]].tolist()
+    with warnings.catch_warnings():
+        # K-means warns of finding fewer clusters than asked, which the caller makes up for.
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        model = REGISTRY[recipe.method].make(max(groups, 1), recipe.settings).fit(excerpt.matrix)
+    found = np.unique(model.labels_[model.labels_ >= 0])
+    labels = np.where(model.labels_ >= 0, np.searchsorted(found, model.labels_), -1)
+    marks = model.keywords(excerpt.matrix) if len(found) > 1 else []
+    keywords = tuple(
+        tuple(terms.spellings[term] for term in excerpt.columns[marks[cluster]])
+        for cluster in (found if marks else ())
+    )
+    return Partition(excerpt.spread(labels, terms.corpus), keywords, state)
+
+
+def _excerpt(terms: Terms, space: Space, recipe: Recipe) -> Excerpt:
+    reads = REGISTRY[recipe.method].reads
+    if reads == "vectors":
+        return vector_excerpt(terms.corpus, space.vectors)
+    if reads == "details":
+        return detail_excerpt(terms)
+    return word_excerpt(terms, reads, recipe.settings)

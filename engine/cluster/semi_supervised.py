@@ -1,4 +1,4 @@
-"""Semi-supervised EM with information-gain filters (Rigutini and Maggini 2005)."""
+"""The published methods that sort from examples: `em` and `seeded-kmeans`."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -7,9 +7,8 @@ import numpy as np
 from scipy.sparse import csr_array
 from scipy.special import softmax, xlogy
 
-from docgrove.engine.cluster.centres import Table, cosine_costs, settle, sums
-from docgrove.engine.cluster.estimator import Matrix
-from docgrove.engine.features.centroids import Labels
+from docgrove.engine.cluster.estimator import Matrix, Table, cosine_costs, lloyd
+from docgrove.engine.features.centroids import Labels, cluster_sums
 
 _FIRST_WORDS = 100
 _LATER_WORDS = 1000
@@ -18,7 +17,10 @@ _ROUNDS = 30
 
 @dataclass
 class FilteredEM:
-    """Naive Bayes on the most telling words, trained again on its own labels until they hold."""
+    """Naive Bayes on the words of most information gain (Rigutini and Maggini 2005).
+
+    It is trained again on its own labels until they hold.
+    """
 
     n_clusters: int
 
@@ -30,7 +32,7 @@ class FilteredEM:
             gain = information_gain(presence, labels, self.n_clusters)
             # A few examples leave most gains tied. The commoner word then reaches more documents.
             telling = counts[:, np.lexsort((-presence.sum(axis=0), -gain.round(9)))[:words]]
-            seen = sums(telling, labels, self.n_clusters) + 1
+            seen = cluster_sums(telling, labels, self.n_clusters) + 1
             scores = telling @ np.log(seen / seen.sum(axis=1, keepdims=True)).T
             guesses = np.where(telling.sum(axis=1) > 0, scores.argmax(axis=1), -1)
             before, labels = labels, np.where(given >= 0, given, guesses)
@@ -48,7 +50,7 @@ class FilteredEM:
 def information_gain(presence: csr_array, labels: Labels, n_clusters: int) -> Table:
     """For each word, the nats that its presence tells of a labelled row's cluster."""
     sizes = np.bincount(labels[labels >= 0], minlength=n_clusters)[:, None]
-    having = sums(presence, labels, n_clusters).astype(np.float64)
+    having = cluster_sums(presence, labels, n_clusters).astype(np.float64)
     return (_disorder(sizes) - _disorder(having) - _disorder(sizes - having)) / sizes.sum()
 
 
@@ -60,7 +62,7 @@ def _disorder(counts: np.ndarray) -> Table:
 
 @dataclass
 class SeededKMeans:
-    """Spherical k-means on unit rows, in which the examples stay where they were put."""
+    """Spherical k-means in which the examples stay put (Basu, Banerjee and Mooney 2002)."""
 
     n_clusters: int
 
@@ -73,7 +75,7 @@ class SeededKMeans:
             table[examples, given[examples]] = -np.inf
             return table
 
-        self.labels_ = settle(given, costs)
+        self.labels_ = lloyd(given, costs)
         self.memberships_: Table = softmax(
             -cosine_costs(rows, self.labels_, self.n_clusters), axis=1
         )

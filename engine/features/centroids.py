@@ -1,8 +1,12 @@
-"""Sums and centroids of labelled rows, and k-means by cosine. A label of -1 is no cluster."""
+"""Sums and centroids of labelled rows, and k-means. A label of -1 is no cluster."""
+
+from functools import cache
+from warnings import catch_warnings
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+from threadpoolctl import ThreadpoolController
 
 from docgrove.engine.text.vectors import Vectors, unit_rows
 
@@ -11,7 +15,6 @@ Labels = NDArray[np.int64]
 # Indexes of rows.
 Rows = NDArray[np.int64]
 
-_ROWS_AT_ONCE = 4096
 # Up to so many clusters times rows, a dense product is quicker than making a sparse matrix.
 _FEW_CELLS = 20_000
 
@@ -54,6 +57,19 @@ def centroids(
     return unit_rows(cluster_sums(matrix, labels, n_clusters, sample_weight))
 
 
+def cohesion(vectors: Vectors, labels: Labels, sample_weight: np.ndarray) -> float:
+    """The mean cosine of unit rows to the centroid of their cluster."""
+    sums = cluster_sums(vectors, labels, sample_weight=sample_weight)
+    return float(np.linalg.norm(sums, axis=1).sum() / sample_weight.sum())
+
+
+def links_between(graph: np.ndarray | csr_array, labels: Labels) -> np.ndarray:
+    """Clusters by clusters: the weight of a symmetric graph's links from one to the other."""
+    if isinstance(graph, np.ndarray):
+        return cluster_sums(cluster_sums(graph, labels).T, labels)
+    return cluster_sums(graph @ membership(labels).T, labels)
+
+
 def renumber(labels: np.ndarray) -> Labels:
     """From 0, with no gaps."""
     return np.unique(labels, return_inverse=True)[1]
@@ -82,21 +98,32 @@ def components(linked: NDArray[np.bool_]) -> Labels:
     return renumber(np.linalg.matrix_power(steps, len(linked)).argmax(axis=1))
 
 
-def nearest(vectors: Vectors, centres: Vectors) -> Labels:
-    starts = range(0, len(vectors), _ROWS_AT_ONCE)
-    return np.concatenate(
-        [(vectors[start : start + _ROWS_AT_ONCE] @ centres.T).argmax(axis=1) for start in starts]
-    )
-
-
-def spherical_kmeans(
-    vectors: Vectors, n_clusters: int, random_state: int = 0, max_iter: int = 5, n_init: int = 1
+def kmeans(
+    vectors: Vectors,
+    n_clusters: int,
+    random_state: int = 0,
+    max_iter: int = 5,
+    n_init: int = 1,
+    init: str | Vectors = "random",
+    sample_weight: np.ndarray | None = None,
 ) -> Labels:
-    """Up to `n_clusters` clusters of unit rows, from random members (Dhillon and Modha 2001)."""
-    rng, runs = np.random.default_rng(random_state), []
-    for _ in range(n_init):
-        labels = nearest(vectors, vectors[rng.choice(len(vectors), n_clusters, replace=False)])
-        for _ in range(max_iter):
-            labels = nearest(vectors, centroids(vectors, labels))
-        runs.append(renumber(labels))
-    return max(runs, key=lambda run: np.linalg.norm(cluster_sums(vectors, run), axis=1).sum())
+    """Up to `n_clusters`, by scikit-learn. Between unit rows, its distance ranks as the cosine."""
+    # Only fitting needs scikit-learn. Search and upkeep must not wait for its import.
+    from sklearn.cluster import KMeans
+    from sklearn.exceptions import ConvergenceWarning
+
+    if not vectors.any():
+        return np.zeros(len(vectors), dtype=np.int64)
+    count = min(n_clusters, len(vectors))
+    model = KMeans(count, init=init, n_init=n_init, max_iter=max_iter, random_state=random_state)
+    # Threads would add up in an order that varies, and equal rows rightly make fewer clusters.
+    with _openmp().limit(limits=1), catch_warnings(action="ignore", category=ConvergenceWarning):
+        return renumber(model.fit_predict(vectors, sample_weight=sample_weight))
+
+
+@cache
+def _openmp() -> ThreadpoolController:
+    return ThreadpoolController().select(user_api="openmp")
+
+
+spherical_kmeans = kmeans

@@ -1,4 +1,4 @@
-"""Turns a document's terms into a point: what it says, beside what its words mean."""
+"""Embeds documents: latent semantic analysis (LSA) of their TF-IDF, beside their word vectors."""
 
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
@@ -9,146 +9,158 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from docgrove.engine.features.samples import CENTRING, shared_terms
-from docgrove.engine.features.svd import latent_axes, principal_axes
+from docgrove.engine.features.svd import principal_axes, truncated_svd
 from docgrove.engine.ontology.enrich import enrich
 from docgrove.engine.ontology.own import Ontology
+from docgrove.engine.ontology.wordnet import wordnet
 from docgrove.engine.records import Value
 from docgrove.engine.settings import value
 from docgrove.engine.text.corpus import Corpus
-from docgrove.engine.text.terms import Terms, tally_terms
+from docgrove.engine.text.terms import Terms, count_terms, count_unpruned
 from docgrove.engine.text.vectors import (
     Vectors,
     inverse_document_frequency,
+    tfidf,
     unit_rows,
-    weigh,
     word_vectors,
 )
 
-_LATENT_AXES = 128
-_MEANING_AXES = 64
-_MEANING_WEIGHT = 0.6
-_LEAST_CROWDING = 0.1
-# The axes of a larger library are found from a sample.
-_SAMPLE, _SAMPLE_WORDS = 20_000, 4_000_000
-_LIMITS = frozenset({"min_df", "max_df", "min_tf", "max_tf"})
+# Not quite all of the mean is taken off, so that identical documents keep a direction.
+CENTRING = 0.99
+
+_LSA_COMPONENTS = 128
+_WORD_VECTOR_COMPONENTS, _WORD_VECTOR_WEIGHT = 64, 0.6
+_MIN_DENSITY = 0.1
+# The components of a larger library are found from a sample.
+_MAX_ROWS, _MAX_CELLS = 20_000, 4_000_000
+_PRUNING = frozenset({"min_df", "max_df", "min_tf", "max_tf"})
 
 
 @dataclass(frozen=True, slots=True)
-class Basis:
-    """All that is needed to put a late arrival where the fit would have put it."""
+class Embedding:
+    """The fitted model: all that is needed to put a late arrival where the fit would have."""
 
     settings: Mapping[str, Value]
     language: str
-    footers: NDArray[np.uint64]
     # Sorted.
-    names: Sequence[str]
-    rarity: NDArray[np.float32]
-    # Terms by axes: first the library's own, from latent semantic analysis, then those of meaning.
-    axes: NDArray[np.float16]
-    # A word vector's components by the axes of meaning.
-    meanings: Vectors
-    mean: NDArray[np.float32]
+    vocabulary: Sequence[str]
+    footers: NDArray[np.uint64]
+    idf: Vectors
+    # Terms by components: first LSA's, then those of the word vectors.
+    components: NDArray[np.float16]
+    # Takes a word vector to the latter.
+    projection: Vectors
+    mean: Vectors
 
     @property
-    def latent(self) -> int:
-        """How many of the axes are the library's own."""
-        return self.axes.shape[1] - self.meanings.shape[1]
+    def n_lsa(self) -> int:
+        return self.components.shape[1] - self.projection.shape[1]
 
     def terms_of(self, corpus: Corpus, ontology: Ontology | None = None) -> Terms:
-        stemming = str(value(self.settings, "stemmer"))
-        terms = tally_terms(corpus, stemming, self.language, self.footers)
+        terms = count_unpruned(corpus, self.settings, _lemma, self.language, self.footers)
         return enrich(terms, self.settings, ontology)
 
     def columns(self, names: Sequence[str]) -> NDArray[np.int64]:
-        """Where each term is among the library's, or -1."""
-        places = [bisect_left(self.names, name) for name in names]
-        found = [name in self.names[at : at + 1] for name, at in zip(names, places, strict=True)]
+        """Where each term is in the vocabulary, or -1."""
+        known = self.vocabulary
+        places = [bisect_left(known, name) for name in names]
+        found = [name in known[at : at + 1] for name, at in zip(names, places, strict=True)]
         return np.where(found, np.array(places, dtype=np.int64), -1)
 
-    def points(self, terms: Terms) -> Vectors:
+    def transform(self, terms: Terms) -> Vectors:
         """Terms that the library lacks count as rare ones, so that a new subject hangs together."""
         columns = self.columns(terms.names)
         known, new = np.flatnonzero(columns >= 0), np.flatnonzero(columns < 0)
-        axes = np.zeros((len(columns), self.axes.shape[1]), dtype=np.float32)
-        rarity = np.zeros(len(columns), dtype=np.float32)
-        axes[known], rarity[known] = self.axes[columns[known]], self.rarity[columns[known]]
+        components = np.zeros((len(columns), self.components.shape[1]), dtype=np.float32)
+        idf = np.zeros(len(columns), dtype=np.float32)
+        components[known], idf[known] = self.components[columns[known]], self.idf[columns[known]]
         # A term that the user's limits kept out of the library must stay out.
-        if len(new) and self.names and _LIMITS.isdisjoint(self.settings):
-            rarity[new] = self.rarity.max()
-            axes[new, : self.latent] = _directions([terms.names[t] for t in new], self.latent)
+        if len(new) and self.vocabulary and _PRUNING.isdisjoint(self.settings):
+            idf[new] = self.idf.max()
+            signs = _random_signs([terms.names[term] for term in new], self.n_lsa)
             # About the size of a rare word's own components.
-            axes[new, : self.latent] /= len(self.names) ** 0.5
+            components[new, : self.n_lsa] = signs / len(self.vocabulary) ** 0.5
             vectors = word_vectors([terms.spellings[term] for term in new])
-            axes[new, self.latent :] = vectors @ self.meanings
-        weights = _weights(terms.counts, self.settings, rarity)
-        return _centred(_halves(weights @ axes, self.latent), self.mean, self.latent)
+            components[new, self.n_lsa :] = vectors @ self.projection
+        weights = tfidf(terms.counts, str(value(self.settings, "weighting")), idf)
+        return _centred(_unit_blocks(weights @ components, self.n_lsa), self.mean, self.n_lsa)
 
 
-def fit_basis(
-    terms: Terms, settings: Mapping[str, Value], families: csr_array
-) -> tuple[Basis, Vectors, csr_array]:
-    """With each row's point, and each family's words. `families @ rows` sums their rows."""
+def extract_terms(
+    corpus: Corpus, settings: Mapping[str, Value], ontology: Ontology | None = None
+) -> tuple[Terms, Terms]:
+    """Under the text settings: the words alone, and the words with the ontology's concepts."""
+    words = count_terms(corpus, settings, _lemma)
+    return words, enrich(words, settings, ontology)
+
+
+def fit_embedding(
+    terms: Terms, settings: Mapping[str, Value], threads: csr_array, random_state: int = 0
+) -> tuple[Embedding, Vectors, csr_array]:
+    """With each row's point and each thread's TF-IDF. `threads @ rows` sums a thread's rows."""
     weighting = str(value(settings, "weighting"))
     # Never zero, since a word that every document has still tells them from those with no words.
-    rarity = inverse_document_frequency(terms.counts[~terms.corpus.repeats], weighting).clip(1e-3)
-    weights = _weights(terms.counts, settings, rarity)
-    words = csr_array(families @ weights)
-    step = max(words.shape[0] // _SAMPLE, words.nnz // _SAMPLE_WORDS) + 1
-    axes, meanings = _axes(unit_rows(words[::step]), terms.spellings)
-    halves = _halves(weights @ axes, axes.shape[1] - meanings.shape[1])
-    mean = _middle(halves, families.sum(axis=0) * halves.any(axis=1))
+    idf = inverse_document_frequency(terms.counts[~terms.corpus.repeats], weighting).clip(1e-3)
+    weights = tfidf(terms.counts, weighting, idf)
+    summed = csr_array(threads @ weights)
+    sample = unit_rows(summed[:: max(summed.shape[0] // _MAX_ROWS, summed.nnz // _MAX_CELLS) + 1])
+    components, projection = _components(sample, terms.spellings, random_state)
+    n_lsa = components.shape[1] - projection.shape[1]
+    points = _unit_blocks(weights @ components, n_lsa)
+    mean = _balanced_mean(points, threads.sum(axis=0) * points.any(axis=1))
     language = max(sorted(set(terms.languages)), key=terms.languages.count, default="en")
-    compact = axes.astype(np.float16)
-    basis = Basis(
-        dict(settings), language, terms.footers, terms.names, rarity, compact, meanings, mean
-    )
-    return basis, _centred(halves, mean, basis.latent), words
+    arrays = idf, components.astype(np.float16), projection, mean
+    embedding = Embedding(dict(settings), language, terms.names, terms.footers, *arrays)
+    return embedding, _centred(points, mean, n_lsa), summed
 
 
-def _weights(counts: csr_array, settings: Mapping[str, Value], rarity: np.ndarray) -> csr_array:
-    return unit_rows(weigh(counts, str(value(settings, "weighting")), rarity))
+def shared_terms(weights: csr_array) -> NDArray[np.int64]:
+    """The columns that two rows or more have. Any other likens its row to nothing."""
+    return np.flatnonzero(np.bincount(weights.indices, minlength=weights.shape[1]) > 1)
 
 
-def _axes(words: csr_array, spellings: Sequence[str]) -> tuple[Vectors, Vectors]:
-    """`Basis.axes` and `Basis.meanings`."""
+def _lemma(word: str) -> str:
+    return wordnet().lemma(word)
+
+
+def _components(weights: csr_array, spellings: Sequence[str], seed: int) -> tuple[Vectors, Vectors]:
     vectors = word_vectors(spellings)
-    meanings = principal_axes(unit_rows(words @ vectors), _MEANING_AXES)
-    vectors = vectors @ meanings
-    shared, count = shared_terms(words), min(_LATENT_AXES, max(4, words.shape[0] // 2))
-    own = latent_axes(unit_rows(words[:, shared]), count, np.random.default_rng(0))
-    axes = np.pad(vectors, ((0, 0), (own.shape[1], 0)))
-    axes[shared, : own.shape[1]] = own
-    return axes, meanings
+    projection = principal_axes(unit_rows(weights @ vectors), _WORD_VECTOR_COMPONENTS)
+    vectors = vectors @ projection
+    shared, count = shared_terms(weights), min(_LSA_COMPONENTS, max(4, weights.shape[0] // 2))
+    lsa = truncated_svd(unit_rows(weights[:, shared]), count, seed)
+    components = np.pad(vectors, ((0, 0), (lsa.shape[1], 0)))
+    components[shared, : lsa.shape[1]] = lsa
+    return components, projection
 
 
-def _directions(names: Sequence[str], width: int) -> Vectors:
-    """A row of random signs for each name, the same every time."""
+def _random_signs(names: Sequence[str], width: int) -> Vectors:
+    """A row for each name, the same every time."""
     noise = b"".join(shake_128(name.encode()).digest(width) for name in names)
     return np.sign(np.frombuffer(noise, np.int8).reshape(len(names), width), dtype=np.float32)
 
 
-def _halves(projected: Vectors, latent: int) -> Vectors:
-    """In place: each row's latent part, and its meaning, at unit length."""
-    for half in np.hsplit(projected, [latent]):
-        half[:] = unit_rows(half)
-    return projected
+def _unit_blocks(points: Vectors, n_lsa: int) -> Vectors:
+    """In place: each row's LSA, and its word vector, at unit length."""
+    for block in np.hsplit(points, [n_lsa]):
+        block[:] = unit_rows(block)
+    return points
 
 
-def _middle(halves: Vectors, counts: np.ndarray) -> NDArray[np.float32]:
+def _balanced_mean(points: Vectors, sample_weight: np.ndarray) -> Vectors:
     """A mean in which a subject that fills most of the library has less than its share.
 
     Seen from the plain mean, all the other subjects would lie in one direction.
     """
-    crowding = halves @ (counts @ halves) / max(counts.sum(), 1)
-    weights = counts / np.maximum(crowding, _LEAST_CROWDING)
-    return (weights @ halves) / max(weights.sum(), 1e-6)
+    density = points @ (sample_weight @ points) / max(sample_weight.sum(), 1)
+    weights = sample_weight / np.maximum(density, _MIN_DENSITY)
+    return (weights @ points) / max(weights.sum(), 1e-6)
 
 
-def _centred(halves: Vectors, mean: np.ndarray, latent: int) -> Vectors:
-    """In place. A half that is at zero says nothing, and stays there."""
-    parts = zip(np.hsplit(halves, [latent]), np.hsplit(mean, [latent]), strict=True)
-    for (half, middle), weight in zip(parts, (1, _MEANING_WEIGHT), strict=True):
-        np.subtract(half, CENTRING * middle, out=half, where=half.any(axis=1, keepdims=True))
-        np.multiply(unit_rows(half), weight, out=half)
-    return unit_rows(halves)
+def _centred(points: Vectors, mean: Vectors, n_lsa: int) -> Vectors:
+    """In place. A block that is at zero says nothing, and stays there."""
+    blocks = zip(np.hsplit(points, [n_lsa]), np.hsplit(mean, [n_lsa]), strict=True)
+    for (block, middle), weight in zip(blocks, (1, _WORD_VECTOR_WEIGHT), strict=True):
+        np.subtract(block, CENTRING * middle, out=block, where=block.any(axis=1, keepdims=True))
+        np.multiply(unit_rows(block), weight, out=block)
+    return unit_rows(points)

@@ -1,17 +1,21 @@
-"""Each document's nearest neighbours, in less than quadratic time."""
+"""The k-nearest-neighbour graph, by an inverted file of k-means cells.
+
+scikit-learn's search is exact, and so quadratic: see `python -m benchmarks.quality neighbours`.
+"""
 
 from collections.abc import Iterator
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from docgrove.engine.features.centroids import Rows, rows_by_label, spherical_kmeans
+from docgrove.engine.features.centroids import Rows, kmeans, rows_by_label
 from docgrove.engine.text.vectors import Vectors, unit_rows
 
 # A document is compared with about this many others: all of them, in a small library.
-CANDIDATES = 2000
-# Within one topic, a rough search does as well.
-ROUGH_CANDIDATES = 500
+N_CANDIDATES = 2000
+
+# The fewest and the most.
+_N_NEIGHBOURS = (2, 20)
 _CELL = 100
 _BRANCHES = 128
 # For so few documents, looking everywhere is quicker than dividing the library into cells.
@@ -20,16 +24,17 @@ _COSINES_AT_ONCE = 1_000_000
 
 
 def neighbour_graph(
-    vectors: Vectors, count: int, rows: Rows | None = None, candidates: int = CANDIDATES
+    vectors: Vectors, rows: Rows | None = None, n_candidates: int = N_CANDIDATES
 ) -> csr_array:
-    """For each of `rows`, or for all: the cosines of the `count` nearest others, if positive."""
-    size, count = len(vectors), min(count, len(vectors) - 1)
+    """For each of `rows`, or for all: the positive cosines of the sqrt(n) / 2 nearest others."""
+    size = len(vectors)
+    count = min(int(np.clip(size**0.5 / 2, *_N_NEIGHBOURS)), size - 1)
     rows = np.arange(size) if rows is None else rows
     if count < 1:
         return csr_array((len(rows), size), dtype=np.float32)
     columns = np.empty((len(rows), count), dtype=np.int32)
     cosines = np.empty((len(rows), count), dtype=np.float32)
-    for places, others in _searches(vectors, rows, candidates):
+    for places, others in _searches(vectors, rows, n_candidates):
         among = vectors if len(others) == size else vectors[others]
         step = max(_COSINES_AT_ONCE // len(others), 16)
         for some in np.split(places, range(step, len(places), step)):
@@ -64,7 +69,7 @@ def _cells(vectors: Vectors, rows: Rows) -> Iterator[Rows]:
         yield rows
         return
     count = min(len(rows) // _CELL, _BRANCHES)
-    parts = rows_by_label(spherical_kmeans(vectors[rows], count, 0, 2))
+    parts = rows_by_label(kmeans(vectors[rows], count, 0, 2))
     for part in parts:
         if len(part) > 0.9 * len(rows):
             # These are all but identical, so any of them is as near as another.

@@ -1,86 +1,97 @@
-"""What the default method works on: weighted points, with their words and their neighbours."""
+"""What the default method clusters: a weighted point for each thread, with its terms and links."""
 
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from docgrove.engine.features.centroids import Rows, membership
-from docgrove.engine.features.neighbours import CANDIDATES, neighbour_graph
-from docgrove.engine.features.svd import latent_axes
+from docgrove.engine.features.centroids import Labels, Rows, centroids
+from docgrove.engine.features.lsa import CENTRING, shared_terms
+from docgrove.engine.features.neighbours import neighbour_graph
+from docgrove.engine.features.svd import truncated_svd
+from docgrove.engine.features.threads import Threads
 from docgrove.engine.text.vectors import Vectors, unit_rows
 
-# The fewest and the most.
-_NEIGHBOURS = (2, 20)
-# The mean cosine to their centre of rows that say the same.
+# A long thread counts for more than one message, but is not so many separate voices.
+_THREAD_POWER = 0.7
+_SENDER_WEIGHT = 2
+# The mean cosine to their centroid of rows that say the same.
 _UNIFORM = 0.995
-_LOCAL_AXES = 32
-# Not quite all of the mean is taken off, so that identical documents keep a direction.
-CENTRING = 0.99
+_LOCAL_COMPONENTS = 32
 
 
 @dataclass(frozen=True, slots=True)
-class Cloud:
+class Samples:
     # Unit rows, centred.
     points: Vectors
-    # The points blended with their neighbours, which evens out the accidents of wording.
+    # The points smoothed over the graph, which evens out the accidents of wording.
     vectors: Vectors
-    # Symmetric: the cosines between neighbours.
+    # The symmetric k-nearest-neighbour graph, weighted by cosine.
     graph: csr_array
-    weights: NDArray[np.float32]
-    # Rows by terms, weighted.
-    words: csr_array
+    tfidf: csr_array
+    # As in `Threads`.
+    sizes: Vectors
+    languages: Labels
+    senders: Labels
 
     def __len__(self) -> int:
         return len(self.points)
 
-    def sums(self, labels: NDArray[np.int64]) -> Vectors:
-        """Of each cluster's weighted points."""
-        return csr_array(membership(labels).multiply(self.weights)) @ self.points
+    @property
+    def sample_weight(self) -> Vectors:
+        return self.sizes**_THREAD_POWER
 
     def is_uniform(self, rows: Rows) -> bool:
         """Whether those rows all say the same, so that any division would be arbitrary."""
         points = self.points[rows[:: len(rows) // 1000 + 1]]
         return bool(np.linalg.norm(points.sum(axis=0)) >= _UNIFORM * points.any(axis=1).sum())
 
-    def take(self, rows: Rows) -> "Cloud":
+    def take(self, rows: Rows) -> "Samples":
         """Those rows as they are. They must be in order."""
         if len(rows) == len(self):
             return self
-        graph = self.graph[rows][:, rows]
-        return Cloud(
-            self.points[rows], self.vectors[rows], graph, self.weights[rows], self.words[rows]
-        )
+        graph, tfidf = self.graph[rows][:, rows], self.tfidf[rows]
+        return Samples(self.points[rows], self.vectors[rows], graph, tfidf, *self._facts(rows))
 
-    def closer(self, rows: Rows, candidates: int = CANDIDATES) -> "Cloud":
-        """Those rows by themselves, with new axes for the words that set them apart."""
-        words = self.words[rows]
-        words = words[:, shared_terms(words)]
-        points = centred(self.points[rows])
-        if words.nnz:
-            count = min(_LOCAL_AXES, len(rows) // 2 + 1)
-            local = unit_rows(words @ latent_axes(words, count, np.random.default_rng(0)))
-            points = unit_rows(np.hstack([points, centred(local)]))
-        return make_cloud(points, self.weights[rows], words, candidates)
+    def embed_locally(self, rows: Rows, n_candidates: int, random_state: int = 0) -> "Samples":
+        """Those rows by themselves, with an LSA and a graph of their own.
 
+        The whole library's components tell hardware from sport, but hardly one PC from another.
+        """
+        tfidf, points = self.tfidf[rows], centred(self.points[rows])
+        tfidf = tfidf[:, shared_terms(tfidf)]
+        components = truncated_svd(tfidf, min(_LOCAL_COMPONENTS, len(rows) // 2 + 1), random_state)
+        points = unit_rows(np.hstack([points, centred(unit_rows(tfidf @ components))]))
+        graph = neighbour_graph(points, n_candidates=n_candidates)
+        return Samples(points, *_smoothed(points, graph), tfidf, *self._facts(rows))
 
-def make_cloud(
-    points: Vectors, weights: NDArray[np.float32], words: csr_array, candidates: int = CANDIDATES
-) -> Cloud:
-    graph = neighbour_graph(points, neighbour_count(len(points)), None, candidates)
-    graph = csr_array(graph + graph.T) * np.float32(0.5)
-    return Cloud(points, unit_rows(points + graph @ points), graph, weights, words)
+    def _facts(self, rows: Rows) -> tuple[Vectors, Labels, Labels]:
+        return self.sizes[rows], self.languages[rows], self.senders[rows]
 
 
-def neighbour_count(size: int) -> int:
-    return int(np.clip(size**0.5 / 2, *_NEIGHBOURS))
+def make_samples(threads: Threads, document_points: Vectors, tfidf: csr_array) -> Samples:
+    """`tfidf` has a row for each thread."""
+    points = thread_points(threads, document_points)
+    vectors, graph = _smoothed(points, neighbour_graph(points))
+    return Samples(points, vectors, graph, tfidf, threads.sizes, threads.languages, threads.senders)
+
+
+def thread_points(threads: Threads, document_points: Vectors) -> Vectors:
+    """What one machine sends is drawn together, whatever each issue or order is about."""
+    points, sent = unit_rows(threads.members @ document_points), threads.senders >= 0
+    usual = centroids(points, threads.senders)[threads.senders[sent]]
+    points[sent] = unit_rows(points[sent] + _SENDER_WEIGHT * usual)
+    return points
 
 
 def centred(points: Vectors) -> Vectors:
     return unit_rows(points - CENTRING * points.mean(axis=0))
 
 
-def shared_terms(words: csr_array) -> NDArray[np.int64]:
-    """The columns that two rows or more have. Any other likens its row to nothing."""
-    return np.flatnonzero(np.bincount(words.indices, minlength=words.shape[1]) > 1)
+def _smoothed(points: Vectors, graph: csr_array) -> tuple[Vectors, csr_array]:
+    symmetric = csr_array(graph + graph.T) * np.float32(0.5)
+    return unit_rows(points + symmetric @ points), symmetric
+
+
+def make_cloud(*parts: object) -> object:
+    return parts

@@ -1,40 +1,44 @@
-"""Documents as points, near each other when they are about the same thing."""
+"""Documents as points, near each other when they are about the same thing, and their file."""
 
 import json
 from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile
 
 import numpy as np
 from numpy.typing import NDArray
 
-from docgrove.engine.features.lsa import Basis, fit_basis
+from docgrove.engine.features.lsa import Embedding, extract_terms, fit_embedding
 from docgrove.engine.features.neighbours import neighbour_graph
-from docgrove.engine.features.samples import Cloud, make_cloud, neighbour_count
-from docgrove.engine.features.snapshots import read_snapshot, write_snapshot
+from docgrove.engine.features.samples import Samples, make_samples
 from docgrove.engine.features.threads import Threads, find_threads
 from docgrove.engine.ontology.own import Ontology
 from docgrove.engine.records import Group, Value
 from docgrove.engine.text.corpus import Corpus, keyword_corpus
-from docgrove.engine.text.terms import DEFAULTS, Terms
+from docgrove.engine.text.terms import Terms
 from docgrove.engine.text.vectors import Vectors, unit_rows
 
 # Raise it when a stored space would no longer be read rightly: it is then made again.
 _FORMAT = 2
-# So many of a group's documents show its centre well enough.
-_CENTRE_FROM = 1000
+# The stored names of an embedding's arrays, in the order of its fields.
+_ARRAYS = ("footers", "rarity", "axes", "meanings", "mean")
+# So many of a group's documents show its centroid well enough.
+_CENTROID_FROM = 1000
 
 
 @dataclass(frozen=True)
 class Space:
     ids: NDArray[np.int64]
-    # Unit rows, each blended with its nearest neighbours. A document with no words is at zero.
+    # Unit rows, each smoothed with its nearest neighbours. A document with no words is at zero.
     vectors: Vectors
-    # The same before the blending.
+    # The same before the smoothing.
     points: Vectors
-    basis: Basis
-    # The documents that have come since the basis was fitted.
+    embedding: Embedding
+    # The documents that have come since the embedding was fitted.
     late: NDArray[np.bool_]
 
     def rows(self, ids: Collection[int]) -> NDArray[np.int64]:
@@ -65,82 +69,87 @@ class Space:
 
     def of_words(self, words: Sequence[str]) -> Vectors:
         """Where a document of just these words would be: zero if the library has none of them."""
-        terms = self.basis.terms_of(keyword_corpus(words))
-        point = self.basis.points(terms) * (self.basis.columns(terms.names) >= 0).any()
-        return _blended(np.vstack([self.points, point]), 1)[0]
+        terms = self.embedding.terms_of(keyword_corpus(words))
+        point = self.embedding.transform(terms) * (self.embedding.columns(terms.names) >= 0).any()
+        return _smoothed(np.vstack([self.points, point]), 1)[0]
 
     def shared_words(self, document: Corpus, group: Group) -> list[str]:
         """The words that draw a corpus of one document to the group, the strongest first."""
-        terms, rows = self.basis.terms_of(document), self.rows_held(group.members())
+        terms, rows = self.embedding.terms_of(document), self.rows_held(group.members())
         # Concepts have no tokens, and the reader would look for them in vain.
-        said = np.unique(terms.token_terms[terms.token_terms >= 0])
-        columns = self.basis.columns(terms.names)[said]
-        said, columns, latent = said[columns >= 0], columns[columns >= 0], self.basis.latent
-        centre = self.points[rows[:: len(rows) // _CENTRE_FROM + 1], :latent].sum(axis=0)
-        pull = self.basis.axes[columns, :latent] @ centre * self.basis.rarity[columns]
-        pull *= np.log1p(terms.counts.sum(axis=0)[said])
-        order = np.argsort(-pull, kind="stable")
-        strong = order[pull[order] > 0.1 * pull.max(initial=0)]
-        return [terms.spellings[term] for term in said[strong]]
+        present = np.unique(terms.token_terms[terms.token_terms >= 0])
+        columns = self.embedding.columns(terms.names)[present]
+        present, columns, n_lsa = present[columns >= 0], columns[columns >= 0], self.embedding.n_lsa
+        centroid = self.points[rows[:: len(rows) // _CENTROID_FROM + 1], :n_lsa].sum(axis=0)
+        weight = self.embedding.components[columns, :n_lsa] @ centroid * self.embedding.idf[columns]
+        weight *= np.log1p(terms.counts.sum(axis=0)[present])
+        order = np.argsort(-weight, kind="stable")
+        strong = order[weight[order] > 0.1 * weight.max(initial=0)]
+        return [terms.spellings[term] for term in present[strong]]
 
     def updated(
         self, corpus: Corpus, ids: Collection[int], ontology: Ontology | None = None
     ) -> "Space":
         """With the corpus's documents put in or put right, and none but `ids`. No other moves."""
         kept = np.isin(self.ids, list(ids)) & ~np.isin(self.ids, corpus.ids)
-        fresh = self.basis.points(self.basis.terms_of(corpus, ontology))
+        fresh = self.embedding.transform(self.embedding.terms_of(corpus, ontology))
         points = np.vstack([self.points[kept], fresh])
-        vectors = np.vstack([self.vectors[kept], _blended(points, len(fresh))])
+        vectors = np.vstack([self.vectors[kept], _smoothed(points, len(fresh))])
         late = np.append(self.late[kept], ~np.isin(corpus.ids, self.ids[~self.late]))
-        return Space(np.append(self.ids[kept], corpus.ids), vectors, points, self.basis, late)
+        return Space(np.append(self.ids[kept], corpus.ids), vectors, points, self.embedding, late)
 
     def save(self, folder: Path) -> None:
-        basis = self.basis
-        facts = [_FORMAT, basis.settings, basis.language, basis.names]
-        arrays = {
-            "facts": np.frombuffer(json.dumps(facts).encode(), np.uint8),
-            "ids": self.ids,
-            "vectors": self.vectors,
-            "points": self.points,
-            "footers": basis.footers,
-            "rarity": basis.rarity,
-            "axes": basis.axes,
-            "meanings": basis.meanings,
-            "mean": basis.mean,
-            "late": self.late,
-        }
-        write_snapshot(folder, arrays)
+        """Under a new name each time, since Windows replaces no open file. One writer at a time."""
+        model, earlier, partial = self.embedding, _files(folder), folder / "partial"
+        facts = json.dumps([_FORMAT, model.settings, model.language, model.vocabulary])
+        fitted = model.footers, model.idf, model.components, model.projection, model.mean
+        arrays: dict[str, Any] = dict(zip(_ARRAYS, fitted, strict=True))
+        arrays |= {name: getattr(self, name) for name in ("ids", "vectors", "points", "late")}
+        with partial.open("wb") as file:
+            np.savez(file, facts=np.frombuffer(facts.encode(), np.uint8), **arrays)
+        partial.rename(folder / f"{int(earlier[-1].stem) + 1 if earlier else 0:012}.npz")
+        for path in earlier:
+            # One that a reader holds open goes at the next save.
+            with suppress(OSError):
+                path.unlink()
 
     @staticmethod
     def load(folder: Path) -> "Space | None":
-        """None if it is missing or damaged."""
-        held = read_snapshot(folder) or {}
-        try:
-            format_, settings, language, names = json.loads(held["facts"].tobytes())
-            numbers = (held[name] for name in ("rarity", "axes", "meanings", "mean"))
-            basis = Basis(settings, language, held["footers"], names, *numbers)
-            space = Space(held["ids"], held["vectors"], held["points"], basis, held["late"])
-        except (KeyError, ValueError):
-            return None
-        return space if format_ == _FORMAT else None
+        """None if it is missing or damaged. Another process may be replacing it meanwhile."""
+        tried, failures = None, (OSError, EOFError, KeyError, ValueError, RuntimeError, BadZipFile)
+        while (found := _files(folder)) and found[-1] != tried:
+            tried = found[-1]
+            with suppress(*failures), tried.open("rb") as file, np.lib.npyio.NpzFile(file) as held:
+                format_, settings, language, vocabulary = json.loads(held["facts"].tobytes())
+                model = Embedding(settings, language, vocabulary, *(held[key] for key in _ARRAYS))
+                space = Space(held["ids"], held["vectors"], held["points"], model, held["late"])
+                return space if format_ == _FORMAT else None
+        return None
 
 
-def build_space(terms: Terms, settings: Mapping[str, Value] = DEFAULTS) -> Space:
-    return chart(terms, settings)[0]
+def build_space(
+    corpus: Corpus, settings: Mapping[str, Value], ontology: Ontology | None = None
+) -> Space:
+    return fit_space(extract_terms(corpus, settings, ontology)[1], settings)[0]
 
 
-def chart(terms: Terms, settings: Mapping[str, Value]) -> tuple[Space, Threads, Cloud]:
-    """The space of the documents, and a cloud with one row for each family."""
-    families = find_threads(terms)
-    basis, points, words = fit_basis(terms, settings, families.members)
-    cloud = make_cloud(families.points(points), families.weights, words)
-    vectors = unit_rows(points + (cloud.points + cloud.graph @ cloud.points)[families.of_row])
+def fit_space(
+    terms: Terms, settings: Mapping[str, Value], random_state: int = 0
+) -> tuple[Space, Threads, Samples]:
+    """The space of the documents, their threads, and a sample for each thread."""
+    threads = find_threads(terms)
+    embedding, points, tfidf = fit_embedding(terms, settings, threads.members, random_state)
+    samples = make_samples(threads, points, tfidf)
+    vectors = unit_rows(points + (samples.points + samples.graph @ samples.points)[threads.of_row])
     late = np.zeros(len(points), dtype=bool)
-    return Space(terms.corpus.ids, vectors, points, basis, late), families, cloud
+    return Space(terms.corpus.ids, vectors, points, embedding, late), threads, samples
 
 
-def _blended(points: Vectors, count: int) -> Vectors:
+def _smoothed(points: Vectors, count: int) -> Vectors:
     """The last `count` points, each with its neighbours."""
     rows = np.arange(len(points) - count, len(points))
-    graph = neighbour_graph(points, neighbour_count(len(points)), rows)
-    return unit_rows(2 * points[rows] + graph @ points)
+    return unit_rows(2 * points[rows] + neighbour_graph(points, rows) @ points)
+
+
+def _files(folder: Path) -> list[Path]:
+    return sorted(folder.glob("[0-9]" * 12 + ".npz"))

@@ -1,33 +1,34 @@
-"""Singular vectors."""
+"""The directions in which rows vary most about zero, as columns, the strongest first."""
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from docgrove.engine.text.vectors import Vectors
 
-_SPARE_AXES = 16
-_NOISE = 1e-4
+# A direction with less than this share of the strongest one's variance is rounding error.
+_TOLERANCE = 1e-6
 
 
-def principal_axes(matrix: np.ndarray, count: int) -> Vectors:
-    """Columns by axes: up to `count` directions of most variance about zero, strongest first."""
-    wide = matrix.shape[0] < matrix.shape[1]
-    gram = matrix @ matrix.T if wide else matrix.T @ matrix
-    variances, axes = np.linalg.eigh(gram.astype(np.float64))
-    kept = np.flatnonzero(variances > 1e-6 * variances.max(initial=_NOISE))[::-1][:count]
-    if wide:
-        return matrix.T @ (axes[:, kept] / np.sqrt(variances[kept])).astype(np.float32)
-    return axes[:, kept].astype(np.float32)
+def truncated_svd(matrix: csr_array, n_components: int, random_state: int = 0) -> Vectors:
+    """Up to `n_components` right singular vectors. Of TF-IDF rows, this is LSA."""
+    # Only fitting needs scikit-learn. Search and upkeep must not wait for its import.
+    from sklearn.utils.extmath import randomized_svd
+
+    if not matrix.nnz:
+        return np.zeros((matrix.shape[1], 0), dtype=np.float32)
+    _, values, components = randomized_svd(
+        matrix,
+        min(n_components, *matrix.shape),
+        n_oversamples=16,
+        n_iter=2,
+        power_iteration_normalizer="LU",
+        random_state=random_state,
+    )
+    return components[values**2 > _TOLERANCE * values[0] ** 2].T
 
 
-def latent_axes(matrix: csr_array, count: int, rng: np.random.Generator) -> Vectors:
-    """`principal_axes` of a sparse matrix, by random subspace iteration (Halko et al. 2011)."""
-    width = count + _SPARE_AXES
-    if matrix.shape[0] <= width:
-        return principal_axes(matrix.toarray(), count)
-    sketch = rng.standard_normal((matrix.shape[0], width), dtype=np.float32)
-    for _ in range(2):
-        sketch = matrix @ (matrix.T @ sketch)
-        sketch = sketch @ principal_axes(sketch, width)
-        sketch /= np.linalg.norm(sketch, axis=0)
-    return principal_axes((matrix.T @ sketch).T, count)
+def principal_axes(matrix: np.ndarray, n_components: int) -> Vectors:
+    """The same, exactly, for a dense matrix of few columns."""
+    variances, axes = np.linalg.eigh((matrix.T @ matrix).astype(np.float64))
+    kept = np.flatnonzero(variances > _TOLERANCE * variances.max(initial=1e-4))
+    return axes[:, kept[::-1][:n_components]].astype(np.float32)

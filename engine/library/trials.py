@@ -11,12 +11,11 @@ import numpy as np
 
 from docgrove.engine.ingest.loose import read_loose
 from docgrove.engine.ingest.places import canonical
-from docgrove.engine.records import Entry, Recipe, Skipped, Tree
+from docgrove.engine.records import Entry, Recipe, Scores, Skipped, Tree
 from docgrove.engine.runtime.errors import DocgroveError, WrongCall
 from docgrove.engine.runtime.progress import Progress, Step
 from docgrove.engine.runtime.workers import Workers
 from docgrove.engine.text.corpus import Corpus
-from docgrove.engine.tree.scorecard import Scores
 
 
 @dataclass(frozen=True, slots=True)

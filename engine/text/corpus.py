@@ -50,6 +50,11 @@ class Details:
     bulk: bool = False
     date: str | None = None
 
+    @property
+    def sender(self) -> str:
+        """An author "Name <address>" is known by the address, under whatever name."""
+        return self.author.rpartition("<")[2].rstrip(">").casefold()
+
 
 @dataclass(frozen=True, slots=True)
 class Corpus:
@@ -75,6 +80,10 @@ class Corpus:
     @property
     def families(self) -> NDArray[np.int64]:
         return self.threads
+
+    def has_words(self) -> list[bool]:
+        """Whether each row has any word at all, even one that is no term."""
+        return [bool((self.tokens[a:b] != BREAK).any()) for a, b in pairwise(self.offsets.tolist())]
 
     def take(self, rows: NDArray[np.int64]) -> "Corpus":
         """Those rows, in that order, with the same `words`."""

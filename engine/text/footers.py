@@ -73,17 +73,17 @@ def _repeated(
 ) -> NDArray[np.uint64]:
     distinct, which = np.unique(hashes, return_inverse=True)
     rows = np.searchsorted(corpus.offsets, starts, side="right") - 1
-    # A thread, or a file and its drafts, has one say.
-    voices = which * (corpus.threads.max(initial=0) + 1) + corpus.threads[rows]
-    says = np.unique(voices, return_index=True)[1]
-    holders = np.bincount(which[says], minlength=len(distinct))
+    # A thread, or a file and its drafts, counts once.
+    pairs = which * (corpus.threads.max(initial=0) + 1) + corpus.threads[rows]
+    firsts = np.unique(pairs, return_index=True)[1]
+    holders = np.bincount(which[firsts], minlength=len(distinct))
     repeated = holders[which] >= least
     covered = _cover(len(corpus.tokens), starts[repeated], ends[repeated])
     is_form = np.zeros(len(corpus), dtype=bool)
     for row in np.unique(rows[repeated]):
         span = slice(corpus.offsets[row], corpus.offsets[row + 1])
         is_form[row] = (corpus.tokens[span][~covered[span]] != BREAK).sum() < _OWN_WORDS
-    forms = np.bincount(which[says], is_form[rows[says]], len(distinct))
+    forms = np.bincount(which[firsts], is_form[rows[firsts]], len(distinct))
     return distinct[(holders >= least) & (2 * forms < holders)]
 
 

@@ -1,7 +1,10 @@
 """Counts the terms of a corpus: its stems, less stop words, footers and what is pruned."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import count
 from types import MappingProxyType
 
 import numpy as np
@@ -11,15 +14,20 @@ from scipy.sparse import csr_array, vstack
 from docgrove.engine.records import Value
 from docgrove.engine.runtime.errors import WrongCall
 from docgrove.engine.settings import value
-from docgrove.engine.text.corpus import BLOCK, Corpus, Zone, blocks
+from docgrove.engine.text.corpus import BLOCK, BREAK, Corpus, Zone, blocks
 from docgrove.engine.text.footers import find_footers
-from docgrove.engine.text.languages import detect_languages
-from docgrove.engine.text.stems import DROPPED, STOP, stem_tokens
+from docgrove.engine.text.languages import detect_languages, is_particle, stemmer, stop_words
+from docgrove.engine.text.words import fold, is_unspaced
 
-__all__ = ["DEFAULTS", "DROPPED", "STOP", "Terms", "count_terms", "tally_terms"]
+Stem = Callable[[str], str]
 
+# In place of a token's term.
+STOP, DROPPED = -1, -2
 DEFAULTS: Mapping[str, Value] = MappingProxyType({})
 
+_UNSEEN = -3
+# Anything longer is encoded data.
+_LONGEST_WORD = 40
 _HEADING_WEIGHT = 2
 # From so many documents on, a term must be in two of them, and then in three.
 _PRUNED_FROM = (1_000, 5_000)
@@ -42,29 +50,31 @@ class Terms:
     footers: NDArray[np.uint64]
 
 
-def count_terms(corpus: Corpus, settings: Mapping[str, Value] = DEFAULTS) -> Terms:
-    terms = tally_terms(corpus, str(value(settings, "stemmer")))
+def count_terms(
+    corpus: Corpus, settings: Mapping[str, Value] = DEFAULTS, lemma: Stem | None = None
+) -> Terms:
+    """`lemma` is WordNet's look-up, for that choice of stemmer."""
+    terms = count_unpruned(corpus, settings, lemma)
     kept = _kept(terms, settings)
     _renumber(terms.token_terms, np.where(kept, kept.cumsum() - 1, DROPPED))
     columns = np.flatnonzero(kept).tolist()
     names = [terms.names[column] for column in columns]
     spellings = [terms.spellings[column] for column in columns]
-    counts = terms.counts[:, columns]
-    return Terms(
-        corpus, names, spellings, counts, terms.token_terms, terms.languages, terms.footers
-    )
+    return replace(terms, names=names, spellings=spellings, counts=terms.counts[:, columns])
 
 
-def tally_terms(
+def count_unpruned(
     corpus: Corpus,
-    stemming: str,
+    settings: Mapping[str, Value],
+    lemma: Stem | None,
     usual_language: str | None = None,
     known_footers: NDArray[np.uint64] | None = None,
 ) -> Terms:
-    """With no pruning. Late arrivals are too few to show the library's language and footers."""
+    """Late arrivals are too few to show the library's language and footers."""
     languages = detect_languages(corpus, usual_language)
     footers = find_footers(corpus, known_footers)
-    forms, token_terms = stem_tokens(corpus, languages, stemming)
+    stemming = partial(_stemmer, value(settings, "stemmer"), lemma)
+    forms, token_terms = _stem_tokens(corpus, languages, stemming)
     token_terms[footers.covered] = DROPPED
     spelling = _spellings(forms, token_terms)
     names = sorted(spelling)
@@ -117,17 +127,109 @@ def _counts(corpus: Corpus, token_terms: NDArray[np.int32], width: int) -> csr_a
 def _kept(terms: Terms, settings: Mapping[str, Value]) -> NDArray[np.bool_]:
     counted, width = ~terms.corpus.repeats, len(terms.names)
     documents = counted.sum()
-    spread = _uses(terms.counts.indices[np.repeat(counted, np.diff(terms.counts.indptr))], width)
+    df = _uses(terms.counts.indices[np.repeat(counted, np.diff(terms.counts.indptr))], width)
     uses = _uses(terms.token_terms, width)
     kept = np.ones(width, dtype=bool)
-    for key, found in {"min_df": spread, "max_df": spread, "min_tf": uses, "max_tf": uses}.items():
+    for key, found in {"min_df": df, "max_df": df, "min_tf": uses, "max_tf": uses}.items():
         if isinstance(limit := value(settings, key), int | float):
             bound = limit * documents if isinstance(limit, float) else limit
             kept &= found >= bound if key.startswith("min") else found <= bound
             if width and not kept.any():
                 raise WrongCall(f"A {key} of {limit} leaves no words to group by.")
     if value(settings, "min_df") is None:
-        common = kept & (spread > np.searchsorted(_PRUNED_FROM, documents, side="right"))
-        common[np.argsort(-spread * common, kind="stable")[_MOST_TERMS:]] = False
+        common = kept & (df > np.searchsorted(_PRUNED_FROM, documents, side="right"))
+        common[np.argsort(-df * common, kind="stable")[_MOST_TERMS:]] = False
         return common if common.any() else kept
     return kept
+
+
+class _Forms:
+    """Numbers each distinct (stem, spelling), working it out once however often it is met."""
+
+    def __init__(self, words: Sequence[str], stemming: Callable[[str], Stem]) -> None:
+        self.numbers: dict[tuple[str, str], int] = defaultdict(count().__next__)
+        self._words = words
+        self._stemming = stemming
+        self._tables: dict[str, NDArray[np.int32]] = {}
+        self._capitals = np.array([word.isupper() and len(word) > 1 for word in words])
+        self._unspaced = np.array([not word.isascii() and is_unspaced(word) for word in words])
+        self._paired = self._unspaced.copy()
+        self._paired[self._unspaced] = [
+            not is_particle(words[index]) for index in np.flatnonzero(self._unspaced).tolist()
+        ]
+
+    def of_words(self, tokens: np.ndarray, language: str) -> NDArray[np.int32]:
+        # A word in capitals is an acronym, unless its neighbours show that it is only shouted.
+        capitals = np.pad(self._capitals[tokens], 1)
+        keys = 2 * tokens.astype(np.intp) + (capitals[1:-1] & ~capitals[:-2] & ~capitals[2:])
+        if language not in self._tables:
+            self._tables[language] = np.full(2 * len(self._words), _UNSEEN, dtype=np.int32)
+        table = self._tables[language]
+        wanted = np.zeros(len(table), dtype=bool)
+        wanted[keys] = True
+        unseen = np.flatnonzero(wanted & (table == _UNSEEN)).tolist()
+        stem, stops = self._stemming(language), stop_words(language)
+        table[unseen] = [
+            self._number(self._words[key // 2], fold if key % 2 else stem, stops) for key in unseen
+        ]
+        forms = table[keys]
+        if self._unspaced.any():
+            self._pair_up(tokens, forms)
+        return forms
+
+    def _number(self, word: str, stem: Stem, stops: frozenset[str]) -> int:
+        if not (word.isalpha() or _is_name(word)) or len(word) > _LONGEST_WORD:
+            return DROPPED
+        if len(word) == 1 or fold(word) in stops:
+            return STOP
+        return self.numbers[stem(word), word]
+
+    def _pair_up(self, tokens: np.ndarray, forms: NDArray[np.int32]) -> None:
+        """Unspaced text has a term for each two neighbours, and for a character on its own."""
+        paired = np.pad(self._paired[tokens], 1)
+        here, before, after = paired[1:-1], paired[:-2], paired[2:]
+        forms[here] = DROPPED
+        starts = np.flatnonzero(here & (after | ~before))
+        seconds = np.where(after[starts], np.pad(tokens, (0, 1))[starts + 1], BREAK)
+        size, stops = len(self._words), stop_words("zh")
+        pairs, which = np.unique(tokens[starts].astype(int) * size + seconds, return_inverse=True)
+        texts = [self._words[pair // size] + self._words[pair % size] for pair in pairs.tolist()]
+        numbers = [STOP if text in stops else self.numbers[text, text] for text in texts]
+        forms[starts] = np.array(numbers, dtype=np.int32)[which]
+
+
+def _stem_tokens(
+    corpus: Corpus, languages: Sequence[str], stemming: Callable[[str], Stem]
+) -> tuple[list[tuple[str, str]], NDArray[np.int32]]:
+    """The distinct (stem, spelling) pairs, and for each token its pair, STOP or DROPPED."""
+    forms = _Forms(corpus.words, stemming)
+    token_forms = np.empty(len(corpus.tokens), dtype=np.int32)
+    codes, row_codes = np.unique(languages, return_inverse=True)
+    for rows, tokens, offsets in blocks(corpus.offsets):
+        token_codes = np.repeat(row_codes[rows], np.diff(offsets))
+        for code in np.unique(row_codes[rows]):
+            own = token_codes == code
+            token_forms[tokens][own] = forms.of_words(corpus.tokens[tokens][own], str(codes[code]))
+    return list(forms.numbers), token_forms
+
+
+def _is_name(word: str) -> bool:
+    """Whether a token with digits or signs is a word, as "MP3" and "C++" are, or a code."""
+    digits = sum(map(str.isdigit, word))
+    return word[:1].isalpha() and (digits == 0 or (digits <= 3 and len(word) <= 8))
+
+
+def _stemmer(stemming: Value, lemma: Stem | None, language: str) -> Stem:
+    if stemming == "none":
+        return fold
+    # Porter's rules and WordNet know English alone.
+    if stemming == "snowball" or language != "en":
+        return stemmer(language)
+    if stemming == "porter":
+        from nltk.stem.porter import PorterStemmer
+
+        porter = PorterStemmer()
+        return lambda word: porter.stem(fold(word))
+    if lemma is None:
+        raise ValueError("The wordnet stemmer needs a lemma function.")
+    return lambda word: lemma(fold(word))

@@ -14,12 +14,11 @@ from docgrove.engine.cluster.scores import (
     overall_similarity,
 )
 from docgrove.engine.features.centroids import renumber
-from docgrove.engine.records import Recipe, Tree
+from docgrove.engine.records import Recipe, Scores, Tree
 from docgrove.engine.text.corpus import Corpus
 from docgrove.engine.text.terms import count_terms
 from docgrove.engine.text.vectors import tfidf
 from docgrove.engine.tree.pipeline import organise
-from docgrove.engine.tree.scorecard import Scores
 
 
 def evaluate(corpus: Corpus, classes: Sequence[str], recipe: Recipe) -> Scores:

@@ -30,7 +30,7 @@ from docgrove.engine.tree.state import (
     space_of,
 )
 from docgrove.engine.tree.teaching import sort_new
-from docgrove.engine.tree.upkeep import outgrown, place
+from docgrove.engine.tree.upkeep import outgrown, place, update_cover
 
 # A number of groups that the user chose no longer suits a library this many times the size.
 _CHOICE_LAPSES = 3
@@ -101,11 +101,9 @@ def _save_new_topics(
 
 def _keep_cover(store: Store, state: FitState) -> FitState:
     """C2ICM: it says which documents change their top-level group."""
-    from docgrove.engine.tree.cover_upkeep import keep_up as keep_clusters
-
     corpus, tree = load_corpus(store), automatic_tree(store, without=store.topics.unplaced())
     was = {id_: group.id for group in tree.groups for id_ in group.members()}
-    now, cover = keep_clusters(corpus, state.recipe, was, state.state)
+    now, cover = update_cover(corpus, state.recipe, was, state.state, own_ontology(store))
     held = named_documents(store)
     now = {id_: cluster for id_, cluster in now.items() if id_ not in held}
     founded = defaultdict(list)

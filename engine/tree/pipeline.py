@@ -1,24 +1,31 @@
 """From a corpus to a labelled tree."""
 
-from collections.abc import Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from docgrove.engine.cluster.branches import branch_out
-from docgrove.engine.cluster.broader import unions_of
-from docgrove.engine.cluster.top_level import UNSORTED, find_topics, make_exactly
-from docgrove.engine.features.centroids import Labels, commonest
-from docgrove.engine.features.samples import Cloud
-from docgrove.engine.features.space import Space, chart
+from docgrove.engine.cluster.hierarchy import Branch, branch_out, make_exactly, unions_of
+from docgrove.engine.cluster.topics import UNSORTED, TopicClustering
+from docgrove.engine.features.centroids import (
+    Labels,
+    Rows,
+    commonest,
+    rows_by_label,
+)
+from docgrove.engine.features.lsa import extract_terms
+from docgrove.engine.features.samples import Samples
+from docgrove.engine.features.space import Space, fit_space
 from docgrove.engine.features.threads import Threads
-from docgrove.engine.labels.naming import name_groups, name_unions
-from docgrove.engine.ontology.enrich import enrich
+from docgrove.engine.labels.naming import Node, name_groups, name_unions
 from docgrove.engine.ontology.own import Ontology
-from docgrove.engine.records import Label, Recipe, Tree
+from docgrove.engine.records import Group, Label, Recipe, Tree
 from docgrove.engine.text.corpus import Corpus
-from docgrove.engine.text.terms import Terms, count_terms
-from docgrove.engine.tree.outline import groups_of, nodes_of
+from docgrove.engine.text.terms import Terms
+from docgrove.engine.text.vectors import unit_rows
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,33 +43,32 @@ class Fit:
     broader: tuple[Join, ...]
     space: Space
     # What the method's upkeep must remember, fit for JSON.
-    state: Mapping[str, list[int]]
+    state: Mapping[str, Any]
 
 
 @dataclass(frozen=True, slots=True)
 class _Top:
-    # Each family's group.
+    # Each thread's group.
     labels: Labels
     # Of those groups for which the method has its own.
     keywords: Mapping[int, tuple[str, ...]] = field(default_factory=dict)
-    state: Mapping[str, list[int]] = field(default_factory=dict)
+    state: Mapping[str, Any] = field(default_factory=dict)
 
 
 def organise(
     corpus: Corpus, recipe: Recipe, ontology: Ontology | None = None, above: Sequence[str] = ()
 ) -> Fit:
     """`above` are the labels of the groups that enclose these documents, if any do."""
-    words = count_terms(corpus, recipe.settings)
-    terms = enrich(words, recipe.settings, ontology)
-    space, families, cloud = chart(terms, recipe.settings)
+    words, terms = extract_terms(corpus, recipe.settings, ontology)
+    space, threads, samples = fit_space(terms, recipe.settings)
     if recipe.method == "auto":
         # Only a named method reads the counts again, and they are a tenth of all the memory.
         terms = words = replace(words, counts=words.counts[:0])
-    top = _top_level(terms, space, families, cloud, recipe)
-    nodes = nodes_of(branch_out(cloud, top.labels, families.sizes), families)
-    unions = unions_of(cloud, top.labels)
+    top = _top_level(terms, space, threads, samples, recipe)
+    nodes = nodes_of(branch_out(samples, top.labels), threads)
+    unions = unions_of(samples, top.labels)
     # Labelling needs the memory.
-    del cloud, terms
+    del samples, terms
 
     labels = name_groups(words, nodes, ontology, above)
     for group, keywords in top.keywords.items():
@@ -70,26 +76,30 @@ def organise(
     wider = name_unions(words, nodes, labels, unions, ontology)
 
     groups, typicality = groups_of(nodes, labels, corpus.ids, space)
-    unsorted = corpus.ids[top.labels[families.of_row] == UNSORTED]
+    unsorted = corpus.ids[top.labels[threads.of_row] == UNSORTED]
     joins = tuple(
         Join(tuple(groups[member].id for member in union), label)
         for union, label in zip(unions, wider, strict=True)
     )
-    return Fit(Tree(groups, tuple(unsorted.tolist())), typicality, joins, space, top.state)
+    state = top.state and {**top.state, "ontology": ontology and ontology.to_json()}
+    return Fit(Tree(groups, tuple(unsorted.tolist())), typicality, joins, space, state)
 
 
-def _top_level(terms: Terms, space: Space, families: Threads, cloud: Cloud, recipe: Recipe) -> _Top:
+def _top_level(
+    terms: Terms, space: Space, threads: Threads, samples: Samples, recipe: Recipe
+) -> _Top:
     """Groups are numbered from 0, the largest first."""
     if recipe.groups:
         recipe = replace(recipe, groups=min(recipe.groups, max(len(terms.corpus), 1)))
-    if recipe.method == "auto" or not len(cloud):
-        top = _Top(find_topics(cloud, families, terms.languages, recipe.groups))
+    if recipe.method == "auto" or not len(samples):
+        top = _Top(TopicClustering(recipe.groups).fit(samples).labels_)
     else:
-        top = _by_named_method(terms, space, families, cloud, recipe)
+        top = _by_named_method(terms, space, threads, samples, recipe)
     labels = top.labels
     if recipe.groups:
-        labels = make_exactly(recipe.groups, cloud, labels, families.worded(terms.corpus))
-    sizes = np.bincount(labels[labels >= 0], families.sizes[labels >= 0])
+        worded = np.bincount(threads.of_row, terms.corpus.has_words(), len(threads)) > 0
+        labels = make_exactly(recipe.groups, samples, labels, worded)
+    sizes = np.bincount(labels[labels >= 0], threads.sizes[labels >= 0])
     order = np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]
     numbers = np.full(len(sizes) + 1, UNSORTED)
     numbers[order] = np.arange(len(order))
@@ -98,11 +108,47 @@ def _top_level(terms: Terms, space: Space, families: Threads, cloud: Cloud, reci
 
 
 def _by_named_method(
-    terms: Terms, space: Space, families: Threads, cloud: Cloud, recipe: Recipe
+    terms: Terms, space: Space, threads: Threads, samples: Samples, recipe: Recipe
 ) -> _Top:
-    from docgrove.engine.cluster.named import partition
+    from docgrove.engine.cluster.registry import partition
 
-    count = recipe.groups or len({*find_topics(cloud, families, terms.languages).tolist()} - {-1})
+    count = recipe.groups or len({*TopicClustering().fit(samples).labels_} - {UNSORTED})
     found = partition(terms, space, recipe, count)
-    labels = commonest(families.of_row, found.labels)
+    labels = commonest(threads.of_row, found.labels)
     return _Top(labels, dict(enumerate(found.keywords)), found.state)
+
+
+def nodes_of(branches: Iterable[Branch], threads: Threads) -> list[Node]:
+    """The top level first, in the order given, and every child after its parent."""
+    members = rows_by_label(threads.of_row)
+    queue: list[tuple[int | None, Branch]] = [(None, branch) for branch in branches]
+    for place, (_, branch) in enumerate(queue):
+        queue += [(place, child) for child in sorted(branch.children, key=lambda b: -len(b.rows))]
+    return [
+        Node(parent, np.sort(np.concatenate([members[thread] for thread in branch.rows.tolist()])))
+        for parent, branch in queue
+    ]
+
+
+def groups_of(
+    nodes: Sequence[Node], labels: Sequence[Label], ids: NDArray[np.int64], space: Space
+) -> tuple[tuple[Group, ...], dict[int, float]]:
+    """The top-level groups, numbered from 1 as the nodes are, and each document's typicality."""
+    places, taken = space.rows(ids.tolist()), np.zeros(len(ids), dtype=bool)
+    typicality: dict[int, float] = {}
+    children: dict[int | None, list[Group]] = defaultdict(list)
+    for index, node in reversed(list(enumerate(nodes))):
+        own = node.rows[~taken[node.rows]]
+        taken[own] = True
+        fit = typicality_of(space, places[own], places[node.rows])
+        typicality.update(zip(ids[own].tolist(), fit.tolist(), strict=True))
+        documents = tuple(ids[own[np.argsort(-fit, kind="stable")]].tolist())
+        label, below = labels[index], tuple(reversed(children[index]))
+        group = Group(index + 1, label.text, label.keywords, label.concept, documents, below)
+        children[node.parent].append(group)
+    return tuple(reversed(children[None])), typicality
+
+
+def typicality_of(space: Space, rows: Rows, group: Rows) -> NDArray[np.float32]:
+    """The cosine of each row's own point to the centroid of the group's."""
+    return space.points[rows] @ unit_rows(space.vectors[group].sum(axis=0, keepdims=True))[0]

@@ -1,17 +1,4 @@
-"""How well a method did."""
+"""Former names, until their last importers have moved."""
 
-from dataclasses import dataclass
-
-
-@dataclass(frozen=True, slots=True)
-class Scores:
-    method: str
-    nmi: float
-    ari: float
-    accuracy: float
-    # Lower is better; for all the others, higher.
-    entropy: float
-    f_score: float
-    # The mean cosine within groups, which needs no classes.
-    similarity: float
-    seconds: float
+# ruff: noqa: F401
+from docgrove.engine.records import Scores

@@ -70,13 +70,10 @@ def save_space(store: Store, space: Space) -> None:
 def space_of(store: Store) -> Space:
     """The vectors are derived, so they are made again if they are missing."""
     from docgrove.engine.features.space import build_space
-    from docgrove.engine.ontology.enrich import enrich
     from docgrove.engine.store.corpora import load_corpus
-    from docgrove.engine.text.terms import count_terms
 
     if (space := stored_space(store)) is None:
         settings = read_fit_state(store).recipe.settings
-        terms = count_terms(load_corpus(store), settings)
-        space = build_space(enrich(terms, settings, own_ontology(store)), settings)
+        space = build_space(load_corpus(store), settings, own_ontology(store))
         save_space(store, space)
     return space

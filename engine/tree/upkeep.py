@@ -2,26 +2,29 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
+from docgrove.engine.cluster.c3m import RAGBAG, Cover, update
+from docgrove.engine.cluster.matrices import word_excerpt
 from docgrove.engine.features.centroids import membership, renumber, rows_by_label
+from docgrove.engine.features.lsa import extract_terms
 from docgrove.engine.features.neighbours import neighbour_graph
-from docgrove.engine.features.samples import neighbour_count
 from docgrove.engine.features.space import Space
 from docgrove.engine.ontology.own import Ontology
-from docgrove.engine.records import Group, Tree
+from docgrove.engine.records import Group, Recipe, Tree
 from docgrove.engine.text.corpus import Corpus
 from docgrove.engine.text.vectors import Vectors, unit_rows
 from docgrove.engine.tree.novelty import Load, found_groups
-from docgrove.engine.tree.outline import typicality_of
+from docgrove.engine.tree.pipeline import typicality_of
 
 _OUTGROWN = 1 / 3
 # Fewer changes than this leave a tree alone, unless they outnumber its documents.
 _FEW_CHANGES = 10
-# How far the neighbours' groups count, beside the cosine to each group's centre.
+# How far the neighbours' groups count, beside the cosine to each group's centroid.
 _VOTES = 0.5
 # An arrival that is less like every top-level group than this stays unsorted.
 _LEAST_FIT = 0.05
@@ -46,7 +49,7 @@ def place(
 ) -> Placement:
     """The space already holds the arrivals, and the tree does not."""
     rows = space.rows(arrivals.ids.tolist())
-    graph = neighbour_graph(space.points, neighbour_count(len(space.ids)), rows)
+    graph = neighbour_graph(space.points, rows)
     founded, typicality = found_groups(space, tree, rows, graph, load, ontology)
 
     left = np.flatnonzero(~np.isin(arrivals.ids, list(typicality)))
@@ -57,7 +60,7 @@ def place(
 def place_in_nearest(space: Space, tree: Tree, others: Corpus) -> Placement:
     """Like `place`, but no group is founded, and however slight a likeness is enough."""
     rows = space.rows(others.ids.tolist())
-    graph = neighbour_graph(space.points, neighbour_count(len(space.ids)), rows)
+    graph = neighbour_graph(space.points, rows)
     return _join(space, tree, others, graph, np.arange(len(rows)), -1)
 
 
@@ -106,3 +109,33 @@ def _descend(
             below = _descend(space, group.children, vectors[rows], links[rows], -1)
             homes[rows] = np.where(below, below, group.id)
     return homes
+
+
+def update_cover(
+    corpus: Corpus,
+    recipe: Recipe,
+    clusters: Mapping[int, int],
+    state: Mapping[str, Any],
+    ontology: Ontology | None,
+) -> tuple[dict[int, int], dict[str, Any]]:
+    """For `c3m`, by C2ICM: each document's top-level group, and the next state.
+
+    0 is no group, and new groups are below it. The user may have changed `ontology` since the fit,
+    so it serves only a state that does not record the fit's own.
+    """
+    if "ontology" in state:
+        ontology = state["ontology"] and Ontology.from_json(state["ontology"])
+    _, terms = extract_terms(corpus, recipe.settings, ontology)
+    excerpt = word_excerpt(terms, "common", recipe.settings)
+    if not len(excerpt.rows):
+        return dict.fromkeys(corpus.ids.tolist(), 0), {**state, "seeds": []}
+    ids = corpus.ids[excerpt.rows]
+    cover = Cover(excerpt.matrix)
+    seeds = cover.seeds(recipe.groups or cover.cluster_count())
+    before = np.array([clusters.get(document) or RAGBAG for document in ids.tolist()])
+    old_seeds = np.flatnonzero(np.isin(ids, state.get("seeds", [])))
+    after = excerpt.spread(update(cover, before, old_seeds, seeds), corpus)
+    highest = before.max()
+    groups = np.where(after > highest, highest - after, np.maximum(after, 0))
+    placed = dict(zip(corpus.ids.tolist(), groups.tolist(), strict=True))
+    return placed, {**state, "seeds": ids[seeds].tolist()}

@@ -6,10 +6,9 @@ from dataclasses import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QHeaderView, QListWidget, QListWidgetItem, QWidget
 
-from docgrove.engine.records import Recipe
+from docgrove.engine.records import Recipe, Scores
 from docgrove.engine.runtime.progress import Progress
 from docgrove.engine.settings import METHODS
-from docgrove.engine.tree.scorecard import Scores
 from docgrove.gui.dialogs.files import FolderField
 from docgrove.gui.dialogs.frame import Dialog, form
 from docgrove.gui.operations import Operations

@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
-from docgrove.engine.cluster.c2icm import update
-from docgrove.engine.cluster.c3m import C3M, RAGBAG, Cover
+from docgrove.engine.cluster.c3m import C3M, RAGBAG, Cover, update
 
 WORKED = ["110010", "110110", "000001", "011001", "011101"]
 

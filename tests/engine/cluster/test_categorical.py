@@ -1,10 +1,12 @@
 import numpy as np
 import pytest
 
-from docgrove.engine.cluster.categorical import category_utility
-from docgrove.engine.cluster.kdistributions import KDistributions
-from docgrove.engine.cluster.khistograms import KHistograms
-from docgrove.engine.cluster.kmodes import KModes
+from docgrove.engine.cluster.categorical import (
+    KDistributions,
+    KHistograms,
+    KModes,
+    category_utility,
+)
 
 
 def test_category_utility_rewards_clusters_that_predict_the_details():

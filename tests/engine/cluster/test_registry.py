@@ -1,109 +1,67 @@
-"""One suite for every named method."""
-
-import numpy as np
 import pytest
-from scipy.sparse import csr_array
-from sklearn.metrics import adjusted_rand_score
-from sklearn.preprocessing import normalize
 
-from docgrove.engine.cluster.registry import REGISTRY
-from docgrove.engine.settings import METHODS
+from docgrove.engine.ontology.own import read_ontology
+from docgrove.engine.records import Recipe
+from docgrove.engine.settings import METHODS, SETTINGS, make_recipe
+from docgrove.engine.tree.upkeep import update_cover
+from tests.writing import SUBJECTS as WORDS
+from tests.writing import prose
 
-every_method = pytest.mark.parametrize("name", REGISTRY)
-
-
-def planted(name, blur=0.02, size=60):
-    """Three topics, in the form that the method reads, and the topic of each row."""
-    random = np.random.default_rng(1)
-    topics = np.arange(size) % 3
-    own = topics[:, None] == np.arange(60) % 3
-    counts = random.poisson(np.where(own, 1.5, blur)).astype(np.float32)
-    forms = {
-        "vectors": normalize(counts - counts.mean(axis=0)),
-        "weights": csr_array(normalize(counts)),
-        "common": csr_array(counts),
-        "presence": csr_array(np.sign(counts)),
-        "details": np.column_stack([topics] * 4 + [random.integers(3, size=size)]),
-    }
-    return forms[REGISTRY[name].reads], topics
+SUBJECTS = ("astronomy", "baking", "tax")
+NUMBERS = {"whole": "2", "number": "1", "amount": "0.2"}
+FILES = {f"{kind}-{n}": prose(kind, n) for kind in SUBJECTS for n in range(8)}
 
 
-def fit(name, rows, groups=3, **settings):
-    return REGISTRY[name].make(groups, settings).fit(rows).labels_
+def typed_values(setting):
+    number = "300" if setting.key.startswith("max") else NUMBERS.get(setting.kind)
+    return [*setting.choices, *filter(None, [number])]
 
 
-def test_the_registry_holds_the_declared_methods():
-    assert ["auto", *REGISTRY] == [method.name for method in METHODS]
+@pytest.mark.parametrize("method", METHODS, ids=lambda method: method.name)
+def test_every_value_of_every_setting_gives_the_groups_asked_for(pile, method):
+    """The settings that all share are tried on a method of vectors and a method of words."""
+    files, shared = pile(FILES), METHODS[0].settings
+    for setting in method.settings:
+        if setting not in shared or method.name in ("auto", "subspace"):
+            for typed in typed_values(setting):
+                recipe = make_recipe(method.name, 3, {setting.key: typed})
+                tree = files.fit(method=method.name, groups=3, settings=recipe.settings).tree
+                assert (len(tree.groups), tree.unsorted) == (3, ()), recipe
 
 
-# C3M's seeds are the strongest documents, which may all be on one topic.
-@pytest.mark.parametrize("name", [name for name in REGISTRY if name != "c3m"])
-def test_plain_topics_are_found(name):
-    rows, topics = planted(name)
-    assert adjusted_rand_score(topics, fit(name, rows)) == 1
+def test_every_declared_setting_belongs_to_a_method():
+    assert {setting.key for method in METHODS for setting in method.settings} == set(SETTINGS)
 
 
-@every_method
-@pytest.mark.parametrize(
-    ("picked", "sizes"), [([], []), ([0], [1]), ([0] * 9, [9]), ([0, 1], [1, 1])]
-)
-def test_too_few_distinct_rows_make_fewer_clusters(name, picked, sizes):
-    rows = planted(name)[0][np.array(picked, dtype=int)]
-    assert np.bincount(fit(name, rows)).tolist() == sizes
+@pytest.mark.parametrize("method", ["cocluster", "subspace", "binary"])
+def test_a_methods_own_keywords_are_words_of_its_group(pile, method):
+    files = pile(FILES)
+    for group in files.fit(method=method, groups=3).tree.groups:
+        text = " ".join(FILES[files.names[id_]] for id_ in group.members())
+        assert files.kinds([group])[0] in SUBJECTS
+        assert group.keywords
+        assert all(keyword in text for keyword in group.keywords)
 
 
-@every_method
-@pytest.mark.parametrize("groups", [1, 2, 7])
-def test_no_more_clusters_are_made_than_asked(name, groups):
-    labels = fit(name, planted(name, blur=0.7, size=12)[0], groups)
-    assert set(labels) <= set(range(groups))
-    assert len(set(labels)) >= min(groups, 2)
+def test_c2icm_keeps_the_old_groups_and_founds_one_for_a_new_subject(pile):
+    files = pile(FILES)
+    fit = files.fit(files.starting("astronomy", "baking"), method="c3m")
+    was = {id_: group.id for group in fit.tree.groups for id_ in group.members()}
+    now, state = update_cover(files.load(), Recipe("c3m"), was, fit.state, None)
+    assert now.items() >= was.items()
+    assert all(now[id_] < 0 for id_ in files.starting("tax"))
+    assert {now[seed] for seed in state["seeds"]} == set(now.values())
 
 
-@every_method
-def test_repeated_and_shuffled_runs_agree(name):
-    rows, _ = planted(name, blur=1)
-    order = np.random.default_rng(2).permutation(rows.shape[0])
-    assert np.array_equal(fit(name, rows, 5)[order], fit(name, rows[order], 5))
-
-
-@every_method
-def test_equal_rows_land_together(name):
-    rows, _ = planted(name, blur=1)
-    labels = fit(name, rows[np.tile(np.arange(60), 2)], 5)
-    assert np.array_equal(labels[:60], labels[60:])
-
-
-@pytest.mark.parametrize(
-    ("name", "settings"),
-    [
-        ("kmeans", {"distance": "euclidean"}),
-        ("birch", {"threshold": 0.9}),
-        ("subspace", {"gamma": 0.05}),
-        ("binary", {"distance": "euclidean"}),
-        ("binary", {"distance": "hamming"}),
-        *[
-            (name, {"distance": distance})
-            for name in ("kmedoids", "single", "complete", "average")
-            for distance in ("manhattan", "chebyshev", "minkowski", "hamming")
-        ],
-    ],
-)
-def test_a_setting_changes_the_result(name, settings):
-    rows, _ = planted(name, blur=0.6, size=300)
-    assert adjusted_rand_score(fit(name, rows, 8), fit(name, rows, 8, **settings)) < 1
-
-
-@pytest.mark.parametrize("name", ["cocluster", "subspace", "binary"])
-def test_keywords_are_the_words_of_the_cluster(name):
-    rows, topics = planted(name)
-    model = REGISTRY[name].make(3, {}).fit(rows)
-    for topic in range(3):
-        columns = model.keywords(rows)[model.labels_[topics == topic][0]]
-        assert set(columns % 3) == {topic}
-
-
-@pytest.mark.parametrize("name", ["kmedoids", "average"])
-def test_a_large_collection_is_clustered_through_a_summary(name):
-    rows, topics = planted(name, size=1600)
-    assert adjusted_rand_score(topics, fit(name, rows)) > 0.99
+@pytest.mark.parametrize("fitted_with_it", [True, False])
+def test_c2icm_reads_arrivals_with_the_ontology_of_the_fit(pile, tmp_path, fitted_with_it):
+    (tmp_path / "own.txt").write_text(f"Kitchen\n  Zorblat: {', '.join(WORDS['baking'].split())}\n")
+    own = read_ontology(tmp_path / "own.txt")
+    then, now = (own, None) if fitted_with_it else (None, own)
+    files = pile(FILES | {"late": "Zorblat"})
+    fit = files.fit(files.starting(*SUBJECTS), then, method="c3m", groups=3)
+    was = {id_: group.id for group in fit.tree.groups for id_ in group.members()}
+    groups, state = update_cover(files.load(), Recipe("c3m", 3), was, fit.state, now)
+    # Only through that concept does the arrival share anything with the library.
+    assert (groups[files.ids["late"]] != 0) is fitted_with_it
+    assert state["ontology"] == fit.state["ontology"]

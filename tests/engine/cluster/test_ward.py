@@ -1,17 +1,15 @@
 import numpy as np
 import pytest
-from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.cluster.hierarchy import fcluster, ward
 
-from docgrove.engine.cluster.ward import ward_cuts
+from docgrove.engine.cluster.ward import Dendrogram
 
 
 @pytest.mark.parametrize("seed", range(5))
-def test_a_weight_acts_as_so_many_copies_do_in_scipy(seed):
-    rng = np.random.default_rng(seed)
-    points, weights = rng.normal(size=(20, 3)), rng.integers(1, 6, size=20)
-    expected = linkage(np.repeat(points, weights, axis=0), "ward")
-    cuts = ward_cuts(points * weights[:, None], weights, 8)
-    assert sorted(cuts) == list(range(1, 9))
-    for count, labels in cuts.items():
-        pairs = zip(np.repeat(labels, weights), fcluster(expected, count, "maxclust"), strict=True)
-        assert len(set(pairs)) == count
+def test_the_cuts_are_scipys(seed):
+    points = np.random.default_rng(seed).normal(size=(20, 3)).astype(np.float32)
+    tree = Dendrogram(points, np.ones(20), n_leaves=20)
+    for count in range(1, 21):
+        expected = fcluster(ward(points), count, "maxclust")
+        assert len(set(zip(tree.cut(count), expected, strict=True))) == count
+        assert tree.cut(count).max() == count - 1

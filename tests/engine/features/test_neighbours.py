@@ -16,20 +16,20 @@ def true_neighbours(vectors, row, count):
 
 def test_a_small_library_gets_its_exact_neighbours():
     vectors = blobs(200)
-    graph = neighbour_graph(vectors, 4, np.array([7, 3]))
+    graph = neighbour_graph(vectors, np.array([7, 3]))
     assert [set(graph[[place]].indices) for place in (0, 1)] == [
-        true_neighbours(vectors, row, 4) for row in (7, 3)
+        true_neighbours(vectors, row, 7) for row in (7, 3)
     ]
 
 
 def test_a_large_library_gets_nearly_all_of_them():
     vectors = blobs(6000)
-    graph = neighbour_graph(vectors, 10)
-    hits = [len(set(graph[[r]].indices) & true_neighbours(vectors, r, 10)) for r in range(100)]
-    assert np.mean(hits) > 9.5
+    graph = neighbour_graph(vectors)
+    hits = [len(set(graph[[r]].indices) & true_neighbours(vectors, r, 20)) for r in range(100)]
+    assert np.mean(hits) > 19
 
 
 def test_thousands_of_identical_rows_all_get_neighbours():
-    graph = neighbour_graph(unit_rows(np.ones((5000, 4), np.float32)), 3)
-    assert (np.diff(graph.indptr) == 3).all()
+    graph = neighbour_graph(unit_rows(np.ones((5000, 4), np.float32)))
+    assert (np.diff(graph.indptr) == 20).all()
     assert not graph.diagonal().any()

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
+from docgrove.engine.features.lsa import extract_terms
 from docgrove.engine.runtime.errors import WrongCall
-from docgrove.engine.text.terms import count_terms
 from docgrove.engine.text.vectors import weigh
 
 FRUIT = ["All\n\napple pear plum plum plum", "Both\n\napple pear", "Some\n\napple fig"]
@@ -14,7 +14,8 @@ FRUIT = ["All\n\napple pear plum plum plum", "Both\n\napple pear", "Some\n\nappl
 @pytest.fixture
 def terms(pile):
     def count(texts, **settings):
-        return count_terms(pile({f"f{n}": text for n, text in enumerate(texts)}).load(), settings)
+        corpus = pile({f"f{n}": text for n, text in enumerate(texts)}).load()
+        return extract_terms(corpus, settings)[0]
 
     return count
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from docgrove.engine.cluster.branches import LEAF
+from docgrove.engine.cluster.hierarchy import MAX_LEAF_SIZE
 from docgrove.engine.settings import METHODS
 from tests.writing import SUBJECTS, message, prose
 
@@ -218,7 +218,7 @@ def test_far_more_groups_than_documents_gives_one_for_each(pile):
 def test_large_groups_nest_until_each_leaf_is_small_enough_to_read(pile):
     files = pile(essays(120, ["tax", "baking"]))
     fit = files.fit(groups=2)
-    assert max(len(group.documents) for group in fit.tree.walk()) <= LEAF
+    assert max(len(group.documents) for group in fit.tree.walk()) <= MAX_LEAF_SIZE
     assert all(len(group.children) != 1 for group in fit.tree.walk())
     for group in fit.tree.walk():
         typicality = [fit.typicality[id_] for id_ in group.documents]
@@ -270,7 +270,7 @@ def test_the_sample_library_falls_into_its_subjects(pile):
     assert len(tree.groups) <= 9
 
 
-def test_the_default_method_imports_no_heavy_library():
-    code = "import sys, docgrove.engine.tree.pipeline; print(*sys.modules)"
+def test_heavy_libraries_are_imported_only_to_fit():
+    code = "import sys, docgrove.engine.tree.upkeep; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parents[3])
     assert not {b"sklearn", b"nltk"} & set(loaded.split())

@@ -106,4 +106,4 @@ def test_a_disclaimer_that_only_arrivals_have_is_no_new_subject(pile):
     fit = files.fit(files.names.keys() - set(late))
     space, placement = arrive(files, fit.space, fit.tree, late)
     assert placement.new_groups == ()
-    assert "Harbottle" not in space.basis.terms_of(files.load(late)).spellings
+    assert "Harbottle" not in space.embedding.terms_of(files.load(late)).spellings

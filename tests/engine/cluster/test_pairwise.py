@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
+from scipy.spatial.distance import cdist
 
-from docgrove.engine.cluster.distances import Distance
+from docgrove.engine.cluster.pairwise import Distance, medoids
 
 
 @pytest.mark.parametrize(
@@ -19,3 +20,14 @@ def test_worked_values(distance, expected):
     rows = np.array([[1.0, 2.0], [3.0, -1.0]])
     assert distance.within(rows)[0] == pytest.approx(expected)
     assert distance.between(rows[:1], rows[1:])[0, 0] == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_each_centre_is_the_member_with_the_least_total_distance(seed):
+    points = np.random.default_rng(seed).normal(size=(40, 3))
+    distances = cdist(points, points)
+    chosen = medoids(distances, 4)
+    labels = distances[chosen].argmin(axis=0)
+    for cluster, medoid in enumerate(chosen):
+        totals = distances[:, labels == cluster].sum(axis=1)
+        assert totals[medoid] == pytest.approx(totals[labels == cluster].min())
