@@ -23,6 +23,7 @@ _AS_DINGBATS = (
 )
 _AS_MEANT = str.maketrans(_AS_DINGBATS, "".join(map(chr, range(33, 127))) + "“”–—ﬀﬁﬂﬃﬄ")
 _LETTER_SPACED = re.compile(r" [^\W\d_](?: [^\W\d_]){2,}(?![^\W_])")
+_LONE_LETTER = re.compile(r"(?<![\w.'’])[^\W\d_]")
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _LINE = re.compile(r"[^\r\n]+")
 _LETTERS = re.compile(r"[^\W\d_]{2}")
@@ -39,6 +40,10 @@ _LONGEST_STAMP = 500
 _UNMAPPED = re.compile("[\x00\x01\x04-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _FIRST_CODES = re.compile("[!\"#$%&']")
 _LATIN_WORD = re.compile("[a-z]{2,}")
+# As they are, and then as they read when each is shifted along the alphabet.
+_COMMON_LETTERS = [
+    [chr(97 + (ord(c) - 97 + shift) % 26) for c in "aeinorst"] for shift in range(26)
+]
 
 
 def page_text(page: PdfTextPage) -> str:
@@ -70,10 +75,13 @@ def is_garbled(text: str) -> bool:
     signs = _FIRST_CODES.findall(sample)
     if 6 * len(signs) > len(sample) and len(set(signs)) > 5:
         return True
-    # These make up over half of the letters in Latin-script languages, and a third by chance.
     letters = "".join(set(_LATIN_WORD.findall(sample.lower())))
-    is_latin = len(letters) > 60 and 20 * len(sample.encode()) < 21 * len(sample)
-    return is_latin and sum(map(letters.count, "aeinorst")) < 0.42 * len(letters)
+    if len(letters) <= 50 or 20 * len(sample.encode()) > 21 * len(sample):
+        return False
+    # The common letters make up over half of a text in the Latin script, and a third by chance.
+    shares = (sum(map(letters.count, common)) / len(letters) for common in _COMMON_LETTERS)
+    own = next(shares)
+    return own < 0.36 or (own < 0.55 and max(shares) > max(0.62, own + 0.15))
 
 
 def is_scan(page: PdfPage, text: str, seen: set[int]) -> bool:
@@ -140,9 +148,7 @@ def _closed_up(page: PdfTextPage, letters: re.Match[str]) -> str:
     """PDFium takes the gaps of letter-spaced type for spaces. Only the wider ones are."""
     text, start = letters.string, letters.start()
     # The pattern begins at a space, which makes it quick, so the first letter may lie before it.
-    has_first = (
-        text[start - 1 : start].isalpha() and not text[max(0, start - 2) : start - 1].isalnum()
-    )
+    has_first = _LONE_LETTER.search(text, max(0, start - 1), start) is not None
     places = range(start - 1 if has_first else start + 1, letters.end(), 2)
     boxes = [page.get_charbox(character_at(page, text, at), loose=True) for at in places]
     gaps = [after[0] - before[2] for before, after in itertools.pairwise(boxes)]

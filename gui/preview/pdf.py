@@ -14,8 +14,8 @@ from docgrove.engine.records import Span
 
 # PDFium is not thread-safe, not even between documents.
 _PDFIUM = threading.Lock()
-# PDFium's marks for a hyphen at the end of a line.
-_BREAK_HYPHEN = re.compile("[\ufffe\x02]")
+# PDFium's marks for a hyphen at the end of a line, and the gaps in letter-spaced words.
+_BREAK_HYPHEN = re.compile("[\ufffe\x02\u200b]")
 _GRID = 10_000
 _MOST_PIXELS = 16_000_000
 
@@ -47,22 +47,26 @@ def draw_page(content: bytes, number: int, pixels_across: int) -> QImage:
 def find_hits(
     content: bytes, pages: range, marks: Callable[[str], Sequence[Span]]
 ) -> list[PageHit]:
+    from docgrove.importers.pdf_page import page_text
+
     hits = []
     with _opened(content) as pdf:
         for number in pages:
             with closing(pdf[number]) as page, closing(page.get_textpage()) as letters:
-                text = letters.get_text_range()
+                text = page_text(letters)
                 kept = [at for at, letter in enumerate(text) if not _BREAK_HYPHEN.match(letter)]
                 for start, end in marks(_BREAK_HYPHEN.sub("", text)):
-                    if boxes := _boxes(page, letters, kept[start], kept[end - 1]):
+                    if boxes := _boxes(page, letters, text, kept[start], kept[end - 1]):
                         hits.append(PageHit(number, boxes))
     return hits
 
 
-def _boxes(page: Any, letters: Any, first: int, last: int) -> tuple[QRectF, ...]:
-    from pypdfium2 import PdfPosConv, raw
+def _boxes(page: Any, letters: Any, text: str, first: int, last: int) -> tuple[QRectF, ...]:
+    from pypdfium2 import PdfPosConv
 
-    first, last = (raw.FPDFText_GetCharIndexFromTextIndex(letters, at) for at in (first, last))
+    from docgrove.importers.pdf_page import character_at
+
+    first, last = (character_at(letters, text, at) for at in (first, last))
     # It allows for the page's rotation and cropping.
     to_grid = PdfPosConv(page, (0, 0, _GRID, _GRID, 0)).to_bitmap
     boxes = []

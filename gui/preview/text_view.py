@@ -24,7 +24,9 @@ _WRAPPED_LINE = re.compile(
 _QUOTATION = re.compile(r"(?:^>.*\n?)+", re.MULTILINE)
 
 # The same inside a quotation, where the next line repeats the marks.
-_WRAPPED_QUOTATION = re.compile(r"^(>[> ]*+)([^\n]{44,88}(?:\n\1[^\W_][^\n]*)+)", re.MULTILINE)
+_WRAPPED_QUOTATION = re.compile(
+    r"^(>[> ]*(?![> ]))([^\n]{44,88}(?:\n\1[^\W_][^\n]*)+)", re.MULTILINE
+)
 _LONGEST_MESSAGE = 200_000
 _MOST_MARKS = 400
 

@@ -41,7 +41,10 @@ _PACKAGE_PARTS = frozenset(
 )
 _UTF8_FLAG, _UNICODE_PATH = 0x800, 0x7075
 # The code pages in which Windows writes a zip's names.
-_NAME_ENCODINGS = ("utf-8", "cp850", "cp852", "cp866", "cp932", "cp949", "gb18030", "big5", "cp874")
+_NAME_ENCODINGS = (
+    *("utf-8", "cp737", "cp850", "cp852", "cp857", "cp866", "cp874"),
+    *("big5", "cp932", "cp949", "euc_jp", "gb18030"),
+)
 
 
 def read_zip(source: Source) -> Iterator[Member]:

@@ -20,7 +20,8 @@ from docgrove.importers.source import Evidence, Format, Member, Source, check_ne
 _TOKEN = re.compile(
     rb"\\([a-zA-Z]{1,32})(-?\d{1,10})? ?|\\'([0-9a-fA-F]{2})|\\(.)|([{}])|([^\\{}]+)", re.DOTALL
 )
-_NOT_WESTERN = re.compile(rb"[\xc0-\xff]{4}")
+# Four accented letters in a row, or three characters of two bytes.
+_NOT_WESTERN = re.compile(rb"[\xa1-\xff]{4}|(?:[\x81-\x9f][\x40-\xfc]){3}")
 _NOT_HEX = re.compile("[^0-9a-fA-F]")
 _CHARACTERS = {
     **dict.fromkeys((b"par", b"line", b"row", b"cell", b"nestcell", b"sect", b"page"), "\n"),
@@ -137,9 +138,9 @@ class _Reader:
         if self._bytes:
             font = self._default_font if self._group.font < 0 else self._group.font
             codec = self._font_codecs.get(font, self._codec)
-            # Some writers give every font charset 0, whatever they write in it. No Western word
-            # has four accented letters in a row.
-            if codec == "cp1252" and _NOT_WESTERN.search(self._bytes):
+            # Some writers give every font charset 0, whatever they write in it.
+            is_property = self._group.place in ("title", "author")
+            if codec == "cp1252" and (is_property or _NOT_WESTERN.search(self._bytes)):
                 codec = self._codec
             self._write(self._bytes.decode(codec, "replace"))
             self._bytes.clear()

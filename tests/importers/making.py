@@ -209,28 +209,40 @@ def typeset(lines):
     return b"BT 50 800 Td\n%sET" % b"".join(shown)
 
 
-def pdf_of(pages, title=""):
+def pdf_of(pages, title="", *, catalog=b"", page=b"", font=b"", more=()):
+    """The keywords add to those dictionaries. `more` objects are numbered on from the pages'."""
     kids = b" ".join(b"%d 0 R" % (5 + 2 * number) for number in range(len(pages)))
     objects = [
-        b"<</Type/Catalog/Pages 2 0 R>>",
+        b"<</Type/Catalog/Pages 2 0 R%s>>" % catalog,
         b"<</Type/Pages/Kids[%s]/Count %d/MediaBox[0 0 595 842]>>" % (kids, len(pages)),
-        b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding>>",
+        b"<</Type/Font/Subtype/Type1/BaseFont/Helvetica/Encoding/WinAnsiEncoding%s>>" % font,
         b"<</Title%s/Author%s/CreationDate(D:20240305)>>"
         % tuple(map(_pdf_string, (title, AUTHOR))),
     ]
     for content in map(zlib.compress, pages):
         objects += [
-            b"<</Type/Page/Parent 2 0 R/Resources<</Font<</F 3 0 R>>>>/Contents %d 0 R>>"
-            % (len(objects) + 2),
+            b"<</Type/Page/Parent 2 0 R/Resources<</Font<</F 3 0 R>>>>/Contents %d 0 R%s>>"
+            % (len(objects) + 2, page),
             b"<</Length %d/Filter/FlateDecode>>\nstream\n%s\nendstream" % (len(content), content),
         ]
     file, table = bytearray(b"%PDF-1.4\n"), b"0000000000 65535 f \n"
-    for number, content in enumerate(objects, 1):
+    for number, content in enumerate([*objects, *more], 1):
         table += b"%010d 00000 n \n" % len(file)
         file += b"%d 0 obj\n%s\nendobj\n" % (number, content)
-    count = len(objects) + 1
+    count = len(objects) + len(more) + 1
     trailer = b"trailer\n<</Size %d/Root 1 0 R/Info 4 0 R>>\nstartxref\n%d\n" % (count, len(file))
     return bytes(file) + b"xref\n0 %d\n%s%s%%%%EOF\n" % (count, table, trailer)
+
+
+def pdf_stream(content):
+    return b"<</Length %d>>\nstream\n%s\nendstream" % (len(content), content)
+
+
+def unicode_map(meanings):
+    """A font's ToUnicode stream, from each character as typeset to the text that it stands for."""
+    pairs = "".join(f"<{ord(a):02x}><{b.encode('utf-16-be').hex()}>" for a, b in meanings.items())
+    ranges = "1 begincodespacerange <00><ff> endcodespacerange"
+    return pdf_stream(f"begincmap {ranges} {len(meanings)} beginbfchar {pairs} endbfchar".encode())
 
 
 def _pages(title, paragraphs):
