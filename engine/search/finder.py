@@ -98,8 +98,6 @@ class Finder:
 _FEW_HITS = 3, 5
 # A large library holds the usual misspellings too, in up to about this share of its documents.
 _MISSPELLED_SHARE = 0.005
-# A subject is often pasted with these, though the library holds only the first message.
-_REPLY_PREFIXES = re.compile(r"(?:\s*(?:re|fwd?|aw|wg|sv|tr|rv):)+(?=.*\w)", re.IGNORECASE)
 
 
 def _answer(
@@ -114,8 +112,14 @@ def _answer(
     scores = scorer.scores(query.root)
     exact = scores > MISS
     found = np.count_nonzero(exact)
-    if not found and (prefixes := _REPLY_PREFIXES.match(text)):
-        return _answer(text[prefixes.end() :], limit, snapshot, scorer, ontology, typing)
+    if not found and ":" in text:
+        # Slow to import, and most searches do without.
+        from docgrove.importers.mail.headers import without_prefixes
+
+        # A subject is often pasted with "Re:", though the library holds only the first message.
+        subject = without_prefixes(text.lstrip())
+        if subject != text.lstrip() and words_of(subject):
+            return _answer(subject, limit, snapshot, scorer, ontology, typing)
 
     added: tuple[str, ...] = ()
     few = np.clip(_MISSPELLED_SHARE * snapshot.size, *_FEW_HITS)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from docgrove.engine.runtime.errors import DocgroveError
+from docgrove.engine.store.folder import flush
 
 # Raise it when the same documents would give other bytes: every index is then written again.
 _VERSION = 1
@@ -106,10 +107,9 @@ class Manifest:
     def save(self, folder: Path) -> None:
         body = json.dumps(self, default=lambda it: {key: getattr(it, key) for key in it.__slots__})
         partial = folder / "manifest.part"
-        with partial.open("w", encoding="ascii") as file:
-            json.dump({"check": _check(body), "manifest": body}, file)
-            file.flush()
-            os.fsync(file.fileno())
+        with partial.open("wb") as file:
+            file.write(json.dumps({"check": _check(body), "manifest": body}).encode())
+            flush(file)
         partial.replace(folder / self.name)
 
 

@@ -1,6 +1,5 @@
 """Writes segments, and the table of contents by which stock Whoosh opens them."""
 
-import os
 import pickle
 import struct
 import unicodedata
@@ -23,6 +22,7 @@ from docgrove.engine.search.index import layout
 from docgrove.engine.search.index.layout import COLUMNS, Bytes, Field, Ints, Record, gaps, totals
 from docgrove.engine.search.index.manifest import Seal, SegmentFile
 from docgrove.engine.search.index.reading import read_column
+from docgrove.engine.store.folder import flush
 from docgrove.engine.text.corpus import BREAK, Corpus, spread, starts_of
 from docgrove.engine.text.words import ACCENT, PLAIN_LETTERS, WORD, fold
 
@@ -131,7 +131,7 @@ def _described(folder: Path, file: SegmentFile) -> W3Segment:
 def _flush_to_disk(path: Path) -> None:
     """So that no power cut leaves a manifest that names a file with holes in it."""
     with path.open("r+b") as file:
-        os.fsync(file.fileno())
+        flush(file)
 
 
 # Inversion: from tokens to the places where each term stands

@@ -105,3 +105,11 @@ def test_a_german_noun_loses_the_ending_of_its_case():
 def test_an_article_shows_which_word_is_the_noun():
     texts = [f"Es urgente, y es muy urgente, con la hipoteca y con los {n}." for n in range(4)]
     assert file_away({"a": texts, **TEXTS["de"]}).names()["a"] == "Hipoteca"
+
+
+def test_a_piece_that_two_unspaced_words_share_is_no_word():
+    phones = TEXTS["ja"]["スマートフォン"]
+    watches = [text.replace("フォン", "ウォッチ") for text in phones]
+    label = file_away({"a": phones + watches, **TEXTS["fr"]}).labels()["a"]
+    assert "スマート" not in (label.text, *label.keywords)
+    assert "スマートフォン" in label.keywords

@@ -304,5 +304,10 @@ def test_a_parent_is_named_for_all_its_children_not_the_loudest():
 
 def test_the_name_that_people_sign_with_names_no_group():
     sender = "Victoria <v@example.org>"
-    texts = [f"Victoria, {n}. It is the kayak. So, Victoria." for n in range(6)]
-    assert name_of([message("", text, sender=sender) for text in texts]) == "Kayak"
+    texts = [f"Victoria, {n}. It is the bridge. So, Victoria." for n in range(6)]
+    assert name_of([message("", text, sender=sender) for text in texts]) == "Bridge"
+
+
+def test_things_that_people_count_are_filed_in_the_plural():
+    texts = [f"It is the helmet, and so {n}." for n in range(7)]
+    assert name_of([*texts, "All the helmets.", "So to the helmets."]) == "Helmets"
