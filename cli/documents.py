@@ -118,10 +118,13 @@ def export(destination: Path, kind: str, links: bool, dry_run: bool, as_json: bo
     with progress_bar() as progress:
         done = open_library().export(destination, kind, links, dry_run, progress=progress)
     if as_json:
-        printing.print_json({"files": done.files, "skipped": printing.skips_json(done.skipped)})
+        skipped, behind = map(printing.skips_json, (done.skipped, done.left_behind))
+        printing.print_json({"files": done.files, "skipped": skipped, "left_behind": behind})
         return
     count = printing.counted(len(done.files), "file")
     outcome = [*done.files, f"{count} would be written."] if dry_run else [f"{count} written."]
+    if done.left_behind:
+        outcome.append(f"{done.what_stays()} `docgrove status` lists them.")
     printing.print_lines([*printing.skip_lines(done.skipped), *outcome])
 
 

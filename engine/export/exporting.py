@@ -4,13 +4,10 @@ import os
 from pathlib import Path
 
 from docgrove.engine.export.contents import Contents
-from docgrove.engine.export.folders import write_folders
-from docgrove.engine.export.mail import write_maildirs, write_mboxes
-from docgrove.engine.export.naming import Names
-from docgrove.engine.export.output import Output
-from docgrove.engine.export.page import page
+from docgrove.engine.export.folders import write_folders, write_maildirs, write_mboxes
+from docgrove.engine.export.output import Names, Output
 from docgrove.engine.export.records import KINDS, Exported
-from docgrove.engine.export.table import table
+from docgrove.engine.export.reports import page, table
 from docgrove.engine.records import Tree
 from docgrove.engine.runtime.errors import DocgroveError, WrongCall
 from docgrove.engine.runtime.progress import Progress
@@ -52,7 +49,7 @@ def export(
             f"The export to {destination} stopped: {error.strerror or error}. "
             "No file was left half written."
         ) from error
-    return Exported(tuple(output.files), tuple(contents.skipped))
+    return Exported(tuple(output.files), tuple(contents.skipped), tuple(contents.left_behind()))
 
 
 def _write_single_file(contents: Contents, destination: Path, kind: str, output: Output) -> None:

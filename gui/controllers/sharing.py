@@ -54,7 +54,10 @@ class Sharing(Controller):
                 sentence += f", and left out {counted(len(exported.skipped), 'document')}"
             first = Path(exported.files[0]) if exported.files else order.destination
             top = next((up for up in first.parents if up.parent == order.destination), first)
-            self._say_where(f"{sentence} to {location(str(order.destination))}", top)
+            sentence += f" to {location(str(order.destination))}"
+            if exported.left_behind:
+                sentence += f"; {counted(len(exported.left_behind), 'other item')} stayed behind"
+            self._say_where(sentence, top)
 
         self._operations.work("Exporting", order.carry_out, tell)
 

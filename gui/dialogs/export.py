@@ -110,7 +110,7 @@ class ExportDialog(Dialog):
         if skipped := exported.skipped:
             first = f"{Path(skipped[0].path).name}: {skipped[0].reason}".rstrip(".")
             sentence += f" {counted(len(skipped), 'document')} will be left out ({first})."
-        self.outcome.setText(sentence)
+        self.outcome.setText(f"{sentence} {exported.what_stays()}".rstrip())
 
     def _fail(self, sentence: str) -> None:
         self.table.show_records((), "There is nothing to write.")

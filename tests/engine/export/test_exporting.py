@@ -1,7 +1,9 @@
 import csv
+import io
 import mailbox
 import os
 import re
+import tarfile
 from contextlib import closing
 from email.message import EmailMessage
 from pathlib import Path
@@ -17,6 +19,7 @@ from docgrove.engine.records import Group, Tree
 from docgrove.engine.runtime.errors import Cancelled, DocgroveError, WrongCall
 from docgrove.engine.runtime.progress import Progress
 from docgrove.engine.store.store import Store
+from docgrove.importers import reading
 
 FORMULA = "=HYPERLINK(A1) <script>alert(1)</script>"
 BOXED = b"From: a@example.org\nSubject: Boxed: a/b\n\nTulips.\n\nFrom here on.\n>From there.\n"
@@ -187,3 +190,78 @@ def test_a_wrong_call_or_destination_gets_a_plain_message(run, tmp_path):
         run(tmp_path / "file", "mbox")
     with pytest.raises(DocgroveError, match="stopped"):
         run(tmp_path / "file" / "below", "folders")
+
+
+@pytest.mark.skipif(os.name == "nt", reason="Windows has no permission bits")
+@pytest.mark.parametrize("kind", KINDS)
+def test_only_the_user_can_read_an_export(run, tmp_path, kind):
+    run(tmp_path, kind)
+    run(tmp_path / "new", kind)
+    assert not [path for path in tmp_path.rglob("*") if path.stat().st_mode & 0o077]
+
+
+def pack(path, members):
+    with tarfile.open(path, "w:gz") as archive:
+        for name, data in members.items():
+            entry = tarfile.TarInfo(name)
+            entry.size = len(data)
+            archive.addfile(entry, io.BytesIO(data))
+
+
+def with_files(subject, files):
+    message = EmailMessage()
+    message["From"], message["Subject"] = "c@example.org", subject
+    message.set_content("See the files.")
+    for name, text in files.items():
+        message.add_attachment(text, filename=name)
+    return bytes(message)
+
+
+@pytest.mark.parametrize("kind", ["folders", "maildir", "mbox"])
+def test_an_archive_is_unpacked_once(open_library, files, tmp_path, monkeypatch, kind):
+    notes = {f"{n}.txt": f"Note number {n}" for n in range(3)}
+    pack(files / "mail.tgz", {f"{n}.eml": with_files(f"Mail {n}", notes) for n in range(30)})
+    library, members, passed = open_library(), reading._members, []
+    library.add([files / "mail.tgz"])
+    monkeypatch.setattr(reading, "_members", lambda s: (passed.append(m) or m for m in members(s)))
+    assert not library.export(tmp_path / "out", kind).skipped
+    assert len(passed) == (120 if kind == "folders" else 30)
+
+
+def test_the_whole_library_takes_skipped_files_and_pictures_but_no_secret(open_library, tmp_path):
+    files, picture, unknown = tmp_path / "files", b"\x89PNG\r\n" + bytes(99), bytes(range(256))
+    (files / "trip").mkdir(parents=True)
+    for name, data in {
+        "note.txt": b"Words on bread",
+        "trip/beach.png": picture,
+        "model.dwg": unknown,
+        ".env": b"API_TOKEN=withheld-0123456789",
+        "diary.txt": b"This is withheld",
+        "mail.eml": with_files("Papers", {"letter.txt": "That is withheld too"}),
+    }.items():
+        (files / name).write_bytes(data)
+    pack(files / "old.tgz", {"a.txt": b"Words on cars", "b.png": picture, "c.dwg": unknown})
+    library = open_library()
+    library.add([files])
+    entries = library.entries(library.tree().members())
+    library.remove(ids=[entry.id for entry in entries if "withheld" in library.text(entry.id)])
+    done = library.export(tmp_path / "out", "folders")
+    written = on_disk(tmp_path / "out")
+    assert not any(b"withheld" in data for data in written.values())
+    assert {
+        Path(path).relative_to(tmp_path / "out").as_posix()
+        for path, data in written.items()
+        if data in (picture, unknown)
+    } == {
+        "Pictures/trip/beach.png",
+        "Pictures/b.png",
+        "Skipped files/model.dwg",
+        "Skipped files/c.dwg",
+    }
+    assert [Path(item.path).name for item in done.skipped] == ["mail.eml"]
+    assert {Path(item.path).name for item in done.left_behind} == {".env", "diary.txt", "mail.eml"}
+    assert "2 × removed by you" in done.what_stays()
+    some = library.export(
+        tmp_path / "some", "folders", tree=Tree((), (library.search("bread").ids[0],))
+    )
+    assert (len(some.files), some.left_behind) == (1, ())

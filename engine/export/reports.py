@@ -1,6 +1,9 @@
-"""One web page that shows the tree. It runs no script and loads nothing."""
+"""The exports that describe the documents in one file: a web page, and a CSV table."""
 
-from collections.abc import Iterator
+import csv
+import io
+import unicodedata
+from collections.abc import Iterable, Iterator
 from html import escape
 from pathlib import Path
 
@@ -33,9 +36,12 @@ small { color: var(--muted); }
 <body>
 <h1>Docgrove library</h1>
 """
+# The byte order mark tells Excel the encoding, and the first head tells Docgrove its own export.
+_COLUMN_HEADS = "\ufeffDocgrove group,Title,From,To,Date,Type,Path,Part,Id\r\n"
 
 
 def page(contents: Contents) -> Iterator[str]:
+    """It runs no script and loads nothing."""
     yield _HEAD
     yield f"<p>Documents: {len(contents.ids):,}</p>\n"
     for group in contents.groups:
@@ -64,3 +70,24 @@ def _document(entry: Entry) -> str:
 
 def _dotted(*facts: str) -> str:
     return f"<small>{escape(' · '.join(filter(None, facts)))}</small>"
+
+
+def table(contents: Contents) -> Iterator[str]:
+    yield _COLUMN_HEADS
+    for labels, group in contents.sections():
+        for entry in contents.entries(group):
+            people = "; ".join(entry.authors), "; ".join(entry.recipients)
+            details = entry.date or "", entry.format, entry.path, entry.part or "", str(entry.id)
+            yield _row((" > ".join(labels), entry.title, *people, *details))
+
+
+def _row(cells: Iterable[str]) -> str:
+    line = io.StringIO()
+    csv.writer(line, quoting=csv.QUOTE_ALL).writerow(map(_as_text, cells))
+    return line.getvalue()
+
+
+def _as_text(cell: str) -> str:
+    """An apostrophe keeps a spreadsheet from running the cell as a formula."""
+    first = unicodedata.normalize("NFKC", cell.lstrip()[:1])
+    return f"'{cell}" if first in ("=", "+", "-", "@") else cell
