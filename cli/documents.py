@@ -98,7 +98,7 @@ def similar(id_: int, limit: int, as_json: bool) -> None:
 
 @command(commands)
 def copies(as_json: bool) -> None:
-    """List the sets of copies and near-copies."""
+    """List the sets of documents with the same content."""
     library = open_library()
     sets = [library.entries(ids) for ids in library.copies()]
     if as_json:

@@ -6,6 +6,10 @@ MB = 1 << 20
 DOCUMENT_BYTES = 512 * MB
 # Text, or the markup that holds it, costs many times its size to parse and index.
 TEXT_BYTES = 128 * MB
+# Of one document, and the length of its different words together. The rest is listed as not read.
+# The longest books stay well below both, but a dump of a database does not.
+WORDS = 6_000_000
+VOCABULARY_CHARACTERS = 4_000_000
 # All that comes out of one file, at every level of packing. A file larger than a hundredth of
 # this may unpack to UNPACKED_RATIO times its size.
 UNPACKED_BYTES = 1024 * MB

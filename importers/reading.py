@@ -10,7 +10,7 @@ import re
 import stat
 import traceback
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
 from itertools import chain
@@ -45,6 +45,8 @@ _PARSERS = frozenset(
 )
 _TITLE_LENGTH = 300
 _MADE_UP_LENGTH = 70
+_WORD = re.compile(r"\w+")
+_STRETCH = re.compile(r".{1,50000}\w{0,100}", re.DOTALL)
 _WORDY_LINE = re.compile(r"\w.{0,200}")
 
 
@@ -86,22 +88,46 @@ def pieces(path: str, start: int = 0) -> Iterator[Piece] | None:
 
 def original(path: str, part: str | None, piece: Piece | None = None) -> tuple[str, bytes]:
     """A file name for a document, and its bytes. Raises OSError or LookupError if it is gone."""
+    for _, name, data in originals(path, {part: piece}):
+        return name, data
+    raise LookupError(f"{path} no longer holds {part}")
+
+
+def originals(
+    path: str, parts: Mapping[str | None, Piece | None]
+) -> Iterator[tuple[str | None, str, bytes]]:
+    """Each of those parts that is still there, with a name and its bytes, in one pass."""
+    left = {part for part in parts if part is not None}
+    holders = {part[:at] for part in left for at, sign in enumerate(part) if sign == "/"}
+
+    def find(
+        members: Iterable[Member], within: str | None
+    ) -> Iterator[tuple[str | None, str, bytes]]:
+        for part, member in _named(members, within):
+            with contextlib.suppress(Exception):  # One damaged member hides no other.
+                if part in left or part in holders:
+                    inner = Source(member.name, member.load(), _EVERYTHING)
+                    if part in left:
+                        yield part, *_as_saved(inner)
+                        left.remove(part)
+                    if part in holders:
+                        yield from find(_members(inner), part)
+            if not left:
+                return
+
     try:
         source = _open(path, _EVERYTHING)
-        if part is None:
-            return _as_saved(source)
-        found = None
-        if piece:
+        if None in parts:
+            yield None, *_as_saved(source)
+        for piece in dict.fromkeys(filter(None, parts.values())):
             with contextlib.suppress(Exception):  # The mailbox may have been compacted since.
-                found = _find([_message(source, piece)], source, None, part)
-        found = found or _find(_members(source), source, None, part)
+                yield from find([_message(source, piece)], None)
+        if left:
+            yield from find(_members(source), None)
     except OSError:
         raise
     except Exception as error:
-        raise LookupError(f"{path}: {_reason(error, path)}") from error
-    if found is None:
-        raise LookupError(f"{path} no longer holds {part}")
-    return _as_saved(found)
+        raise LookupError(f"{path} cannot be taken apart") from error
 
 
 @dataclass(slots=True)
@@ -169,11 +195,31 @@ def _read(source: Source, part: str | None, depth: int, room: _Room) -> Iterator
             text, abstract = map(secrets.without_private_keys, (first.text, first.abstract))
             first = replace(first, text=text, abstract=abstract)
             attachments.append(Skip(Rule.SECRET, key))
+        if (end := _indexable_length(first.text)) < len(first.text):
+            asides = tuple((start, min(stop, end)) for start, stop in first.asides if start < end)
+            first = replace(first, text=first.text[:end], asides=asides)
+            cut = f"over the limit on words: only its first {end:,} characters were read"
+            attachments.append(Skip(cut, part))
         document = _normalise(first, source, part, tuple(attachments))
         if document.heading or document.text.strip() or document.mail:
             yield document
         else:
             yield from attachments or [Skip(NO_TEXT, part)]
+
+
+def _indexable_length(text: str) -> int:
+    """The index takes memory for each word, and far more for each different one."""
+    if len(text) <= limits.VOCABULARY_CHARACTERS:
+        return len(text)
+    words, vocabulary, size = 0, set[str](), 0
+    for stretch in _STRETCH.finditer(text):
+        found = _WORD.findall(stretch[0])
+        new = set(found) - vocabulary
+        vocabulary |= new
+        words, size = words + len(found), size + sum(map(len, new))
+        if words > limits.WORDS or size > limits.VOCABULARY_CHARACTERS:
+            return stretch.start()
+    return len(text)
 
 
 def _is_secret(source: Source, format_: Format) -> bool:
@@ -270,17 +316,6 @@ def _message(source: Source, piece: Piece) -> Member:
 
 def _members(source: Source) -> Iterator[Member]:
     return (item for item in _format_of(source).read(source) if isinstance(item, Member))
-
-
-def _find(
-    members: Iterable[Member], parent: Source, within: str | None, wanted: str
-) -> Source | None:
-    for part, member in _named(members, within):
-        if f"{wanted}/".startswith(f"{part}/"):
-            source = Source(member.name, member.load(), parent.options)
-            if found := source if part == wanted else _find(_members(source), source, part, wanted):
-                return found
-    return None
 
 
 def _as_saved(source: Source) -> tuple[str, bytes]:

@@ -3,6 +3,8 @@ import os
 import time
 from types import SimpleNamespace
 
+import pytest
+
 from docgrove.engine.ingest import batches, jobs
 from docgrove.engine.runtime.progress import Progress
 from docgrove.importers.document import Options
@@ -59,3 +61,17 @@ def test_a_sleep_during_a_read_does_not_count(tmp_path, warm_workers, monkeypatc
     job = jobs.Job(str(tmp_path / "note"), 11, 0, Options())
     [(_, batch)] = batches.read_all([job], warm_workers, Progress())
     assert len(batch.outcomes[0].documents) == 1
+
+
+@pytest.mark.parametrize("limit", ["WORDS", "VOCABULARY_CHARACTERS"])
+def test_a_huge_table_is_read_up_to_a_limit_and_the_rest_is_listed(tmp_path, monkeypatch, limit):
+    monkeypatch.setattr(batches.limits, "VOCABULARY_CHARACTERS", 1_000_000)
+    monkeypatch.setattr(batches.limits, limit, 100_000)
+    table = "".join(f"{n % 50_000},paid,0,0\n" for n in range(100_000))
+    (tmp_path / "dump.csv").write_text(table)
+    job = jobs.Job(str(tmp_path / "dump.csv"), len(table), 0, Options())
+    [outcome] = jobs.read_batch([job]).outcomes
+    [read], [skip] = outcome.documents, outcome.skips
+    assert table.startswith(read.text)
+    assert 100_000 < len(read.text) < len(table) / 2
+    assert f"first {len(read.text):,} characters" in skip.reason
