@@ -115,6 +115,8 @@ def summary(change: Change) -> str:
     parts = [f"{counted(count, 'document')} {verb}" for verb, count in counts.items() if count]
     if change.skipped:
         parts.append(f"{counted(len(change.skipped), 'file')} skipped")
+    if change.left_out:
+        parts.append(f"{len(change.left_out):,} left out")
     return ", ".join(parts)
 
 

@@ -41,8 +41,8 @@ _FILES = re.compile(
     r"|(?P<TEMPORARY>(?:~\$|\.~lock\.|\.#).*|.*(?:~|\.(?:tmp|part|crdownload|swp)))"
     r"|(?P<LINK>.*\.lnk)|(?P<DEPENDENCIES>.*\.pyc|pyvenv\.cfg)"
     r"|(?P<MAIL_PROGRAM>.*\.(?:msf|cmeta|ibex\.index(?:\.data)?|ev-summary(?:-meta)?)"
-    r"|(?:msgfilterrules|popstate|hostinfo|virtualfolders)\.dat|(?:filter|junk)log\.html"
-    r"|table_of_contents|info\.plist"
+    r"|(?:msgfilterrules|popstate|hostinfo|panacea|virtualfolders)\.dat|(?:filter|junk)log\.html"
+    r"|table_of_contents|info\.plist|folder(?:cache|tree)\.json"
     r"|maildir(?:folder|size)|courierimap\w+|dovecot(?:-uid|-keywords|\.(?:index|list|mailbox)).*)"
 )
 _FOLDERS = re.compile(
@@ -67,7 +67,6 @@ _BY_SIBLINGS = {
     "pods": (Rule.DEPENDENCIES, {"podfile"}),
     "deps": (Rule.DEPENDENCIES, {"mix.exs"}),
     "renv": (Rule.DEPENDENCIES, {"renv.lock"}),
-    **dict.fromkeys(("subscriptions", "tmp"), (Rule.MAIL_PROGRAM, {"cur"})),
     **dict.fromkeys(
         ("profiles.ini", "installs.ini", "crash reports"), (Rule.MAIL_PROGRAM, {"profiles.ini"})
     ),
@@ -213,9 +212,19 @@ def _rule_by_place(name: str, siblings: Set[str], children: Set[str]) -> Rule | 
     for table, names in ((_BY_CHILDREN, children), (_BY_SIBLINGS, siblings)):
         if lower in table and not names.isdisjoint(table[lower][1]):
             return table[lower][0]
+    if lower in ("subscriptions", "tmp") and {"cur", "new"} <= siblings:
+        return Rule.MAIL_PROGRAM
+    # Apple Mail keeps attachments by message number. They are read with their messages.
+    is_beside_messages = lower == "attachments" and "messages" in siblings
+    if is_beside_messages and _are_numbered({*siblings, *children} - {lower, "messages"}):
+        return Rule.MAIL_PROGRAM
     if "prefs.js" in siblings and lower not in _PROFILE_MAIL and _PROFILE_SIGNS & siblings:
         return Rule.MAIL_PROGRAM
     return Rule.HIDDEN if name.startswith(".") and not _TITLE.match(name) else None
+
+
+def _are_numbered(names: Set[str]) -> bool:
+    return bool(names) and all(name.isdigit() or name in _SYSTEM_FILES for name in names)
 
 
 def _is_picture(lower: str) -> bool:

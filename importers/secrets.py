@@ -55,7 +55,9 @@ _PLACEHOLDER = re.compile(
     r"|true|false|yes|none|null|required|optional|string",
     re.IGNORECASE,
 )
-_SETTING = re.compile(r"(?:export |set |- )?([\w./:@-]+?|\w+(?: \w+){1,2}) *(=|:(?= |$)) *(.*)")
+_SETTING = re.compile(
+    r"(?:export |set |- )?([\w./:@-]{1,80}?|\w{1,30}(?: \w+){1,2}) *(=|:(?= |$)) *(.*)"
+)
 _JSON_FIELD = re.compile(r'"([\w .-]{1,60})"\s*:\s*"([^"\s]*)"')
 _XML_FIELD = re.compile(r"<([\w-]{1,60})(?: [^<>]{0,200})?>([^<\s]+)</")
 _URL_WITH_PASSWORD = re.compile(r"[\w+]{2,20}://[^\s:/@]*:[^\s/@$<{]+@\S+")
@@ -72,7 +74,7 @@ _EXPORT = re.compile(
 _NETRC = re.compile(r"(?:(?:machine|login|account|password) +\S+\s*|default\s+)+")
 _CREDENTIALS_LINE = re.compile(
     rf"{_URL_WITH_PASSWORD.pattern}"  # Git
-    r"|[\w.*-]*[a-z*.][\w.*-]*:(?:\d{4,5}|\*):[\w*-]+:[\w*@.-]+:\S+"  # PostgreSQL
+    r"|(?!\d+:)[\w.*-]+:(?:\d{4,5}|\*):[\w*-]+:[\w*@.-]+:\S+"  # PostgreSQL
     r"|[\w.-]+:(?:\$\w+\$|\{SHA\})\S+"  # htpasswd
 )
 _ENV_FILE = re.compile(r"(?:^|[./])env(?:rc)?(?:\.[\w-]+)?$", re.IGNORECASE)

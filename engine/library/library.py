@@ -26,6 +26,7 @@ from docgrove.engine.records import (
     Recipe,
     Relatives,
     Results,
+    Scores,
     Snippet,
     Source,
     Span,
@@ -44,7 +45,6 @@ if TYPE_CHECKING:
     from docgrove.engine.export.records import Exported
     from docgrove.engine.library.changes import Changes
     from docgrove.engine.library.searching import Searching
-    from docgrove.engine.tree.scorecard import Scores
     from docgrove.engine.views.records import Facets, Listing, MapPoints, Timeline
 
 

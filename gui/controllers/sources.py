@@ -118,7 +118,7 @@ class Sources(Controller):
         )
 
     def _tell(self, change: Change, if_nothing: str = "") -> None:
-        why = [("See why", self._show_skipped)] if change.skipped else []
+        why = [("See why", self._show_skipped)] if change.skipped or change.left_out else []
         self._status.say(summary(change) or if_nothing, *why)
         if change.repair:
             inform(self._parent, "The library was repaired", change.repair)

@@ -173,7 +173,7 @@ class _BodyReader:
                     return self.text(mime.parse(signed), depth + 1)
                 self.attached.append(unread("smime.p7m", _ENCRYPTED))
                 return ""
-        is_logo = len(part.body) <= _LOGO_BYTES or not self.options.images
+        is_logo = len(part.body) <= _LOGO_BYTES
         if part.body.strip() and not (
             _MACHINERY.search(kind) or (is_logo and kind.startswith("image/"))
         ):

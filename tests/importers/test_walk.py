@@ -44,6 +44,7 @@ def listed(tmp_path):
         (["app/go.mod", "app/vendor/a/README"], "app/vendor", Rule.DEPENDENCIES),
         (["Inbox.msf"], "Inbox.msf", Rule.MAIL_PROGRAM),
         (["p/prefs.js", "p/Mail/Inbox", "p/session.json"], "p/session.json", Rule.MAIL_PROGRAM),
+        (["0/Messages/7.emlx", "0/Attachments/7/2/a.pdf"], "0/Attachments", Rule.MAIL_PROGRAM),
         (["Trash", "Trash.msf"], "Trash", Rule.SPAM_OR_TRASH),
         ([".Gel&APY-schte Elemente/cur/1"], ".Gel&APY-schte Elemente", Rule.SPAM_OR_TRASH),
         (["Junk/cur/1700000000.1"], "Junk/cur/1700000000.1", Rule.SPAM_OR_TRASH),
