@@ -23,7 +23,7 @@ _IS_FORWARD = re.compile(rf"{_TAGS}\[?(?:{_FORWARD}){_COUNT_AND_COLON}", re.IGNO
 _NO_SUBJECT = frozenset({"(no subject)", "no subject", "(none)", "<none>"})
 _ID = re.compile(r"<([!-;=?-~]+)>")
 # One mailbox of a list: commas inside quotes, comments and angle brackets do not end it.
-_MAILBOX = re.compile(r'(?:[^,;"(<]+|"(?:[^"\\]|\\.)*"|\([^()]*\)|<[^<>]*>|["(<])+')
+_MAILBOX = re.compile(r'(?:[^,;"(<]+|"(?:[^"\\]|\\.){0,200}"|\([^()]*\)|<[^<>]*>|["(<])+')
 _NAME_THEN_ADDRESS = re.compile(r"(.*)<([^<>]*)>")
 _ADDRESS_THEN_NAME = re.compile(r"([^\s(]+) ?\((.*)\)")
 _ROBOT = re.compile(
