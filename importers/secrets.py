@@ -51,15 +51,17 @@ _LOGIN_NAME = re.compile(
     re.IGNORECASE,
 )
 _PLACEHOLDER = re.compile(
-    rf"[$<{{%\[].*|.*\(.*\)|(.)\1*|.{{0,2}}|(?:your|enter)[ _-].*|(?:{_PASSWORD}):?"
-    r"|true|false|yes|none|null|required|optional|string",
+    r"(?-i:\$[A-Z_]+)|\$?\{.*\}|<.*>|%.*%|\[.*\]|[\w.]+\(.*\)|(.)\1*|.{0,2}|(?:your|enter)[ _-].*"
+    rf"|(?:{_PASSWORD}):?|true|false|yes|none|null|required|optional|string",
     re.IGNORECASE,
 )
 _SETTING = re.compile(
     r"(?:export |set |- )?([\w./:@-]{1,80}?|\w{1,30}(?: \w+){1,2}) *(=|:(?= |$)) *(.*)"
 )
-_JSON_FIELD = re.compile(r'"([\w .-]{1,60})"\s*:\s*"([^"\s]*)"')
+_JSON_FIELD = re.compile(r'"([\w .-]{1,60})"\s*:\s*"([^"]*)"')
 _XML_FIELD = re.compile(r"<([\w-]{1,60})(?: [^<>]{0,200})?>([^<\s]+)</")
+_ADDRESS = re.compile(r"https?://\S+|[^\s@]+@\S+")
+_WORDS = re.compile(r"[^\x00-@\[-~][^\W\d_A-Z]*:?|.*\s.*")
 _URL_WITH_PASSWORD = re.compile(r"[\w+]{2,20}://[^\s:/@]*:[^\s/@$<{]+@\S+")
 _EXPORT = re.compile(
     r"(?:<\?xml[^>]*>\s*)?<(?:KeePassFile|pwlist|!DOCTYPE KEEPASSX|RSAKeyValue>.*<D>)"
@@ -91,13 +93,16 @@ def is_secret(name: str, text: str) -> bool:
     if _EXPORT.match(opening):
         return True
     if any(private_keys(text)):
-        words = _ARMOUR.sub("", text).split()
-        if len(words) <= _MOST_WORDS_BESIDE_KEY or opening.startswith(("PuTTY-", "Bag Attr")):
+        opening = _ARMOUR.sub("", text).lstrip()[:_OPENING]
+        is_alone = len(opening.split()) <= _MOST_WORDS_BESIDE_KEY
+        if is_alone or opening.startswith(("PuTTY-", "Bag Attributes")):
             return True
     if opening.startswith(("{", "[", "<")):
         fields = (_XML_FIELD if opening[0] == "<" else _JSON_FIELD).findall(opening)
-        # A translation of a login form also has a field "password", but with a plain word in it.
-        if any(_is_credential(*f) and not (f[1].isalpha() and f[1].istitle()) for f in fields):
+        # The translation of a login form has a field "password" too, but with words in it.
+        if not any(_ADDRESS.fullmatch(value) for name, value in fields if _LOGIN_NAME.search(name)):
+            fields = [(name, value) for name, value in fields if not _WORDS.fullmatch(value)]
+        if any(_is_credential(name, value) for name, value in fields):
             return True
     lines = [line for line in map(str.strip, opening.splitlines()) if line and line[0] not in "#;"]
     return bool(lines) and (_is_password_table(lines) or _is_credentials_file(name, lines))
@@ -173,6 +178,6 @@ def _is_credentials_file(name: str, lines: list[str]) -> bool:
     return any(
         _is_credential(key, value.partition(" #")[0].strip("\"' "))
         for key, sign, value in settings
-        if (sign == "=" and (key.isupper() or " " not in value))
+        if (sign == "=" and (key.isupper() or " " not in value or value[0] in "\"'"))
         or (" " not in value and (has_login or not value.isalpha()))
     )
