@@ -1,5 +1,6 @@
 """XML, parsed without the network or outside entities, and the zips of it that make documents."""
 
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -14,12 +15,22 @@ from docgrove.importers.source import (
     Unreadable,
     check_member_size,
     check_size,
+    unread,
 )
 
 if TYPE_CHECKING:
     import zipfile
 
     from lxml.etree import _Element
+
+_COMMENT = re.compile(r"<!--(.*?)(?:-->|\Z)", re.DOTALL)
+_PICTURE = re.compile(r"(?:/media|^Pictures)/[^/]+\.(?:gif|jpe?g|png|tiff?)$", re.IGNORECASE)
+_SHORT_TEXT, _LARGER_THAN_A_LOGO = 500, 30_000
+
+
+def comments(markup: str) -> str:
+    """Whoever types Markdown or XML sees them as part of the text."""
+    return "".join(f"\n{one.strip()}" for one in _COMMENT.findall(markup))
 
 
 def parse_xml(data: bytes) -> "_Element":
@@ -75,6 +86,15 @@ class Package:
         """An embedded file, which has limits of its own."""
         load = partial(unzipped, self._archive, self._archive.getinfo(name))
         return Member(name.rpartition("/")[2], load, is_inline=is_inline)
+
+    def pasted_scans(self, text: str) -> list[Member]:
+        """Large pictures in a document of few words are likely to hold the rest of them."""
+        entries = self._archive.infolist() if len(text) < _SHORT_TEXT else []
+        if any(
+            _PICTURE.search(one.filename) and one.file_size > _LARGER_THAN_A_LOGO for one in entries
+        ):
+            return [unread("pictures", "no text: pictures inside a document are not read by OCR")]
+        return []
 
     def xml(self, name: str) -> "_Element":
         """The root of a part; of a missing part, an empty element."""

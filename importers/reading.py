@@ -13,7 +13,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cache
-from itertools import chain
+from itertools import chain, takewhile
 
 from docgrove.importers import formats, limits, mail, secrets
 from docgrove.importers.characters import clean, one_line
@@ -332,13 +332,17 @@ def _reason(error: Exception, name: str) -> str:
         return "over the limit of what memory can hold"
     if isinstance(error, OSError) and error.errno:
         return access_reason(error)
-    frames = traceback.walk_tb(error.__traceback__)
+    frames = [
+        frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(error.__traceback__)
+    ]
+    # lxml calls back into our code, so only the frames below our last one count.
     origins = [
         type(error).__module__,
-        *(frame.f_globals.get("__name__", "") for frame, _ in frames),
+        *takewhile(lambda one: not one.startswith("docgrove."), frames[::-1]),
     ]
-    is_damage = isinstance(error, OSError) or any(o.partition(".")[0] in _PARSERS for o in origins)
-    if is_damage:
+    if isinstance(error, OSError) or _PARSERS.intersection(
+        one.partition(".")[0] for one in origins
+    ):
         return DAMAGED
     logging.getLogger(__name__).error("Could not read %s", name, exc_info=error)
     return _OUR_ERROR

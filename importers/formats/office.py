@@ -95,7 +95,7 @@ class _Reader:
         title = real_title(first_text(core, "title")) or shown
         metadata = Metadata(title, texts(core, "creator"), first_text(core, "created"))
         yield prose(format, "".join(self.body), metadata, margins="".join(self.margins))
-        yield from self.members
+        yield from self.members + self.package.pasted_scans("".join(self.body))
 
 
 def run_text(root: "_Element") -> str:

@@ -57,6 +57,7 @@ def read(source: Source) -> Iterator[Document | Member]:
         linked = (value for one in content.iter("{*}object-ole") for value in one.values())
         for name in sorted(package.names.intersection(one.removeprefix("./") for one in linked)):
             yield package.member(name)
+        yield from package.pasted_scans(text)
 
 
 def _text(root: "_Element") -> str:

@@ -8,6 +8,7 @@ from docgrove.importers import limits
 from docgrove.importers.characters import decode
 from docgrove.importers.clutter import Rule
 from docgrove.importers.document import Document
+from docgrove.importers.markup import comments
 from docgrove.importers.metadata import Metadata
 from docgrove.importers.prose import dehyphenate, prose
 from docgrove.importers.source import (
@@ -79,7 +80,7 @@ def read_markdown(source: Source) -> Iterator[Document]:
     tags = " ".join(fields.get("tags", ())).strip()
     text, margins = text_and_margins(page.render(markdown))
     margins = "\n".join([other.strip(), margins, *map(unquote, _LOCAL_LINK.findall(markdown))])
-    yield prose("md", f"{text}\n\n{tags}", metadata, margins=margins)
+    yield prose("md", f"{text}\n\n{tags}", metadata, margins=margins + comments(markdown))
 
 
 MARKDOWN = Format(

@@ -12,7 +12,7 @@ from docgrove.importers import limits
 from docgrove.importers.characters import decode
 from docgrove.importers.document import Document
 from docgrove.importers.formats.office import run_text
-from docgrove.importers.markup import first_text, local_name, parse_xml, texts
+from docgrove.importers.markup import comments, first_text, local_name, parse_xml, texts
 from docgrove.importers.metadata import Metadata
 from docgrove.importers.prose import link_targets, prose
 from docgrove.importers.source import Evidence, Format, Source
@@ -57,7 +57,8 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[Document]:
-    root = parse_xml(_repair(decode(source.data(limits.TEXT_BYTES))).encode())
+    markup = decode(source.data(limits.TEXT_BYTES))
+    root = parse_xml(_repair(markup).encode())
     text = "\n".join(filter(None, map(str.strip, _text(root).split("\n"))))
     margins = _attributes(root)
     # Outlines and backups of text messages keep their words in attributes.
@@ -72,7 +73,10 @@ def read(source: Source) -> Iterator[Document]:
         abstract=_unescaped(first_text(root, "abstract", "subtitle", "description", "summary")),
     )
     # The first line of a record is a field, not a title.
-    yield replace(prose("xml", text, metadata, margins=margins), title=metadata.title)
+    yield replace(
+        prose("xml", text, metadata, margins=margins + comments(_PROLOGUE.sub("", markup, 1))),
+        title=metadata.title,
+    )
 
 
 def _text(root: "_Element") -> str:

@@ -40,6 +40,7 @@ def check_promises(results):
     for result in everything(results):
         if isinstance(result, Skip):
             assert result.reason in RULES or _CAUSE.search(result.reason), result.reason
+            assert "Docgrove failed" not in result.reason, "bad input is taken for our error"
             continue
         parts.append(result.part)
         assert result.title and result.digest

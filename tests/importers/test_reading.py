@@ -37,6 +37,19 @@ def test_a_file_that_cannot_be_read_gives_its_cause(reason, name, content, cause
     assert cause in reason(name, content)
 
 
+@pytest.mark.parametrize("mistake", [TypeError, KeyError, ValueError])
+@pytest.mark.parametrize("step", ["formats.html.prose", "webpage._is_frame"])
+def test_an_error_of_ours_is_logged_and_not_called_damage(
+    reason, monkeypatch, caplog, step, mistake
+):
+    def faulty(*arguments, **options):
+        raise mistake("a slip")
+
+    monkeypatch.setattr(f"docgrove.importers.{step}", faulty)
+    assert reason("a.html", "<p>Text") == "unsupported: Docgrove failed on it (see the log)"
+    assert "a slip" in caplog.text and "a.html" in caplog.text
+
+
 def test_a_file_that_is_gone_gives_a_reason(tmp_path):
     [skip] = reading.read(str(tmp_path / "gone.txt"), Options())
     assert "cannot be opened" in skip.reason

@@ -70,6 +70,8 @@ IN_THE_TEXT = {
     "front matter.md": "---\ntitle: Jam\nmain fruit:\n  - quince\n---\nBody",
     "link.md": f"[Body]({ADDRESS})",
     "local link.md": "[Body](fruit/quince.md)",
+    "comment.md": "Body <!-- buy a quince -->",
+    "comment.xml": "<a>Body<!-- buy a quince --></a>",
     "picture.md": "Body ![A quince](a.png)",
     "tab.html": '<p>Body</p><div style="display: none"><p>One</p><p>quince</p></div>',
     "no script.html": "<p>Body</p><noscript>quince</noscript>",
@@ -119,6 +121,8 @@ LISTED = {
     "sheet.docx": docx("package", "embeddings/a.xlsx", SHEET),
     "sheet.doc": doc_with({"Workbook": b"cells"}),
     "choice.doc": making.doc("Body", ["\x13 FORMDROPDOWN \x15"]),
+    "scan.docx": docx("image", "media/image1.png", bytes(50_000)),
+    "scan.odt": odt(parts={"Pictures/1.jpg": bytes(50_000)}),
     "lost notes.docx": docx("footnotes", "../lost.xml"),
 }
 
