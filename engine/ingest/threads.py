@@ -6,7 +6,7 @@ from collections.abc import Hashable, Iterator, Sequence
 
 from docgrove.engine.store.columns import split_list
 from docgrove.engine.store.links import Headers
-from docgrove.importers.mail.addresses import split_person
+from docgrove.importers.mail.addresses import person_key
 
 # After this many days, a subject line alone continues no thread, and a new subject starts one.
 _SILENCE = 60
@@ -90,5 +90,4 @@ def _are_in_touch(first: Headers, second: Headers) -> bool:
 
 
 def _people(message: Headers) -> set[str]:
-    people = map(split_person, filter(None, split_list(message.people)))
-    return {(address or name).casefold() for name, address in people}
+    return {person_key(person) for person in split_list(message.people) if person}

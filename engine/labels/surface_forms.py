@@ -23,6 +23,7 @@ from docgrove.engine.ontology.wordnet import Kind, wordnet
 from docgrove.engine.text.languages import UNSPACED, stop_words
 from docgrove.engine.text.terms import Terms
 from docgrove.engine.text.words import WORD, fold, is_unspaced
+from docgrove.importers.mail.addresses import split_person
 
 _RAREST_FORM = 0.05
 _MOST_FORMS = 4
@@ -62,7 +63,7 @@ class Speller:
             self._language_of = (phrases.uses.T @ speaks).argmax(axis=1)
         self._foreign_stops = frozenset().union(*map(stop_words, set(self._languages) - {"en"}))
         details = (terms.corpus.details[row] for row in sample.rows.tolist())
-        writers = {each.author.partition("<")[0] for each in details if not each.bulk}
+        writers = {split_person(each.author)[0] for each in details if not each.bulk}
         self._writers = set(WORD.findall(" ".join(writers)))
 
     def surface_forms(self, forms: Sequence[tuple[float, int]]) -> list[SurfaceForm]:

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from docgrove.engine.text.words import WORD
+from docgrove.importers.mail.addresses import person_key
 
 
 class Zone(IntEnum):
@@ -52,8 +53,7 @@ class Details:
 
     @property
     def sender(self) -> str:
-        """An author "Name <address>" is known by the address, under whatever name."""
-        return self.author.rpartition("<")[2].rstrip(">").casefold()
+        return person_key(self.author)
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from docgrove.engine.features.space import Space
-from docgrove.engine.features.vectors import principal_axes, unit_rows
+from docgrove.engine.features.svd import principal_axes
 from docgrove.engine.records import Group, Tree
+from docgrove.engine.text.vectors import unit_rows
 from docgrove.engine.views.records import MapPoints
 
 Vectors = NDArray[np.floating]

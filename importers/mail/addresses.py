@@ -14,3 +14,9 @@ def split_person(text: str) -> tuple[str, str]:
     match = _PERSON.fullmatch(text)
     name, address = (match[1] or "", match[2] or match[3] or "") if match else (text, "")
     return name.strip(" \"'"), address
+
+
+def person_key(text: str) -> str:
+    """A person is known by the address, under whatever name."""
+    name, address = split_person(text)
+    return (address or name).casefold()

@@ -5,7 +5,7 @@ import contextlib
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import partial, reduce
+from functools import partial
 
 from docgrove.importers import limits
 from docgrove.importers.characters import clean
@@ -47,10 +47,11 @@ _PAGE_START = re.compile(
 )
 _END_TAG = re.compile(r"</(?:html|body|style|table|td|div|p|span|font|a)>", re.IGNORECASE)
 _UUENCODED = re.compile(r"(?m)^begin [0-7]{3,4} (.+)\n(?:[ -`]{1,90}\n)+\n?end$")
-_PGP_MESSAGE = re.compile(r"(?m)^-----BEGIN PGP MESSAGE-----")
 _LINK = re.compile(r"(?:https?://|mailto:|cid:)\S+")
-# Chinese, Japanese and Korean go letter by letter, since a line may end anywhere in them.
-_WORD = re.compile(r"[\u3040-\ud7a3]|[^\W_\u3040-\ud7a3]+")
+# Chinese, Japanese and Korean go by pairs of letters, and a line may end anywhere in them.
+_CJK = "\u3040-\ud7a3"
+_CJK_BREAK = re.compile(rf"(?<=[{_CJK}])\n(?=[{_CJK}])")
+_WORD = re.compile(rf"(?=([{_CJK}]{{2}}))|([^\W_{_CJK}]+)")
 _TNEF_STARTS = (TNEF, base64.b64encode(TNEF)[:5])
 _BINARY = re.compile(rb"[\x00-\x08]")
 _EXTENSIONS = {"message/rfc822": "eml", "text/plain": "txt", "text/calendar": "ics"}
@@ -84,15 +85,17 @@ def read_message(raw: bytes, options: Options) -> Iterator[Document | Member]:
     mail = headers.facts(message, subject)
     if mail.labels and not options.spam_and_trash and any(map(is_spam_or_trash, mail.labels)):
         raise Unreadable(Rule.SPAM_OR_TRASH)
-    reader = _BodyReader(options)
+    reader = _BodyReader()
     text = reader.text(message, 0)
     set_aside = asides(text, mail.is_reply, headers.is_forward(subject))
     if mail.references and subject and not (headers.is_reply(subject) or has_quote(text)):
         mail = replace(mail, is_reply=False)  # Reply may only have saved typing the address.
-    if more := _lines_not_in(text, reader.other_texts):
-        start = len(text.strip()) and len(text)
-        text = f"{text}\n\n{more}" if start else more
-        set_aside = merged([*set_aside, (start, len(text))]) if start else ()
+    more = _lines_not_in(text, reader.other_texts)
+    if more and text.strip():
+        whole = f"{text}\n\n{more}"
+        text, set_aside = whole, merged([*set_aside, (len(text), len(whole))])
+    elif more:
+        text = more
     heading = headers.heading(subject)
     yield Document(
         title=subject if heading else "",
@@ -112,7 +115,6 @@ def read_message(raw: bytes, options: Options) -> Iterator[Document | Member]:
 class _BodyReader:
     """Goes through the parts of one message, and collects what is not its body."""
 
-    options: Options
     attached: list[Member] = field(default_factory=list)
     # The versions that were not chosen, invitations and visiting cards.
     other_texts: list[str] = field(default_factory=list)
@@ -148,14 +150,18 @@ class _BodyReader:
                 if texts and part.body.startswith(_TNEF_STARTS):
                     text = self._better(texts.pop(), text)
                 texts.append(text)
-        return reduce(self._better, texts) if are_versions and texts else "\n\n".join(texts)
+        if not are_versions or len(texts) < 2:
+            return "\n\n".join(texts)
+        self.other_texts += texts[1:-1]
+        return self._better(texts[0], texts[-1])
 
     def _better(self, plain: str, rich: str) -> str:
         """The plain version marks its quotes best, but may be a mere notice, or raw markup."""
         words = _words(rich)
-        is_pointer = len(plain) < _POINTER_LENGTH and "HTML" in plain
-        if words and (is_pointer or (_END_TAG.search(plain) and not _END_TAG.search(rich))):
+        if words and len(plain) < _POINTER_LENGTH and "HTML" in plain:
             return rich
+        if _END_TAG.search(plain) and not _END_TAG.search(rich):
+            plain = clean(mail_text(plain))
         if len(words & _words(plain)) >= _SAME_WORDS * len(words):
             plain, rich = rich, plain
         self.other_texts.append(plain)
@@ -173,19 +179,15 @@ class _BodyReader:
                     return self.text(mime.parse(signed), depth + 1)
                 self.attached.append(unread("smime.p7m", _ENCRYPTED))
                 return ""
-        is_logo = len(part.body) <= _LOGO_BYTES
-        if part.body.strip() and not (
-            _MACHINERY.search(kind) or (is_logo and kind.startswith("image/"))
-        ):
-            extension = _EXTENSIONS.get(kind) or kind.partition("/")[2]
-            self.attached.append(
-                Member(_base_name(name) or f"attachment.{extension}", part.content)
-            )
+        is_logo = kind.startswith("image/") and len(part.body) <= _LOGO_BYTES
+        if part.body.strip() and not (is_logo or _MACHINERY.search(kind)):
+            name = _base_name(name) or f"attachment.{_EXTENSIONS.get(kind, kind.partition('/')[2])}"
+            self.attached.append(Member(name, part.content))
         return ""
 
     def _without_files(self, text: str) -> str:
         """Before MIME, files and encrypted text were pasted into the body."""
-        if "-----BEGIN PGP MESSAGE-----" in text and _PGP_MESSAGE.search(text):
+        if "\n-----BEGIN PGP MESSAGE-----" in f"\n{text}":
             self.attached.append(unread("body", _ENCRYPTED))
         if "\nend" not in text:
             return text
@@ -213,7 +215,8 @@ def _shown_text(part: Entity) -> str:
 
 
 def _words(text: str) -> set[str]:
-    return set(_WORD.findall(_LINK.sub("", text).lower()))
+    text = _CJK_BREAK.sub("", _LINK.sub("", text)).lower()
+    return {pair or word for pair, word in _WORD.findall(text)}
 
 
 def _lines_not_in(text: str, others: list[str]) -> str:

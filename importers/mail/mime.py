@@ -1,8 +1,8 @@
 """The structure of an RFC 822 message.
 
-The standard library's parser goes line by line, which `benchmarks.mail` shows to be a large share
-of the time of an import, and cannot give back an attached message byte for byte. So the message is
-cut up here, and the standard library decodes the pieces.
+The standard library's parser cannot give back an attached message byte for byte, and goes line by
+line through every attachment, which `benchmarks.mail` shows to slow an import noticeably. So the
+message is cut up here, and the standard library decodes the pieces.
 """
 
 import binascii

@@ -103,16 +103,24 @@ def _folders(source: Source) -> list[_Folder]:
 
 def _pieces(folders: list[_Folder], start: int) -> Iterator[Piece]:
     for number, folder in enumerate(folders):
+        has_other_items = False
         for place in range(max(0, start - number * _PLACES), folder.handle.number_of_sub_messages):
             # One that cannot be opened is still a piece, so that it is reported when it is read.
+            # So is the first that is not mail, which stands for the rest of its folder.
             key = f"{number}.{place}:".encode()
             with contextlib.suppress(OSError):
                 item = folder.handle.get_sub_message(place)
-                kind = item.get_record_set(0).get_entry_by_type(_CLASS)
-                if kind and (kind.data_as_string or "").startswith(_NOT_MAIL):
-                    continue
+                if not _is_mail(item):
+                    if has_other_items:
+                        continue
+                    has_other_items = True
                 key = _key(folder, item)
             yield Piece(key, number * _PLACES + place, _TYPICAL_LENGTH)
+
+
+def _is_mail(item: Any) -> bool:
+    kind = item.get_record_set(0).get_entry_by_type(_CLASS)
+    return not (kind and (kind.data_as_string or "").startswith(_NOT_MAIL))
 
 
 def _key(folder: _Folder, item: Any) -> bytes:
@@ -128,6 +136,9 @@ def _message(folders: list[_Folder], piece: Piece) -> Member:
         item = folder.handle.get_sub_message(place)
         if _key(folder, item) != piece.key:
             raise Unreadable(CHANGED)
+        if not _is_mail(item):
+            name = "/".join(folder.path)
+            raise Unreadable(f"unsupported: the appointments, contacts or tasks in “{name}”")
         return rfc822(_item(item))
 
     name = f"message-{piece.key.partition(b':')[0].decode()}"

@@ -168,11 +168,18 @@ def test_a_line_that_only_the_html_has_is_searchable(read_one):
     assert (own_words(document), words(document.text)) == (letter, f"{letter} Code QX7")
 
 
+def test_a_chinese_line_is_new_even_if_its_letters_are_not(read_one):
+    letter = "明天上午在海边的会议室开会，请大家准时参加"
+    page = f"Content-Type: text/html\n\n<p>{letter}</p><p>上海</p>"
+    document = read_one("1.eml", multipart("alternative", f"\n{letter[:5]}\n{letter[5:]}", page))
+    assert document.text == f"{letter[:5]}\n{letter[5:]}\n\n上海"
+
+
 def test_markup_in_a_plain_part_is_not_text(read_one):
     page = "<div style='color:teal'>Cr&egrave;me for two</div>"
     both = multipart("alternative", f"\nHello {page}", f"Content-Type: text/html\n\n{page}")
-    for message in (f"{FROM}\n{page}", both):
-        assert words(read_one("1.eml", message).text) == "Crème for two"
+    assert words(read_one("1.eml", f"{FROM}\n{page}").text) == "Crème for two"
+    assert words(read_one("2.eml", both).text) == "Hello Crème for two"
 
 
 def test_a_question_about_markup_keeps_it(read_one):
