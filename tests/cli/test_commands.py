@@ -187,3 +187,16 @@ def test_ctrl_c_prints_no_traceback_while_workers_start(tmp_path, worker):
     command = [sys.executable, "-c", INTERRUPTED, *arguments, worker]
     done = subprocess.run(command, cwd=ROOT, capture_output=True, start_new_session=True)
     assert (done.returncode, done.stderr.strip()) == (1, b"Aborted!")
+
+
+def test_patterns_outlast_another_add_and_what_they_leave_out_is_listed(ask, call, tmp_path):
+    files = write_library(tmp_path / "files")
+    ask("add", files, "--leave-out", "baking-0*")
+    ask("add", files, "--spam-and-trash", "--leave-out", files / "baking-1.txt")
+    assert ask("status")["left_out"] == [
+        {"path": str(files / name), "part": None, "rule": "your pattern"}
+        for name in ("baking-0.txt", "baking-1.txt")
+    ]
+    assert ask("add", files, "--reset")["added"] == 2
+    (tmp_path / "live.env").write_text("TOKEN=plum\n")
+    assert "live.env: secret" in call("add", tmp_path / "live.env")[1]
