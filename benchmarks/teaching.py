@@ -12,8 +12,8 @@ from sklearn.svm import LinearSVC
 
 from benchmarks.classed import Classed, classed
 from benchmarks.harness import print_table
-from docgrove.engine.classify.lesson import Lesson
-from docgrove.engine.classify.sorting import Joined, sort, sort_arrivals
+from docgrove.engine.classify.classifier import Predictions, classify, classify_arrivals
+from docgrove.engine.classify.dataset import Examples
 from docgrove.engine.records import Recipe
 from docgrove.engine.text.terms import Terms, count_terms
 from docgrove.engine.text.vectors import tfidf
@@ -35,42 +35,44 @@ class Bench:
     # The class of each row, from 1, which is also the id of the group that is taught for it.
     truth: NDArray[np.int64]
 
-    def lessons(self, groups: Iterable[int], examples: int, seed: int) -> list[Lesson]:
+    def examples(self, groups: Iterable[int], examples: int, seed: int) -> list[Examples]:
         rng, ids = np.random.default_rng(seed), self.terms.corpus.ids
         return [
-            Lesson(group, tuple(rng.choice(ids[self.truth == group], examples, False).tolist()))
+            Examples(group, tuple(rng.choice(ids[self.truth == group], examples, False).tolist()))
             for group in groups
         ]
 
-    def draws(self, examples: int, count: int = _DRAWS) -> list[list[Lesson]]:
+    def draws(self, examples: int, count: int = _DRAWS) -> list[list[Examples]]:
         every = np.unique(self.truth).tolist()
-        return [self.lessons(every, examples, seed) for seed in range(count)]
+        return [self.examples(every, examples, seed) for seed in range(count)]
 
-    def sort(self, lessons: Sequence[Lesson], everything: bool, method: str = "auto") -> Joined:
-        return sort(self.fit.space, lambda: self.terms, lessons, self.fit.tree, everything, method)
+    def sort(
+        self, taught: Sequence[Examples], everything: bool, method: str = "auto"
+    ) -> Predictions:
+        return classify(self.fit.space, self.terms, taught, self.fit.tree, everything, method)
 
-    def svm(self, lessons: Sequence[Lesson]) -> Joined:
+    def svm(self, taught: Sequence[Examples]) -> Predictions:
         ids, weights = (
             self.terms.corpus.ids,
             tfidf(self.terms.counts),
         )
-        shown = np.flatnonzero(np.isin(ids, [each.examples for each in lessons]))
+        shown = np.flatnonzero(np.isin(ids, [each.documents for each in taught]))
         groups = LinearSVC(random_state=0).fit(weights[shown], self.truth[shown]).predict(weights)
         return {id_: (group, 1) for id_, group in zip(ids.tolist(), groups, strict=True)}
 
     def rates(
-        self, joined: Joined, lessons: Sequence[Lesson], among: Sequence[int] | None = None
+        self, joined: Predictions, taught: Sequence[Examples], among: Sequence[int] | None = None
     ) -> tuple[float, float]:
         """Precision and recall, leaving out the examples. With all taught, recall is accuracy."""
         ids = self.terms.corpus.ids
-        scored = ~np.isin(ids, [each.examples for each in lessons])
+        scored = ~np.isin(ids, [each.documents for each in taught])
         scored &= among is None or np.isin(ids, among)
         found = np.array([joined.get(id_, (0, 0))[0] for id_ in ids[scored].tolist()])
         right = (found == self.truth[scored]).sum()
-        wanted = np.isin(self.truth[scored], [each.group for each in lessons]).sum()
+        wanted = np.isin(self.truth[scored], [each.group for each in taught]).sum()
         return right / max(np.count_nonzero(found), 1), right / wanted
 
-    def accuracy(self, draws: list[list[Lesson]], method: str) -> float:
+    def accuracy(self, draws: list[list[Examples]], method: str) -> float:
         results = (self.svm(d) if method == "svm" else self.sort(d, True, method) for d in draws)
         return float(np.mean([self.rates(*pair)[1] for pair in zip(results, draws, strict=True)]))
 
@@ -112,11 +114,11 @@ def _three_taught(name: str) -> list[str]:
     space, arrivals = on.fit.space.updated(late, corpus.ids.tolist()), late.ids.tolist()
     for seed in range(_DRAWS):
         groups = np.random.default_rng(seed).choice(np.unique(on.truth), 3, replace=False)
-        lessons, start = on.lessons(groups.tolist(), 3, seed), time.process_time()
-        joined, spent = on.sort(lessons, everything=False), time.process_time() - start
+        taught, start = on.examples(groups.tolist(), 3, seed), time.process_time()
+        joined, spent = on.sort(taught, everything=False), time.process_time() - start
         members = {id_: group for id_, (group, _) in joined.items()}
-        again = sort_arrivals(space, members, lessons, arrivals, everything=False)
-        figures.append((*on.rates(joined, lessons), *on.rates(again, lessons, arrivals), spent))
+        again = classify_arrivals(space, members, taught, arrivals, everything=False)
+        figures.append((*on.rates(joined, taught), *on.rates(again, taught, arrivals), spent))
     return [name, *(f"{figure:.2f}" for figure in np.mean(figures, axis=0))]
 
 

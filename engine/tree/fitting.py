@@ -18,7 +18,7 @@ from docgrove.engine.tree.match_clusters import After, Before, match_clusters, o
 from docgrove.engine.tree.overlay import automatic_tree, visible_tree
 from docgrove.engine.tree.pipeline import Fit, organise
 from docgrove.engine.tree.state import FitState, own_ontology, save_fit_state, save_space
-from docgrove.engine.tree.teaching import classify, sort_library
+from docgrove.engine.tree.teaching import predict, sort_library
 from docgrove.engine.tree.upkeep import place_in_nearest
 
 
@@ -109,7 +109,7 @@ def _beside_own_groups(
     """
     constraints, topics = read_constraints(store), store.topics.all()
     everyone = set(whole.tree.members())
-    joined = classify(store, constraints, whole.space, None)
+    joined = predict(store, constraints, whole.space, None)
     rest = everyone.difference(joined, constraints.pins)
     tops = {topic.id for topic in topics if not topic.parent and topic.id in constraints.named}
     count = (recipe.groups or 0) - sum(group.id in tops for group in visible_tree(store, 0).groups)

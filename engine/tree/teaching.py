@@ -3,7 +3,8 @@
 from collections import defaultdict
 from collections.abc import Collection
 
-from docgrove.engine.classify.lesson import Lesson
+from docgrove.engine.classify.classifier import Predictions, classify, classify_arrivals
+from docgrove.engine.classify.dataset import Examples
 from docgrove.engine.features.space import Space
 from docgrove.engine.records import Tree
 from docgrove.engine.store.corpora import load_corpus
@@ -17,10 +18,10 @@ from docgrove.engine.tree.state import read_fit_state, space_of
 def sort_library(store: Store, space: Space | None = None, keep_out: Collection[int] = ()) -> None:
     """Sorts every document afresh, but for those to keep out."""
     constraints = read_constraints(store)
-    joined: dict[int, tuple[int, float]] = {}
+    joined: Predictions = {}
     if constraints.taught and store.documents.count():
         space = space or space_of(store)
-        joined = classify(store, constraints, space, _subjects(store, space))
+        joined = predict(store, constraints, space, _subjects(store, space))
     with store.db.writing():
         # If the user has edited meanwhile, that edit's own sort has the last word.
         if set(store.edits.in_force()) == constraints.edit_ids or store.settings.get("sort due"):
@@ -30,34 +31,22 @@ def sort_library(store: Store, space: Space | None = None, keep_out: Collection[
             store.settings.set("sort due", set(store.edits.in_force()) != constraints.edit_ids)
 
 
-def classify(
+def predict(
     store: Store, constraints: Constraints, space: Space, subjects: Tree | None
-) -> dict[int, tuple[int, float]]:
-    """The taught group and certainty of each document that a sort would file. Nothing is stored."""
-    if not (lessons := _lessons(store, constraints, space)):
+) -> Predictions:
+    """What a sort would file where. Nothing is stored."""
+    if not (groups := _examples(store, constraints, space)):
         return {}
-    from docgrove.engine.classify.sorting import sort
-
-    return sort(
-        space,
-        lambda: count_terms(load_corpus(store, space.ids.tolist())),
-        lessons,
-        subjects,
-        constraints.sort.everything,
-        constraints.sort.method,
-    )
+    terms, how = count_terms(load_corpus(store, space.ids.tolist())), constraints.sort
+    return classify(space, terms, groups, subjects, how.everything, how.method)
 
 
 def sort_new(store: Store, space: Space, arrivals: Collection[int]) -> None:
     """Sorts only those that have just come, so that no other document moves."""
     constraints = read_constraints(store)
-    if arrivals and (lessons := _lessons(store, constraints, space)):
-        from docgrove.engine.classify.sorting import sort_arrivals
-
+    if arrivals and (groups := _examples(store, constraints, space)):
         members = {id_: group for id_, (group, _) in store.topics.sorted_into().items()}
-        members |= {id_: lesson.group for lesson in lessons for id_ in lesson.examples}
-        members = {id_: group for id_, group in members.items() if group in constraints.taught}
-        joined = sort_arrivals(space, members, lessons, arrivals, constraints.sort.everything)
+        joined = classify_arrivals(space, members, groups, arrivals, constraints.sort.everything)
         store.topics.sort_into(joined, afresh=False)
 
 
@@ -69,7 +58,7 @@ def _subjects(store: Store, space: Space) -> Tree | None:
     return automatic_tree(store, without=set(store.documents.ids()) - set(space.ids.tolist()))
 
 
-def _lessons(store: Store, constraints: Constraints, space: Space) -> list[Lesson]:
+def _examples(store: Store, constraints: Constraints, space: Space) -> list[Examples]:
     if not constraints.taught:
         return []
     known = set(space.ids.tolist())
@@ -77,7 +66,7 @@ def _lessons(store: Store, constraints: Constraints, space: Space) -> list[Lesso
     for id_, group in constraints.pins.items():
         examples[group].append(id_)
     guesses = sorted(store.topics.sorted_into().items(), key=lambda item: -item[1][1])
-    lessons, unpinned = [], known.difference(constraints.pins)
+    groups, unpinned = [], known.difference(constraints.pins)
     for group, taught in constraints.taught.items():
         present = known.intersection(examples[group])
         # The group's surest members stand in for examples that have been deleted.
@@ -86,5 +75,5 @@ def _lessons(store: Store, constraints: Constraints, space: Space) -> list[Lesso
         keywords = tuple(dict.fromkeys(word for lesson in taught for word in lesson.keywords))
         rejected = tuple(sorted(known.intersection(constraints.rejected[group])))
         if present or keywords:
-            lessons.append(Lesson(group, tuple(sorted(present - {*rejected})), keywords, rejected))
-    return lessons
+            groups.append(Examples(group, tuple(sorted(present - {*rejected})), keywords, rejected))
+    return groups

@@ -4,8 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from docgrove.engine.classify.lesson import Lesson
-from docgrove.engine.classify.sorting import sort, sort_arrivals
+from docgrove.engine.classify.classifier import classify, classify_arrivals
+from docgrove.engine.classify.dataset import Examples
 from docgrove.engine.text.terms import count_terms
 from docgrove.resources import SAMPLE_LIBRARY
 from tests.writing import message, prose
@@ -28,20 +28,22 @@ class Classroom:
         early = [id_ for id_ in pile.names if id_ not in self.late]
         self.fit, self.terms = pile.fit(early), count_terms(pile.load(early))
 
-    def lesson(self, group, *examples, keywords=(), rejected=()):
+    def taught(self, group, *examples, keywords=(), rejected=()):
         ids = self.pile.ids
-        return Lesson(group, tuple(map(ids.get, examples)), keywords, tuple(map(ids.get, rejected)))
+        return Examples(
+            group, tuple(map(ids.get, examples)), keywords, tuple(map(ids.get, rejected))
+        )
 
-    def joined(self, *lessons, everything=False, method="auto"):
-        return sort(self.fit.space, lambda: self.terms, lessons, self.fit.tree, everything, method)
+    def joined(self, *groups, everything=False, method="auto"):
+        return classify(self.fit.space, self.terms, groups, self.fit.tree, everything, method)
 
-    def sort(self, *lessons, **how):
-        return self.named(self.joined(*lessons, **how))
+    def sort(self, *groups, **how):
+        return self.named(self.joined(*groups, **how))
 
-    def arrive(self, *lessons, everything=False):
-        members = {id_: at for id_, (at, _) in self.joined(*lessons, everything=everything).items()}
+    def arrive(self, *groups, everything=False):
+        members = {id_: at for id_, (at, _) in self.joined(*groups, everything=everything).items()}
         space = self.fit.space.updated(self.pile.load(self.late), self.names)
-        return self.named(sort_arrivals(space, members, lessons, self.late, everything))
+        return self.named(classify_arrivals(space, members, groups, self.late, everything))
 
     def named(self, joined):
         assert all(0 <= certainty <= 1 for _, certainty in joined.values())
@@ -60,41 +62,41 @@ def into(group, **sizes):
 @pytest.mark.parametrize("method", METHODS)
 def test_one_example_gathers_its_like_among_fifteen_and_a_stranger_stays_out(room, method):
     small = room({**files(baking=5, astronomy=5, tax=4), "odd": STRANGER})
-    assert small.sort(small.lesson(7, "baking-0"), method=method) == into(7, baking=5)
+    assert small.sort(small.taught(7, "baking-0"), method=method) == into(7, baking=5)
 
 
 def test_even_an_untypical_document_of_the_sample_library_teaches_its_subject(room):
     sample = room({}, SAMPLE_LIBRARY)
     for group in sample.fit.tree.groups:
         for example in group.members()[-3:]:
-            assert set(sample.joined(Lesson(1, (example,)))) == set(group.members())
+            assert set(sample.joined(Examples(1, (example,)))) == set(group.members())
 
 
 def test_with_no_tree_to_go_by_the_subjects_are_found_afresh(room):
     library = room(files(baking=8, astronomy=8, tax=8))
-    lessons = [library.lesson(1, "tax-0")]
-    joined = sort(library.fit.space, lambda: library.terms, lessons, None, False, "auto")
+    groups = [library.taught(1, "tax-0")]
+    joined = classify(library.fit.space, library.terms, groups, None, False, "auto")
     assert library.named(joined) == into(1, tax=8)
 
 
 def test_an_example_that_is_like_nothing_else_draws_nothing_in(room):
     library = room({**files(baking=8, astronomy=8, tax=8), "odd": STRANGER})
-    assert library.sort(library.lesson(1, "odd")) == {"odd": 1}
+    assert library.sort(library.taught(1, "odd")) == {"odd": 1}
 
 
 @pytest.mark.parametrize("method", METHODS)
 def test_groups_of_very_unequal_size_are_not_evened_out(room, method):
     library = room(files(baking=40, astronomy=8, tax=3))
-    lessons = [library.lesson(n, f"{s}-0") for n, s in enumerate(["baking", "astronomy", "tax"], 1)]
+    groups = [library.taught(n, f"{s}-0") for n, s in enumerate(["baking", "astronomy", "tax"], 1)]
     wanted = into(1, baking=40) | into(2, astronomy=8) | into(3, tax=3)
-    assert library.sort(*lessons, everything=True, method=method) == wanted
+    assert library.sort(*groups, everything=True, method=method) == wanted
 
 
 @pytest.mark.parametrize("method", METHODS)
 def test_when_all_must_be_sorted_even_a_stranger_is_but_less_surely(room, method):
     library = room({**files(baking=6, tax=6), "odd": STRANGER, "blank": "1 2 3"})
-    lessons = library.lesson(1, "baking-0"), library.lesson(2, "tax-0")
-    joined = library.joined(*lessons, everything=True, method=method)
+    groups = library.taught(1, "baking-0"), library.taught(2, "tax-0")
+    joined = library.joined(*groups, everything=True, method=method)
     assert set(joined) == set(library.names)
     doubtful = sorted(joined, key=lambda id_: joined[id_][1])[:2]
     assert {library.names[id_] for id_ in doubtful} == {"odd", "blank"}
@@ -103,23 +105,23 @@ def test_when_all_must_be_sorted_even_a_stranger_is_but_less_surely(room, method
 @pytest.mark.parametrize("method", METHODS)
 def test_keywords_alone_teach(room, method):
     library = room(files(baking=8, astronomy=8, football=8))
-    sky = library.lesson(1, keywords=("Telescopes", "comet", "zzqxv"))
+    sky = library.taught(1, keywords=("Telescopes", "comet", "zzqxv"))
     assert library.sort(sky, method=method) == into(1, astronomy=8)
 
 
 def test_a_keyword_that_no_document_has_is_known_by_its_synonyms(room):
     sample = room({}, SAMPLE_LIBRARY)
-    assert "How to change a wheel" in sample.sort(Lesson(1, keywords=("motorcar",)))
-    assert sample.sort(Lesson(1, keywords=("astronomy",))) == {}
+    assert "How to change a wheel" in sample.sort(Examples(1, keywords=("motorcar",)))
+    assert sample.sort(Examples(1, keywords=("astronomy",))) == {}
 
 
 @pytest.mark.parametrize("everything", [False, True])
-def test_a_useless_lesson_gathers_nothing_and_spoils_no_other(room, everything):
+def test_a_useless_example_gathers_nothing_and_spoils_no_other(room, everything):
     library = room({**files(baking=6, tax=6), "blank": "1 2 3", "tax-late": prose("tax", 50)})
-    useless = [library.lesson(1, keywords=("zzqxv", "the", "")), library.lesson(2, "blank")]
+    useless = [library.taught(1, keywords=("zzqxv", "the", "")), library.taught(2, "blank")]
     assert library.sort(*useless, everything=everything) == {}
     assert library.arrive(*useless, everything=everything) == {}
-    found = library.sort(*useless, library.lesson(3, "tax-0"), everything=everything)
+    found = library.sort(*useless, library.taught(3, "tax-0"), everything=everything)
     assert found.items() >= into(3, tax=6).items()
 
 
@@ -128,16 +130,16 @@ def test_a_useless_lesson_gathers_nothing_and_spoils_no_other(room, everything):
 @pytest.mark.parametrize("others", [[], ["Orbit of a comet"], ["Yeast dough"], ["of the", "7"]])
 def test_the_smallest_libraries_can_be_taught(room, others, everything, method):
     library = room({"first": "Yeast dough"} | {f"more-{n}": text for n, text in enumerate(others)})
-    found = library.sort(library.lesson(1, "first"), everything=everything, method=method)
+    found = library.sort(library.taught(1, "first"), everything=everything, method=method)
     assert found["first"] == 1
     assert everything or ("more-0" in found) == (others == ["Yeast dough"])
 
 
 def test_a_group_may_span_subjects_but_one_stray_example_is_outvoted(room):
     library = room(files(baking=8, astronomy=8, football=8, tax=8))
-    hobbies = library.lesson(1, "baking-0", "astronomy-0")
+    hobbies = library.taught(1, "baking-0", "astronomy-0")
     assert library.sort(hobbies) == into(1, baking=8, astronomy=8)
-    bread = library.lesson(1, "baking-0", "baking-1", "baking-2", "tax-0")
+    bread = library.taught(1, "baking-0", "baking-1", "baking-2", "tax-0")
     assert library.sort(bread) == into(1, baking=8, tax=1)
 
 
@@ -149,19 +151,19 @@ def blend(seed):
 def test_a_rejection_sends_the_like_away_too_and_a_correction_draws_them(room):
     cakes = {f"cake-{n}": blend(30 + n) for n in range(3)}
     library = room(files(baking=14, astronomy=14, tax=14) | cakes)
-    assert library.sort(library.lesson(1, "baking-0")).keys() >= cakes.keys()
-    bread = library.lesson(1, "baking-0", rejected=["cake-0"])
+    assert library.sort(library.taught(1, "baking-0")).keys() >= cakes.keys()
+    bread = library.taught(1, "baking-0", rejected=["cake-0"])
     assert library.sort(bread) == into(1, baking=14)
-    found = library.sort(library.lesson(1, "baking-0"), library.lesson(2, "cake-0"))
+    found = library.sort(library.taught(1, "baking-0"), library.taught(2, "cake-0"))
     assert found == into(1, baking=14) | dict.fromkeys(cakes, 2)
 
 
 @pytest.mark.parametrize("method", METHODS)
 def test_a_rejected_document_stays_out_even_when_all_must_be_sorted(room, method):
     library = room(files(baking=6, tax=6))
-    bread = library.lesson(1, "baking-0", rejected=["baking-1"])
+    bread = library.taught(1, "baking-0", rejected=["baking-1"])
     assert "baking-1" not in library.sort(bread, everything=True, method=method)
-    found = library.sort(bread, library.lesson(2, "tax-0"), everything=True, method=method)
+    found = library.sort(bread, library.taught(2, "tax-0"), everything=True, method=method)
     assert found["baking-1"] == 2
 
 
@@ -171,20 +173,20 @@ def test_a_thread_is_sorted_as_one(room):
         "reply.eml": message("Re: Loaves", "Thanks, that helped.", "b", "a"),
     }
     library = room(files(baking=6, football=6) | thread)
-    assert library.sort(library.lesson(1, "baking-0")).keys() >= {"first", "reply"}
+    assert library.sort(library.taught(1, "baking-0")).keys() >= {"first", "reply"}
 
 
 def test_arrivals_join_their_like_and_the_others_stay_out(room):
     late = {f"{kind}-late": prose(kind, 50) for kind in ("baking", "astronomy", "tax", "football")}
     library = room(files(baking=5, astronomy=5, tax=5) | late | {"odd-late": STRANGER})
-    lessons = library.lesson(1, "baking-0"), library.lesson(2, keywords=("comet",))
-    assert library.arrive(*lessons) == {"baking-late": 1, "astronomy-late": 2}
-    found = library.arrive(*lessons, everything=True)
+    groups = library.taught(1, "baking-0"), library.taught(2, keywords=("comet",))
+    assert library.arrive(*groups) == {"baking-late": 1, "astronomy-late": 2}
+    found = library.arrive(*groups, everything=True)
     assert (len(found), found["baking-late"], found["astronomy-late"]) == (5, 1, 2)
 
 
 def test_the_default_sort_imports_no_heavy_library():
-    code = "import sys, docgrove.engine.classify.sorting; "
+    code = "import sys, docgrove.engine.classify.classifier; "
     code += "print({'sklearn', 'nltk'} & {*sys.modules})"
     root = Path(__file__).parents[3]
     assert subprocess.check_output([sys.executable, "-c", code], cwd=root).strip() == b"set()"

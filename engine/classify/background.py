@@ -1,0 +1,97 @@
+"""Background classes for a library that is taught in part: the subjects that no group takes."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import softmax
+
+from docgrove.engine.classify.dataset import Dataset
+from docgrove.engine.classify.self_training import retrain, to_centroids
+from docgrove.engine.features.centroids import Labels, centroids, kmeans, renumber
+from docgrove.engine.text.vectors import Vectors
+
+# A subject has about this many documents, times the square root of the library's size. A top-level
+# group that is several times as large holds several subjects, of which the user may mean one.
+_SUBJECT = 6.3
+# So does a group whose documents' mean cosine with its centroid is well below this.
+_COHESION, _LOOSEST = 0.66, 0.4
+_ROUNDS = 6
+# Log odds that leave no doubt, and those of a keyword's cosine with a subject.
+_SURE, _KEYWORD = 50, 8
+# A subject is related to another, or to a keyword, from this cosine on.
+_RELATED = 0.15
+# The range of the least cosine for a member. It falls in a class of more than so many rows.
+_LOWEST_BAR, _HIGHEST_BAR, _SMALL = 0.1, 0.42, 50
+
+
+def first_classes(data: Dataset, tops: Labels) -> Labels:
+    """For each row a taught class, or a background one numbered after those.
+
+    `tops` is each row's top-level group, or -1. A taught class takes the subjects that its examples
+    and keywords vote for.
+    """
+    scores = _subjects(data, tops)
+    subjects, taught = scores.argmax(axis=1), len(data.seeds)
+    centres = centroids(data.vectors, subjects, scores.shape[1])
+    # An example that is like none of the subjects has no vote.
+    ballots = softmax(scores, axis=1) * inliers(data.points, subjects, scores.shape[1])
+    won = []
+    for each in data.seeds:
+        votes = ballots[data.rows(each.examples.documents)].sum(axis=0)
+        near = each.keywords @ centres.T
+        votes += (softmax(_KEYWORD * near, axis=1) * (near > _RELATED)).sum(axis=0)
+        won.append(_elected(votes, centres))
+    taken = np.array(won).T[subjects]
+    labels, free = np.where(taken, data.to_seeds, -np.inf).argmax(axis=1), ~taken.any(axis=1)
+    labels[free] = taught + renumber(subjects[free])
+    return np.where(data.y >= 0, data.y, labels)
+
+
+def inliers(points: Vectors, labels: Labels, n_classes: int) -> NDArray[np.bool_]:
+    """Rows by classes: whether a row is enough like the class, even if it is like no other."""
+    cosines = to_centroids(points, labels, n_classes)
+    return cosines >= [least_cosine(cosines[labels == label, label]) for label in range(n_classes)]
+
+
+def least_cosine(members: Vectors) -> float:
+    """The bar of a class whose members have these cosines with the centroid of the others.
+
+    It is the square of the median, which is about how alike two of its members are. A large class
+    has more members at its edges, and a lower bar.
+    """
+    usual = max(float(np.median(members)), 0) if members.size else 0
+    ease = (_SMALL / max(len(members), _SMALL)) ** 0.5
+    return max(min(usual**2, _HIGHEST_BAR) * ease, _LOWEST_BAR)
+
+
+def _subjects(data: Dataset, tops: Labels) -> Vectors:
+    """Rows by subjects: the top-level groups, with the large and the loose divided."""
+    labels = np.full(len(data), -1)
+    for top in np.unique(tops):
+        rows = tops == top
+        parts = _divide(data.vectors[rows], data.sizes[rows].sum(), data.sizes.sum())
+        labels[rows] = labels.max() + 1 + parts
+    scores = _SURE * np.eye(labels.max() + 1, dtype=np.float32)[labels]
+    for _ in range(_ROUNDS):
+        scores = retrain(data, scores, np.full(len(data), -1))
+    return scores
+
+
+def _divide(vectors: Vectors, size: float, library: float) -> Labels:
+    # The vectors are centred, so the more of the library a group is, the looser it seems.
+    cohesion = float(np.linalg.norm(vectors.mean(axis=0))) / max(1 - size / library, 1e-3)
+    wanted = max(size / _SUBJECT / library**0.5, (_COHESION / max(cohesion, _LOOSEST)) ** 3)
+    if (count := min(int(wanted), len(vectors))) < 2:
+        return np.zeros(len(vectors), dtype=np.int64)
+    return kmeans(vectors, count, max_iter=10, n_init=5)
+
+
+def _elected(votes: Vectors, centres: Vectors) -> NDArray[np.bool_]:
+    """The winner, and those not far behind. One stray among several examples is outvoted.
+
+    A related subject needs more than one vote, since a lone example may well have been misjudged.
+    """
+    winner = votes.argmax()
+    elected = votes >= 0.65 * votes[winner] ** 0.7
+    elected &= (centres @ centres[winner] < _RELATED) | (votes > 1.5)
+    elected[winner] = True
+    return elected & (votes > 0.15)
