@@ -7,8 +7,7 @@ import click
 
 from docgrove.cli import printing
 from docgrove.cli.common import command, document_id, open_library, progress_bar
-from docgrove.engine.export.records import KINDS
-from docgrove.engine.records import Results
+from docgrove.engine.records import EXPORT_KINDS, Results
 from docgrove.engine.runtime.errors import WrongCall
 
 commands: list[click.Command] = []
@@ -110,7 +109,7 @@ def copies(as_json: bool) -> None:
 
 @command(commands)
 @click.argument("destination", metavar="DEST", type=Path)
-@click.option("--as", "kind", metavar="|".join(KINDS), required=True, help="What to write.")
+@click.option("--as", "kind", metavar="|".join(EXPORT_KINDS), required=True, help="What to write.")
 @click.option("--links", is_flag=True, help="Folders of links, not copies.")
 @click.option("--dry-run", is_flag=True, help="Only list the files.")
 def export(destination: Path, kind: str, links: bool, dry_run: bool, as_json: bool) -> None:

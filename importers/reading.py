@@ -180,7 +180,7 @@ def _read(source: Source, part: str | None, depth: int, room: _Room) -> Iterator
     else:
         if not (is_taken_in or first.mail) and secrets.is_secret(source.name, first.text):
             raise Unreadable(Rule.SECRET)
-        attachments = []
+        attachments: list[Document | Skip] = []
         for name, member in _named(members, part):
             for result in _read_member(member, source, name, depth, room):
                 if member.is_inline and isinstance(result, Document):

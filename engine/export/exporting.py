@@ -1,4 +1,4 @@
-"""Exports a tree of documents in one of the `KINDS`."""
+"""Exports a tree of documents in one of the `EXPORT_KINDS`."""
 
 import os
 from pathlib import Path
@@ -6,9 +6,8 @@ from pathlib import Path
 from docgrove.engine.export.contents import Contents
 from docgrove.engine.export.folders import write_folders, write_maildirs, write_mboxes
 from docgrove.engine.export.output import Names, Output
-from docgrove.engine.export.records import KINDS, Exported
 from docgrove.engine.export.reports import page, table
-from docgrove.engine.records import Tree
+from docgrove.engine.records import EXPORT_KINDS, Exported, Tree
 from docgrove.engine.runtime.errors import DocgroveError, WrongCall
 from docgrove.engine.runtime.progress import Progress
 from docgrove.engine.store.store import Store
@@ -26,8 +25,8 @@ def export(
     progress: Progress | None = None,
 ) -> Exported:
     """`destination` is a new or existing folder or, for a page or a table, the file's name."""
-    if kind not in KINDS:
-        raise WrongCall(f"There is no export as “{kind}”. Choose one of {', '.join(KINDS)}.")
+    if kind not in EXPORT_KINDS:
+        raise WrongCall(f"There is no export as “{kind}”. Choose one of {', '.join(EXPORT_KINDS)}.")
     if links and kind != "folders":
         raise WrongCall("Only an export as folders can be made of links.")
     destination = Path(os.path.abspath(destination.expanduser()))

@@ -55,7 +55,7 @@ class Output:
         if not self.dry_run:
             partial = path.with_name(f"{MARKER}-{secrets.token_hex(4)}.part")
             try:
-                with open(partial, "xb", opener=lambda *how: os.open(*how, 0o600)) as file:
+                with open(partial, "xb", opener=_privately) as file:
                     file.write(first)
                     file.writelines(chunks)
                 if modified is not None:
@@ -84,6 +84,10 @@ class Output:
             line = {"path": inside, "size": status.st_size, "modified": status.st_mtime_ns}
             with (top / MARKER).open("a", encoding="ascii") as manifest:
                 print(json.dumps(line), file=manifest)
+
+
+def _privately(path: str, flags: int) -> int:
+    return os.open(path, flags, 0o600)
 
 
 def _give_name(partial: Path, path: Path) -> None:

@@ -22,6 +22,7 @@ from docgrove.engine.records import (
     Change,
     Entry,
     Explanation,
+    Exported,
     ListView,
     Recipe,
     Relatives,
@@ -33,7 +34,7 @@ from docgrove.engine.records import (
     Status,
     Tree,
 )
-from docgrove.engine.runtime.errors import LibraryDamaged
+from docgrove.engine.runtime.errors import DocgroveError, LibraryDamaged
 from docgrove.engine.runtime.progress import Progress
 from docgrove.engine.runtime.workers import Workers
 from docgrove.engine.store.store import Store
@@ -42,7 +43,6 @@ from docgrove.engine.tree.editing import Editor
 from docgrove.engine.tree.overlay import CachedTree
 
 if TYPE_CHECKING:
-    from docgrove.engine.export.records import Exported
     from docgrove.engine.library.changes import Changes
     from docgrove.engine.library.searching import Searching
     from docgrove.engine.views.records import Facets, Listing, MapPoints, Timeline
@@ -221,9 +221,17 @@ class Library:
 
     def original(self, id_: int) -> tuple[str, bytes]:
         """A file name, and the unchanged bytes."""
-        from docgrove.engine.ingest.originals import original
+        from docgrove.importers import reading
 
-        return original(self._store, id_)
+        entry = self._store.documents.entry(id_)
+        try:
+            return reading.original(entry.path, entry.part, self._store.files.piece_of(id_))
+        except OSError as error:
+            raise DocgroveError(
+                f"{entry.path} cannot be read: {error.strerror or error}."
+            ) from error
+        except LookupError as error:
+            raise DocgroveError(f"“{entry.title}” is no longer in {entry.path}.") from error
 
     def relatives(self, id_: int) -> Relatives:
         return self._store.documents.relatives(id_)

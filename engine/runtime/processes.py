@@ -15,6 +15,8 @@ from contextvars import ContextVar
 from multiprocessing import connection, context, resource_tracker, spawn
 from typing import Any
 
+from docgrove.engine.runtime.log import start_logging
+
 # Two at least, so that the tree and the index are made side by side.
 COUNT = min(max(os.cpu_count() or 2, 2), 8)
 _NICENESS = 5
@@ -61,8 +63,10 @@ class PoolContext(context.SpawnContext):
 
 def settle_in() -> None:
     """The first thing that a worker does."""
-    # A library's remarks on an odd file are not for the user's terminal.
-    logging.disable()
+    # Our errors go to the log. Another package's remarks on an odd file go nowhere.
+    start_logging()
+    logging.root.handlers[0].addFilter(logging.Filter("docgrove"))
+    logging.disable(logging.WARNING)
     warnings.simplefilter("ignore")
     # The index is written beside the fit, and a maths library that takes every core slows both.
     for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):

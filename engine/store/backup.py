@@ -208,7 +208,8 @@ def _restore(database: Database, copies: list[_Copy]) -> None:
     departed = set(database.column("SELECT id FROM departed"))
     documents: dict[int, Row] = {}
     files: dict[bytes, int] = {}
-    taken, places = set(), []
+    taken = set()
+    places: list[Row] = []
     for _, tables in copies:
         paths = {row["id"]: row["path"] for row in tables.get("files", ())}
         for row in tables.get("documents", ()):

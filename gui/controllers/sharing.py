@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from docgrove.engine.export.records import Exported
+from docgrove.engine.records import Exported
 from docgrove.engine.runtime.errors import DocgroveError
 from docgrove.gui import desktop
 from docgrove.gui.controllers.controller import Controller

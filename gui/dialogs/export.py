@@ -7,9 +7,8 @@ from pathlib import Path
 from PySide6.QtCore import QStandardPaths, QTimer
 from PySide6.QtWidgets import QWidget
 
-from docgrove.engine.export.records import Exported
 from docgrove.engine.library.library import Library
-from docgrove.engine.records import Tree
+from docgrove.engine.records import Exported, Tree
 from docgrove.engine.runtime.progress import Progress
 from docgrove.gui.dialogs.files import FolderField
 from docgrove.gui.dialogs.frame import Dialog, choice, form

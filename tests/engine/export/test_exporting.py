@@ -13,9 +13,8 @@ import pytest
 from bs4 import BeautifulSoup
 
 from docgrove.engine.export.exporting import export
-from docgrove.engine.export.records import KINDS
 from docgrove.engine.ingest.importing import import_paths
-from docgrove.engine.records import Group, Tree
+from docgrove.engine.records import EXPORT_KINDS, Group, Tree
 from docgrove.engine.runtime.errors import Cancelled, DocgroveError, WrongCall
 from docgrove.engine.runtime.progress import Progress
 from docgrove.engine.store.store import Store
@@ -79,7 +78,7 @@ def on_disk(folder):
     return {str(path): path.read_bytes() for path in files}
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", EXPORT_KINDS)
 @pytest.mark.parametrize("destination", [".", "new/folder"])
 def test_a_dry_run_lists_exactly_what_is_then_written(run, tmp_path, kind, destination):
     planned = run(tmp_path / destination, kind, dry_run=True)
@@ -88,7 +87,7 @@ def test_a_dry_run_lists_exactly_what_is_then_written(run, tmp_path, kind, desti
     assert sorted(on_disk(tmp_path)) == sorted(planned.files) != []
 
 
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", EXPORT_KINDS)
 def test_a_second_export_replaces_nothing_and_sources_stay_as_they_are(
     run, library, tmp_path, kind
 ):
@@ -164,7 +163,7 @@ def test_exports_into_a_source_are_not_read_back_but_its_own_files_are(run, tmp_
     source = tmp_path / "source"
     (source / "Unsorted").mkdir(parents=True)
     (source / "Unsorted" / "mine.txt").write_bytes(b"My own words")
-    for kind in KINDS:
+    for kind in EXPORT_KINDS:
         run(source, kind)
         run(source / kind, kind)
     with Store(tmp_path / "library") as store:
@@ -193,7 +192,7 @@ def test_a_wrong_call_or_destination_gets_a_plain_message(run, tmp_path):
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows has no permission bits")
-@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("kind", EXPORT_KINDS)
 def test_only_the_user_can_read_an_export(run, tmp_path, kind):
     run(tmp_path, kind)
     run(tmp_path / "new", kind)

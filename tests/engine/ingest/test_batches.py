@@ -1,12 +1,16 @@
 import itertools
 import os
+import sys
 import time
+from contextlib import closing
 from types import SimpleNamespace
 
 import pytest
 
 from docgrove.engine.ingest import batches, jobs
 from docgrove.engine.runtime.progress import Progress
+from docgrove.engine.runtime.workers import Workers
+from docgrove.importers import reading
 from docgrove.importers.document import Options
 
 
@@ -75,3 +79,17 @@ def test_a_huge_table_is_read_up_to_a_limit_and_the_rest_is_listed(tmp_path, mon
     assert table.startswith(read.text)
     assert 100_000 < len(read.text) < len(table) / 2
     assert f"first {len(read.text):,} characters" in skip.reason
+
+
+def read_with_a_bug(path):
+    reading._format_of = lambda _: 1 / 0
+    return [skip.reason for skip in reading.read(path, Options())]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there can the log's folder be chosen")
+def test_an_error_of_ours_in_a_worker_reaches_the_log(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+    with closing(Workers(1)) as pool:
+        [reason] = pool.submit(read_with_a_bug, __file__).result()
+    assert "damaged" not in reason
+    assert "ZeroDivisionError" in next(tmp_path.rglob("docgrove.log")).read_text()
