@@ -35,8 +35,11 @@ _MASTHEAD = re.compile(
 )
 _MOST_LINES = 150
 _LONGEST_TITLE = 300
-# The longest stamp on a scan: a signing service's, a court's or a fax machine's.
-_LONGEST_STAMP = 500
+# How much of a page pictures must cover to make it a scan, by the most characters typed on it.
+# Signing services, courts and fax machines stamp a scan with a few lines.
+_SCAN_COVER = {0: 0.0, 40: 0.1, 500: 0.5, 1500: 0.9}
+# Letters that were turned into outlines have more segments than a page's rules and boxes.
+_OUTLINE_SEGMENTS = 100
 _UNMAPPED = re.compile("[\x00\x01\x04-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _FIRST_CODES = re.compile("[!\"#$%&']")
 _LATIN_WORD = re.compile("[a-z]{2,}")
@@ -86,18 +89,21 @@ def is_garbled(text: str) -> bool:
 
 def is_scan(page: PdfPage, text: str, seen: set[int]) -> bool:
     """Whether it is a picture with at most a stamp. `seen` tells backgrounds, which repeat."""
-    if len(text) > _LONGEST_STAMP:
+    length = len(text.strip())
+    cover = next((share for most, share in _SCAN_COVER.items() if length <= most), None)
+    if cover is None:
         return False
     area, checksum = 0.0, 0
     for picture in page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE]):
         left, bottom, right, top = picture.get_bounds()
         area += (right - left) * (top - bottom)
         checksum = zlib.crc32(picture.get_data(), checksum)
-    if not text.strip():  # Letters may also have been turned into outlines.
-        return area > 0 or next(page.get_objects([pdfium.FPDF_PAGEOBJ_PATH]), None) is not None
+    if not length:
+        paths = page.get_objects([pdfium.FPDF_PAGEOBJ_PATH])
+        return area > 0 or sum(map(pdfium.FPDFPath_CountSegments, paths)) > _OUTLINE_SEGMENTS
     is_new = checksum not in seen
     seen.add(checksum)
-    if not is_new or area < (0.1 if len(text) < 40 else 0.5) * math.prod(page.get_size()):
+    if not is_new or area < cover * math.prod(page.get_size()):
         return False
     # Text that cannot be seen comes from an earlier OCR.
     modes = map(pdfium.FPDFTextObj_GetTextRenderMode, page.get_objects([pdfium.FPDF_PAGEOBJ_TEXT]))

@@ -140,10 +140,10 @@ def test_a_scan_beside_typed_text_is_listed_and_then_read(read_one, picture, lay
     assert STAMP in done.text and "garden tools" in done.text and not done.attachments
 
 
-def test_a_scan_that_has_had_ocr_and_a_page_with_a_logo_need_none(read_one, picture):
+def test_a_recognised_scan_a_logo_and_a_blank_page_need_no_ocr(read_one, picture):
     recognised = drawn_on_the_page(picture) + b"3 Tr " + typeset([STAMP])
     headed = drawn_on_the_page(picture, b"90 0 0 90 400 700") + typeset([STAMP])
-    assert read_one("a.pdf", pdf_of([recognised, headed])).attachments == ()
+    assert read_one("a.pdf", pdf_of([recognised, headed, b"0 0 595 842 re f"])).attachments == ()
 
 
 @needs("tesseract")
@@ -233,3 +233,12 @@ def test_a_damaged_page_is_listed(read_one):
     pdf = pdf_of([typeset(["One"]), typeset(["Two"])]).replace(b"[5 0 R 7 0 R]", b"[5 0 R 0 0 R]")
     document = read_one("a.pdf", pdf)
     assert (document.text, [skip.part for skip in document.attachments]) == ("One", ["page 2"])
+
+
+@needs("tesseract")
+def test_a_page_that_was_scanned_upside_down_is_turned(read_one):
+    with pypdfium2.PdfDocument(pdf_of([typeset([(12, line) for line in FILLING * 3])])) as pdf:
+        bitmap = pdf[0].render(300 / 72, 180, grayscale=True)
+        drawn = b"595 0 0 842 0 0 cm BI /W %d /H %d /CS /G /BPC 8 /F /AHx ID %s> EI"
+        page = drawn % (bitmap.stride, bitmap.height, bytes(bitmap.buffer).hex().encode())
+    assert FILLING[0] in read_one("a.pdf", pdf_of([page]), ocr=True).text
