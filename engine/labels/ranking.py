@@ -159,6 +159,7 @@ def _one_holds_other(a: str, b: str) -> bool:
 # The prior of each kind of name, for a broad group and for a narrow one.
 _KIND_PRIORS = {
     "heading": (1.6, 1.2),
+    "subject": (1.15, 1),
     "common noun": (0.85, 1),
     "phrase": (1, 1.25),
     "other": (1, 1),
@@ -166,7 +167,7 @@ _KIND_PRIORS = {
 
 
 def _kind_prior(candidate: Candidate, breadth: float) -> float:
-    """A broad group favours a field of knowledge, and a narrow one a precise phrase."""
+    """A broad group favours a subject or a field, and a narrow one a precise phrase."""
     broad, narrow = _KIND_PRIORS[_kind(candidate)]
     return breadth * broad + (1 - breadth) * narrow
 
@@ -175,10 +176,12 @@ def _kind(candidate: Candidate) -> str:
     text, synset = candidate.text, candidate.synset
     if candidate.language != "en":
         return "heading" if text.lower() in HEADINGS.get(candidate.language, ()) else "other"
+    if candidate.covers is not None:
+        return "subject"
     if " " in text:
         return "phrase"
     senses = wordnet().likely_senses(text) if synset is None else [synset]
-    if candidate.covers is not None or any(map(is_subject, senses)):
+    if any(map(is_subject, senses)):
         return "other"
     is_person = senses and wordnet().kinds[senses[0]] == Kind.PERSON
     return "common noun" if text.islower() or is_person else "other"

@@ -22,6 +22,7 @@ def best(
     outside=(0, 0),
     subgroups=(0, 0, 0, 0),
     breadth=1,
+    subject=None,
 ):
     uses = np.array(uses, np.float32)
     keywords = Keywords([], uses.mean(axis=0), np.array(outside), np.ones(2), uses)
@@ -29,6 +30,8 @@ def best(
     parts = (np.unique(subgroups)[:, None] == subgroups) / len(uses)
     group = GroupContext(keywords, AXES, centroids[0], centroids[1:], parts, breadth)
     candidates = [Candidate(name, language, 1, spells=[n]) for n, name in enumerate(names)]
+    if subject is not None:
+        candidates[subject].covers = np.eye(2)[subject]
     return rank(candidates, AXES, group)[0].text
 
 
@@ -42,6 +45,7 @@ def test_of_two_equal_names_the_first_wins():
         pytest.param({"centroid": (1, 1.2, 0)}, id="is nearer the centroid"),
         pytest.param({"sibling": (1, 0, 0)}, id="is further from a sibling"),
         pytest.param({"uses": [[1, 1], [1, 1], [1, 1], [0, 1]]}, id="covers more"),
+        pytest.param({"names": ("Kayak", "canoe"), "subject": 1}, id="is an everyday subject"),
         pytest.param({"outside": (0.5, 0)}, id="is rarer outside"),
         pytest.param(
             {"uses": [[1, 0.4], [1, 0.4], [0, 0.4], [0, 0.4]], "subgroups": (0, 0, 1, 1)},

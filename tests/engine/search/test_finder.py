@@ -195,6 +195,12 @@ def test_words_that_stand_as_typed_rank_first(shelf):
     assert shelf.ranked("to be or not to be") == ["hamlet", "shuffled"]
 
 
+def test_two_words_side_by_side_outrank_the_same_two_apart(shelve):
+    shelf = shelve({"a": "Notes\n\nA tax return came.", "b": "Notes\n\nA return tax came."})
+    assert shelf.ranked("tax return") == ["a", "b"]
+    assert shelf.ranked("return tax") == ["b", "a"]
+
+
 def test_equal_hits_come_newest_first(shelf):
     assert shelf.ranked("type:email") == ["lunch", "reply", "ask"]
 
