@@ -7,7 +7,7 @@ import click
 
 from docgrove.cli import printing
 from docgrove.cli.common import command, open_library, progress_bar
-from docgrove.engine.ingest.places import canonical
+from docgrove.engine.ingest.sources import canonical
 from docgrove.engine.records import Source
 from docgrove.engine.runtime.errors import WrongCall
 

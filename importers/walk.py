@@ -28,8 +28,7 @@ _Exported = frozenset[tuple[str, int]]
 class Found:
     path: str
     size: int
-    # Nanoseconds since the epoch.
-    modified: int
+    stamp: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +55,11 @@ def walk(
             yield _file(root, status)
     except OSError as error:
         yield Unreachable(root, access_reason(error))
+
+
+def stamp(status: os.stat_result) -> int:
+    """Changes with a file, also if its time of modification is set back. Fits in 63 bits."""
+    return (status.st_mtime_ns + status.st_ctime_ns) % (9 * 10**18)
 
 
 def access_reason(error: OSError) -> str:
@@ -146,4 +150,4 @@ def _file(path: str, status: os.stat_result) -> Found | Unreachable:
         return Unreachable(path, _IN_THE_CLOUD)
     if not stat.S_ISREG(status.st_mode):
         return Unreachable(path, Rule.SYSTEM)
-    return Found(path, status.st_size, status.st_mtime_ns)
+    return Found(path, status.st_size, stamp(status))

@@ -9,7 +9,8 @@ from zlib import crc32
 
 import numpy as np
 
-from docgrove.engine.ingest.importing import Import, add_sources
+from docgrove.engine.ingest.importing import Import
+from docgrove.engine.ingest.sources import add_sources
 from docgrove.engine.labels.naming import Node, name_groups
 from docgrove.engine.runtime.progress import Progress
 from docgrove.engine.runtime.workers import Workers

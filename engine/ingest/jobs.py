@@ -9,12 +9,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from docgrove.engine.store.arrivals import Row
 from docgrove.engine.store.columns import join_list
+from docgrove.engine.store.identities import Row
 from docgrove.engine.text import fingerprints
 from docgrove.engine.text.tokens import Tokens, tokenise
 from docgrove.importers.document import AWAITS_OCR, Document, Mail, Options, Piece, Skip
 from docgrove.importers.reading import read
+from docgrove.importers.walk import stamp
 
 _EXCERPT_LENGTH = 200
 _NO_MAIL = Mail()
@@ -30,7 +31,7 @@ class Job(NamedTuple):
 
     path: str
     size: int
-    modified: int
+    stamp: int
     options: Options
     piece: Piece | None = None
 
@@ -126,12 +127,12 @@ def _outcome(
 def _holds_still(job: Job) -> bool:
     """Whether it can be opened, and is as it was when the job was made."""
     try:
-        with open(job.path, "rb") as file:
-            now = os.fstat(file.fileno())
+        with open(job.path, "rb"):
+            now = os.stat(job.path)
     except OSError:
         return False
     appended = job.piece is not None and now.st_size > job.size
-    return appended or (now.st_size, now.st_mtime_ns) == (job.size, job.modified)
+    return appended or (now.st_size, stamp(now)) == (job.size, job.stamp)
 
 
 def _ready(document: Document, parent: int | None, text: NDArray[np.uint32]) -> Read:

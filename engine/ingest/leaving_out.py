@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from docgrove.engine.ingest.places import canonical, is_within
+from docgrove.engine.ingest.sources import canonical, is_within
 from docgrove.engine.records import Source
 from docgrove.engine.store.store import Store
 from docgrove.importers.clutter import (
@@ -61,8 +61,8 @@ def take_in(store: Store, given: Sequence[str | Path | Source]) -> list[str | Pa
         rule = item and item.rule
         # A shell's "*" names every file, and must not bring a secret in.
         is_alone = len(given) == 1
-        if item and rule == Rule.REMOVED:
-            sources.append(item.path if item.part else named)
+        if rule == Rule.REMOVED:
+            sources.append(named)
         elif item and (item.part or (rule == Rule.SECRET and is_alone)):
             taken_in.setdefault(item.path, []).append(item.part or "")
         elif rule == Rule.PICTURE:

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from docgrove.engine.ingest.jobs import Job
 from docgrove.engine.ingest.survey import reader_of
 from docgrove.engine.runtime.progress import Progress
-from docgrove.engine.store.arrivals import Arrivals
 from docgrove.engine.store.files import KnownFile
 from docgrove.engine.store.store import Store
 from docgrove.importers import reading
@@ -30,8 +29,7 @@ class Mailbox:
         self._shifted: list[Piece] = []
         # Of the messages that need no reading.
         self.bytes_passed = 0
-        # Whether every message has been seen, and every new one stored.
-        self.whole = True
+        self._seen_all = True
 
     @staticmethod
     def is_one(job: Job) -> bool:
@@ -52,16 +50,16 @@ class Mailbox:
                 if known != piece:
                     self._shifted.append(piece)
         except OSError:
-            self.whole = False
+            self._seen_all = False
 
     def finish(self) -> None:
         """Call it when all its jobs have been stored."""
-        if self.whole:
+        if self._seen_all:
             with self._store.db.writing():
                 file = self._record(complete=True)
                 self._store.files.record_pieces(file, self._shifted)
                 self._store.files.drop_pieces(file, self._unseen)
-                Arrivals(self._store.db).mark_missing_messages(file)
+                self._store.identities.mark_missing_messages(file)
 
     def _begin(self) -> None:
         files = self._store.files
@@ -69,7 +67,7 @@ class Mailbox:
             file = self._record(complete=False)
             files.clear_skips(file, None)
             if self._before and self._before.reader != self._reader:
-                files.drop_pieces(file, files.pieces(file))
+                files.drop_all_pieces(file)
         self._unseen = files.pieces(file)
 
     def _record(self, *, complete: bool) -> int:

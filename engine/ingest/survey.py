@@ -2,12 +2,12 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
 from docgrove.engine.ingest.jobs import Job
 from docgrove.engine.ingest.leaving_out import look
-from docgrove.engine.ingest.places import is_offline, is_within
+from docgrove.engine.ingest.sources import folder_id, is_offline, is_within
 from docgrove.engine.runtime.progress import Progress, Step
 from docgrove.engine.store.files import KnownFile
 from docgrove.engine.store.store import Store
@@ -27,12 +27,14 @@ class Survey:
     present: dict[str, Job]
     # The paths of those that are new, changed or not yet wholly read.
     to_read: list[str]
-    # The new path of each file that was moved as it was.
-    moved: dict[int, str]
+    # The old and the new path of each file that was moved as it was.
+    moved: dict[str, str]
     gone: list[int]
-    # Files that may well still exist: on an unplugged drive, say.
-    out_of_reach: list[int]
+    # Sources on unplugged drives and other paths that cannot be looked into, and their files.
+    hidden: set[str]
+    offline: list[int]
     unreachable: dict[str, str]
+    folder_ids: dict[str, str]
 
 
 def reader_of(options: Options) -> str:
@@ -42,9 +44,8 @@ def reader_of(options: Options) -> str:
     return f"{reading.version()} {tokens.VERSION} {flags} {exceptions}"
 
 
-def survey(store: Store, progress: Progress) -> Survey:
+def survey(store: Store, removed: Collection[str], progress: Progress) -> Survey:
     known = store.files.all()
-    removed = {item.path for item in store.sources.forgotten() if not item.part}
     present: dict[str, Job] = {}
     unreachable: dict[str, str] = {}
     sources = store.sources.all()
@@ -54,50 +55,52 @@ def survey(store: Store, progress: Progress) -> Survey:
         if isinstance(item, Unreachable):
             unreachable[item.path] = item.reason
             continue
-        present[item.path] = Job(item.path, item.size, item.modified, options)
+        present[item.path] = Job(item.path, item.size, item.stamp, options)
         if len(present) % _REPORT_EVERY == 0:
             progress.report(Step("Looking for files", len(present)))
     hidden.update(path for path, reason in unreachable.items() if reason not in RULES)
+    readers = {options: reader_of(options) for options in {job.options for job in present.values()}}
+    # What would be on record of each file that needs reading, once it has been read.
+    unread = {
+        path: record
+        for path, job in present.items()
+        for record in [(job.size, job.stamp, readers[job.options], True)]
+        if path not in known or known[path][1:] != record
+    }
     absent = {path: file for path, file in known.items() if path not in present}
-    moved = _moved(absent, [job for path, job in present.items() if path not in known])
+    moved = _moved(absent, {path: record for path, record in unread.items() if path not in known})
     for old, new in moved.items():
-        known[new] = absent.pop(old)
-        del known[old]
-    out_of_reach = {file.id for path, file in absent.items() if is_within(path, hidden)}
+        del absent[old], unread[new]
+    offline = {file.id for path, file in absent.items() if is_within(path, hidden)}
     return Survey(
         known=known,
         present=present,
-        to_read=list(_changed(present.values(), known)),
-        moved={known[path].id: path for path in moved.values()},
-        gone=[file.id for file in absent.values() if file.id not in out_of_reach],
-        out_of_reach=sorted(out_of_reach),
+        to_read=list(unread),
+        moved=moved,
+        gone=[file.id for file in absent.values() if file.id not in offline],
+        hidden=hidden,
+        offline=sorted(offline),
         unreachable=unreachable,
+        folder_ids={one.path: folder_id(one.path) for one in at_hand},
     )
 
 
-def _changed(jobs: Collection[Job], known: dict[str, KnownFile]) -> Iterator[str]:
-    readers = {options: reader_of(options) for options in {job.options for job in jobs}}
-    for job in jobs:
-        file = known.get(job.path)
-        if not file or file[1:] != (job.size, job.modified, readers[job.options], True):
-            yield job.path
-
-
-def _moved(absent: dict[str, KnownFile], new: Collection[Job]) -> dict[str, str]:
-    """Old and new paths of files that kept their name, size and time, and so need no reading.
+def _moved(
+    absent: Mapping[str, KnownFile], new: Mapping[str, tuple[object, ...]]
+) -> dict[str, str]:
+    """Old and new paths of files that kept their name, size and stamp, and so need no reading.
 
     Any other move is found later, by content.
     """
-    if not absent:
-        return {}
     old_paths, new_paths = defaultdict(list), defaultdict(list)
     for path, file in absent.items():
-        old_paths[os.path.basename(path), file.size, file.modified].append(path)
-    for job in new:
-        new_paths[os.path.basename(job.path), job.size, job.modified].append(job.path)
+        # Where times are cut to the second, many files may have the same.
+        if file.stamp % 1_000_000_000:
+            old_paths[os.path.basename(path), *file[1:]].append(path)
+    for path, record in new.items() if old_paths else ():
+        new_paths[os.path.basename(path), *record].append(path)
     return {
         paths[0]: new_paths[looks][0]
         for looks, paths in old_paths.items()
-        # Unpacking an archive gives many files one time, cut to the second.
-        if len(paths) == len(new_paths[looks]) == 1 and looks[2] % 1_000_000_000
+        if len(paths) == len(new_paths[looks]) == 1
     }

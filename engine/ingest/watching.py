@@ -12,7 +12,7 @@ from contextlib import suppress
 from multiprocessing.connection import Connection
 from pathlib import Path
 
-from docgrove.engine.ingest.places import is_offline, is_within
+from docgrove.engine.ingest.sources import is_offline, is_within
 from docgrove.engine.runtime.errors import DocgroveError
 from docgrove.engine.runtime.processes import Process, settle_in
 from docgrove.engine.store.store import Store

@@ -10,11 +10,12 @@ from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
-from docgrove.engine.ingest.importing import Import, add_sources
+from docgrove.engine.ingest import exclusions
+from docgrove.engine.ingest.importing import Import
 from docgrove.engine.ingest.leaving_out import take_in
 from docgrove.engine.ingest.linking import link_documents
 from docgrove.engine.ingest.purging import purge
-from docgrove.engine.ingest.removing import forget
+from docgrove.engine.ingest.sources import add_sources
 from docgrove.engine.records import Change, Recipe, Source
 from docgrove.engine.runtime.errors import DocgroveError, LibraryDamaged
 from docgrove.engine.runtime.progress import Progress, Step
@@ -55,7 +56,7 @@ class Changes:
     def remove(self, paths: Sequence[str | Path], ids: Collection[int]) -> Change:
         self._store.require_sound()
         with self._turn():
-            removed = forget(self._store, paths, ids)
+            removed = exclusions.remove(self._store, paths, ids)
             self._catch_up()
         return Change(removed=removed)
 
@@ -95,11 +96,11 @@ class Changes:
 
     def _import(self, sources: Sequence[str | Path | Source], retry: bool) -> Change:
         store = self._store
-        paths = add_sources(store, take_in(store, sources))
+        named = add_sources(store, take_in(store, sources))
         if sources:
             self._back_up(places=False)
         store.settings.set("importing", True)
-        run = Import(store, self._workers, self._progress, retry)
+        run = Import(store, self._workers, self._progress, retry, named)
         if run.has_reading:
             # The worker that keeps the tree loads its libraries while the files are read.
             self._workers.lone.submit(jobs.load_ahead)
@@ -108,7 +109,7 @@ class Changes:
         if run.read_scans():
             self._catch_up()
         store.settings.set("importing", False)
-        return run.change(paths)
+        return run.change()
 
     def _catch_up(self) -> None:
         """Brings all that is derived from the documents up to date: tree and index side by side."""
@@ -142,7 +143,7 @@ class Changes:
         self._run(self._store.job(jobs.scrub))
         backup.discard_old_databases(store.folder)
         self._back_up(places=True)
-        store.db.compact()
+        store.db.erase_deleted(thoroughly=store.settings.get("scrub due") != "lightly")
         store.settings.set("scrub due", False)
 
     def _repair(self) -> None:

@@ -1,6 +1,6 @@
 """The state of a library at a glance."""
 
-from docgrove.engine.ingest.places import is_offline
+from docgrove.engine.ingest.sources import is_offline
 from docgrove.engine.records import Status
 from docgrove.engine.store.edits import kind_of
 from docgrove.engine.store.store import Store

@@ -129,15 +129,6 @@ class Documents:
             )
         )
 
-    def sole_digests(self, ids: Iterable[int]) -> dict[int, bytes]:
-        """Of each one's bytes, unless a document that is not among them has the same."""
-        rows = self._db.rows(
-            f"SELECT id, digest FROM documents WHERE id {IN_LIST} AND digest NOT IN "
-            f"(SELECT digest FROM documents WHERE id NOT {IN_LIST})",
-            *[id_list(ids)] * 2,
-        )
-        return dict(rows)
-
     def delete(self, ids: Iterable[int]) -> int:
         return self._db.run(f"DELETE FROM documents WHERE id {IN_LIST}", id_list(ids))
 

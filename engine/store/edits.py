@@ -1,7 +1,8 @@
 """The journal of what the user has changed by hand."""
 
 import json
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
 
 from docgrove.engine.store.database import Database
 
@@ -97,15 +98,23 @@ class Edits:
         """Those that an edit names, also one that is undone."""
         return {id_ for edit in self._where("true").values() for id_ in _documents_of(edit)}
 
+    def folders(self) -> set[str]:
+        """Those that a group was taught from."""
+        return {e.folder for e in self._where("true").values() if isinstance(e, Teach) and e.folder}
+
+    def rename_folders(self, paths: Mapping[str, str]) -> None:
+        for id_, edit in self._where("true").items():
+            if isinstance(edit, Teach) and edit.folder in paths:
+                details = json.dumps(asdict(replace(edit, folder=paths[edit.folder])))
+                self._db.run("UPDATE edits SET details = ? WHERE id = ?", details, id_)
+
     def record(self, edit: Edit) -> int:
         """A new edit ends the chance to redo older ones."""
         with self._db.writing():
             self._db.run("DELETE FROM edits WHERE undone")
-            return self._db.value(
-                "INSERT INTO edits (kind, details) VALUES (?, ?) RETURNING id",
-                kind_of(edit),
-                json.dumps(asdict(edit)),
-            )
+            details = json.dumps(asdict(edit))
+            self._db.run("INSERT INTO edits (kind, details) VALUES (?, ?)", kind_of(edit), details)
+            return self._db.value("SELECT last_insert_rowid()")
 
     def next_to(self, *, undo: bool) -> tuple[int, Edit] | None:
         """The edit that undo, or else redo, would act on."""

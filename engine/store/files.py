@@ -15,12 +15,18 @@ _UNREAD = (
     "SELECT * FROM (SELECT path, reason, part FROM skips JOIN files ON id = file "
     "UNION ALL SELECT path, reason, NULL FROM unreachable)"
 )
+# What was removed and is still in a source. A rule stands for all that is under it.
+_REMOVED = (
+    "SELECT f.path, ?, nullif(part, '') FROM forgotten f JOIN sources s "
+    "WHERE NOT missing AND instr(f.path, s.path) = 1 "
+    "AND (digest IS NULL OR root IS NULL OR instr(f.path, root) != 1)"
+)
 
 
 class KnownFile(NamedTuple):
     id: int
     size: int
-    modified: int
+    stamp: int
     reader: str
     complete: bool
 
@@ -30,7 +36,7 @@ class Files:
         self._db = database
 
     def all(self) -> dict[str, KnownFile]:
-        rows = self._db.rows("SELECT path, id, size, modified, reader, complete FROM files")
+        rows = self._db.rows("SELECT path, id, size, stamp, reader, complete FROM files")
         return {decode_path(row[0]): KnownFile._make(row[1:]) for row in rows}
 
     def under(self, path: str) -> list[int]:
@@ -45,16 +51,17 @@ class Files:
     def last_id(self) -> int:
         return self._db.value("SELECT coalesce(max(id), 0) FROM files")
 
-    def record(self, path: str, size: int, modified: int, reader: str, complete: bool) -> int:
-        return self._db.value(
+    def record(self, path: str, size: int, stamp: int, reader: str, complete: bool) -> int:
+        self._db.rows(
             "INSERT INTO files VALUES (NULL, ?1, ?2, ?3, ?4, ?5) ON CONFLICT (path) "
-            "DO UPDATE SET size = ?2, modified = ?3, reader = ?4, complete = ?5 RETURNING id",
-            *(encode_path(path), size, modified, reader, complete),
+            "DO UPDATE SET size = ?2, stamp = ?3, reader = ?4, complete = ?5",
+            *(encode_path(path), size, stamp, reader, complete),
         )
+        return self.id_of(path)
 
-    def relocate(self, paths: Mapping[int, str]) -> None:
-        rows = ((encode_path(path), file) for file, path in paths.items())
-        self._db.run_each("UPDATE files SET path = ? WHERE id = ?", rows)
+    def relocate(self, paths: Mapping[str, str]) -> None:
+        rows = ((encode_path(new), encode_path(old)) for old, new in paths.items())
+        self._db.run_each("UPDATE files SET path = ? WHERE path = ?", rows)
 
     def delete(self, files: Collection[int]) -> None:
         """Their documents must have been deleted or moved first."""
@@ -91,8 +98,20 @@ class Files:
             self._db.run_each("DELETE FROM pieces WHERE file = ? AND key = ?", rows)
             self._db.run_each("DELETE FROM skips WHERE file = ? AND piece = ?", rows)
 
-    def clear_skips(self, file: int, piece: bytes | None) -> None:
-        self._db.run("DELETE FROM skips WHERE file = ? AND piece IS ?", file, piece)
+    def drop_all_pieces(self, file: int) -> None:
+        """Its documents go missing at the end of the next pass, unless that reads them again."""
+        with self._db.writing():
+            self.drop_pieces(file, self.pieces(file))
+            self._db.run(
+                "UPDATE documents SET piece = NULL WHERE file = ? AND piece NOT NULL", file
+            )
+
+    def clear_skips(self, file: int, piece: bytes | None) -> list[str]:
+        """Gives their reasons."""
+        skips = "FROM skips WHERE file = ? AND piece IS ?"
+        if reasons := self._db.column(f"SELECT reason {skips}", file, piece):
+            self._db.run(f"DELETE {skips}", file, piece)
+        return reasons
 
     def record_skips(self, file: int, piece: bytes | None, skips: Iterable[Skip]) -> None:
         rows = ((file, piece, skip.part, skip.reason) for skip in skips)
@@ -112,9 +131,8 @@ class Files:
         return [Skipped(decode_path(path), reason, part) for path, reason, part in rows]
 
     def left_out(self) -> list[LeftOut]:
-        removed = "SELECT path, ?, nullif(part, '') FROM forgotten"
         rows = self._db.rows(
-            f"{_UNREAD} WHERE reason {IN_LIST} UNION {removed} ORDER BY 1, 3", _RULES, Rule.REMOVED
+            f"{_UNREAD} WHERE reason {IN_LIST} UNION {_REMOVED} ORDER BY 1, 3", _RULES, Rule.REMOVED
         )
         return [LeftOut(decode_path(path), rule, part) for path, rule, part in rows]
 
@@ -138,12 +156,10 @@ class Files:
             ):
                 self._db.run(statement, _RULES)
 
-    def retry_partial_under(self, path: str) -> None:
-        """Makes the next import read each file there that is not itself a document."""
-        files = (
-            f"SELECT id FROM files WHERE {AT_OR_UNDER} "
-            "AND id NOT IN (SELECT file FROM documents WHERE part IS NULL)"
-        )
+    def read_again(self, paths: Iterable[str], *, known_messages: bool = True) -> None:
+        """Makes the next import read these files, however they look."""
         with self._db.writing():
-            self._db.run(f"UPDATE files SET complete = 0 WHERE id IN ({files})", *subtree(path))
-            self._db.run(f"DELETE FROM pieces WHERE file IN ({files})", *subtree(path))
+            for file in filter(None, map(self.id_of, paths)):
+                self._db.run("UPDATE files SET complete = 0 WHERE id = ?", file)
+                if known_messages:
+                    self.drop_all_pieces(file)

@@ -12,3 +12,27 @@ INSERT OR REPLACE INTO settings VALUES ('links due', 'true');
 
 -- Format 1 read secrets. Opening the library purges them.
 INSERT OR REPLACE INTO settings VALUES ('purge due', 'true');
+
+ALTER TABLE sources ADD COLUMN folder_id TEXT;
+ALTER TABLE files RENAME COLUMN modified TO stamp;
+ALTER TABLE departed ADD COLUMN text_digest BLOB;
+ALTER TABLE departed ADD COLUMN topic INTEGER;
+INSERT INTO settings SELECT 'last confirmed id', coalesce(max(document), 0) FROM places;
+
+ALTER TABLE forgotten RENAME TO forgotten_before;
+CREATE TABLE forgotten (
+    path BLOB NOT NULL,
+    part TEXT NOT NULL,
+    digest BLOB,
+    text_digest BLOB,
+    sketch BLOB,
+    root BLOB,
+    missing INTEGER NOT NULL DEFAULT 0
+);
+CREATE TEMP TABLE roots AS SELECT path FROM forgotten_before WHERE part = '' AND digest IS NULL;
+INSERT INTO forgotten (path, part, digest, root) SELECT path, part, digest, (
+    SELECT max(root.path) FROM roots root WHERE instr(item.path, root.path) = 1
+    AND hex(substr(item.path, length(root.path) + 1, 1)) IN ('', '2F', '5C')
+) FROM forgotten_before item;
+DROP TABLE roots;
+DROP TABLE forgotten_before;

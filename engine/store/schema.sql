@@ -6,12 +6,24 @@ CREATE TABLE sources (
     path BLOB PRIMARY KEY,
     leave_out TEXT NOT NULL,
     spam_and_trash INTEGER NOT NULL,
-    images INTEGER NOT NULL
+    images INTEGER NOT NULL,
+    -- The device and inode of its folder when it was last seen.
+    folder_id TEXT
 ) WITHOUT ROWID;
 
--- What the user removed from inside a source. An empty part stands for all under the path.
--- The digest recognises a removed file after it has been renamed.
-CREATE TABLE forgotten (path BLOB, part TEXT, digest BLOB, PRIMARY KEY (path, part)) WITHOUT ROWID;
+-- Exclusions: the fingerprint of each removed document, in each place where it has been seen.
+-- With neither part nor digest, a row keeps out all that is at or under its path.
+CREATE TABLE forgotten (
+    path BLOB NOT NULL,
+    part TEXT NOT NULL,
+    digest BLOB,
+    text_digest BLOB,
+    sketch BLOB,
+    -- The folder, mailbox or archive with which it was removed.
+    root BLOB,
+    -- It has left this place, which is free for another document.
+    missing INTEGER NOT NULL DEFAULT 0
+);
 
 -- Folders and files that the last look at the sources could not get at.
 CREATE TABLE unreachable (path BLOB PRIMARY KEY, reason TEXT NOT NULL) WITHOUT ROWID;
@@ -20,7 +32,8 @@ CREATE TABLE files (
     id INTEGER PRIMARY KEY,
     path BLOB NOT NULL UNIQUE,
     size INTEGER NOT NULL,
-    modified INTEGER NOT NULL,
+    -- Made from its times: see importers.walk.stamp.
+    stamp INTEGER NOT NULL,
     -- The versions and options that it was read with.
     reader TEXT NOT NULL,
     -- 0 until all of it has been read.
@@ -114,14 +127,16 @@ CREATE TABLE places (
     certainty REAL
 );
 
--- Documents that an edit names, but whose file or message is gone. They may come back.
+-- Tombstones: the fingerprints of documents that are gone, but may come back.
 CREATE TABLE departed (
     id INTEGER PRIMARY KEY,
     path BLOB NOT NULL,
     part TEXT,
     digest BLOB NOT NULL,
     message_id TEXT,
-    sketch BLOB
+    sketch BLOB,
+    text_digest BLOB,
+    topic INTEGER
 );
 
 -- The one thing that cannot be rebuilt.

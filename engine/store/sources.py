@@ -1,7 +1,7 @@
 """The files and folders that a library follows, and what was removed from inside them."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from typing import NamedTuple
 
 from docgrove.engine.records import Source
 from docgrove.engine.store.columns import (
@@ -13,15 +13,23 @@ from docgrove.engine.store.columns import (
     subtree,
 )
 from docgrove.engine.store.database import Database
+from docgrove.engine.store.identities import Fingerprint
 
 
-@dataclass(frozen=True, slots=True)
-class Forgotten:
-    """A folder, a file, or one part of a file, that no sync brings back."""
+class Exclusion(NamedTuple):
+    """A removed document. With no more than a path, it is a rule for all that is there."""
 
-    path: str
-    part: str = ""
-    digest: bytes | None = None
+    fingerprint: Fingerprint
+    # The folder, mailbox or archive with which it was removed.
+    root: str | None
+
+    @staticmethod
+    def rule(path: str) -> "Exclusion":
+        return Exclusion(Fingerprint(path), path)
+
+    @property
+    def is_rule(self) -> bool:
+        return not (self.fingerprint.part or self.fingerprint.digest)
 
 
 class Sources:
@@ -30,14 +38,16 @@ class Sources:
 
     def all(self) -> list[Source]:
         """In order of path, so a folder comes before the sources inside it."""
+        rows = self._db.rows("SELECT * FROM sources ORDER BY 1")
         return [
             Source(decode_path(path), split_list(leave_out), bool(spam), bool(images))
-            for path, leave_out, spam, images in self._db.rows("SELECT * FROM sources ORDER BY 1")
+            for path, leave_out, spam, images, _ in rows
         ]
 
     def add(self, source: Source) -> None:
         self._db.run(
-            "INSERT OR REPLACE INTO sources VALUES (?, ?, ?, ?)",
+            "INSERT INTO sources VALUES (?1, ?2, ?3, ?4, NULL) ON CONFLICT (path) "
+            "DO UPDATE SET leave_out = ?2, spam_and_trash = ?3, images = ?4",
             encode_path(source.path),
             join_list(source.leave_out),
             source.spam_and_trash,
@@ -47,21 +57,33 @@ class Sources:
     def drop_under(self, path: str) -> int:
         return self._db.run(f"DELETE FROM sources WHERE {AT_OR_UNDER}", *subtree(path))
 
-    def forgotten(self) -> list[Forgotten]:
-        rows = self._db.rows("SELECT path, part, digest FROM forgotten")
-        return [Forgotten(decode_path(path), part, digest) for path, part, digest in rows]
+    def folder_id(self, path: str) -> str | None:
+        return self._db.value("SELECT folder_id FROM sources WHERE path = ?", encode_path(path))
 
-    def forget(self, items: Iterable[Forgotten]) -> None:
-        self._db.run_each(
-            "INSERT OR REPLACE INTO forgotten VALUES (?, ?, ?)",
-            ((encode_path(item.path), item.part, item.digest) for item in items),
-        )
+    def set_folder_ids(self, ids: Mapping[str, str]) -> None:
+        rows = ((id_, encode_path(path)) for path, id_ in ids.items())
+        update = "UPDATE sources SET folder_id = ?1 WHERE path = ?2 AND folder_id IS NOT ?1"
+        self._db.run_each(update, rows)
 
-    def allow_under(self, path: str) -> None:
-        """Lets what was removed there be read again."""
+    def exclusions(self) -> dict[Exclusion, bool]:
+        """Each with whether it is known to be missing from its place."""
+        found = {}
+        for path, *hashes, root, missing in self._db.rows("SELECT * FROM forgotten ORDER BY rowid"):
+            one = Exclusion(Fingerprint(decode_path(path), *hashes), root and decode_path(root))
+            found[Exclusion.rule(one.fingerprint.path) if one.is_rule else one] = bool(missing)
+        return found
+
+    def add_exclusions(self, exclusions: Iterable[Exclusion]) -> None:
+        self._insert(dict.fromkeys(exclusions, False))
+
+    def set_exclusions(self, exclusions: Mapping[Exclusion, bool]) -> None:
         with self._db.writing():
-            holders = f"SELECT path FROM forgotten WHERE {AT_OR_UNDER}"
-            files = f"SELECT id FROM files WHERE path IN ({holders})"
-            self._db.run(f"DELETE FROM pieces WHERE file IN ({files})", *subtree(path))
-            self._db.run(f"UPDATE files SET complete = 0 WHERE id IN ({files})", *subtree(path))
-            self._db.run(f"DELETE FROM forgotten WHERE {AT_OR_UNDER}", *subtree(path))
+            self._db.run("DELETE FROM forgotten")
+            self._insert(exclusions)
+
+    def _insert(self, exclusions: Mapping[Exclusion, bool]) -> None:
+        rows = (
+            (encode_path(one.path), *one[1:5], root and encode_path(root), missing)
+            for (one, root), missing in exclusions.items()
+        )
+        self._db.run_each("INSERT INTO forgotten VALUES (?, ?, ?, ?, ?, ?, ?)", rows)

@@ -14,6 +14,7 @@ from docgrove.engine.store.database import Database
 from docgrove.engine.store.documents import Documents
 from docgrove.engine.store.edits import Edits
 from docgrove.engine.store.files import Files
+from docgrove.engine.store.identities import Identities
 from docgrove.engine.store.settings import Settings
 from docgrove.engine.store.sources import Sources
 from docgrove.engine.store.topics import Topics
@@ -36,6 +37,7 @@ class Store:
         self.sources = Sources(self.db)
         self.files = Files(self.db)
         self.documents = Documents(self.db)
+        self.identities = Identities(self.db, self.settings)
         self.topics = Topics(self.db, self.settings)
         self.edits = Edits(self.db)
         try:

@@ -65,7 +65,9 @@ def purge_unused(database: Database) -> set[str]:
         for (tokens,) in database.stream("SELECT tokens FROM tokens"):
             used[np.frombuffer(tokens, TOKEN) & WORD_MASK] = True
         unused = id_list(np.flatnonzero(~used).tolist())
-        return set(database.column(f"DELETE FROM words WHERE id {IN_LIST} RETURNING word", unused))
+        gone = set(database.column(f"SELECT word FROM words WHERE id {IN_LIST}", unused))
+        database.run(f"DELETE FROM words WHERE id {IN_LIST}", unused)
+        return gone
 
 
 def everything(database: Database) -> list[str]:

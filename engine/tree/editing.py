@@ -4,7 +4,7 @@ import unicodedata
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 
-from docgrove.engine.ingest.places import canonical
+from docgrove.engine.ingest.sources import canonical
 from docgrove.engine.records import Group, Label, Tree
 from docgrove.engine.runtime.errors import DocgroveError, WrongCall
 from docgrove.engine.runtime.progress import Progress, Step

@@ -3,7 +3,8 @@ from pathlib import Path
 
 import pytest
 
-from docgrove.engine.ingest.importing import Import, add_sources
+from docgrove.engine.ingest.importing import Import
+from docgrove.engine.ingest.sources import add_sources
 from docgrove.engine.records import Recipe
 from docgrove.engine.runtime.progress import Progress
 from docgrove.engine.store.corpora import load_corpus

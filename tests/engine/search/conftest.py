@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from docgrove.engine.ingest.importing import Import, add_sources
+from docgrove.engine.ingest.importing import Import
+from docgrove.engine.ingest.sources import add_sources
 from docgrove.engine.runtime.progress import Progress
 from docgrove.engine.runtime.workers import Workers
 from docgrove.engine.search.finder import Finder
