@@ -5,9 +5,8 @@ from collections.abc import Iterable, Iterator
 from urllib.parse import unquote
 
 from docgrove.importers.characters import clean
-from docgrove.importers.document import Document, Span
+from docgrove.importers.document import Document, Span, merged, outside
 from docgrove.importers.metadata import Metadata, iso_day, real_authors, real_title
-from docgrove.importers.spans import merged, outside
 
 _FRONT = 6000
 _ADDRESS = re.compile(

@@ -18,7 +18,7 @@ from itertools import chain, takewhile
 from docgrove.importers import formats, limits, mail, secrets
 from docgrove.importers.characters import clean, one_line
 from docgrove.importers.clutter import Rule, matches
-from docgrove.importers.document import Document, Options, Piece, Skip, Span
+from docgrove.importers.document import Document, Options, Piece, Skip, Span, merged, outside
 from docgrove.importers.programs import present
 from docgrove.importers.source import (
     DAMAGED,
@@ -31,7 +31,6 @@ from docgrove.importers.source import (
     Unreadable,
     check_nesting,
 )
-from docgrove.importers.spans import merged, outside
 from docgrove.importers.walk import access_reason
 
 # Without O_NONBLOCK, opening a pipe waits for a writer.

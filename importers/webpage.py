@@ -9,9 +9,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from docgrove.importers.characters import clean
-from docgrove.importers.document import Span
+from docgrove.importers.document import Span, merged
 from docgrove.importers.prose import link_targets
-from docgrove.importers.spans import merged
 
 _NOT_TEXT = frozenset(
     {"datalist", "iframe", "noembed", "rp", "rt", "script", "style", "title", "xml"}

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from docgrove.importers import limits
 from docgrove.importers.characters import code_page, language_code_page
-from docgrove.importers.document import Document, Span
+from docgrove.importers.document import Document, Span, merged
 from docgrove.importers.metadata import Metadata, windows_time
 from docgrove.importers.prose import link_targets, prose
 from docgrove.importers.source import (
@@ -23,7 +23,6 @@ from docgrove.importers.source import (
     check_size,
     unread,
 )
-from docgrove.importers.spans import merged
 
 if TYPE_CHECKING:
     from olefile import OleFileIO

@@ -7,8 +7,7 @@ at a line end, which lets the search leap from line to line.
 import re
 from collections.abc import Iterable
 
-from docgrove.importers.document import Span
-from docgrove.importers.spans import merged
+from docgrove.importers.document import Span, merged
 
 _MARK = r"[ \t]{0,8}(?:[|:]? ?>|[A-Za-z]{1,8}>)"
 _QUOTE = re.compile(rf"\n{_MARK}.*(?:\n+{_MARK}.*)*")

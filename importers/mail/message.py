@@ -10,7 +10,7 @@ from functools import partial
 from docgrove.importers import limits
 from docgrove.importers.characters import clean
 from docgrove.importers.clutter import Rule, is_spam_or_trash
-from docgrove.importers.document import Document, Options
+from docgrove.importers.document import Document, Options, merged
 from docgrove.importers.formats.ics import read_calendar
 from docgrove.importers.mail import headers, mime, tnef
 from docgrove.importers.mail.asides import asides, has_quote
@@ -25,7 +25,6 @@ from docgrove.importers.source import (
     check_nesting,
     unread,
 )
-from docgrove.importers.spans import merged
 from docgrove.importers.webpage import mail_text
 
 _ENCRYPTED = "protected by a password or key: this part of the message is encrypted"

@@ -9,8 +9,7 @@ import pytest
 
 from docgrove.importers import programs
 from docgrove.importers.clutter import RULES
-from docgrove.importers.document import Skip
-from docgrove.importers.spans import outside
+from docgrove.importers.document import Skip, outside
 from tests.importers.making import zipped
 
 _CAUSE = re.compile("password|no text|unsupported|damaged|limit")

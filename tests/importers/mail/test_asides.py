@@ -1,7 +1,7 @@
 import pytest
 
+from docgrove.importers.document import outside
 from docgrove.importers.mail.asides import asides
-from docgrove.importers.spans import outside
 from tests.importers.promises import words
 
 OWN = "The roof needs new tiles before the winter."
