@@ -103,23 +103,23 @@ def everything() -> None:
 
 def some() -> None:
     heads = ("corpus", "precision", "recall", "arrivals: precision", "recall", "CPU s a sort")
-    print_table(heads, map(_three_taught, ("20news", "r8", "bbc", "gnad")))
+    names = ("20news", "r8", "bbc", "gnad")
+    print_table(heads, ([n, *(f"{x:.2f}" for x in three_taught(bench(n)))] for n in names))
 
 
-def _three_taught(name: str) -> list[str]:
-    """Every tenth family is then taken out of its group, and sorted again as an arrival."""
-    on, figures = bench(name), []
-    corpus = on.terms.corpus
+def three_taught(on: Bench, draws: int = _DRAWS) -> list[float]:
+    """Every tenth thread is then taken out of its group, and sorted again as an arrival."""
+    corpus, figures = on.terms.corpus, []
     late = corpus.take(np.flatnonzero(corpus.threads % 10 == 0))
     space, arrivals = on.fit.space.updated(late, corpus.ids.tolist()), late.ids.tolist()
-    for seed in range(_DRAWS):
+    for seed in range(draws):
         groups = np.random.default_rng(seed).choice(np.unique(on.truth), 3, replace=False)
         taught, start = on.examples(groups.tolist(), 3, seed), time.process_time()
         joined, spent = on.sort(taught, everything=False), time.process_time() - start
         members = {id_: group for id_, (group, _) in joined.items()}
         again = classify_arrivals(space, members, taught, arrivals, everything=False)
         figures.append((*on.rates(joined, taught), *on.rates(again, taught, arrivals), spent))
-    return [name, *(f"{figure:.2f}" for figure in np.mean(figures, axis=0))]
+    return np.mean(figures, axis=0).tolist()
 
 
 def published() -> None:

@@ -40,7 +40,7 @@ def closed_set(data: Dataset) -> Vectors:
     anchor = np.float32(np.log(n_seeds)) * data.to_seeds
 
     def again(scores: Vectors) -> Vectors:
-        return _match_columns(retrain(data, scores, data.y), data.y) + _LOOSE * anchor + data.barred
+        return match_columns(retrain(data, scores, data.y), data.y) + _LOOSE * anchor + data.barred
 
     scores = _START * data.to_seeds + data.barred
     for _ in range(_FREE_ROUNDS):
@@ -49,7 +49,7 @@ def closed_set(data: Dataset) -> Vectors:
     sizes = _class_sizes(data, scores)
     if sizes.std() / sizes.mean() < min(0.145 * len(sizes) ** 0.5, 0.7) / n_seeds**0.4:
         for _ in range(_EVEN_ROUNDS):
-            scores = _balance(data, again(scores))
+            scores = balance(again(scores), data.sizes)
         return scores
     # Small classes would nibble at the large ones. Their sizes and their seeds hold them back.
     for _ in range(_UNEVEN_ROUNDS):
@@ -113,7 +113,7 @@ def _class_sizes(data: Dataset, scores: Vectors) -> np.ndarray:
     return np.bincount(scores.argmax(axis=1), data.sizes, scores.shape[1])
 
 
-def _match_columns(scores: Vectors, y: Labels) -> Vectors:
+def match_columns(scores: Vectors, y: Labels) -> Vectors:
     """Gives each class the column that suits its examples best, one to one.
 
     An example that is not typical can grow a cluster on its neighbour's subject, and leave its own
@@ -129,12 +129,12 @@ def _match_columns(scores: Vectors, y: Labels) -> Vectors:
     return scores[:, order]
 
 
-def _balance(data: Dataset, scores: Vectors) -> Vectors:
+def balance(scores: Vectors, sizes: Vectors) -> Vectors:
     """The scores, shifted so that the classes are about equal in size (Sinkhorn's scaling)."""
     odds, push = softmax(scores, axis=1), np.zeros(scores.shape[1], dtype=np.float32)
-    wanted = data.sizes.sum() / len(push)
+    wanted = sizes.sum() / len(push)
     for _ in range(_SINKHORN_STEPS):
         factors = np.exp(push)
-        needed = push - np.log(((data.sizes / (odds @ factors)) @ odds * factors + _TINY) / wanted)
+        needed = push - np.log(((sizes / (odds @ factors)) @ odds * factors + _TINY) / wanted)
         push[:] = np.sign(needed) * (np.abs(needed) - np.log(_BAND)).clip(0, _MOST_PUSH)
     return scores + push

@@ -27,31 +27,30 @@ def fit_library(store: Store, recipe: Recipe, keep_labels: bool) -> None:
         corpus, revision = load_corpus(store), store.documents.last_revision()
     fit = organise(corpus, recipe, own_ontology(store))
     save_space(store, fit.space)
-    named = named_documents(store)
-    fit, frozen = _beside_own_groups(store, fit, recipe, named) if recipe.groups else (fit, set())
+    keep_out = named_documents(store).difference(store.topics.sorted_into())
+    frozen: set[int] = set()
+    if recipe.groups:
+        joined = predict(store, read_constraints(store), fit.space, None)
+        fit, frozen = _beside_own_groups(store, fit, recipe, joined)
     with store.db.writing():
-        topics = [topic for topic in store.topics.all() if topic.id not in frozen]
-        places = {id_: at for id_, at in store.topics.placed().items() if at not in frozen}
-        before = Before(topics, places, read_constraints(store).protected)
-        ids = _replace(store, before, fit, recipe, keep_labels).ids
+        ids = _replace(store, None, frozen, fit, recipe, keep_labels).ids
         store.topics.set_broader(
             Broader(id_, tuple(ids[group] for group in join.groups), join.label)
             for id_, join in zip(store.topics.new_ids(len(fit.broader)), fit.broader, strict=True)
         )
         store.settings.set("notch", 0)
         save_fit_state(store, FitState(recipe, len(corpus), 0, len(corpus), revision, fit.state))
-    sort_library(store, fit.space, keep_out=named.difference(store.topics.sorted_into()))
+    sort_library(store, fit.space, keep_out)
 
 
 def fit_branch(store: Store, recipe: Recipe, topic: int, above: Sequence[str]) -> None:
     """New subgroups for one topic. `above` are the labels down to it."""
-    topics = _below(store.topics.all(), topic)
-    branch = {topic, *(each.id for each in topics)}
-    places = {id_: at for id_, at in store.topics.placed().items() if at in branch}
-    fit = organise(load_corpus(store, places), recipe, own_ontology(store), above)
+    corpus = load_corpus(store, _branch(store, topic).places)
+    fit, frozen = organise(corpus, recipe, own_ontology(store), above), set[int]()
+    if recipe.groups:
+        fit, frozen = _beside_own_groups(store, fit, recipe, (), topic, above)
     with store.db.writing():
-        before = Before(topics, places, read_constraints(store).protected, root=topic)
-        _replace(store, before, fit, recipe, keep_labels=False)
+        _replace(store, topic, frozen, fit, recipe, keep_labels=False)
 
 
 def divide(store: Store, documents: Collection[int], above: Sequence[str]) -> Tree:
@@ -101,28 +100,33 @@ def named_documents(store: Store) -> set[int]:
 
 
 def _beside_own_groups(
-    store: Store, whole: Fit, recipe: Recipe, named: set[int]
+    store: Store,
+    whole: Fit,
+    recipe: Recipe,
+    joined: Collection[int],
+    root: int | None = None,
+    above: Sequence[str] = (),
 ) -> tuple[Fit, set[int]]:
     """A chosen number of groups is made of what the user's own groups and edits leave over.
 
     Also gives the topics that stay as they are: the named top-level ones, which count towards it.
     """
-    constraints, topics = read_constraints(store), store.topics.all()
+    constraints, before = read_constraints(store), _branch(store, root)
     everyone = set(whole.tree.members())
-    joined = predict(store, constraints, whole.space, None)
     rest = everyone.difference(joined, constraints.pins)
-    tops = {topic.id for topic in topics if not topic.parent and topic.id in constraints.named}
-    count = (recipe.groups or 0) - sum(group.id in tops for group in visible_tree(store, 0).groups)
+    unnamed = rest.difference(owners(replace(before, protected=constraints.named)))
+    tops = {t.id for t in before.topics if t.parent == root and t.id in constraints.named}
+    count = (recipe.groups or 0) - sum(g.id in tops for g in visible_tree(store, 0).walk())
     frozen = set()
-    if 0 < count <= len(rest - named):
-        rest, recipe = rest - named, replace(recipe, groups=count)
-        frozen = tops | {topic.id for top in tops for topic in _below(topics, top)}
+    if 0 < count <= len(unnamed):
+        rest, recipe = unnamed, replace(recipe, groups=count)
+        frozen = tops | {topic.id for top in tops for topic in _below(before.topics, top)}
     emptied = any(rest.isdisjoint(group.members()) for group in whole.tree.groups)
     if not rest or not (joined or emptied):
         return whole, set()
-    fit = organise(load_corpus(store, rest), recipe, own_ontology(store))
+    fit = organise(load_corpus(store, rest), recipe, own_ontology(store), above)
     # The others need a topic too, for when an edit is undone.
-    homeless = everyone - rest - {i for i, at in store.topics.placed().items() if at in frozen}
+    homeless = everyone - rest - {i for i, at in before.places.items() if at in frozen}
     others = place_in_nearest(whole.space, fit.tree, load_corpus(store, homeless))
     guests = defaultdict(list)
     for id_, group in others.groups.items():
@@ -137,8 +141,17 @@ def _beside_own_groups(
     return replace(fit, tree=tree, typicality=typicality, space=whole.space), frozen
 
 
-def _replace(store: Store, before: Before, fit: Fit, recipe: Recipe, keep_labels: bool) -> After:
-    exact_top = recipe.groups is not None
+def _branch(store: Store, root: int | None, without: Collection[int] = ()) -> Before:
+    topics = [topic for topic in _below(store.topics.all(), root) if topic.id not in without]
+    inside = {root, *(topic.id for topic in topics)}
+    places = {id_: at for id_, at in store.topics.placed().items() if at in inside}
+    return Before(topics, places, read_constraints(store).protected, root)
+
+
+def _replace(
+    store: Store, root: int | None, frozen: set[int], fit: Fit, recipe: Recipe, keep_labels: bool
+) -> After:
+    before, exact_top = _branch(store, root, frozen), recipe.groups is not None
     after = match_clusters(
         before, fit.tree, store.topics.new_ids, keep_labels=keep_labels, exact_top=exact_top
     )
@@ -150,6 +163,10 @@ def _replace(store: Store, before: Before, fit: Fit, recipe: Recipe, keep_labels
     return after
 
 
-def _below(topics: Sequence[Topic], id_: int) -> list[Topic]:
-    children = [topic for topic in topics if topic.parent == id_]
-    return children + [deeper for child in children for deeper in _below(topics, child.id)]
+def _below(topics: Sequence[Topic], id_: int | None) -> list[Topic]:
+    found: list[Topic] = []
+    parents = {id_}
+    while level := [topic for topic in topics if topic.parent in parents]:
+        found += level
+        parents = {topic.id for topic in level}
+    return found

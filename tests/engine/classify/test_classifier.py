@@ -6,6 +6,7 @@ import pytest
 
 from docgrove.engine.classify.classifier import classify, classify_arrivals
 from docgrove.engine.classify.dataset import Examples
+from docgrove.engine.records import Group, Tree
 from docgrove.engine.text.terms import count_terms
 from docgrove.resources import SAMPLE_LIBRARY
 from tests.writing import message, prose
@@ -77,6 +78,24 @@ def test_with_no_tree_to_go_by_the_subjects_are_found_afresh(room):
     groups = [library.taught(1, "tax-0")]
     joined = classify(library.fit.space, library.terms, groups, None, False, "auto")
     assert library.named(joined) == into(1, tax=8)
+
+
+def test_one_example_takes_only_its_subject_from_a_top_level_group_of_two(room):
+    library = room(files(baking=90, tax=90))
+    tree = Tree((Group(1, "All", documents=tuple(library.names)),))
+    groups = [library.taught(1, "tax-0")]
+    joined = classify(library.fit.space, library.terms, groups, tree, False, "auto")
+    assert library.named(joined) == into(1, tax=90)
+
+
+def test_an_example_that_the_tree_has_misplaced_still_gathers_its_subject(room):
+    library = room(files(baking=12, astronomy=12, tax=12))
+    stray, starting = library.pile.ids["tax-0"], library.pile.starting
+    tops = [*starting("baking"), stray], starting("astronomy"), {*starting("tax")} - {stray}
+    tree = Tree(tuple(Group(n, "", documents=tuple(ids)) for n, ids in enumerate(tops, 1)))
+    groups = [library.taught(1, "tax-0")]
+    joined = classify(library.fit.space, library.terms, groups, tree, False, "auto")
+    assert library.named(joined) == into(1, tax=12)
 
 
 def test_an_example_that_is_like_nothing_else_draws_nothing_in(room):

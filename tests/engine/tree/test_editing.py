@@ -84,6 +84,38 @@ def test_a_chosen_number_of_groups_is_exact_beside_taught_and_renamed_ones(libra
     assert (len(tree.groups), tree.unsorted) == (count, ())
 
 
+@pytest.mark.parametrize("inside", [False, True])
+def test_a_named_group_stays_whole_and_counts_towards_a_chosen_number(library, ids, inside):
+    root = library.regroup(Recipe(groups=1)).groups[0].id if inside else None
+    tree = library.regroup(Recipe(groups=3), root)
+    named = next(g for g in tree.walk() if g.size == 12)
+    library.rename(named.id, "Mine")
+    for count in (8, 2):
+        tree = library.regroup(Recipe(groups=count), root)
+        assert len(tree.find(root).children if inside else tree.groups) == count
+        assert set(tree.find(named.id).members()) == set(named.members())
+
+
+def test_a_named_part_of_a_split_keeps_its_documents(library, ids):
+    small = min(library.regroup(Recipe(groups=5)).groups, key=lambda g: abs(g.size - 6))
+    part = library.split(small.id).find(home_of(library.tree(), small.documents[0]))
+    library.rename(part.id, "Mine")
+    for count in (2, None, 1, 12):
+        group = library.regroup(Recipe(groups=count)).find(part.id)
+        assert set(group.members()) >= set(part.members())
+
+
+def test_a_rejection_covers_what_is_merged_in_before_or_after_until_a_move_ends_it(library, ids):
+    bread = library.teach("Bread", [ids["baking-0.txt"]]).groups[0].id
+    early, late = ids["football-0.txt"], ids["football-1.txt"]
+    library.reject([early], bread)
+    library.merge([topic(library, ids, "football").id], bread)
+    assert set(library.reject([late], bread).unsorted) == {early, late}
+    sky = library.teach("Sky", [ids["astronomy-0.txt"]]).groups[1].id
+    assert set(library.merge([bread], sky).unsorted) == {early, late}
+    assert home_of(library.move([late], sky), late) == sky
+
+
 def test_regrouping_the_same_documents_changes_nothing(library):
     assert library.tree() == library.regroup()
 

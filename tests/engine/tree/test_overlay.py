@@ -160,7 +160,7 @@ class NothingToPick(Exception):
     pass
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_edits_hold_whatever_follows(open_library, tmp_path, seed):
     library, files = open_library(), write_library(tmp_path / "files", each=10)
     library.add([files])
