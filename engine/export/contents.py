@@ -36,7 +36,7 @@ class Contents:
         self._withheld = {
             (item.path, part): item.rule
             for item in left_out
-            if item.rule in (Rule.SECRET, Rule.REMOVED, Rule.PATTERN)
+            if item.rule in (Rule.SECRET, Rule.HIDDEN, Rule.REMOVED, Rule.PATTERN)
             for part in _holders(item.part)
         }
         self._taken: set[Place] = set()

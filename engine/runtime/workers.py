@@ -63,6 +63,8 @@ class Workers:
             raise DocgroveError(
                 "A background process stopped unexpectedly. The computer may be short of memory."
             ) from error
+        except MemoryError as error:
+            raise DocgroveError("The computer ran out of memory for this library.") from error
         except OSError as error:
             raise DocgroveError(f"The library could not be saved: {error.strerror}.") from error
 

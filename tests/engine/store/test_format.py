@@ -107,3 +107,11 @@ def test_opening_purges_the_secrets_that_were_read(released, open_library, unplu
     secrets = [Path(item.path).name for item in library.status().left_out if item.rule == "secret"]
     assert secrets == ["id_rsa", "logins.csv", "prod.env"]
     assert "BEGIN PRIVATE KEY" in library.text(1)
+
+
+def test_a_damaged_one_is_repaired_from_its_own_backups(released, open_library):
+    (released / "library" / "library.sqlite").write_bytes(b"?" * 9000)
+    library = open_library("format-1/library")
+    assert "are kept" in library.sync().repair
+    assert "My baking" in [group.label for group in library.tree().groups]
+    assert not library.search('"removedmark"').total

@@ -2,6 +2,7 @@ from PySide6.QtCore import Qt
 
 from benchmarks.driving import click_place, dialog, drop_files, pause, settle, wait_until
 from docgrove.engine.library.library import Library
+from docgrove.gui.dialogs.frame import Dialog
 from docgrove.gui.scope import Shelf
 from tests.gui import looking
 from tests.gui.looking import confirm, file_names, places, press, select
@@ -117,3 +118,13 @@ def test_an_empty_folder_says_so(launch, tmp_path):
     settle(window)
     assert window.workspace.welcome.add.isVisible()
     assert window.workspace.status.message.text() == "No new documents were found there"
+
+
+def test_a_repair_is_announced(window, launch, tmp_path):
+    window.close()
+    window.wait_until_closed()
+    (tmp_path / "library" / "library.sqlite").write_bytes(b"?" * 9000)
+    window = launch()
+    wait_until(lambda: window.findChildren(Dialog))
+    assert "repaired" in dialog(window).heading.text()
+    assert places(window)["All documents"] == 24
