@@ -24,7 +24,7 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from tokenizers import Tokenizer
 
 from benchmarks.harness import CORPORA, FILED, corpus, files_of, print_table, scratch
-from docgrove.engine.ingest.loose import Loose, read_loose
+from docgrove.engine.ingest.importing import Dataset, read_dataset
 from docgrove.engine.labels.naming import Node, name_groups
 from docgrove.engine.records import Recipe
 from docgrove.engine.text.terms import count_terms
@@ -62,7 +62,7 @@ class Judge:
         return mean / np.linalg.norm(mean)
 
 
-def read_unnamed(name: str) -> tuple[Loose, NDArray[np.str_]]:
+def read_unnamed(name: str) -> tuple[Dataset, NDArray[np.str_]]:
     """The set's files, read under numbers, and the plain name of each row's class."""
     plain = json.loads((FILED / "folder-names.json").read_bytes()).get(name)
     plain = plain or json.loads((CORPORA / "class-names.json").read_bytes())
@@ -70,16 +70,16 @@ def read_unnamed(name: str) -> tuple[Loose, NDArray[np.str_]]:
     with scratch() as folder:
         for number, file in enumerate(files):
             shutil.copyfile(file, folder / f"{number}{file.suffix}")
-        loose = read_loose([folder])
-    originals = (files[int(Path(entry.path).stem)] for entry in loose.entries)
+        dataset = read_dataset([folder])
+    originals = (files[int(Path(entry.path).stem)] for entry in dataset.entries)
     folders = (file.relative_to(corpus(name)).parts[0] for file in originals)
-    return loose, np.array([plain.get(folder, folder) for folder in folders])
+    return dataset, np.array([plain.get(folder, folder) for folder in folders])
 
 
-def top_words(loose: Loose, groups: Sequence[Sequence[int]]) -> list[str]:
+def top_words(dataset: Dataset, groups: Sequence[Sequence[int]]) -> list[str]:
     """The baseline: for each set of rows, the word of highest mean TF-IDF."""
-    ids = loose.corpus.ids.tolist()
-    texts = loose.store.documents.texts(ids)
+    ids = dataset.corpus.ids.tolist()
+    texts = dataset.store.documents.texts(ids)
     vectorizer = TfidfVectorizer(stop_words="english")
     weights = vectorizer.fit_transform(texts[document] for document in ids)
     words = vectorizer.get_feature_names_out()
@@ -88,16 +88,16 @@ def top_words(loose: Loose, groups: Sequence[Sequence[int]]) -> list[str]:
 
 def measure(name: str, judge: Judge) -> tuple[object, ...]:
     """Prints each class's label, and gives the set's row of the summary."""
-    loose, classes = read_unnamed(name)
+    dataset, classes = read_unnamed(name)
     names = sorted(set(classes.tolist()))
     class_rows = [np.flatnonzero(classes == each) for each in names]
     nodes = [Node(None, rows) for rows in class_rows]
-    class_labels = [label.text for label in name_groups(count_terms(loose.corpus), nodes)]
+    class_labels = [label.text for label in name_groups(count_terms(dataset.corpus), nodes)]
 
-    groups = organise(loose.corpus, Recipe(groups=len(names))).tree.groups
-    group_rows = [np.flatnonzero(np.isin(loose.corpus.ids, [*each.members()])) for each in groups]
+    groups = organise(dataset.corpus, Recipe(groups=len(names))).tree.groups
+    group_rows = [np.flatnonzero(np.isin(dataset.corpus.ids, [*each.members()])) for each in groups]
     majorities = [Counter(classes[rows].tolist()).most_common(1)[0][0] for rows in group_rows]
-    words = top_words(loose, class_rows + group_rows)
+    words = top_words(dataset, class_rows + group_rows)
     class_words, group_words = words[: len(names)], words[len(names) :]
     print_table([name, "label", "top word"], zip(names, class_labels, class_words, strict=True))
     shares = [

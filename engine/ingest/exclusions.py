@@ -10,12 +10,16 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from docgrove.engine.ingest.sources import canonical, enclosing, is_within, renamed_folder
+from docgrove.engine.ingest.sources import canonical, enclosing, file_id, is_within, renamed_folder
 from docgrove.engine.ingest.survey import Survey
 from docgrove.engine.runtime.errors import DocgroveError
 from docgrove.engine.store.identities import Fingerprint
 from docgrove.engine.store.sources import Exclusion
 from docgrove.engine.store.store import Store
+from docgrove.importers.clutter import Rule
+
+# The path of each file or folder that is kept out unread, by its `file_id`.
+_UNREAD = "kept out unread"
 
 
 def remove(store: Store, paths: Sequence[str | Path], ids: Collection[int]) -> int:
@@ -88,6 +92,27 @@ class Exclusions:
     def paths(self) -> set[str]:
         """Those that need not be looked into."""
         return {one.fingerprint.path for one, gone in self._all.items() if one.is_rule and not gone}
+
+    def follow_unread(self, survey: Survey) -> bool:
+        """Follows by `file_id` what has no fingerprint, as a pattern left it out unread.
+
+        Tells whether any has turned up under a new name, which now has a rule of its own.
+        """
+        before = self._store.settings.get(_UNREAD, {})
+        paths = self.paths() - {one.root for one in self._all if not one.is_rule}
+        paths.update(path for path, rule in survey.unreachable.items() if rule == Rule.PATTERN)
+        now = {id_: path for path in paths if (id_ := file_id(path))}
+        now |= {id_: path for id_, path in before.items() if is_within(path, survey.hidden)}
+        moved = {id_ for id_ in before.keys() - now.keys() if file_id(before[id_]) != id_}
+        unread = [Path(path) for path in survey.to_read] if moved else []
+        places = {str(place) for path in unread for place in (path, *path.parents)}
+        found = {id_: place for place in places if (id_ := file_id(place)) in moved}
+        if now | found != before:
+            with self._store.db.writing():
+                self._store.sources.add_exclusions(map(Exclusion.rule, found.values()))
+                self._store.settings.set(_UNREAD, now | found)
+        self._all.update(dict.fromkeys(map(Exclusion.rule, found.values()), False))
+        return bool(found)
 
     def by_content(self, one: Fingerprint) -> Exclusion | None:
         if one.place in self._open_places:

@@ -118,6 +118,8 @@ class Import:
     def _look(self) -> None:
         self._exclusions = Exclusions(self._store, self._open_places)
         self._survey = survey(self._store, self._exclusions.paths(), self._progress)
+        if self._exclusions.follow_unread(self._survey):
+            self._survey = survey(self._store, self._exclusions.paths(), self._progress)
         self._looked_at.update(self._survey.to_read, self._survey.unreachable)
         self._writer = Writer(self._store, self._exclusions, self._tally)
 

@@ -95,15 +95,20 @@ def is_offline(store: Store, source: str) -> bool:
 
 def folder_id(path: str) -> str:
     """Tells a folder, or a file's folder, from the mount point that shows when its drive is out."""
-    folder, id_ = path if os.path.isdir(path) else os.path.dirname(path), ""
+    return file_id(path if os.path.isdir(path) else os.path.dirname(path))
+
+
+def file_id(path: str) -> str:
+    """What the system knows a file or folder by, under any name. Empty if it is not there."""
+    id_ = ""
     with suppress(OSError):
-        status = os.stat(folder)
+        status = os.stat(path)
         id_ = f"{status.st_dev} {status.st_ino}"
-        if sys.platform == "linux":
+        if sys.platform == "linux" and (os.path.isfile(path) or os.path.isdir(path)):
             import fcntl
 
-            # Linux gives a new folder the number of a deleted one, but another generation.
-            descriptor = os.open(folder, os.O_RDONLY)
+            # Linux gives a new file the number of a deleted one, but another generation.
+            descriptor = os.open(path, os.O_RDONLY)
             try:
                 id_ += fcntl.ioctl(descriptor, _FS_IOC_GETVERSION, bytes(8)).hex()
             finally:

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from docgrove.engine.ingest.loose import read_loose
-from docgrove.engine.ingest.places import canonical
+from docgrove.engine.ingest.importing import read_dataset
+from docgrove.engine.ingest.sources import canonical
 from docgrove.engine.records import Entry, Recipe, Scores, Skipped, Tree
 from docgrove.engine.runtime.errors import DocgroveError, WrongCall
 from docgrove.engine.runtime.progress import Progress, Step
@@ -31,32 +31,32 @@ def cluster_files(
     """With a query, the files are taken to be the results of that search."""
     if query is not None and (recipe.method != "auto" or recipe.settings):
         raise WrongCall("Search results have a method of their own, so a query takes no other.")
-    loose = read_loose(paths, progress)
+    dataset = read_dataset(paths, progress)
     progress.report(Step("Finding groups"))
-    with loose.store:
+    with dataset.store:
         if query is None:
             from docgrove.engine.tree.pipeline import organise
 
-            tree = organise(loose.corpus, recipe).tree
+            tree = organise(dataset.corpus, recipe).tree
         else:
             from docgrove.engine.search.topics import cluster_results
 
-            tree = cluster_results(loose.store, query, loose.corpus.ids.tolist(), recipe.groups)
-    return Clustered(tree, loose.entries, loose.skipped)
+            tree = cluster_results(dataset.store, query, dataset.corpus.ids.tolist(), recipe.groups)
+    return Clustered(tree, dataset.entries, dataset.skipped)
 
 
 def evaluate_folder(folder: Path, recipes: Sequence[Recipe], progress: Progress) -> list[Scores]:
     """Each subfolder is taken as one true group. Files beside them are left out."""
-    loose, root = read_loose([folder], progress), canonical(folder)
-    loose.store.close()
-    steps = [os.path.relpath(entry.path, root).split(os.sep) for entry in loose.entries]
+    dataset, root = read_dataset([folder], progress), canonical(folder)
+    dataset.store.close()
+    steps = [os.path.relpath(entry.path, root).split(os.sep) for entry in dataset.entries]
     rows = [row for row, step in enumerate(steps) if len(step) > 1]
     classes = [steps[row][0] for row in rows]
     if len(set(classes)) < 2:
         raise DocgroveError(
             f"{folder} needs at least two subfolders of documents to score against."
         )
-    corpus = loose.corpus.take(np.array(rows))
+    corpus = dataset.corpus.take(np.array(rows))
     scores = []
     with closing(Workers()) as workers:
         for done, recipe in enumerate(recipes):

@@ -15,6 +15,7 @@ from docgrove.engine.store.corpora import load_corpus
 from docgrove.engine.store.folder import VECTORS
 from docgrove.engine.store.store import Store
 from docgrove.engine.store.topics import Topic
+from docgrove.engine.text.corpus import keyword_corpus
 from docgrove.engine.text.terms import count_terms
 from docgrove.engine.text.vectors import word_vectors
 from docgrove.engine.text.words import WORD, fold
@@ -28,6 +29,7 @@ from docgrove.engine.tree.state import (
     save_fit_state,
     save_space,
     space_of,
+    stored_space,
 )
 from docgrove.engine.tree.teaching import sort_new
 from docgrove.engine.tree.upkeep import outgrown, place, update_cover
@@ -135,16 +137,39 @@ def _gather_kin(store: Store) -> None:
 
 
 def scrub(store: Store) -> None:
-    """Clears the vocabulary, labels and vectors of removed documents' words."""
-    shutil.rmtree(store.folder / VECTORS, ignore_errors=True)
+    """Clears the vocabulary, labels and vectors of the words that no document has any more."""
     with store.db.writing():
-        gone = {fold(word) for word in words.purge_unused(store.db)}
-        gone.difference_update(map(fold, words.everything(store.db)))
-        _clear_labels(store, gone)
-    if store.documents.count():
-        if nameless := [t.id for t in store.topics.all() if t.label.text == _NAMELESS.text]:
-            relabel(store, only=nameless)
-        space_of(store)
+        gone = set(map(fold, words.purge_unused(store.db)))
+        initials = {word[:2] for word in gone}
+        every = map(fold, words.everything(store.db) if gone else ())
+        # Among these are the other forms of a word that is gone.
+        similar = {word for word in every if word[:2] in initials}
+        _clear_vectors(store, gone - similar, similar)
+        _clear_labels(store, gone - similar)
+    nameless = [topic.id for topic in store.topics.all() if topic.label.text == _NAMELESS.text]
+    if nameless and store.documents.count():
+        relabel(store, only=nameless)
+
+
+def _clear_vectors(store: Store, gone: set[str], kept: set[str]) -> None:
+    """Drops those terms from the fitted model, which is much quicker than fitting it again."""
+    if not (store.documents.count() and (space := stored_space(store))):
+        shutil.rmtree(store.folder / VECTORS, ignore_errors=True)
+        return
+    model = space.embedding
+
+    def columns(spellings: set[str]) -> set[int]:
+        terms = model.terms_of(keyword_corpus(sorted(spellings)))
+        found = model.columns(terms.names)[terms.token_terms[terms.token_terms >= 0]]
+        return set(found[found >= 0].tolist())
+
+    if gone and (suspects := columns(gone)) and (unused := suspects - columns(kept)):
+        rows = [row for row in range(len(model.vocabulary)) if row not in unused]
+        vocabulary = [model.vocabulary[row] for row in rows]
+        model = replace(
+            model, vocabulary=vocabulary, idf=model.idf[rows], components=model.components[rows]
+        )
+        save_space(store, replace(space, embedding=model))
 
 
 def _clear_labels(store: Store, gone: set[str]) -> None:

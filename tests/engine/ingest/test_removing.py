@@ -1,8 +1,9 @@
+import shutil
 import zlib
 
 import pytest
 
-from docgrove.engine.records import Change
+from docgrove.engine.records import Change, Source
 from docgrove.engine.runtime.errors import DocgroveError
 from tests.writing import ids_by_name, mailbox, message, prose, write_library
 
@@ -78,7 +79,30 @@ def test_an_unknown_path_is_refused(library, tmp_path):
         library.remove([tmp_path / "elsewhere"])
 
 
-def test_nothing_of_a_removed_text_is_left_in_the_library_folder(library, files):
+def test_a_removed_message_stays_out_of_another_mailbox_until_it_is_named(library, files):
+    plain, private = (message(name, prose("tax", name), name) for name in ("plain", "quokka"))
+    (files / "Inbox").write_text(mailbox([plain, private]))
+    library.sync()
+    library.remove(ids=library.search("quokka").ids)
+    (files / "Inbox").write_text(mailbox([plain]))
+    (files / "Archive").write_text(mailbox([f"X-Filed: yes\n{private}"]))
+    assert library.add([files]) == Change()
+    (item,) = (item for item in library.status().left_out if item.path.endswith("Archive"))
+    assert library.add([f"{item.path}/{item.part}"]) == Change(added=1)
+
+
+@pytest.mark.parametrize(("name", "count"), [("inner", 8), ("baking-0.txt", 1)])
+def test_what_a_pattern_left_out_stays_out_under_new_names(open_library, files, name, count):
+    library, path = open_library(), files / name
+    library.add([Source(str(files), leave_out=(name,))])
+    for new_name in ("second.txt", "third.txt"):
+        path = path.rename(files / new_name)
+        assert library.sync() == Change()
+    assert library.add([path]) == Change(added=count)
+
+
+@pytest.mark.parametrize("deleted", [False, True])
+def test_nothing_of_a_removed_text_is_left_in_the_library_folder(library, files, deleted):
     (files / "private").mkdir()
     for number in range(8):
         secret = "xylocarp wombatry quokkafest"
@@ -91,7 +115,11 @@ def test_nothing_of_a_removed_text_is_left_in_the_library_folder(library, files)
     tree = library.regroup()
     library.rename(tree.groups[0].id, "Mine")
     assert "xylocarp" in str(tree).lower()
-    library.remove([files / "private"])
+    if deleted:
+        shutil.rmtree(files / "private")
+        library.sync()
+    else:
+        library.remove([files / "private"])
     for path in library.folder.rglob("*"):
         stored = path.read_bytes() if path.is_file() else b""
         for content in (stored, *inflated(stored)):
