@@ -16,7 +16,8 @@ from docgrove.engine.runtime.errors import DocgroveError
 from docgrove.engine.store.identities import Fingerprint
 from docgrove.engine.store.sources import Exclusion
 from docgrove.engine.store.store import Store
-from docgrove.importers.clutter import Rule
+from docgrove.importers.clutter import Rule, file_rule
+from docgrove.importers.document import Options
 
 # The path of each file or folder that is kept out unread, by its `file_id`.
 _UNREAD = "kept out unread"
@@ -100,7 +101,8 @@ class Exclusions:
         """
         before = self._store.settings.get(_UNREAD, {})
         paths = self.paths() - {one.root for one in self._all if not one.is_rule}
-        paths.update(path for path, rule in survey.unreachable.items() if rule == Rule.PATTERN)
+        matched = (path for path, rule in survey.unreachable.items() if rule == Rule.PATTERN)
+        paths.update(filter(_is_lasting, matched))
         now = {id_: path for path in paths if (id_ := file_id(path))}
         now |= {id_: path for id_, path in before.items() if is_within(path, survey.hidden)}
         moved = {id_ for id_ in before.keys() - now.keys() if file_id(before[id_]) != id_}
@@ -204,6 +206,11 @@ class Exclusions:
         for one in members:
             missing = self._all.pop(one) or not os.path.lexists(one.fingerprint.path)
             self._all[one._replace(root=target)] = missing
+
+
+def _is_lasting(path: str) -> bool:
+    """A download or a save under way will be renamed to a file that is wanted."""
+    return file_rule(os.path.basename(path), "", frozenset(), Options()) != Rule.TEMPORARY
 
 
 def _is_known(store: Store, place: str) -> bool:

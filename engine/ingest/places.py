@@ -1,0 +1,3 @@
+from docgrove.engine.ingest.sources import canonical
+
+__all__ = ["canonical"]
