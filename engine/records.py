@@ -18,7 +18,8 @@ class Skipped:
     part: str | None = None
 
 
-@dataclass(frozen=True, slots=True)
+# Without slots it unpickles faster, and the window may get one for every photograph.
+@dataclass(frozen=True)
 class LeftOut:
     """A file, a part of one or a whole folder that a rule keeps out of the library."""
 
