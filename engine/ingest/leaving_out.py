@@ -12,6 +12,7 @@ from docgrove.importers.clutter import (
     Rule,
     is_spam_or_trash,
     is_spam_or_trash_maildir,
+    matches,
 )
 from docgrove.importers.document import Options
 from docgrove.importers.walk import Found, Unreachable, walk
@@ -33,6 +34,9 @@ def look(
         above = (outer for outer in with_patterns if is_within(source.path, {outer.path}))
         patterns = tuple(_relative(one, source.path) for outer in above for one in outer.leave_out)
         options = Options(source.spam_and_trash, source.images, leave_out=patterns)
+        if matches(os.path.basename(source.path), source.leave_out) and os.path.isfile(source.path):
+            yield Unreachable(source.path, Rule.PATTERN), options
+            continue
         for item in walk(source.path, options=options, avoid=avoid):
             is_link = isinstance(item, Unreachable) and item.reason == Rule.LINK
             if is_link and not is_within(os.path.realpath(item.path), roots):
@@ -65,6 +69,10 @@ def take_in(store: Store, given: Sequence[str | Path | Source]) -> list[str | Pa
             sources.append(named)
         elif item and (item.part or (rule == Rule.SECRET and is_alone)):
             taken_in.setdefault(item.path, []).append(item.part or "")
+        elif rule == Rule.PATTERN and source is not named:
+            name = os.path.basename(path)
+            others = tuple(one for one in source.leave_out if not matches(name, (one,)))
+            sources.append(replace(source, leave_out=others))
         elif rule == Rule.PICTURE:
             sources.append(replace(source, images=True))
         elif rule == Rule.SPAM_OR_TRASH or (is_alone and _is_trash(path)):

@@ -57,6 +57,13 @@ def test_patterns_hold_in_archives_and_other_sources_until_a_file_is_named(open_
     assert [found(library, word) for word in ("medlar", "quince", "damson")] == [1, 1, 1]
 
 
+def test_a_pattern_holds_for_the_files_that_are_named_with_it(open_library, files):
+    library = open_library()
+    change = library.add([Source(str(path), ("baking-*",)) for path in files.iterdir()])
+    assert (change.added, len(change.left_out)) == (16, 8)
+    assert library.add([files / "baking-0.txt"]).added == 1
+
+
 def test_a_trash_mailbox_is_read_when_it_is_named(open_library, files):
     (files / "Trash.mbox").write_bytes(making.mbox("Note", ["quince"]))
     library = open_library()
