@@ -115,3 +115,12 @@ def test_a_damaged_one_is_repaired_from_its_own_backups(released, open_library):
     assert "are kept" in library.sync().repair
     assert "My baking" in [group.label for group in library.tree().groups]
     assert not library.search('"removedmark"').total
+
+
+def test_repairing_it_keeps_no_copy_of_its_secrets(released, open_library):
+    with (released / "library" / "library.sqlite").open("r+b") as database:
+        database.write(bytes(100))
+    library = open_library("format-1/library")
+    assert library.sync().repair
+    files = [path for path in library.folder.rglob("*") if path.is_file()]
+    assert [path.name for path in files if b"keymark" in path.read_bytes()] == []
