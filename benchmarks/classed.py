@@ -29,8 +29,9 @@ class Classed:
 
 @cache
 def classed(name: str) -> Classed:
-    """A document's class is the name of its folder."""
-    loose = read_loose([harness.corpus(name)])
+    """A document's class is its outermost folder. The corpus holds no file or folder names."""
+    root = harness.corpus(name).resolve()
+    loose = read_loose([root])
     loose.store.close()
-    folders = [Path(entry.path).parent.name for entry in loose.entries]
+    folders = [Path(entry.path).relative_to(root).parts[0] for entry in loose.entries]
     return Classed(loose.corpus, np.array(folders))

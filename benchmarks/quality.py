@@ -1,16 +1,19 @@
-"""How well the default method finds known classes: `python -m benchmarks.quality`."""
+"""How well the default method finds known classes: `python -m benchmarks.quality [table]...`."""
 
+import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from sklearn.cluster import KMeans
-from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.metrics import normalized_mutual_info_score
+from sklearn.neighbors import kneighbors_graph
 
 from benchmarks.classed import Classed, classed
+from benchmarks.filed import plain_kmeans, top_level
 from benchmarks.harness import corpus, files_of, print_table
+from docgrove.engine.features.neighbours import neighbour_graph
+from docgrove.engine.features.space import build_space
 from docgrove.engine.ingest.loose import read_loose
 from docgrove.engine.records import Recipe
 from docgrove.engine.text.terms import count_terms
@@ -40,8 +43,7 @@ def figures(data: Classed) -> list[float]:
     tree = organise(data.corpus, Recipe()).tree
     found = score(data.corpus, classes, tree, "auto", time.process_time() - start)
     told = score(data.corpus, classes, organise(data.corpus, Recipe(groups=count)).tree, "auto", 0)
-    weights = TfidfTransformer(sublinear_tf=True).fit_transform(count_terms(data.corpus).counts)
-    peer = normalized_mutual_info_score(classes, KMeans(count, random_state=0).fit_predict(weights))
+    peer = normalized_mutual_info_score(classes, plain_kmeans(count_terms(data.corpus), count))
     unsorted = len(tree.unsorted) / len(classes)
     return [len(tree.groups), unsorted, found.nmi, found.f_score, told.nmi, peer, found.seconds]
 
@@ -51,9 +53,8 @@ def spread(data: Classed) -> str:
     scores = []
     for seed in range(_COPIES):
         rows = np.flatnonzero(np.random.default_rng(seed).random(len(data.corpus)) > _LEFT_OUT)
-        copy = data.corpus.take(rows)
-        tree = organise(copy, Recipe()).tree
-        scores.append(score(copy, data.classes[rows].tolist(), tree, "auto", 0).nmi)
+        labels = top_level(count_terms(data.corpus.take(rows)))
+        scores.append(normalized_mutual_info_score(data.classes[rows], labels))
     return f"{min(scores):.3f} to {max(scores):.3f}"
 
 
@@ -81,6 +82,17 @@ def subsets() -> Iterator[list[object]]:
         yield [name, shown, *cells(np.mean(draws, axis=0).tolist())]
 
 
+def neighbours() -> Iterator[list[object]]:
+    """Docgrove's approximate graph against scikit-learn's exact one."""
+    points = build_space(classed("20news").corpus, {}).points
+    start = time.process_time()
+    ours = neighbour_graph(points)
+    middle = time.process_time()
+    exact = kneighbors_graph(points, np.diff(ours.indptr).max())
+    ratio = (time.process_time() - middle) / (middle - start)
+    yield [len(points), ratio, ours.multiply(exact).nnz / ours.nnz]
+
+
 def _every_twentieth() -> Classed:
     loose = read_loose(files_of(corpus("20news"))[::20])
     loose.store.close()
@@ -88,5 +100,11 @@ def _every_twentieth() -> Classed:
 
 
 if __name__ == "__main__":
-    print_table(("corpus", "documents", "classes", *_HEADS, "NMI of copies", "CPU s"), corpora())
-    print_table(("drawn from", "class sizes", *_HEADS), subsets())
+    tables = {
+        corpora: ("corpus", "documents", "classes", *_HEADS, "NMI of copies", "CPU s"),
+        subsets: ("drawn from", "class sizes", *_HEADS),
+        neighbours: ("documents", "scikit-learn's CPU time over ours", "true neighbours"),
+    }
+    for rows, heads in tables.items():
+        if rows.__name__ in sys.argv[1:] or not sys.argv[1:]:
+            print_table(heads, rows())

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from docgrove.engine.cluster.topics import TopicClustering
-from docgrove.engine.cluster.ward import Dendrogram, divide
+from docgrove.engine.cluster.ward import Dendrogram
 from docgrove.engine.features.centroids import (
     Labels,
     Rows,
@@ -73,7 +73,7 @@ def _branch(samples: Samples, rows: Rows, outermost: Rows, top: bool = False) ->
         model = TopicClustering(max_clusters=max(most, 4), n_init=1)
         labels = model.partition(samples, min_clusters=max(2, most // 2))
     else:
-        labels = divide(samples, rows, most)
+        labels = samples.divide(rows, most)
     parts = [rows[part] for part in rows_by_label(labels)]
     parts = [part for part in parts if samples.sizes[part].sum() >= _MIN_CHILD_SIZE]
     children = tuple(_branch(samples, part, outermost) for part in parts) if len(parts) > 1 else ()

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import softmax
 
 from docgrove.engine.cluster.bayes import likelihoods
-from docgrove.engine.cluster.ward import Dendrogram, divide
+from docgrove.engine.cluster.ward import Dendrogram
 from docgrove.engine.features.centroids import (
     Labels,
     Rows,
@@ -237,7 +237,7 @@ class TopicClustering:
 
     def _subjects(self, samples: Samples, rows: Rows, least: float) -> Labels:
         """Cuts the rows into pieces, and joins them until all are far apart and large enough."""
-        pieces = divide(samples, rows, min(8, len(rows) // self.min_samples), self.random_state)
+        pieces = samples.divide(rows, min(8, len(rows) // self.min_samples), self.random_state)
         links = links_between(samples.graph[rows][:, rows], pieces)
         degrees = np.bincount(pieces, samples.graph[rows].sum(axis=1))
         sums = cluster_sums(samples.points[rows], pieces, sample_weight=samples.sample_weight[rows])

@@ -2,16 +2,14 @@
 
 import numpy as np
 
-from docgrove.engine.features.centroids import Labels, Rows, cluster_sums, kmeans, renumber
-from docgrove.engine.features.samples import Samples, centred
-from docgrove.engine.text.vectors import Vectors
+from docgrove.engine.features.centroids import Labels, cluster_sums, kmeans, renumber
 
 
 class Dendrogram:
     """Its leaves are up to `n_leaves` k-means clusters, and `leaves` gives that of each row."""
 
     def __init__(
-        self, vectors: Vectors, sample_weight: np.ndarray, n_leaves: int, random_state: int = 0
+        self, vectors: np.ndarray, sample_weight: np.ndarray, n_leaves: int, random_state: int = 0
     ) -> None:
         from scipy.cluster.hierarchy import ward
 
@@ -31,11 +29,3 @@ class Dendrogram:
     def cut(self, n_clusters: int) -> Labels:
         """The cluster of each row."""
         return self.cut_leaves(n_clusters)[self.leaves]
-
-
-def divide(samples: Samples, rows: Rows, n_clusters: int, random_state: int = 0) -> Labels:
-    """A quick division of some rows, in the components that they already have."""
-    vectors = centred(samples.vectors[rows] + samples.points[rows])
-    return Dendrogram(vectors, samples.sample_weight[rows], 5 * n_clusters, random_state).cut(
-        n_clusters
-    )

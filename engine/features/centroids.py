@@ -104,7 +104,7 @@ def kmeans(
     random_state: int = 0,
     max_iter: int = 5,
     n_init: int = 1,
-    init: str | Vectors = "random",
+    init: str | np.ndarray = "random",
     sample_weight: np.ndarray | None = None,
 ) -> Labels:
     """Up to `n_clusters`, by scikit-learn. Between unit rows, its distance ranks as the cosine."""
@@ -124,6 +124,3 @@ def kmeans(
 @cache
 def _openmp() -> ThreadpoolController:
     return ThreadpoolController().select(user_api="openmp")
-
-
-spherical_kmeans = kmeans

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from docgrove.engine.features.centroids import Labels, Rows, centroids
+from docgrove.engine.features.centroids import Labels, Rows, centroids, kmeans
 from docgrove.engine.features.lsa import CENTRING, shared_terms
 from docgrove.engine.features.neighbours import neighbour_graph
 from docgrove.engine.features.svd import truncated_svd
@@ -62,8 +62,13 @@ class Samples:
         tfidf = tfidf[:, shared_terms(tfidf)]
         components = truncated_svd(tfidf, min(_LOCAL_COMPONENTS, len(rows) // 2 + 1), random_state)
         points = unit_rows(np.hstack([points, centred(unit_rows(tfidf @ components))]))
-        graph = neighbour_graph(points, n_candidates=n_candidates)
-        return Samples(points, *_smoothed(points, graph), tfidf, *self._facts(rows))
+        vectors, graph = _smoothed(points, neighbour_graph(points, n_candidates=n_candidates))
+        return Samples(points, vectors, graph, tfidf, *self._facts(rows))
+
+    def divide(self, rows: Rows, n_clusters: int, random_state: int = 0) -> Labels:
+        """A quick division of some rows by k-means, in the components that they already have."""
+        vectors = centred(self.vectors[rows] + self.points[rows])
+        return kmeans(vectors, n_clusters, random_state, init="k-means++")
 
     def _facts(self, rows: Rows) -> tuple[Vectors, Labels, Labels]:
         return self.sizes[rows], self.languages[rows], self.senders[rows]
@@ -91,7 +96,3 @@ def centred(points: Vectors) -> Vectors:
 def _smoothed(points: Vectors, graph: csr_array) -> tuple[Vectors, csr_array]:
     symmetric = csr_array(graph + graph.T) * np.float32(0.5)
     return unit_rows(points + symmetric @ points), symmetric
-
-
-def make_cloud(*parts: object) -> object:
-    return parts

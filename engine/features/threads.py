@@ -24,11 +24,6 @@ class Threads:
     def __len__(self) -> int:
         return len(self.firsts)
 
-    weights = None
-
-    def points(self, points: Vectors) -> Vectors:
-        return points
-
     @property
     def sizes(self) -> Vectors:
         """In documents."""

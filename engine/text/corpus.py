@@ -77,10 +77,6 @@ class Corpus:
     def __len__(self) -> int:
         return len(self.ids)
 
-    @property
-    def families(self) -> NDArray[np.int64]:
-        return self.threads
-
     def has_words(self) -> list[bool]:
         """Whether each row has any word at all, even one that is no term."""
         return [bool((self.tokens[a:b] != BREAK).any()) for a, b in pairwise(self.offsets.tolist())]

@@ -90,3 +90,11 @@ def test_the_users_own_concepts_draw_documents_together(pile, tmp_path):
         one, other = space.points[space.rows([files.ids["one"], files.ids["other"]])]
         cosines.append(one @ other)
     assert cosines[1] > cosines[0] + 0.3
+
+
+def test_a_dominant_subject_does_not_make_all_the_others_look_alike(pile):
+    sizes = {"tax": 120, "baking": 6, "astronomy": 6}
+    files = pile({f"{kind}-{n}": prose(kind, n) for kind in sizes for n in range(sizes[kind])})
+    space = files.fit().space
+    baking, stars = (space.points[space.rows(files.starting(kind))] for kind in ("bak", "astro"))
+    assert (baking @ stars.T).mean() < 0.2

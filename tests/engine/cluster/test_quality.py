@@ -1,0 +1,74 @@
+"""Floors for the default method on samples of public collections, and what its stages add."""
+
+import random
+import tarfile
+from collections import defaultdict
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+import pytest
+from sklearn.metrics import normalized_mutual_info_score
+
+from docgrove.engine.cluster.topics import TopicClustering
+from docgrove.engine.features import lsa
+from docgrove.engine.features.space import fit_space
+from docgrove.engine.ingest.loose import read_loose
+from docgrove.engine.text.terms import count_terms
+
+# How many documents each folder gives at most, and the floor of NMI.
+SETS = {
+    "20news": (30, 0.54),
+    "bbc": (40, 0.72),
+    "gnad": (50, 0.5),
+    "til": (15, 0.52),
+    "staff-handbook": (30, 0.45),
+    "mail-taylor": (40, 0.55),
+}
+
+
+@pytest.fixture(scope="module")
+def nmi(shared, tmp_path_factory):
+    @cache
+    def drawn(name):
+        root, folders = tmp_path_factory.mktemp(name).resolve(), defaultdict(list)
+        with tarfile.open(next(shared.glob(f"*/{name}.tar.xz"))) as archive:
+            for member in filter(tarfile.TarInfo.isfile, archive):
+                folders[member.name.split("/")[1]].append(member)
+            rng, most = random.Random(0), SETS[name][0]
+            chosen = [m for f in folders.values() for m in rng.sample(f, min(most, len(f)))]
+            archive.extractall(root, sorted(chosen, key=lambda m: m.offset), filter="data")
+        loose = read_loose([root])
+        loose.store.close()
+        classes = [Path(entry.path).relative_to(root).parts[1] for entry in loose.entries]
+        return count_terms(loose.corpus), classes
+
+    def mean_of_seeds(name, n_clusters=None):
+        (terms, classes), scores = drawn(name), []
+        for seed in range(2):
+            _, threads, points = fit_space(terms, {}, seed)
+            labels = TopicClustering(n_clusters, random_state=seed).fit(points).labels_
+            scores.append(normalized_mutual_info_score(classes, labels[threads.of_row]))
+        return np.mean(scores)
+
+    return mean_of_seeds
+
+
+@pytest.mark.parametrize("name", SETS)
+def test_the_top_level_agrees_with_the_folders(nmi, name):
+    assert nmi(name) > SETS[name][1]
+
+
+@pytest.mark.parametrize(
+    ("name", "n_clusters", "no_op"),
+    [
+        ("20news", 20, (TopicClustering, "_refine", lambda self, samples, labels: labels)),
+        ("20news", 20, (lsa, "_WORD_VECTOR_WEIGHT", 0)),
+        ("gnad", None, (lsa, "truncated_svd", lambda rows, *_: np.zeros((rows.shape[1], 0), "f"))),
+    ],
+    ids=["naive Bayes", "word vectors", "LSA"],
+)
+def test_the_groups_are_worse_without(nmi, monkeypatch, name, n_clusters, no_op):
+    whole = nmi(name, n_clusters)
+    monkeypatch.setattr(*no_op)
+    assert nmi(name, n_clusters) < whole - 0.005

@@ -1,0 +1,96 @@
+"""The stages of the default method, each on points that need it."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from scipy.sparse import csr_array
+
+from docgrove.engine.cluster.topics import UNSORTED, TopicClustering
+from docgrove.engine.features.centroids import cohesion, membership
+from docgrove.engine.features.samples import make_samples
+from docgrove.engine.features.threads import Threads
+from docgrove.engine.text.vectors import unit_rows
+
+WIDTH = 64
+
+
+def blobs(sizes, cosine=0.0, noise=0.03, senders=None):
+    """Samples with no terms, and the blob of each. The first two blobs have that cosine."""
+    centres = np.eye(len(sizes), WIDTH)
+    centres[1, :2] = cosine, (1 - cosine**2) ** 0.5
+    truth = np.repeat(np.arange(len(sizes)), sizes)
+    points = centres[truth] + np.random.default_rng(0).normal(0, noise, (len(truth), WIDTH))
+    rows = np.arange(len(truth))
+    senders = np.full_like(rows, -1) if senders is None else senders
+    threads = Threads(rows, membership(rows), rows, np.zeros_like(rows), senders)
+    terms = csr_array((len(rows), 0), dtype=np.float32)
+    return make_samples(threads, unit_rows(points.astype(np.float32)), terms), truth
+
+
+def homes(samples, truth, **parameters):
+    """The blobs that each cluster holds."""
+    labels = TopicClustering(**parameters).fit(samples).labels_
+    return sorted(np.unique(truth[labels == label]).tolist() for label in set(labels) - {UNSORTED})
+
+
+def test_modularity_finds_the_number_of_topics():
+    samples, truth = blobs([10] * 7)
+    assert len(set(zip(TopicClustering().partition(samples), truth, strict=True))) == 7
+    assert TopicClustering().partition(samples).max() == 6
+
+
+def test_smoothing_brings_noisy_points_nearer_to_their_topic():
+    samples, truth = blobs([40] * 5, noise=0.2)
+    before = cohesion(samples.points, truth, samples.sample_weight)
+    assert cohesion(samples.vectors, truth, samples.sample_weight) > before + 0.1
+
+
+def test_kmeans_tightens_what_the_linkage_found(monkeypatch):
+    samples, _ = blobs([60] * 5, noise=0.5)
+    model, weights = TopicClustering(5, max_clusters=5), samples.sample_weight
+    tight = cohesion(samples.vectors, model.fit(samples).labels_, weights)
+    monkeypatch.setattr(TopicClustering, "_run_kmeans", lambda self, samples, labels: labels)
+    assert cohesion(samples.vectors, model.fit(samples).labels_, weights) < tight
+
+
+@pytest.mark.parametrize(("room", "count"), [(25, 4), (2, 2)])
+def test_unrelated_subjects_are_split_if_there_is_room(monkeypatch, room, count):
+    monkeypatch.setattr(TopicClustering, "_select_n_clusters", lambda *_: 2)
+    found = homes(*blobs([14, 14, 14, 40]), max_clusters=room)
+    assert (len(found), sum(map(len, found))) == (count, 4)
+
+
+def test_close_clusters_are_merged_whatever_their_size():
+    assert homes(*blobs([10, 10, 30, 30], cosine=0.6)) == [[0, 1], [2], [3]]
+
+
+def test_related_clusters_are_merged_only_if_they_fill_the_library():
+    assert homes(*blobs([40, 40, 10, 10], cosine=0.3)) == [[0, 1], [2], [3]]
+    assert homes(*blobs([15, 15, 30, 30], cosine=0.3)) == [[0], [1], [2], [3]]
+
+
+def test_a_stray_is_unsorted_unless_the_number_of_groups_is_given():
+    samples, truth = blobs([20, 20, 20, 1], noise=0.002)
+    assert ((TopicClustering().fit(samples).labels_ == UNSORTED) == (truth == 3)).all()
+    assert UNSORTED not in TopicClustering(3).fit(samples).labels_
+
+
+def test_all_that_one_machine_sends_is_in_one_cluster():
+    samples, _ = blobs([20, 20, 20])
+    senders = np.repeat([0, 1, 1], 20)
+    labels = TopicClustering(3).fit(replace(samples, senders=senders)).labels_
+    assert len(set(labels[senders == 1])) == 1
+
+
+def test_what_one_machine_sends_is_drawn_together():
+    samples, _ = blobs([1, 1, 1, 1], senders=np.array([0, 0, -1, -1]))
+    cosines = samples.points @ samples.points.T
+    assert cosines[0, 1] > 0.8 > 0.2 > cosines[2, 3]
+
+
+def test_no_cluster_mixes_two_languages():
+    samples, _ = blobs([30, 30])
+    languages = np.arange(60) % 2
+    labels = TopicClustering().fit(replace(samples, languages=languages)).labels_
+    assert set(labels[languages == 0]).isdisjoint(set(labels[languages == 1]) - {UNSORTED})
