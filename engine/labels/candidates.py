@@ -218,7 +218,8 @@ class Subjects:
         rows = np.maximum(covers(suited), inherited)
         named = self._named[node, suited] + beneath @ self._named[node, narrower] / 2
         priors = np.minimum(named / _AMPLE_SHARE, 1) ** 0.25
-        for name, prior, row in zip(map(known.name, suited), priors.tolist(), rows, strict=True):
+        names = map(known.name, suited.tolist())
+        for name, prior, row in zip(names, priors.tolist(), rows, strict=True):
             candidate = found.setdefault(lemma_of(name, "en"), Candidate(name, "en", 0))
             # A subject lends its spelling to a phrase like it, unless that is a name: "Bill".
             if candidate.text.islower() or candidate.text.lower() == name.lower():
