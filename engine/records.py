@@ -101,7 +101,7 @@ class Entry:
     parent: int | None
     # The lowest id in its conversation, if that has more than one message.
     thread: int | None
-    # The lowest id among its copies and near-copies, itself included, if it has any.
+    # The lowest id among its copies, itself included, if it has any.
     copy_of: int | None
 
 
