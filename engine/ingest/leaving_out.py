@@ -40,7 +40,7 @@ def look(
         for item in walk(source.path, options=options, avoid=avoid):
             is_link = isinstance(item, Unreachable) and item.reason == Rule.LINK
             if is_link and not is_within(os.path.realpath(item.path), roots):
-                yield replace(item, reason=Rule.LINK_OUTSIDE), options
+                yield Unreachable(item.path, Rule.LINK_OUTSIDE), options
             elif item.path in taken_in:
                 yield item, replace(options, taken_in=tuple(taken_in[item.path]))
             else:
