@@ -93,3 +93,14 @@ def test_an_error_of_ours_in_a_worker_reaches_the_log(tmp_path, monkeypatch):
         [reason] = pool.submit(read_with_a_bug, __file__).result()
     assert "damaged" not in reason
     assert "ZeroDivisionError" in next(tmp_path.rglob("docgrove.log")).read_text()
+
+
+def test_a_file_that_timed_out_is_read_by_the_next_sync(open_library, tmp_path, monkeypatch):
+    (tmp_path / "hangs").write_text("Some words.")
+    library = open_library()
+    with monkeypatch.context() as patch:
+        patch.setattr(batches, "read_batch", read_or_fail)
+        patch.setattr(batches.limits, "SECONDS_PER_FILE", 0.2)
+        [skip] = library.add([tmp_path / "hangs"]).skipped
+    assert skip.reason == batches.TIMED_OUT
+    assert library.sync().added == 1
