@@ -1,6 +1,7 @@
 """The k-nearest-neighbour graph, by an inverted file of k-means cells.
 
-scikit-learn's search is exact, and so quadratic: see `python -m benchmarks.quality neighbours`.
+scikit-learn's search is exact, and so quadratic. On 19,000 documents it takes nine times as long
+(`python -m benchmarks.quality neighbours`).
 """
 
 from collections.abc import Iterator

@@ -8,6 +8,7 @@ import shutil
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from docgrove.engine.ingest import exclusions
@@ -103,7 +104,7 @@ class Changes:
         run = Import(store, self._workers, self._progress, retry, named)
         if run.has_reading:
             # The worker that keeps the tree loads its libraries while the files are read.
-            self._workers.lone.submit(jobs.load_ahead)
+            self._workers.lone.submit(partial(jobs.load_ahead, fitting=not store.documents.count()))
         run.read_changes()
         self._catch_up()
         if run.read_scans():

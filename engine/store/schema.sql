@@ -100,7 +100,7 @@ CREATE TABLE tokens (
     id INTEGER PRIMARY KEY REFERENCES documents ON DELETE CASCADE,
     -- A sample of its word runs, by which near-copies are found. Null for mail.
     sketch BLOB,
-    -- Little-endian 32-bit numbers: see engine.text.zones.
+    -- Little-endian 32-bit numbers: see engine.text.corpus.
     tokens BLOB NOT NULL
 );
 

@@ -6,10 +6,10 @@ from docgrove.engine.records import Recipe, Tree
 from docgrove.engine.store.store import Store
 
 
-def load_ahead() -> None:
+def load_ahead(fitting: bool) -> None:
     from docgrove.engine.tree import maintenance
 
-    maintenance.load_ahead()
+    maintenance.load_ahead(fitting)
 
 
 def keep_up(store: Store) -> None:

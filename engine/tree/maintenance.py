@@ -39,10 +39,12 @@ _CHOICE_LAPSES = 3
 _NAMELESS = Label("Untitled group")
 
 
-def load_ahead() -> None:
+def load_ahead(fitting: bool) -> None:
     """With this module's imports, these are most of what a first call waits for."""
     word_vectors(["ahead"])
-    import_module("sklearn.cluster")
+    # A few arrivals are placed without it, and sooner than it is imported.
+    if fitting:
+        import_module("sklearn.cluster")
 
 
 def keep_up(store: Store) -> None:
