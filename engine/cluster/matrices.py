@@ -40,7 +40,7 @@ class Excerpt:
         whole[self.rows] = labels
         of_thread = dict(zip(corpus.threads[self.rows].tolist(), labels.tolist(), strict=True))
         repeated = corpus.threads[corpus.repeats].tolist()
-        whole[corpus.repeats] = [of_thread.get(family, -1) for family in repeated]
+        whole[corpus.repeats] = [of_thread.get(thread, -1) for thread in repeated]
         return whole
 
 
