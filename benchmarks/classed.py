@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from benchmarks import harness
-from docgrove.engine.ingest.loose import read_loose
+from docgrove.engine.ingest.importing import read_dataset
 from docgrove.engine.text.corpus import Corpus
 
 
@@ -31,7 +31,7 @@ class Classed:
 def classed(name: str) -> Classed:
     """A document's class is its outermost folder. The corpus holds no file or folder names."""
     root = harness.corpus(name).resolve()
-    loose = read_loose([root])
-    loose.store.close()
-    folders = [Path(entry.path).relative_to(root).parts[0] for entry in loose.entries]
-    return Classed(loose.corpus, np.array(folders))
+    dataset = read_dataset([root])
+    dataset.store.close()
+    folders = [Path(entry.path).relative_to(root).parts[0] for entry in dataset.entries]
+    return Classed(dataset.corpus, np.array(folders))

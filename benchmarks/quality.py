@@ -14,7 +14,7 @@ from benchmarks.filed import plain_kmeans, top_level
 from benchmarks.harness import corpus, files_of, print_table
 from docgrove.engine.features.neighbours import neighbour_graph
 from docgrove.engine.features.space import build_space
-from docgrove.engine.ingest.loose import read_loose
+from docgrove.engine.ingest.importing import read_dataset
 from docgrove.engine.records import Recipe
 from docgrove.engine.text.terms import count_terms
 from docgrove.engine.tree.evaluation import score
@@ -94,9 +94,9 @@ def neighbours() -> Iterator[list[object]]:
 
 
 def _every_twentieth() -> Classed:
-    loose = read_loose(files_of(corpus("20news"))[::20])
-    loose.store.close()
-    return Classed(loose.corpus, np.array([Path(e.path).parent.name for e in loose.entries]))
+    dataset = read_dataset(files_of(corpus("20news"))[::20])
+    dataset.store.close()
+    return Classed(dataset.corpus, np.array([Path(e.path).parent.name for e in dataset.entries]))
 
 
 if __name__ == "__main__":

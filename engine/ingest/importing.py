@@ -10,10 +10,9 @@ from docgrove.engine.ingest.exclusions import Exclusions, lift
 from docgrove.engine.ingest.identity import Reconciliation, Tally
 from docgrove.engine.ingest.jobs import Job
 from docgrove.engine.ingest.linking import link_documents
-from docgrove.engine.ingest.mailboxes import Mailbox
 from docgrove.engine.ingest.sources import add_sources, is_within
 from docgrove.engine.ingest.survey import survey
-from docgrove.engine.ingest.writer import Writer
+from docgrove.engine.ingest.writer import Mailbox, Writer
 from docgrove.engine.records import Change, Entry, Skipped
 from docgrove.engine.runtime.progress import Progress, Step
 from docgrove.engine.runtime.workers import Workers

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from docgrove.engine.store.columns import join_list
+from docgrove.engine.store.database import join_list
 from docgrove.engine.store.identities import Row
 from docgrove.engine.text import fingerprints
 from docgrove.engine.text.tokens import Tokens, tokenise

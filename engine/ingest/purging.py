@@ -8,11 +8,11 @@ from pathlib import Path
 
 import numpy as np
 
-from docgrove.engine.ingest.leaving_out import look
+from docgrove.engine.ingest.survey import look
 from docgrove.engine.records import Entry
+from docgrove.engine.store.corpora import TOKEN
 from docgrove.engine.store.database import IN_LIST
 from docgrove.engine.store.store import Store
-from docgrove.engine.store.words import TOKEN
 from docgrove.engine.text.corpus import WORD_MASK
 from docgrove.engine.text.words import WORD
 from docgrove.importers import secrets

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 
-from docgrove.engine.store.columns import split_list
+from docgrove.engine.store.database import split_list
 from docgrove.engine.store.links import Headers
 from docgrove.importers.mail.addresses import person_key
 

@@ -13,10 +13,10 @@ from pathlib import Path
 
 from docgrove.engine.ingest import exclusions
 from docgrove.engine.ingest.importing import Import
-from docgrove.engine.ingest.leaving_out import take_in
 from docgrove.engine.ingest.linking import link_documents
 from docgrove.engine.ingest.purging import purge
 from docgrove.engine.ingest.sources import add_sources
+from docgrove.engine.ingest.survey import take_in
 from docgrove.engine.records import Change, Recipe, Source
 from docgrove.engine.runtime.errors import DocgroveError, LibraryDamaged
 from docgrove.engine.runtime.progress import Progress, Step

@@ -17,9 +17,8 @@ from typing import Any, NamedTuple
 from docgrove.engine.runtime.errors import DocgroveError, LibraryDamaged
 from docgrove.engine.store import folder as folders
 from docgrove.engine.store import format as formats
-from docgrove.engine.store.database import IN_LIST, Database, address, id_list
+from docgrove.engine.store.database import IN_LIST, Database, Settings, address, id_list
 from docgrove.engine.store.edits import Edits
-from docgrove.engine.store.settings import Settings
 
 # The first is written at every edit, with only the documents that edits name.
 _EDITS, _PLACES = "edits.backup", "places.backup"

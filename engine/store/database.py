@@ -1,6 +1,7 @@
 """Connections, transactions, and SQLite's failures put in plain words."""
 
 import json
+import os
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Sequence
@@ -24,6 +25,10 @@ _PLAIN_WORDS = {
     sqlite3.SQLITE_CANTOPEN: "The library cannot be opened. Check its folder's permissions.",
     sqlite3.SQLITE_IOERR: "The library's disk could not be read or written. It may be full.",
 }
+# Follows WHERE, and takes `*subtree(path)` as its parameters.
+AT_OR_UNDER = "(path = ? OR (path >= ? AND path < ?))"
+# Follows WHERE, for the documents that have no place in the tree yet.
+UNPLACED = "documents.id NOT IN (SELECT document FROM places)"
 
 
 def id_list(ids: Iterable[int]) -> str:
@@ -228,3 +233,43 @@ def address(path: Path) -> str:
     """SQLite wants a Windows network share as part of the path, not as the URI's host."""
     uri = path.as_uri()
     return uri if uri.startswith("file:///") else uri.replace("file://", "file:////", 1)
+
+
+def encode_path(path: str) -> bytes:
+    return path.encode("utf-8", "surrogatepass")
+
+
+def decode_path(stored: bytes) -> str:
+    return stored.decode("utf-8", "surrogatepass")
+
+
+def subtree(path: str) -> tuple[bytes, bytes, bytes]:
+    prefix = encode_path(os.path.join(path, ""))
+    return encode_path(path), prefix, prefix + b"\xff"
+
+
+def join_list(items: Iterable[str]) -> str:
+    return "\n".join(item.replace("\n", " ") for item in items)
+
+
+def split_list(stored: str) -> tuple[str, ...]:
+    return tuple(stored.split("\n")) if stored else ()
+
+
+class Settings:
+    def __init__(self, database: Database) -> None:
+        self._db = database
+
+    def get(self, key: str, default: Any = None) -> Any:
+        stored = self._db.value("SELECT value FROM settings WHERE key = ?", key)
+        return default if stored is None else json.loads(stored)
+
+    def set(self, key: str, value: object) -> None:
+        self._db.run("INSERT OR REPLACE INTO settings VALUES (?, ?)", key, json.dumps(value))
+
+    def take_numbers(self, key: str, count: int = 1) -> range:
+        """The next numbers of a sequence that starts at 1 and never repeats."""
+        with self._db.writing():
+            last = self.get(key, 0)
+            self.set(key, last + count)
+        return range(last + 1, last + count + 1)

@@ -4,8 +4,15 @@ from collections.abc import Collection, Iterable
 
 from docgrove.engine.records import Entry, Relatives
 from docgrove.engine.runtime.errors import DocgroveError
-from docgrove.engine.store.columns import AT_OR_UNDER, decode_path, split_list, subtree
-from docgrove.engine.store.database import IN_LIST, Database, id_list
+from docgrove.engine.store.database import (
+    AT_OR_UNDER,
+    IN_LIST,
+    Database,
+    decode_path,
+    id_list,
+    split_list,
+    subtree,
+)
 
 _LARGEST_ID = 2**63 - 1
 

@@ -5,8 +5,15 @@ from collections.abc import Collection, Iterable, Mapping
 from typing import NamedTuple
 
 from docgrove.engine.records import LeftOut, Skipped
-from docgrove.engine.store.columns import AT_OR_UNDER, decode_path, encode_path, subtree
-from docgrove.engine.store.database import IN_LIST, Database, id_list
+from docgrove.engine.store.database import (
+    AT_OR_UNDER,
+    IN_LIST,
+    Database,
+    decode_path,
+    encode_path,
+    id_list,
+    subtree,
+)
 from docgrove.importers.clutter import RULES, Rule
 from docgrove.importers.document import Piece, Skip
 

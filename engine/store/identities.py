@@ -8,9 +8,15 @@ import os
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from docgrove.engine.store.columns import AT_OR_UNDER, decode_path, subtree
-from docgrove.engine.store.database import IN_LIST, Database, id_list
-from docgrove.engine.store.settings import Settings
+from docgrove.engine.store.database import (
+    AT_OR_UNDER,
+    IN_LIST,
+    Database,
+    Settings,
+    decode_path,
+    id_list,
+    subtree,
+)
 
 
 class Row(NamedTuple):

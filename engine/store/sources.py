@@ -4,15 +4,15 @@ from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from docgrove.engine.records import Source
-from docgrove.engine.store.columns import (
+from docgrove.engine.store.database import (
     AT_OR_UNDER,
+    Database,
     decode_path,
     encode_path,
     join_list,
     split_list,
     subtree,
 )
-from docgrove.engine.store.database import Database
 from docgrove.engine.store.identities import Fingerprint
 
 

@@ -10,12 +10,11 @@ from docgrove.engine.runtime.errors import DocgroveError, LibraryDamaged
 from docgrove.engine.store import backup
 from docgrove.engine.store import folder as folders
 from docgrove.engine.store import format as formats
-from docgrove.engine.store.database import Database
+from docgrove.engine.store.database import Database, Settings
 from docgrove.engine.store.documents import Documents
 from docgrove.engine.store.edits import Edits
 from docgrove.engine.store.files import Files
 from docgrove.engine.store.identities import Identities
-from docgrove.engine.store.settings import Settings
 from docgrove.engine.store.sources import Sources
 from docgrove.engine.store.topics import Topics
 

@@ -5,9 +5,15 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from docgrove.engine.records import Label
-from docgrove.engine.store.columns import UNPLACED, join_list, split_list
-from docgrove.engine.store.database import IN_LIST, Database, id_list
-from docgrove.engine.store.settings import Settings
+from docgrove.engine.store.database import (
+    IN_LIST,
+    UNPLACED,
+    Database,
+    Settings,
+    id_list,
+    join_list,
+    split_list,
+)
 
 
 @dataclass(frozen=True, slots=True)

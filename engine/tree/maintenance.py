@@ -10,8 +10,7 @@ from importlib import import_module
 from docgrove.engine.features.space import Space
 from docgrove.engine.labels.naming import name_groups
 from docgrove.engine.records import Group, Label, Tree
-from docgrove.engine.store import words
-from docgrove.engine.store.corpora import load_corpus
+from docgrove.engine.store.corpora import all_words, load_corpus, purge_unused_words
 from docgrove.engine.store.folder import VECTORS
 from docgrove.engine.store.store import Store
 from docgrove.engine.store.topics import Topic
@@ -141,9 +140,9 @@ def _gather_kin(store: Store) -> None:
 def scrub(store: Store) -> None:
     """Clears the vocabulary, labels and vectors of the words that no document has any more."""
     with store.db.writing():
-        gone = set(map(fold, words.purge_unused(store.db)))
+        gone = set(map(fold, purge_unused_words(store.db)))
         initials = {word[:2] for word in gone}
-        every = map(fold, words.everything(store.db) if gone else ())
+        every = map(fold, all_words(store.db) if gone else ())
         # Among these are the other forms of a word that is gone.
         similar = {word for word in every if word[:2] in initials}
         _clear_vectors(store, gone - similar, similar)

@@ -7,15 +7,15 @@ import pytest
 
 from benchmarks.classed import Classed
 from benchmarks.teaching import prepare, three_taught
-from docgrove.engine.ingest.loose import read_loose
+from docgrove.engine.ingest.importing import read_dataset
 
 
 @pytest.fixture(scope="module")
 def bbc(corpus):
-    loose = read_loose([corpus("bbc")])
-    loose.store.close()
+    dataset = read_dataset([corpus("bbc")])
+    dataset.store.close()
     return prepare(
-        Classed(loose.corpus, np.array([Path(e.path).parent.name for e in loose.entries]))
+        Classed(dataset.corpus, np.array([Path(e.path).parent.name for e in dataset.entries]))
     )
 
 

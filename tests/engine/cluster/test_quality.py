@@ -13,7 +13,7 @@ from sklearn.metrics import normalized_mutual_info_score
 from docgrove.engine.cluster.topics import TopicClustering
 from docgrove.engine.features import lsa
 from docgrove.engine.features.space import fit_space
-from docgrove.engine.ingest.loose import read_loose
+from docgrove.engine.ingest.importing import read_dataset
 from docgrove.engine.text.terms import count_terms
 
 # How many documents each folder gives at most, and the floor of NMI.
@@ -38,10 +38,10 @@ def nmi(shared, tmp_path_factory):
             rng, most = random.Random(0), SETS[name][0]
             chosen = [m for f in folders.values() for m in rng.sample(f, min(most, len(f)))]
             archive.extractall(root, sorted(chosen, key=lambda m: m.offset), filter="data")
-        loose = read_loose([root])
-        loose.store.close()
-        classes = [Path(entry.path).relative_to(root).parts[1] for entry in loose.entries]
-        return count_terms(loose.corpus), classes
+        dataset = read_dataset([root])
+        dataset.store.close()
+        classes = [Path(entry.path).relative_to(root).parts[1] for entry in dataset.entries]
+        return count_terms(dataset.corpus), classes
 
     def mean_of_seeds(name, n_clusters=None):
         (terms, classes), scores = drawn(name), []

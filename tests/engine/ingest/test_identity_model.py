@@ -1,16 +1,26 @@
 """A library follows a simple model, whatever is done to its files between two syncs."""
 
 import os
+import subprocess
+import sys
 import zipfile
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
 from tests.writing import SUBJECTS, home_of, prose, write_library
+
+PRINT_FILES = """
+import os, sys
+for folder, _, names in os.walk(sys.argv[1]):
+    for name in names:
+        if not name.endswith("-shm"):
+            sys.stdout.buffer.write(open(os.path.join(folder, name), "rb").read())
+"""
 
 choices = st.integers(0, 99)
 names = st.sampled_from(["scan.txt", "1.txt", "2.txt", "3.txt"])
@@ -59,8 +69,9 @@ class Household(RuleBasedStateMachine):
                 self.create(folder, name)
         self.library = open_library(root / "library")
         self.library.add([self.source])
-        self.group = self.library.tree().groups[0].id
-        self.library.rename(self.group, "Mine")
+        self.named = self.library.tree().groups[0].id
+        self.library.rename(self.named, "Named")
+        self.group = self.library.teach("Mine", keywords=["invoice"]).groups[0].id
         self.sync()
 
     def word(self):
@@ -208,6 +219,7 @@ class Household(RuleBasedStateMachine):
         shown = [note for note in self.notes if note.shown]
         assert len(entries) == len(shown)
         (group,) = (group for group in tree.walk() if group.label == "Mine")
+        assert [named.id for named in tree.walk() if named.label == "Named"] == [self.named]
         for note in shown:
             entry = found[note.text]
             assert entry.path == str(self.path(note))
@@ -215,8 +227,8 @@ class Household(RuleBasedStateMachine):
             note.id = entry.id
             assert not note.pinned or home_of(tree, note.id) == group.id
             assert not note.rejected or note.id not in group.members()
-        files = [path for path in library.folder.rglob("*") if path.is_file()]
-        stored = b"".join(path.read_bytes() for path in files if path.suffix != ".sqlite-shm")
+        # Closing the database's file in this process would drop SQLite's locks on it.
+        stored = subprocess.check_output([sys.executable, "-Sc", PRINT_FILES, library.folder])
         hidden = [note.mark for note in self.notes if not note.shown]
         assert not [word for word in [*self.erased, *hidden] if word.encode() in stored]
 
@@ -232,6 +244,8 @@ def test_a_library_follows_the_model(tmp_path_factory, open_library):
             stateful_step_count=20,
             deadline=None,
             derandomize=True,
+            # Shrinking would take hundreds of libraries.
+            phases=[Phase.generate],
             suppress_health_check=list(HealthCheck),
         ),
     )

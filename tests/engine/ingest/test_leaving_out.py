@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from docgrove.engine.ingest import places
+from docgrove.engine.ingest import sources
 from docgrove.engine.records import LeftOut, Source
 from docgrove.importers.clutter import Rule
 from tests.importers import making
@@ -87,4 +87,4 @@ def test_a_link_neither_leaves_the_sources_nor_repeats_a_file(open_library, file
 def test_a_path_has_one_spelling_where_case_is_ignored(tmp_path, monkeypatch):
     (tmp_path / "Büro").mkdir()
     monkeypatch.setattr(os.path, "lexists", lambda _: True)
-    assert places.canonical(tmp_path / "bu\u0308RO") == str(tmp_path / "Büro")
+    assert sources.canonical(tmp_path / "bu\u0308RO") == str(tmp_path / "Büro")

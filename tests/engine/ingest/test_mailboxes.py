@@ -11,9 +11,9 @@ SUBJECTS = ("baking", "astronomy", "football")
 def way(request, monkeypatch):
     """Each size of mailbox is read in its own way, and all must behave alike."""
     if request.param != "whole":
-        monkeypatch.setattr("docgrove.engine.ingest.mailboxes._LARGE", 0)
+        monkeypatch.setattr("docgrove.engine.ingest.writer._LARGE", 0)
     if request.param == "from the last message":
-        monkeypatch.setattr("docgrove.engine.ingest.mailboxes._HUGE", 0)
+        monkeypatch.setattr("docgrove.engine.ingest.writer._HUGE", 0)
     return request.param
 
 

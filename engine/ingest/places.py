@@ -1,3 +1,0 @@
-from docgrove.engine.ingest.sources import canonical
-
-__all__ = ["canonical"]
