@@ -78,12 +78,6 @@ class Exclusions:
         self._open_places = open_places
         # Each with whether it is known to be missing from its place.
         self._all = store.sources.exclusions()
-        self._by_digest = {
-            digest: one
-            for one in self._all
-            for digest in (one.fingerprint.digest, one.fingerprint.mail_digest)
-            if digest
-        }
         self._seen: set[Fingerprint] = set()
         self._changed = False
 
@@ -94,26 +88,29 @@ class Exclusions:
         """Those that need not be looked into."""
         return {one.fingerprint.path for one, gone in self._all.items() if one.is_rule and not gone}
 
-    def follow_unread(self, survey: Survey) -> bool:
-        """Follows by `file_id` what has no fingerprint, as a pattern left it out unread.
+    def follow_renames(self, survey: Survey) -> bool:
+        """Follows by `file_id` what a rule or a pattern keeps from being read at all.
 
-        Tells whether any has turned up under a new name, which now has a rule of its own.
+        Tells whether any has turned up under a new name, which now has the rule.
         """
         before = self._store.settings.get(_UNREAD, {})
-        paths = self.paths() - {one.root for one in self._all if not one.is_rule}
+        paths = self.paths()
         matched = (path for path, rule in survey.unreachable.items() if rule == Rule.PATTERN)
         paths.update(filter(_is_lasting, matched))
         now = {id_: path for path in paths if (id_ := file_id(path))}
         now |= {id_: path for id_, path in before.items() if is_within(path, survey.hidden)}
-        moved = {id_ for id_ in before.keys() - now.keys() if file_id(before[id_]) != id_}
+        moved = {id_ for id_ in before.keys() - now.keys() if id_ and file_id(before[id_]) != id_}
         unread = [Path(path) for path in survey.to_read] if moved else []
         places = {str(place) for path in unread for place in (path, *path.parents)}
         found = {id_: place for place in places if (id_ := file_id(place)) in moved}
+        if found:
+            renames = {before[id_]: path for id_, path in found.items()}
+            self._all = {_renamed(one, renames): missing for one, missing in self._all.items()}
+            self._all |= dict.fromkeys(map(Exclusion.rule, found.values()), False)
         if now | found != before:
             with self._store.db.writing():
-                self._store.sources.add_exclusions(map(Exclusion.rule, found.values()))
+                self._store.sources.set_exclusions(self._all)
                 self._store.settings.set(_UNREAD, now | found)
-        self._all.update(dict.fromkeys(map(Exclusion.rule, found.values()), False))
         return bool(found)
 
     def by_content(self, one: Fingerprint) -> Exclusion | None:
@@ -176,6 +173,15 @@ class Exclusions:
         return [id_ for target in targets for id_ in _remove_place(self._store, target)]
 
     @cached_property
+    def _by_digest(self) -> dict[bytes, Exclusion]:
+        return {
+            digest: one
+            for one in self._all
+            for digest in (one.fingerprint.digest, one.fingerprint.mail_digest)
+            if digest
+        }
+
+    @cached_property
     def _digests(self) -> set[bytes]:
         return self._store.identities.digests()
 
@@ -208,6 +214,15 @@ class Exclusions:
             self._all[one._replace(root=target)] = missing
 
 
+def _renamed(exclusion: Exclusion, renames: Mapping[str, str]) -> Exclusion:
+    def now(path: str) -> str:
+        old = enclosing(path, renames)
+        return renames[old] + path.removeprefix(old) if old else path
+
+    one, root = exclusion
+    return Exclusion(one._replace(path=now(one.path)), root and now(root))
+
+
 def _is_lasting(path: str) -> bool:
     """A download or a save under way will be renamed to a file that is wanted."""
     return file_rule(os.path.basename(path), "", frozenset(), Options()) != Rule.TEMPORARY
@@ -230,6 +245,7 @@ def _remove_place(store: Store, place: str) -> list[int]:
         _exclude(store, ids)
     else:
         store.sources.add_exclusions([Exclusion.rule(place)])
+        store.settings.set(_UNREAD, store.settings.get(_UNREAD, {}) | {file_id(place): place})
         _exclude(store, ids, root=place)
     store.files.delete(store.files.under(place))
     store.files.drop_unreachable_under(place)

@@ -66,7 +66,7 @@ class _Matching:
         shared: dict[tuple[Old, int], set[int]] = defaultdict(set)
         for run, (first, *others) in holders.items():
             if len(others) == 1 and first in self.old and others[0] in self.new:
-                shared[first, others[0]].add(run)  # type: ignore[index]
+                shared[first, others[0]].add(run)
 
         def enough(pair: tuple[Old, int], runs: set[int]) -> bool:
             size = max(len(_hashes(texts[key])) for key in pair)

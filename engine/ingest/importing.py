@@ -11,7 +11,7 @@ from docgrove.engine.ingest.identity import Reconciliation, Tally
 from docgrove.engine.ingest.jobs import Job
 from docgrove.engine.ingest.linking import link_documents
 from docgrove.engine.ingest.sources import add_sources, is_within
-from docgrove.engine.ingest.survey import survey
+from docgrove.engine.ingest.survey import Survey, survey
 from docgrove.engine.ingest.writer import Mailbox, Writer
 from docgrove.engine.records import Change, Entry, Skipped
 from docgrove.engine.runtime.progress import Progress, Step
@@ -116,8 +116,8 @@ class Import:
 
     def _look(self) -> None:
         self._exclusions = Exclusions(self._store, self._open_places)
-        self._survey = survey(self._store, self._exclusions.paths(), self._progress)
-        if self._exclusions.follow_unread(self._survey):
+        self._survey: Survey = survey(self._store, self._exclusions.paths(), self._progress)
+        if self._exclusions.follow_renames(self._survey):
             self._survey = survey(self._store, self._exclusions.paths(), self._progress)
         self._looked_at.update(self._survey.to_read, self._survey.unreachable)
         self._writer = Writer(self._store, self._exclusions, self._tally)

@@ -104,7 +104,7 @@ class Edits:
 
     def rename_folders(self, paths: Mapping[str, str]) -> None:
         for id_, edit in self._where("true").items():
-            if isinstance(edit, Teach) and edit.folder in paths:
+            if isinstance(edit, Teach) and edit.folder and edit.folder in paths:
                 details = json.dumps(asdict(replace(edit, folder=paths[edit.folder])))
                 self._db.run("UPDATE edits SET details = ? WHERE id = ?", details, id_)
 

@@ -42,6 +42,17 @@ def test_a_removed_folder_stays_out_under_a_new_name_until_that_is_added(library
     assert library.add([files / "renamed"]) == Change(added=8)
 
 
+def test_a_removed_folder_that_trades_names_hides_only_itself(library, files):
+    write_library(files / "open", each=2, subjects=["baking"])
+    library.sync()
+    library.remove([files / "inner"])
+    (files / "inner" / "more.txt").write_text(prose("tax", 50))
+    for old, new in (("inner", "spare"), ("open", "inner"), ("spare", "open")):
+        (files / old).rename(files / new)
+    assert library.sync() == Change(updated=2)
+    assert library.add([files / "open"]) == Change(added=9)
+
+
 def test_a_removed_file_can_be_added_from_where_it_has_gone(library, files, tmp_path):
     library.remove([files / "baking-0.txt"])
     assert library.add([(files / "baking-0.txt").rename(tmp_path / "it.txt")]) == Change(added=1)
