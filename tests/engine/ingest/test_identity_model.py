@@ -69,8 +69,8 @@ class Household(RuleBasedStateMachine):
                 self.create(folder, name)
         self.library = open_library(root / "library")
         self.library.add([self.source])
-        self.named = self.library.tree().groups[0].id
-        self.library.rename(self.named, "Named")
+        self.named = self.library.tree().groups[0]
+        self.library.rename(self.named.id, "Named")
         self.group = self.library.teach("Mine", keywords=["invoice"]).groups[0].id
         self.sync()
 
@@ -219,7 +219,9 @@ class Household(RuleBasedStateMachine):
         shown = [note for note in self.notes if note.shown]
         assert len(entries) == len(shown)
         (group,) = (group for group in tree.walk() if group.label == "Mine")
-        assert [named.id for named in tree.walk() if named.label == "Named"] == [self.named]
+        # The named group is empty, and so not shown, only if the taught one took all that it had.
+        if set(self.named.members()) & set(tree.members()) - set(group.members()):
+            assert [one.id for one in tree.walk() if one.label == "Named"] == [self.named.id]
         for note in shown:
             entry = found[note.text]
             assert entry.path == str(self.path(note))
