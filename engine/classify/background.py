@@ -7,7 +7,7 @@ from scipy.special import softmax
 from docgrove.engine.classify.dataset import Dataset
 from docgrove.engine.classify.self_training import retrain, to_centroids
 from docgrove.engine.features.centroids import Labels, centroids, kmeans, renumber
-from docgrove.engine.text.vectors import Vectors
+from docgrove.engine.text.vectors import Vectors, unit_rows
 
 # A subject has about this many documents, times the square root of the library's size. A top-level
 # group that is several times as large holds several subjects, of which the user may mean one.
@@ -82,7 +82,8 @@ def _divide(vectors: Vectors, size: float, library: float) -> Labels:
     wanted = max(size / _SUBJECT / library**0.5, (_COHESION / max(cohesion, _LOOSEST)) ** 3)
     if (count := min(int(wanted), len(vectors))) < 2:
         return np.zeros(len(vectors), dtype=np.int64)
-    return kmeans(vectors, count, max_iter=10, n_init=5)
+    # What the whole group shares says nothing of its parts.
+    return kmeans(unit_rows(vectors - vectors.mean(axis=0)), count, max_iter=10, n_init=5)
 
 
 def _elected(votes: Vectors, centres: Vectors) -> NDArray[np.bool_]:

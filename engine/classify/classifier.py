@@ -20,8 +20,8 @@ from docgrove.engine.text.vectors import Vectors, tfidf, unit_rows
 # For each document that joins a group: the group's id, and a certainty from 0 to 1.
 Predictions = dict[int, tuple[int, float]]
 
-# From a gap in cosines to log odds: for a row near an example, and for one near a rejection.
-_DRAW, _REPEL = 10, 100
+# From a gap in cosines to log odds, for a row that is like a rejected one.
+_REPEL = 100
 # Two documents differ from their group in the same way from this cosine on.
 _SAME_WAY = 0.3
 _STAND_INS = 3
@@ -53,10 +53,8 @@ def classify(
         scores = _by_named_method(method, data, start)
     labels = data.predict(scores)
     if method == "auto":
-        usual = to_centroids(data.vectors, labels, scores.shape[1]).max(axis=1)
         for label, each in enumerate(seeds):
-            members = data.points[labels == label]
-            scores[:, label] += _feedback(data.vectors, data.points, each, members, usual)
+            scores[:, label] -= _repulsion(data.points, each, data.points[labels == label])
     if not everything:
         scores[:, :taught] += NEVER * ~inliers(data.points, labels, scores.shape[1])[:, :taught]
     scores[data.y >= 0, data.y[data.y >= 0]] = -NEVER
@@ -88,13 +86,12 @@ def classify_arrivals(
 
     vectors, points = space.vectors[rows], space.points[rows]
     scores = _neighbour_votes(known, y, vectors, none + 1)
-    cosines = vectors @ centroids(known, y, none + 1)[:none].T
     if everything:
-        scores[:, :none] += _CENTROID * cosines
+        scores[:, :none] += _CENTROID * vectors @ centroids(known, y, none)[:none].T
         scores[:, none] = NEVER / 2
     for label, each in enumerate(seeds):
         inside = space.points[labels == label]
-        scores[:, label] += _feedback(vectors, points, each, inside, cosines.max(axis=1))
+        scores[:, label] -= _repulsion(points, each, inside)
         out = np.isin(space.ids[rows], each.examples.rejected)
         if not everything:
             out |= _outliers(points, inside if len(inside) else each.keywords)
@@ -132,25 +129,17 @@ def _by_named_method(method: str, data: Dataset, start: Labels | None) -> Vector
     return scores
 
 
-def _feedback(
-    vectors: Vectors, points: Vectors, seeds: Seeds, members: Vectors, usual: Vectors
-) -> Vectors:
-    """Log odds from what one yes or no says of the rows that are very like the one judged.
+def _repulsion(points: Vectors, seeds: Seeds, members: Vectors) -> Vectors:
+    """Log odds against the rows that differ from the members as a rejected document does.
 
-    A seed draws those that are nearer to it than `usual`, their cosine with a centroid. A rejected
-    document repels those that differ from the members as it does: what it shares with them is why
-    it was let in, so the fault must lie in the rest.
+    What it shares with the group is why it was let in, so the fault must lie in the rest.
     """
-
-    def closeness(rows: Vectors, others: Vectors) -> Vectors:
-        return (rows @ others.T).max(axis=1, initial=0)
-
-    odds = _DRAW * (closeness(vectors, seeds.vectors) - usual).clip(0)
-    if len(seeds.rejected):
-        mean = members.sum(axis=0) / max(len(members), 1)
-        own, yes, no = (unit_rows(p - mean) for p in (points, seeds.accepted, seeds.rejected))
-        odds -= _REPEL * (closeness(own, no) - np.maximum(closeness(own, yes), _SAME_WAY)).clip(0)
-    return odds
+    if not len(seeds.rejected):
+        return np.zeros(len(points), dtype=np.float32)
+    mean = members.sum(axis=0) / max(len(members), 1)
+    own, yes, no = (unit_rows(p - mean) for p in (points, seeds.accepted, seeds.rejected))
+    excused = (own @ yes.T).max(axis=1, initial=_SAME_WAY)
+    return _REPEL * ((own @ no.T).max(axis=1) - excused).clip(0)
 
 
 def _neighbour_votes(known: Vectors, y: Labels, vectors: Vectors, n_classes: int) -> Vectors:

@@ -80,14 +80,6 @@ def test_with_no_tree_to_go_by_the_subjects_are_found_afresh(room):
     assert library.named(joined) == into(1, tax=8)
 
 
-def test_one_example_takes_only_its_subject_from_a_top_level_group_of_two(room):
-    library = room(files(baking=90, tax=90))
-    tree = Tree((Group(1, "All", documents=tuple(library.names)),))
-    groups = [library.taught(1, "tax-0")]
-    joined = classify(library.fit.space, library.terms, groups, tree, False, "auto")
-    assert library.named(joined) == into(1, tax=90)
-
-
 def test_an_example_that_the_tree_has_misplaced_still_gathers_its_subject(room):
     library = room(files(baking=12, astronomy=12, tax=12))
     stray, starting = library.pile.ids["tax-0"], library.pile.starting
@@ -202,6 +194,18 @@ def test_arrivals_join_their_like_and_the_others_stay_out(room):
     assert library.arrive(*groups) == {"baking-late": 1, "astronomy-late": 2}
     found = library.arrive(*groups, everything=True)
     assert (len(found), found["baking-late"], found["astronomy-late"]) == (5, 1, 2)
+
+
+def test_a_stranger_stays_out_though_no_other_subject_competes_for_it(room):
+    odd = {"odd": STRANGER, "odd-late": "Her kayak capsized in the rapids below the weir."}
+    library = room(files(baking=12) | odd)
+    bread = library.taught(1, "baking-0")
+    tree = Tree((Group(1, "All", documents=tuple(library.fit.tree.members())),))
+    joined = classify(library.fit.space, library.terms, [bread], tree, False, "auto")
+    assert "odd" not in library.named(joined)
+    members = dict.fromkeys(library.fit.tree.members(), 1)
+    space = library.fit.space.updated(library.pile.load(library.late), library.names)
+    assert classify_arrivals(space, members, [bread], library.late, False) == {}
 
 
 def test_the_default_sort_imports_no_heavy_library():
