@@ -68,6 +68,7 @@ class Import:
         self._progress = progress
         self._named = named or {}
         self._tally = Tally()
+        self._survey: Survey
         self._looked_at = set(self._named)
         self._mailboxes: dict[str, Mailbox] = {}
         self._retry_skips_if_due(retry)
@@ -116,7 +117,7 @@ class Import:
 
     def _look(self) -> None:
         self._exclusions = Exclusions(self._store, self._open_places)
-        self._survey: Survey = survey(self._store, self._exclusions.paths(), self._progress)
+        self._survey = survey(self._store, self._exclusions.paths(), self._progress)
         if self._exclusions.follow_renames(self._survey):
             self._survey = survey(self._store, self._exclusions.paths(), self._progress)
         self._looked_at.update(self._survey.to_read, self._survey.unreachable)
