@@ -76,9 +76,10 @@ def match_clusters(
     topics = [
         Topic(ids[i], ids[parents[i]] if i in parents else before.root, labels[i]) for i in groups
     ]
-    places = dict.fromkeys(fit.unsorted, before.root) | {d: ids[i] for d, i in homes.items()}
+    places: dict[int, int | None] = dict.fromkeys(fit.unsorted, before.root)
+    places.update({document: ids[id_] for document, id_ in homes.items()})
     lost, held = _protect(before, topics, places, exact_top)
-    return After(topics + lost, places | held, ids, held)
+    return After(topics + lost, {**places, **held}, ids, held)
 
 
 def owners(before: Before) -> dict[int, int]:

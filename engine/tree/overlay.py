@@ -189,8 +189,8 @@ class _Draft:
 
         # A group's own documents come before those of groups that were merged into it.
         for shelf in sorted(shelves, key=lambda s: self[g := s.taught or s.topic].id != g):
-            homes = [shelf.taught] if shelf.taught in constraints.taught else []
-            homes.append(shelf.topic)
+            taught = shelf.taught in constraints.taught
+            homes = [shelf.taught, shelf.topic] if taught else [shelf.topic]
             self[homes[0]].documents += (id_ for id_ in shelf.documents if id_ not in edited)
             for id_ in edited.intersection(shelf.documents):
                 if id_ in pins and admits(pins[id_], id_, pinned=True):
