@@ -47,6 +47,14 @@ class Searching:
             results = Results(0, ())
         return replace(results, message=_NOT_READY)
 
+    def matching(self, query: str) -> list[int]:
+        self._store.require_sound()
+        if index_is_current(self._store):
+            with suppress(IndexUnusable):
+                return self._finder.matching(query, self._members_of)
+        self._rebuild()
+        return self._finder.matching(query, self._members_of)
+
     def snippets(self, query: str, ids: Sequence[int], widened: Sequence[str]) -> list[Snippet]:
         texts = (self._store.documents.texts([id_]).get(id_, "") for id_ in ids)
         return [snippet(query, text, widened) for text in texts]

@@ -1,16 +1,18 @@
 """Answers a query: match and rank, then expand, respell or explain one that finds little."""
 
 import os
-import re
 import struct
 import threading
-from collections.abc import Callable, Collection
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 
 import numpy as np
 
 from docgrove.engine.ontology.own import Ontology
 from docgrove.engine.records import Results
+from docgrove.engine.runtime.errors import WrongCall
+from docgrove.engine.search.filters import FILTERS
 from docgrove.engine.search.index.layout import Field
 from docgrove.engine.search.index.manifest import (
     IndexUnusable,
@@ -20,12 +22,15 @@ from docgrove.engine.search.index.manifest import (
     read_manifest,
 )
 from docgrove.engine.search.index.reading import Catalogue, Snapshot
-from docgrove.engine.search.query import AllOf, Dated, Node, Not, Phrase, parse, words_of
+from docgrove.engine.search.query import AllOf, Dated, Filter, Node, Not, Phrase, parse
 from docgrove.engine.search.query_expansion import QueryExpander
-from docgrove.engine.search.scoring import MISS, Groups, Scorer
+from docgrove.engine.search.scoring import MISS, Scorer
 from docgrove.engine.search.spelling import respelled
 from docgrove.engine.store.store import Store
-from docgrove.engine.text.words import is_unspaced
+from docgrove.engine.text.words import is_unspaced, words_of
+
+# The members of the groups that a name stands for, if it stands for any.
+Groups = Callable[[str], Collection[int] | None]
 
 # Mapping the files afresh is a good part of a search, but Windows cannot delete a mapped file.
 _MAY_STAY_MAPPED = os.name != "nt"
@@ -54,10 +59,32 @@ class Finder:
 
         Raises `IndexUnusable` when `update_index` has to run first.
         """
+        with self._reading() as snapshot:
+            scorer = Scorer(snapshot, within, partial(self._members, groups))
+            return _answer(query, limit, snapshot, scorer, ontology, typing)
+
+    def matching(self, query: str, groups: Groups = lambda name: None) -> list[int]:
+        """Every document that has just what the query says. All of the query must be usable."""
+        parsed = parse(query)
+        with self._reading() as snapshot:
+            scorer = Scorer(snapshot, None, partial(self._members, groups))
+            ids = snapshot.catalogue.ids[scorer.matches(parsed.root)]
+        if message := parsed.message or scorer.message:
+            raise WrongCall(message)
+        return sorted(ids.tolist())
+
+    def _members(self, groups: Groups, node: Filter) -> Collection[int]:
+        if node.field in FILTERS:
+            return FILTERS[node.field](self._store, node.value)
+        if (members := groups(node.value)) is None:
+            raise WrongCall(f'There is no group called "{node.value}".')
+        return members
+
+    @contextmanager
+    def _reading(self) -> Iterator[Snapshot]:
         snapshot = self._snapshot()
         try:
-            scorer = Scorer(snapshot, within, groups)
-            return _answer(query, limit, snapshot, scorer, ontology, typing)
+            yield snapshot
         except (IndexUnusable, IndexError, ValueError, struct.error) as error:
             # The bytes went bad with no write to show for it.
             with suppress(OSError):
@@ -139,17 +166,14 @@ def _answer(
         if other and np.count_nonzero(scorer.matches(parse(other).root)) > to_beat:
             suggestion = other
 
-    message = query.message
-    if scorer.unknown_group is not None:
-        message = f'There is no group called "{scorer.unknown_group}".'
+    message = scorer.message or query.message or query.remark
     if not (total or suggestion or message):
-        message = _why_nothing(text, query.root, scorer)
+        message = _why_nothing(query.root, scorer)
     return Results(total, scorer.best(scores, limit), suggestion, added, message)
 
 
 # Why a query found nothing, so that a person knows what to change
 
-_LIKE_A_FIELD = re.compile(r"(?<![^\s(-])(has|is|in|label|tag|size|path|folder):\w", re.IGNORECASE)
 _LACKING: dict[tuple[Field, ...], str] = {
     (Field.TITLE,): 'No title here has "{}".',
     (Field.AUTHORS,): 'Nothing here is from "{}".',
@@ -159,13 +183,12 @@ _LACKING: dict[tuple[Field, ...], str] = {
 }
 
 
-def _why_nothing(text: str, root: Node, scorer: Scorer) -> str | None:
+def _why_nothing(root: Node, scorer: Scorer) -> str | None:
     """None where the query speaks for itself, as a single word does."""
-    if unknown := _LIKE_A_FIELD.search(text):
-        known = "title:, from:, to:, name:, type:, group: and date:"
-        return f'Search does not know "{unknown[1]}:". It knows {known}'
     parts = root.parts if isinstance(root, AllOf) else (root,)
     match next((part for part in parts if not scorer.matches(part).any()), None):
+        case Filter(field, value):
+            return f"Nothing here fits {field}:{value}."
         case Dated():
             return "Nothing here has such a date."
         case Phrase(words, fields, prefix) if len(parts) > 1 or fields in _LACKING:

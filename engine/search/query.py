@@ -4,15 +4,15 @@ There is no such thing as a syntax error.
 """
 
 import re
-import unicodedata
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import lru_cache
 
+from docgrove.engine.search.filters import FILTERS
 from docgrove.engine.search.index.layout import Field
-from docgrove.engine.text.words import WORD, fold
+from docgrove.engine.text.words import words_of
 
 # Where a word is looked for unless the query says.
 EVERYWHERE = (Field.AUTHORS, Field.BODY, Field.NAME, Field.RECIPIENTS, Field.TITLE)
@@ -39,8 +39,11 @@ class Dated:
 
 
 @dataclass(frozen=True, slots=True)
-class InGroup:
-    name: str
+class Filter:
+    """`group`, or one of `FILTERS`."""
+
+    field: str
+    value: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +61,7 @@ class AnyOf:
     parts: tuple["Node", ...]
 
 
-Node = Phrase | Dated | InGroup | Not | AllOf | AnyOf
+Node = Phrase | Dated | Filter | Not | AllOf | AnyOf
 NOTHING = AnyOf(())
 
 
@@ -98,7 +101,8 @@ _TEXT_FIELDS = {
 # Fields that stand for a comparison. As in mail programs, `after:` takes in the day itself.
 _DATE_FIELDS = {"date": "", "after": ">=", "since": ">=", "before": "<", "until": "<="}
 _FORMAT_FIELDS = ("type", "filetype", "ext")
-_FIELD_NAMES = "|".join([*_TEXT_FIELDS, *_DATE_FIELDS, *_FORMAT_FIELDS, "group"])
+_FILTER_FIELDS = ("group", *FILTERS)
+_FIELD_NAMES = "|".join([*_TEXT_FIELDS, *_DATE_FIELDS, *_FORMAT_FIELDS, *_FILTER_FIELDS])
 # What people call a format, where that is not its name.
 _FORMATS = {
     **dict.fromkeys(["mail", "eml", "emlx", "msg", "mbox", "message"], ("email",)),
@@ -124,6 +128,8 @@ _TOKEN = re.compile(
 )
 _OPERATORS = {"AND": "and", "&&": "and", "OR": "or", "|": "or", "||": "or", "NOT": "not"}
 _LEADING_STAR = re.compile(r"\*\w")
+_ADDRESS = re.compile(r"[^\s<>@]+@[^\s<>@*]+\.[^\s<>@*]+")
+_UNKNOWN_FIELD = re.compile(r"([^\W\d_]{2,}):(?=[^\W_]|$)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,6 +137,8 @@ class Query:
     root: Node
     # A plain sentence about a part that could not be used.
     message: str | None = None
+    # One about a part that may not have been read as it was meant.
+    remark: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -151,19 +159,13 @@ def parse(text: str) -> Query:
         root = _joined(AllOf, [Phrase((word,)) for word in words_of(text)])
     if root is None and text.strip():
         parser.message = parser.message or "Search looks for letters and digits, not for signs."
-    return Query(root or NOTHING, parser.message)
+    return Query(root or NOTHING, parser.message, parser.remark)
 
 
 def phrases_to_mark(text: str, widened: Iterable[str]) -> list[Phrase]:
     """What to look for in the text of a hit."""
     typed = [each for each in sought(parse(text).root) if each.fields != (Field.NAME,)]
     return [*typed, *(Phrase(words) for words in map(words_of, widened) if words)]
-
-
-def words_of(text: str) -> tuple[str, ...]:
-    """As the index has them."""
-    words = WORD.findall(unicodedata.normalize("NFC", text))
-    return tuple(fold(unicodedata.normalize("NFKC", word)) for word in words)
 
 
 def _token(found: re.Match[str]) -> _Token:
@@ -187,6 +189,7 @@ class _Parser:
         self._tokens = deque(map(_token, _TOKEN.finditer(text)))
         self._depth = 0
         self.message: str | None = None
+        self.remark: str | None = None
 
     def _next_is(self, *kinds: str) -> bool:
         return bool(self._tokens) and self._tokens[0].kind in kinds
@@ -225,8 +228,11 @@ class _Parser:
         return Not(node) if node and negated else node
 
     def _value(self, field: str | None, token: _Token) -> Node | None:
-        if field == "group":
-            return InGroup(token.text.strip()) if token.text.strip() else None
+        if field in _FILTER_FIELDS:
+            return Filter(field, token.text.strip()) if token.text.strip() else None
+        if field == "from" and token.closed and _ADDRESS.fullmatch(token.text):
+            # As a phrase, ana@example.org would take in jo.ana@example.org.uk.
+            return Filter("sender", token.text)
         if field in _DATE_FIELDS:
             if not (dates := _read_dates(field, token.text)):
                 self.message = (
@@ -242,8 +248,15 @@ class _Parser:
         prefix = token.text.rstrip().endswith("*")
         if _LEADING_STAR.search(token.text):
             self.message = "A * works only at the end of a word, as in comp*."
+        if not field and token.kind == "text" and (name := self._unknown_field(token.text)):
+            self.remark = f'Search has no field "{name}:", so it looked for that as text.'
         fields = _TEXT_FIELDS[field] if field else EVERYWHERE
         return Phrase(words, fields, prefix, token.closed)
+
+    def _unknown_field(self, text: str) -> str | None:
+        """Neither a web address nor "Re: budget" looks like one."""
+        found = _UNKNOWN_FIELD.match(text)
+        return found[1] if found and (found.end() < len(text) or self._next_is("quote")) else None
 
 
 # Dates and ranges of dates

@@ -11,9 +11,10 @@ from docgrove.engine.ontology.related import related_words
 from docgrove.engine.ontology.wordnet import Part, wordnet
 from docgrove.engine.search.index.layout import Field, Ints
 from docgrove.engine.search.index.reading import Segment, Snapshot
-from docgrove.engine.search.query import AnyOf, Node, Phrase, rewritten, sought, words_of
+from docgrove.engine.search.query import AnyOf, Node, Phrase, rewritten, sought
 from docgrove.engine.search.scoring import Scorer
 from docgrove.engine.search.spelling import is_english
+from docgrove.engine.text.words import words_of
 
 # A longer query is a pasted passage, not a choice of words.
 _LONGEST_EXPANDED = 6

@@ -1,18 +1,20 @@
 """Finds and ranks the documents that match a query, by BM25F (Robertson and Zaragoza 2009)."""
 
 from collections.abc import Callable, Collection
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
+from docgrove.engine.runtime.errors import WrongCall
 from docgrove.engine.search.index.layout import Field, Ints
 from docgrove.engine.search.index.reading import Snapshot
-from docgrove.engine.search.query import AllOf, AnyOf, Dated, InGroup, Node, Not, Phrase
+from docgrove.engine.search.query import AllOf, AnyOf, Dated, Filter, Node, Not, Phrase
 
 # One for each row of the index. A miss is minus infinity, so that it survives any sum.
 Scores = NDArray[np.float64]
-Groups = Callable[[str], Collection[int] | None]
+Members = Callable[[Filter], Collection[int]]
 MISS = -np.inf
 
 _WEIGHTS = {
@@ -36,13 +38,16 @@ _MOST_BIGRAMS = 8
 class Scorer:
     """Serves one search, and looks each phrase up once however often the query is reworded."""
 
-    def __init__(self, snapshot: Snapshot, within: Collection[int] | None, groups: Groups) -> None:
+    def __init__(
+        self, snapshot: Snapshot, within: Collection[int] | None, members: Members
+    ) -> None:
         self._snapshot = snapshot
         self._catalogue = catalogue = snapshot.catalogue
-        self._groups = groups
+        self._members = cache(members)
         self._allowed = catalogue.live & (True if within is None else catalogue.among(within))
         self._phrases: dict[tuple[object, ...], tuple[Ints, Scores]] = {}
-        self.unknown_group: str | None = None
+        # Why a filter could not be used.
+        self.message: str | None = None
 
     def matches(self, node: Node) -> NDArray[np.bool_]:
         return (self._scores(node) > MISS) & self._allowed
@@ -72,10 +77,11 @@ class Scorer:
                 scores[rows] = found
             case Dated(first, last):
                 scores[(self._catalogue.days >= first) & (self._catalogue.days <= last)] = 0
-            case InGroup(name):
-                if (members := self._groups(name)) is None:
-                    self.unknown_group = name
-                scores[self._catalogue.among(members or ())] = 0
+            case Filter():
+                try:
+                    scores[self._catalogue.among(self._members(node))] = 0
+                except WrongCall as error:
+                    self.message = str(error)
             case Not(part):
                 scores[self._scores(part) == MISS] = 0
             case AllOf(parts):

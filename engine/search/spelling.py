@@ -8,8 +8,8 @@ import numpy as np
 from docgrove.engine.ontology.wordnet import wordnet
 from docgrove.engine.search.index.layout import Ints
 from docgrove.engine.search.index.reading import Segment, Snapshot
-from docgrove.engine.search.query import EVERYWHERE, Node, sought, words_of
-from docgrove.engine.text.words import WORD
+from docgrove.engine.search.query import EVERYWHERE, Node, sought
+from docgrove.engine.text.words import WORD, words_of
 
 _SHORTEST = 3
 # A shorter word that the library has is more likely an abbreviation than a slip.

@@ -38,3 +38,9 @@ def fold(word: str) -> str:
 def is_unspaced(word: str) -> bool:
     """Whether the token is one character of a script such as Chinese or Japanese."""
     return _IS_UNSPACED.match(word) is not None
+
+
+def words_of(text: str) -> tuple[str, ...]:
+    """As the index has them."""
+    words = WORD.findall(unicodedata.normalize("NFC", text))
+    return tuple(fold(unicodedata.normalize("NFKC", word)) for word in words)

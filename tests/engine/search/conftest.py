@@ -1,5 +1,6 @@
 import os
 from contextlib import ExitStack, closing
+from email.message import EmailMessage
 from itertools import count
 from pathlib import Path
 
@@ -34,6 +35,7 @@ class Shelf:
             if text is None:
                 path.unlink()
             else:
+                path.parent.mkdir(parents=True, exist_ok=True)
                 path.write_text(text, encoding="utf-8")
                 os.utime(path, (next(self._clock),) * 2)
         Import(self.store, self._workers, Progress()).read_changes()
@@ -79,5 +81,19 @@ def letter():
     def written(subject, body, sender="Bo <bo@example.com>", to="cy@example.net", day="1 Jan 2020"):
         heads = f"From: {sender}\nTo: {to}\nSubject: {subject}\nDate: {day} 10:00:00 +0000\n"
         return f"{heads}Content-Type: text/plain; charset=utf-8\n\n{body}\n"
+
+    return written
+
+
+@pytest.fixture(scope="session")
+def attaching():
+    """Gives the text of a message with one attachment."""
+
+    def written(subject, name, content):
+        message = EmailMessage()
+        message["From"], message["Subject"] = "bo@example.com", subject
+        message.set_content("See the enclosed.")
+        message.add_attachment(content.encode(), "application", "octet-stream", filename=name)
+        return message.as_string()
 
     return written

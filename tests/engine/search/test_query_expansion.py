@@ -103,7 +103,8 @@ def test_a_large_library_widens_a_query_with_a_few_more_hits(shelve):
         ("date:1990", "Nothing here has such a date."),
         ("hockey whale", "put OR between"),
         ("hockey -ice", "a minus sign"),
-        ("hockey is:unread", 'does not know "is:"'),
+        ("hockey has:wings", 'does not know "has:wings"'),
+        ("hockey in:attic", "Nothing here fits in:attic."),
     ],
 )
 def test_says_why_nothing_was_found(shelf, query, message):

@@ -2,9 +2,8 @@ import random
 
 import pytest
 
-from docgrove.engine.search.query import words_of
 from docgrove.engine.search.snippets import marks, snippet
-from docgrove.engine.text.words import WORD
+from docgrove.engine.text.words import WORD, words_of
 
 
 def marked(text, spans):

@@ -1,0 +1,72 @@
+"""The fields of a query that the store answers, each with the ids of the documents that fit."""
+
+import os
+import re
+from collections.abc import Callable, Collection, Mapping
+from pathlib import Path
+
+from docgrove.engine.runtime.errors import WrongCall
+from docgrove.engine.store import names
+from docgrove.engine.store.store import Store
+from docgrove.engine.text.words import words_of
+
+Lookup = Callable[[Store], Collection[int]]
+# It raises `WrongCall` for a value that means nothing, and search shows that sentence.
+Filter = Callable[[Store, str], Collection[int]]
+
+_HAS: dict[str, Lookup] = {
+    "attachment": lambda store: names.with_attachments(store.db),
+}
+_IS: dict[str, Lookup] = {}
+
+
+def _one_of(field: str, choices: Mapping[str, Lookup]) -> Filter:
+    def chosen(store: Store, value: str) -> Collection[int]:
+        if lookup := choices.get(value.lower()) or choices.get(value.lower().removesuffix("s")):
+            return lookup(store)
+        known = " and ".join(f"{field}:{choice}" for choice in choices)
+        raise WrongCall(f'Search does not know "{field}:{value}". It knows {known}.')
+
+    return chosen
+
+
+def _with_words(named: names.Named, value: str) -> set[int]:
+    """Under each name that has the value's words in a row. After a * the last may go on."""
+    wanted = " " + " ".join(words_of(value)) + ("" if value.endswith("*") else " ")
+    fitting = (name for name in named if wanted in f" {' '.join(words_of(name))} ")
+    return {id_ for name in fitting for id_ in named[name]}
+
+
+def _in_folder(store: Store, value: str) -> Collection[int]:
+    path = os.path.expanduser(value)
+    if os.path.isabs(path) and (ids := store.documents.under(str(Path(path).resolve()))):
+        return ids
+    files = names.with_path_ending(store.db, os.sep + os.path.normpath(value))
+    return {*files, *_with_words(names.folders(store.db), value), *_labelled(store, value)}
+
+
+def _sent_from(store: Store, address: str) -> Collection[int]:
+    whole = re.compile(rf"(?<![^\s<]){re.escape(address)}(?![^\s>])", re.IGNORECASE)
+    senders = names.senders(store.db)
+    return [id_ for name in filter(whole.search, senders) for id_ in senders[name]]
+
+
+def _labelled(store: Store, value: str) -> set[int]:
+    return _with_words(names.labels(store.db), value)
+
+
+def _on_list(store: Store, value: str) -> Collection[int]:
+    """A list's whole id finds that list alone, though the id of another may contain it."""
+    lists = names.mailing_lists(store.db)
+    return lists.get(value.lower()) or _with_words(lists, value)
+
+
+FILTERS: dict[str, Filter] = {
+    "path": _in_folder,
+    "in": _in_folder,
+    "label": _labelled,
+    "list": _on_list,
+    "sender": _sent_from,
+    "has": _one_of("has", _HAS),
+    "is": _one_of("is", _IS),
+}
