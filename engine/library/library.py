@@ -261,6 +261,10 @@ class Library:
         within = None if group_id is None else self._editor.group(group_id).members()
         return self._searching.search(query, limit, within, typing)
 
+    def matching(self, query: str) -> list[int]:
+        """Every document that has just what the query says: no other word forms, and no guesses."""
+        return self._searching.matching(query)
+
     def snippets(
         self, query: str, ids: Sequence[int], widened: Sequence[str] = ()
     ) -> list[Snippet]:
