@@ -10,7 +10,7 @@ from pathlib import Path
 
 import click
 
-from docgrove.cli import documents, editing, grouping, sources
+from docgrove.cli import documents, editing, filing, grouping, sources
 from docgrove.cli.printing import say
 from docgrove.engine.runtime.errors import DocgroveError, WrongCall
 from docgrove.engine.runtime.log import start_logging
@@ -22,7 +22,13 @@ OpenWindow = Callable[[Path | None], int]
 
 def build(open_window: OpenWindow) -> click.Group:
     @click.group(
-        commands=[*sources.commands, *grouping.commands, *documents.commands, *editing.commands],
+        commands=[
+            *sources.commands,
+            *grouping.commands,
+            *documents.commands,
+            *editing.commands,
+            *filing.commands,
+        ],
         invoke_without_command=True,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )

@@ -12,7 +12,16 @@ from docgrove.cli.common import (
     open_library,
     progress_bar,
 )
-from docgrove.cli.printing import entry_json, entry_lines, print_json, print_lines, print_tree
+from docgrove.cli.printing import (
+    entry_json,
+    entry_lines,
+    print_json,
+    print_lines,
+    print_tree,
+    say,
+    skips_json,
+    tree_json,
+)
 
 commands: list[click.Command] = []
 
@@ -119,13 +128,25 @@ def split(group: int, as_json: bool) -> None:
 
 @command(commands)
 def undo(as_json: bool) -> None:
-    """Take back the last edit."""
-    library = open_library()
-    print_tree(library, library.undo(), as_json)
+    """Take back the last edit or filing."""
+    _step(True, as_json)
 
 
 @command(commands)
 def redo(as_json: bool) -> None:
-    """Make the last undone edit again."""
+    """Make the last undone edit or filing again."""
+    _step(False, as_json)
+
+
+def _step(back: bool, as_json: bool) -> None:
     library = open_library()
-    print_tree(library, library.redo(), as_json)
+    with progress_bar() as progress:
+        stayed = library.step(back, progress)
+    tree = library.tree()
+    if as_json:
+        entries = library.entries(sorted(tree.members()))
+        print_json({**tree_json(tree, entries), "skipped": skips_json(stayed)})
+    else:
+        print_tree(library, tree, as_json)
+    for skip in stayed:
+        say(f"{skip.path} was not moved{' back' * back}. {skip.reason}")

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from typing import Any
 
+from docgrove.engine.filing.records import Suggestion
 from docgrove.engine.library.library import Library
 from docgrove.engine.records import Change, Entry, Group, LeftOut, Skipped, Tree
 
@@ -49,7 +50,7 @@ def entry_json(entry: Entry) -> Json:
     }
 
 
-def place_of(item: Entry | Skipped | LeftOut) -> str:
+def place_of(item: Entry | Skipped | LeftOut | Suggestion) -> str:
     return f"{item.path} ({item.part})" if item.part else item.path
 
 
@@ -77,7 +78,7 @@ def tree_json(tree: Tree, entries: Iterable[Entry]) -> Json:
     return {**groups_json(tree), "documents": [entry_json(entry) for entry in entries]}
 
 
-def tree_lines(tree: Tree, entries: Sequence[Entry] = ()) -> Iterator[str]:
+def tree_lines(tree: Tree, entries: Sequence[Entry] = (), ids: bool = True) -> Iterator[str]:
     """The groups, each with any of `entries` that are in it."""
     titles = {entry.id: entry.title for entry in entries}
 
@@ -87,7 +88,8 @@ def tree_lines(tree: Tree, entries: Sequence[Entry] = ()) -> Iterator[str]:
     def lines(group: Group, indent: str) -> Iterator[str]:
         mark = " (yours)" if group.taught else " (new)" if group.new else ""
         keywords = f"  {', '.join(group.keywords[:5])}" if group.keywords else ""
-        yield f"{indent}{group.label}{mark} ({group.size:,})  #{group.id}{keywords}"
+        id_ = f"  #{group.id}" if ids else ""
+        yield f"{indent}{group.label}{mark} ({group.size:,}){id_}{keywords}"
         yield from documents(group.documents, indent)
         for child in group.children:
             yield from lines(child, f"{indent}  ")

@@ -1,6 +1,7 @@
 """The rules that leave files and folders out by name and place, on a disk or in an archive."""
 
 import fnmatch
+import os
 import re
 import unicodedata
 from collections import defaultdict
@@ -186,6 +187,15 @@ def matches(path: str, patterns: tuple[str, ...]) -> bool:
     if not patterns:
         return False
     return bool(_compiled(patterns).search(unicodedata.normalize("NFC", path).replace("\\", "/")))
+
+
+def page_folders(folder: str) -> dict[str, list[str]]:
+    """The folders in it that are named as a saved page's, by that page's lowercased stem."""
+    found = defaultdict(list)
+    for name in os.listdir(folder):
+        if (page := _PAGE_FOLDER.fullmatch(name.lower())) and os.path.isdir(f"{folder}/{name}"):
+            found[page[1]].append(name)
+    return found
 
 
 def is_left_by_the_system(name: str) -> bool:

@@ -1,5 +1,6 @@
 """Makes small documents and messages on a few subjects, the same for the same seed."""
 
+import os
 import random
 
 SUBJECTS = {
@@ -28,6 +29,29 @@ def write_library(folder, each=8, subjects=("baking", "astronomy", "football")):
         for number in range(each):
             (folder / f"{subject}-{number}.txt").write_text(prose(subject, number))
     return folder
+
+
+def write_old(path, text):
+    """Long enough ago that nobody can still be writing it."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(text)
+    os.utime(path, (1_600_000_000.5,) * 2)
+
+
+def write_filed(home):
+    """Three folders under Papers, and a document for each of them in Downloads."""
+    for name, folder in zip(
+        "abc", ("Baking", "Hobbies/Astronomy", "Hobbies/Football"), strict=True
+    ):
+        subject = folder.rpartition("/")[2].lower()
+        write_library(home / "Papers" / folder, subjects=[subject])
+        write_old(home / "Downloads" / f"{name}.txt", prose(subject, 99))
+    return home
+
+
+def files_under(home):
+    paths = (path for top in ("Papers", "Downloads") for path in (home / top).rglob("*"))
+    return {path: path.read_bytes() for path in paths if path.is_file()}
 
 
 def message(subject, body, id_=None, replies_to=None, day=1, sender="club@example.org", more=""):

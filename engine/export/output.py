@@ -107,7 +107,7 @@ class Names:
     def __init__(self, folder: Path, reserved: Iterable[str] = ()) -> None:
         self.path = folder
         present = os.listdir(folder) if folder.is_dir() else []
-        self._taken = {_folded(name) for name in (*present, *reserved)}
+        self._taken = {folded(name) for name in (*present, *reserved)}
         self._tries: Counter[str] = Counter()
         self._room = _LONGEST_PATH - len(str(folder)) - 1
 
@@ -122,12 +122,16 @@ class Names:
 
     def _free(self, stem: str, suffix: str, room: int) -> Path:
         name = _safe(stem, suffix, room)
-        wanted = _folded(name)
-        while _folded(name) in self._taken:
+        wanted = folded(name)
+        while folded(name) in self._taken:
             self._tries[wanted] += 1
             name = _safe(stem, f" ({self._tries[wanted] + 1}){suffix}", room)
-        self._taken.add(_folded(name))
+        self._taken.add(folded(name))
         return self.path / name
+
+
+def folder_name(label: str) -> str:
+    return _safe(label, "", _LONGEST_FOLDER_NAME)
 
 
 def _safe(stem: str, ending: str, room: int) -> str:
@@ -141,6 +145,6 @@ def _safe(stem: str, ending: str, room: int) -> str:
     return sanitize_filename(first, "_") + stem.removeprefix(first) + ending
 
 
-def _folded(name: str) -> str:
+def folded(name: str) -> str:
     """The same for names that a file system may take for one another."""
     return unicodedata.normalize("NFD", name.upper().casefold())

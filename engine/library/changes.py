@@ -11,6 +11,9 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
+from docgrove.engine.filing import journal
+from docgrove.engine.filing.inboxes import noting_arrivals
+from docgrove.engine.filing.records import Plan
 from docgrove.engine.ingest import exclusions
 from docgrove.engine.ingest.importing import Import
 from docgrove.engine.ingest.linking import link_documents
@@ -61,6 +64,19 @@ class Changes:
             self._catch_up()
         return Change(removed=removed)
 
+    def file(self, plan: Plan) -> Plan:
+        self._store.require_sound()
+        with self._turn():
+            return journal.carry_out(self._store, plan, self._progress)
+
+    def step_filing(self, *, undo: bool) -> Plan | None:
+        with self._turn():
+            return journal.step(self._store, undo=undo, progress=self._progress)
+
+    def recover_filing(self) -> None:
+        with self._turn():
+            journal.recover(self._store)
+
     def finish_upgrade(self) -> None:
         with self._turn():
             if self._store.settings.get("purge due"):
@@ -97,6 +113,7 @@ class Changes:
 
     def _import(self, sources: Sequence[str | Path | Source], retry: bool) -> Change:
         store = self._store
+        journal.recover(store)
         named = add_sources(store, take_in(store, sources))
         if sources:
             self._back_up(places=False)
@@ -105,9 +122,12 @@ class Changes:
         if run.has_reading:
             # The worker that keeps the tree loads its libraries while the files are read.
             self._workers.lone.submit(partial(jobs.load_ahead, fitting=not store.documents.count()))
-        run.read_changes()
+        with noting_arrivals(store):
+            run.read_changes()
         self._catch_up()
-        if run.read_scans():
+        with noting_arrivals(store):
+            any_scans = run.read_scans()
+        if any_scans:
             self._catch_up()
         store.settings.set("importing", False)
         return run.change()

@@ -7,7 +7,7 @@ sentence. Heavy parts are imported on first use, so that opening a library stays
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
 from functools import cached_property
 from pathlib import Path
@@ -28,6 +28,7 @@ from docgrove.engine.records import (
     Relatives,
     Results,
     Scores,
+    Skipped,
     Snippet,
     Source,
     Span,
@@ -37,13 +38,17 @@ from docgrove.engine.records import (
 from docgrove.engine.runtime.errors import DocgroveError, LibraryDamaged
 from docgrove.engine.runtime.progress import Progress
 from docgrove.engine.runtime.workers import Workers
+from docgrove.engine.store.edits import Filing
+from docgrove.engine.store.folder import is_changing
 from docgrove.engine.store.store import Store
 from docgrove.engine.tree import overlay
 from docgrove.engine.tree.editing import Editor
 from docgrove.engine.tree.overlay import CachedTree
 
 if TYPE_CHECKING:
+    from docgrove.engine.filing.records import Folders, Incoming, Plan, Suggestion
     from docgrove.engine.library.changes import Changes
+    from docgrove.engine.library.filing import Filer
     from docgrove.engine.library.searching import Searching
     from docgrove.engine.views.records import Facets, Listing, MapPoints, Timeline
 
@@ -82,6 +87,10 @@ class Library:
         with suppress(LibraryDamaged):
             if not self._opened.db.read_only and self._store.settings.get("purge due"):
                 self._changes(None).finish_upgrade()
+        # A filing that was cut short. If this fails too, the next change sees to it.
+        with suppress(DocgroveError, OSError):
+            if self._store.settings.get("moving") and not is_changing(self.folder):
+                self._changes(None).recover_filing()
 
     def close(self) -> None:
         self._workers.close()
@@ -203,12 +212,75 @@ class Library:
         return self.tree()
 
     def undo(self) -> Tree:
-        self._editor.step(undo=True)
+        self.step(undo=True)
         return self.tree()
 
     def redo(self) -> Tree:
-        self._editor.step(undo=False)
+        self.step(undo=False)
         return self.tree()
+
+    def step(self, undo: bool, progress: Progress | None = None) -> tuple[Skipped, ...]:
+        """Undoes or redoes. For a filing, gives the files that had to stay where they are."""
+        found = self._store.edits.next_to(undo=undo)
+        is_filing = found and isinstance(found[1], Filing)
+        if is_filing and (done := self._changes(progress).step_filing(undo=undo)):
+            return done.skipped
+        self._editor.step(undo=undo)
+        return ()
+
+    # Filing
+
+    def folders(self) -> Folders:
+        from docgrove.engine.filing.folders import Layout, folder_tree
+
+        return folder_tree(Layout(self._store))
+
+    def incoming(self) -> Incoming:
+        from docgrove.engine.filing.inboxes import incoming
+
+        return incoming(self._store)
+
+    def mark_inbox(
+        self, folder: str | Path, marked: bool = True, progress: Progress | None = None
+    ) -> None:
+        """Adds it too, if the library does not follow it yet."""
+        self._filer(progress).mark_inbox(folder, marked)
+
+    def suggest(
+        self, paths: Sequence[str | Path], into: str | Path, progress: Progress | None = None
+    ) -> list[Suggestion]:
+        """Folders under `into` for the documents under `paths`. Both are added or synced first."""
+        return self._filer(progress).suggest(paths, into)
+
+    def suggest_anywhere(self, ids: Collection[int] | None = None) -> list[Suggestion]:
+        """Folders in any source for those documents, or else for all in the inboxes."""
+        return self._filer(None).suggest_anywhere(ids)
+
+    def misfiled(self) -> list[Suggestion]:
+        return self._filer(None).misfiled()
+
+    def plan_filing(
+        self,
+        paths: Sequence[str | Path],
+        into: str | Path,
+        by_topics: bool = False,
+        everything: bool = False,
+        progress: Progress | None = None,
+    ) -> Plan:
+        """The sure suggestions, or `everything`; or else a folder for each group of the tree."""
+        if by_topics:
+            return self._filer(progress).plan_by_topics(paths, into, everything, self.tree)
+        return self._filer(progress).plan_by_folders(paths, into, everything)
+
+    def plan_moves(self, folders: Mapping[int, str]) -> Plan:
+        """Each document to the folder given for it."""
+        from docgrove.engine.filing.planning import plan_moves
+
+        return plan_moves(self._store, folders)
+
+    def file(self, plan: Plan, progress: Progress | None = None) -> Plan:
+        """Makes the moves, as one edit. Gives those that were made, and what stayed."""
+        return self._changes(progress).file(plan)
 
     # Documents
 
@@ -334,6 +406,12 @@ class Library:
         from docgrove.engine.library.changes import Changes
 
         return Changes(self._opened, self._workers, self._editor, progress or Progress())
+
+    def _filer(self, progress: Progress | None) -> Filer:
+        from docgrove.engine.library.filing import Filer
+
+        add = self._changes(progress).bring_in
+        return Filer(self._store, self._workers, add, progress or Progress())
 
     @cached_property
     def _searching(self) -> Searching:

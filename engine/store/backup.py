@@ -22,7 +22,7 @@ from docgrove.engine.store.edits import Edits
 
 # The first is written at every edit, with only the documents that edits name.
 _EDITS, _PLACES = "edits.backup", "places.backup"
-_WHOLE_TABLES = ("settings", "sources", "forgotten", "edits", "departed", "topics")
+_WHOLE_TABLES = ("settings", "sources", "forgotten", "edits", "moves", "departed", "topics")
 _COLUMNS = {
     **dict.fromkeys((*_WHOLE_TABLES, "places"), "*"),
     "files": "id, path",

@@ -67,7 +67,15 @@ class Sort:
     method: str
 
 
-Edit = Rename | Move | Merge | Split | Teach | Reject | Delete | Sort
+@dataclass(frozen=True, slots=True)
+class Filing:
+    """Files were moved. `Moves` holds which, under this edit's id."""
+
+    # The folders that had to be made, parents first.
+    made: list[str]
+
+
+Edit = Filing | Rename | Move | Merge | Split | Teach | Reject | Delete | Sort
 
 # These names, and those of the fields, are part of the stored format.
 _KINDS = {kind.__name__.lower(): kind for kind in Edit.__args__}

@@ -70,6 +70,11 @@ class Files:
         rows = ((encode_path(new), encode_path(old)) for old, new in paths.items())
         self._db.run_each("UPDATE files SET path = ? WHERE path = ?", rows)
 
+    def follow(self, old: str, new: str, stamp: int) -> None:
+        """For a file that Docgrove has moved itself, and so need not read again."""
+        update = "UPDATE files SET path = ?, stamp = ? WHERE path = ?"
+        self._db.run(update, encode_path(new), stamp, encode_path(old))
+
     def delete(self, files: Collection[int]) -> None:
         """Their documents must have been deleted or moved first."""
         self._db.run(f"DELETE FROM files WHERE id {IN_LIST}", id_list(files))

@@ -36,3 +36,15 @@ INSERT INTO forgotten (path, part, digest, root) SELECT path, part, digest, (
 ) FROM forgotten_before item;
 DROP TABLE roots;
 DROP TABLE forgotten_before;
+
+CREATE TABLE moves (
+    edit INTEGER NOT NULL,
+    position INTEGER NOT NULL,
+    document INTEGER NOT NULL,
+    source BLOB NOT NULL,
+    target BLOB NOT NULL,
+    kind TEXT NOT NULL,
+    details TEXT NOT NULL,
+    done INTEGER NOT NULL,
+    PRIMARY KEY (edit, position)
+) WITHOUT ROWID;

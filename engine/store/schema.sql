@@ -149,3 +149,16 @@ CREATE TABLE edits (
 
 -- Of each revision of a document. SQLite itself notices damage only to its own structures.
 CREATE TABLE checksums (revision INTEGER PRIMARY KEY, crc INTEGER NOT NULL);
+
+-- The moves of each filing, which is an edit. `done` says that the file is at its target.
+CREATE TABLE moves (
+    edit INTEGER NOT NULL,
+    position INTEGER NOT NULL,
+    document INTEGER NOT NULL,
+    source BLOB NOT NULL,
+    target BLOB NOT NULL,
+    kind TEXT NOT NULL,
+    details TEXT NOT NULL,
+    done INTEGER NOT NULL,
+    PRIMARY KEY (edit, position)
+) WITHOUT ROWID;

@@ -8,7 +8,7 @@ import pytest
 
 from docgrove.cli.app import run
 from docgrove.resources import SAMPLE_LIBRARY
-from tests.writing import prose, write_library
+from tests.writing import files_under, prose, write_filed, write_library
 
 ROOT = Path(__file__).parents[2]
 DOCUMENT = {"id", "path", "part", "title", "format", "date"}
@@ -200,3 +200,38 @@ def test_patterns_outlast_another_add_and_what_they_leave_out_is_listed(ask, cal
     assert ask("add", files, "--reset")["added"] == 2
     (tmp_path / "live.env").write_text("TOKEN=plum\n")
     assert "live.env: secret" in call("add", tmp_path / "live.env")[1]
+
+
+def test_filing_from_the_suggestion_to_the_undo(ask, call, tmp_path):
+    inbox, papers = write_filed(tmp_path) / "Downloads", tmp_path / "Papers"
+    (inbox / "odd.txt").write_text(prose("tax", 1))
+    start = files_under(tmp_path)
+    first, *_, odd = ask("suggest", inbox, "--into", papers)["suggestions"]
+    assert (first["sure"], first["part"], odd["sure"]) == (True, None, False)
+    assert first["folders"][0]["folder"] == str(papers / "Baking")
+    assert "Baking" in call("suggest", inbox, "--into", papers)[1]
+    assert ask("inbox", inbox) == {"inboxes": [str(inbox)]}
+    folders = ask("folders")
+    check_tree(folders, folders["documents"])
+
+    plan = ask("file", inbox, "--into", papers)
+    move = {"id": first["id"], "from": first["path"], "to": str(papers / "Baking" / "a.txt")}
+    assert (plan["moves"][0], len(plan["moves"]), len(plan["skipped"])) == (move, 3, 1)
+    assert len(ask("file", inbox, "--into", papers, "--all")["moves"]) == 4
+    assert files_under(tmp_path) == start
+    assert ask("file", inbox, "--into", papers, "--apply")["moves"] == plan["moves"]
+    ask("file", "--id", odd["id"], "--to", papers / "Money", "--apply")
+    assert not any(inbox.iterdir())
+    assert ask("undo")["skipped"] == ask("undo")["skipped"] == []
+    assert files_under(tmp_path) == start
+    assert call("file", inbox)[0] == 2
+
+
+def test_topics_become_folders(ask, tmp_path):
+    pile, into = write_library(tmp_path / "pile"), tmp_path / "sorted"
+    assert len(ask("file", pile, "--into", into, "--by", "topics", "--apply")["moves"]) == 24
+    subjects = [{path.name.split("-")[0] for path in top.rglob("*.txt")} for top in into.iterdir()]
+    assert sorted(map(len, subjects)) == [1, 1, 1]
+    assert ask("sync")["removed"] == 0
+    ask("undo")
+    assert (len(list(pile.iterdir())), into.exists()) == (24, False)

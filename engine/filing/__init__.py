@@ -1,0 +1,1 @@
+"""Where documents lie and where they belong: suggestions, plans, moves and their journal."""

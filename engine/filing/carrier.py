@@ -1,0 +1,174 @@
+"""Carries files from one folder to another, and has the library follow them unread."""
+
+import errno
+import os
+import time
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import NamedTuple
+
+from docgrove.engine.filing import disk
+from docgrove.engine.ingest.sources import enclosing, is_offline
+from docgrove.engine.records import Source
+from docgrove.engine.store.moves import FileMove
+from docgrove.engine.store.store import Store
+from docgrove.importers.clutter import file_rule
+from docgrove.importers.document import Options
+from docgrove.importers.walk import stamp
+
+IN_USE = "It is still being written, or is open in a program."
+_COPYING = "copying"
+# A file is taken to be finished when it has not been written to for so long.
+_QUIET_SECONDS = 1.0
+# FAT keeps times to two seconds.
+_COARSEST_TIME_NS = 2 * 10**9
+# What browsers and office programs keep beside a file while they work on it.
+_WORK_FILES = ("{}.part", "{}.crdownload", "{}.aria2", ".~lock.{}#", "~${}", ".{}.swp")
+
+
+class Failure(NamedTuple):
+    reason: str
+    # The same step may well work later, so it is not to be counted as taken.
+    passing: bool = False
+
+
+def looks(path: str) -> dict[str, int]:
+    """The details by which a file is known to be unchanged."""
+    status = os.lstat(path)
+    return {"size": status.st_size, "modified": status.st_mtime_ns}
+
+
+def is_in_use(path: str) -> bool:
+    folder, name = os.path.split(path)
+    # Word drops up to two letters of a long name to make room for its "~$".
+    signs = [*(sign.format(name) for sign in _WORK_FILES), f"~${name[1:]}", f"~${name[2:]}"]
+    if any(os.path.lexists(os.path.join(folder, sign)) for sign in signs):
+        return True
+    return disk.is_open_for_writing(path)
+
+
+class FileCarrier:
+    """A move's details hold the file's `looks`, and under "along" the folders that go with it."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def carry(self, moves: Mapping[int, FileMove]) -> Iterator[tuple[int, FileMove | Failure]]:
+        self._prepare(moves.values())
+        sources = {source.path for source in self._store.sources.all()}
+        targets = {enclosing(os.path.dirname(move.target), sources) for move in moves.values()}
+        offline = {path for path in targets if path and is_offline(self._store, path)}
+        for position, move in moves.items():
+            if away := enclosing(move.target, offline):
+                yield position, Failure(f"{away} cannot be reached now.")
+            else:
+                yield position, self._carry(move)
+
+    def recover(self, moves: Mapping[int, FileMove]) -> dict[int, FileMove]:
+        if copying := self._store.settings.get(_COPYING):
+            with suppress(OSError):
+                disk.settle(disk.Copy(*copying))
+            self._announce(None)
+        arrived = {}
+        for position, move in moves.items():
+            with suppress(OSError):
+                if os.path.lexists(move.source):
+                    self._bring_along(move.reversed())
+                elif _is_unchanged(move.target, move, _COARSEST_TIME_NS):
+                    arrived[position] = _arrived(move)
+        return arrived
+
+    def follow(self, moves: Sequence[FileMove], made: Collection[str]) -> None:
+        files, sources = self._store.files, self._store.sources
+        known = {source.path: source for source in sources.all()}
+        for move in moves:
+            was = known.get(enclosing(move.source, known) or "", Source(move.source))
+            if known.pop(move.source, None):
+                sources.drop_under(move.source)
+            # If the new path is on record from some older file, the next sync sorts that out.
+            with suppress(OSError):
+                if not files.has(move.target):
+                    files.follow(move.source, move.target, stamp(os.lstat(move.target)))
+            if path := _source_needed(move.target, known, made):
+                known[path] = replace(was, path=path, leave_out=())
+                sources.add(known[path])
+
+    def _prepare(self, moves: Collection[FileMove]) -> None:
+        """Lets fresh files show whether they still grow, and notes those that need reading."""
+        known, stale, wait = self._store.files.all(), [], 0.0
+        for move in moves:
+            with suppress(OSError):
+                status = os.lstat(move.source)
+                if move.source in known and known[move.source].stamp != stamp(status):
+                    stale.append(move.source)
+                if 0 <= (age := time.time() - status.st_mtime) < _QUIET_SECONDS:
+                    wait = max(wait, _QUIET_SECONDS - age)
+        self._store.files.read_again(stale, known_messages=False)
+        time.sleep(wait)
+
+    def _carry(self, move: FileMove) -> FileMove | Failure:
+        try:
+            if not os.path.lexists(move.source):
+                return Failure("It is no longer there.")
+            if not _is_unchanged(move.source, move):
+                return Failure("It has changed since.")
+            if is_in_use(move.source):
+                return Failure(IN_USE, passing=True)
+            os.makedirs(os.path.dirname(move.target), exist_ok=True)
+            self._move(move)
+            return _arrived(move)
+        except FileExistsError as error:
+            return Failure(f"The name {error.filename} is taken.")
+        except OSError as error:
+            reason = f"It cannot be moved to {os.path.dirname(move.target)}: {error.strerror}."
+            return Failure(reason, passing=error.errno in (errno.ENOSPC, errno.EDQUOT))
+
+    def _move(self, move: FileMove) -> None:
+        """The file goes last, so that where it is says where the rest belongs."""
+        moved = []
+        try:
+            for source, target in _along(move):
+                disk.move(source, target, self._announce)
+                moved.append((source, target))
+            disk.move(move.source, move.target, self._announce)
+        except OSError:
+            for source, target in moved:
+                disk.move(target, source, self._announce)
+            raise
+
+    def _bring_along(self, move: FileMove) -> None:
+        """For a file that is at its target already."""
+        for source, target in _along(move):
+            if not (os.path.lexists(target) or os.path.lexists(move.source)):
+                disk.move(source, target, self._announce)
+
+    def _announce(self, copy: disk.Copy | None) -> None:
+        self._store.settings.set(_COPYING, copy)
+
+
+def _along(move: FileMove) -> list[tuple[str, str]]:
+    old, new = os.path.dirname(move.source), os.path.dirname(move.target)
+    names = move.details.get("along", ())
+    pairs = ((os.path.join(old, name), os.path.join(new, name)) for name in names)
+    return [pair for pair in pairs if os.path.lexists(pair[0])]
+
+
+def _is_unchanged(path: str, move: FileMove, leeway_ns: int = 0) -> bool:
+    now, before = looks(path), move.details
+    return now["size"] == before["size"] and abs(now["modified"] - before["modified"]) <= leeway_ns
+
+
+def _arrived(move: FileMove) -> FileMove:
+    return replace(move, details={**move.details, **looks(move.target)})
+
+
+def _source_needed(path: str, sources: Mapping[str, Source], made: Collection[str]) -> str | None:
+    """What has to become a source if the file is to stay in the library."""
+    folder, name = os.path.split(path)
+    if home := enclosing(path, sources):
+        options = Options(sources[home].spam_and_trash, sources[home].images)
+        return path if home != path and file_rule(name, folder, frozenset(), options) else None
+    while os.path.dirname(path) in made:
+        path = os.path.dirname(path)
+    return path

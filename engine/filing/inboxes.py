@@ -1,0 +1,52 @@
+"""What is coming in: the folders marked as inboxes, and what arrived lately."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from docgrove.engine.filing.records import Incoming
+from docgrove.engine.ingest.sources import is_within
+from docgrove.engine.store.store import Store
+
+# Each import of the last week: its time, and the range of ids that it gave.
+_INBOXES, _ARRIVALS = "inboxes", "arrivals"
+_LATELY_SECONDS = 7 * 86_400
+
+
+def inboxes(store: Store) -> list[str]:
+    """One whose source was removed is no inbox any more."""
+    sources = {source.path for source in store.sources.all()}
+    return [path for path in store.settings.get(_INBOXES, []) if is_within(path, sources)]
+
+
+def mark(store: Store, path: str, marked: bool) -> None:
+    with store.db.writing():
+        others = [other for other in inboxes(store) if other != path]
+        store.settings.set(_INBOXES, sorted([*others, path]) if marked else others)
+
+
+@contextmanager
+def noting_arrivals(store: Store) -> Iterator[None]:
+    """What fills an empty library has not arrived: it was there all along."""
+    last = store.identities.last_id()
+    yield
+    if last and last != store.identities.last_id():
+        arrival = [time.time(), last + 1, store.identities.last_id() + 1]
+        store.settings.set(_ARRIVALS, [*_arrivals(store), arrival])
+
+
+def incoming(store: Store) -> Incoming:
+    with store.db.reading():
+        marked = inboxes(store)
+        inside = {id_ for path in marked for id_ in store.documents.under(path)}
+        given = (id_ for _, *ids in _arrivals(store) for id_ in range(*ids))
+        return Incoming(
+            tuple(marked),
+            len(inside.difference(store.documents.attachments(inside))),
+            tuple(sorted(store.documents.existing(given), reverse=True)),
+        )
+
+
+def _arrivals(store: Store) -> list[list[int]]:
+    since = time.time() - _LATELY_SECONDS
+    return [arrival for arrival in store.settings.get(_ARRIVALS, []) if arrival[0] > since]

@@ -1,0 +1,162 @@
+"""Turns a choice of folders into the exact moves, and says what has to stay. It moves nothing."""
+
+import os
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from itertools import count
+
+from docgrove.engine.export.output import folded, folder_name
+from docgrove.engine.filing import disk
+from docgrove.engine.filing.carrier import IN_USE, is_in_use, looks
+from docgrove.engine.filing.folders import Kind, Layout
+from docgrove.engine.filing.records import Plan, Suggestion
+from docgrove.engine.ingest.sources import canonical, is_within
+from docgrove.engine.records import Group, Skipped, Tree
+from docgrove.engine.runtime.errors import DocgroveError
+from docgrove.engine.store.moves import FileMove
+from docgrove.engine.store.store import Store
+from docgrove.importers.clutter import page_folders
+
+_MOST_NAME_BYTES = 255
+
+
+class Stays(Exception):
+    """With the reason why a file cannot be moved."""
+
+
+def plan_moves(store: Store, folders: Mapping[int, str]) -> Plan:
+    """Each document to its folder. Those that share a file go where the first of them goes."""
+    layout = Layout(store)
+    store.documents.require(folders)
+    resolved = {folder: destination(store, folder) for folder in set(folders.values())}
+    planner, moves, skipped = _Planner(layout), [], []
+    for path, held in layout.files.items():
+        if chosen := [one for one in held if one.id in folders]:
+            try:
+                if move := planner.move(chosen[0].id, path, resolved[folders[chosen[0].id]]):
+                    moves.append(move)
+            except Stays as why:
+                in_mailbox = layout.homes[path].kind is Kind.MAILBOX
+                parts = [one.part for one in chosen if not one.parent] if in_mailbox else []
+                skipped += [Skipped(path, str(why), part) for part in parts or [None]]
+    return Plan(tuple(moves), tuple(skipped))
+
+
+def destination(store: Store, typed: str) -> str:
+    """The folder, which need not exist yet."""
+    folder = nearest = canonical(typed)
+    while not os.path.lexists(nearest) and nearest != os.path.dirname(nearest):
+        nearest = os.path.dirname(nearest)
+    if not (typed and os.path.isdir(nearest)):
+        raise DocgroveError(f"Nothing can be filed into {typed}, because it is not a folder.")
+    if is_within(folder, {str(store.folder)}):
+        raise DocgroveError(
+            f"{typed} is part of the library itself, so nothing can be filed there."
+        )
+    return folder
+
+
+def by_suggestions(
+    suggestions: Iterable[Suggestion], everything: bool
+) -> tuple[dict[int, str], list[Skipped]]:
+    """An archive is sure only if all that is in it surely belongs in one folder."""
+    files = defaultdict(list)
+    for one in suggestions:
+        files[one.path].append(one)
+    folders: dict[int, str] = {}
+    skipped = []
+    for path, held in files.items():
+        best = {one.id: one.folders[0].folder for one in held if one.folders}
+        if best and (everything or (all(o.sure for o in held) and len({*best.values()}) == 1)):
+            folders |= best
+        elif not best:
+            skipped.append(Skipped(path, "There is no folder to file it into."))
+        elif any(one.fits for one in held):
+            skipped.append(Skipped(path, "Docgrove is not sure where it belongs."))
+        else:
+            skipped.append(Skipped(path, "It is like nothing in those folders."))
+    return folders, skipped
+
+
+def by_topics(tree: Tree, ids: Collection[int], into: str, everything: bool) -> dict[int, str]:
+    """A folder for each group. With `everything`, one more for what is unsorted."""
+
+    def folders(groups: Sequence[Group], above: str) -> Iterator[tuple[int, str]]:
+        there = os.listdir(above) if os.path.isdir(above) else []
+        known = {folded(name): name for name in there}
+        for group in groups:
+            name = folder_name(group.label)
+            path = os.path.join(above, known.setdefault(folded(name), name))
+            path += " (folder)" * os.path.isfile(path)
+            yield from ((id_, path) for id_ in group.documents if id_ in ids)
+            yield from folders(group.children, path)
+
+    unsorted = Group(0, "Unsorted", documents=tree.unsorted if everything else ())
+    return dict(folders([*tree.groups, unsorted], into))
+
+
+class _Planner:
+    """Remembers the names that it has handed out."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        self._taken: dict[str, set[str]] = {}
+        self._page_folders: dict[str, dict[str, list[str]]] = {}
+
+    def move(self, id_: int, path: str, folder: str) -> FileMove | None:
+        """None if it is there already."""
+        home = self._layout.homes[path]
+        if home.path == folder:
+            return None
+        if home.kind is not Kind.FOLDER:
+            raise Stays("It is in a mailbox, which only a mail program may change.")
+        if self._layout.is_maildir(folder):
+            raise Stays(f"{folder} is a Maildir, which takes only messages from another.")
+        if project := self._layout.project(home.path):
+            raise Stays(f"It is part of the project in {project}.")
+        try:
+            along = self._along(path)
+            details = {**looks(path), "along": along} if along else looks(path)
+            if is_in_use(path):
+                raise Stays(IN_USE)
+            return FileMove(id_, path, self._free_path(path, folder, along), details=details)
+        except FileNotFoundError as error:
+            raise Stays("It is no longer there.") from error
+        except OSError as error:
+            raise Stays(f"It cannot be moved to {folder}: {error.strerror}.") from error
+
+    def _along(self, path: str) -> list[str]:
+        folder, name = os.path.split(path)
+        if not name.lower().endswith((".html", ".htm")):
+            return []
+        if folder not in self._page_folders:
+            self._page_folders[folder] = page_folders(folder)
+        return self._page_folders[folder].get(os.path.splitext(name)[0].lower(), [])
+
+    def _free_path(self, path: str, folder: str, along: Sequence[str]) -> str:
+        if folder not in self._taken:
+            self._taken[folder] = set(
+                map(folded, os.listdir(folder) if os.path.isdir(folder) else ())
+            )
+        taken, name = self._taken[folder], os.path.basename(path)
+        there = os.path.join(folder, name)
+        if os.path.isfile(there) and disk.is_same(path, there):
+            raise Stays(f"The same file is in {folder} already.")
+        if along and not taken.isdisjoint(map(folded, (name, *along))):
+            # Under another name, the page would no longer find its pictures.
+            raise Stays(f"A page of this name is in {folder} already.")
+        name = next(one for one in _names_like(name) if folded(one) not in taken)
+        taken.update(map(folded, (name, *along)))
+        return os.path.join(folder, name)
+
+
+def _names_like(name: str) -> Iterator[str]:
+    yield name
+    stem, suffix = os.path.splitext(name)
+    if stem.lower().endswith(".tar"):
+        stem, suffix = stem[:-4], stem[-4:] + suffix
+    for number in count(2):
+        ending = f" ({number}){suffix}"
+        while stem and len(os.fsencode(stem + ending)) > _MOST_NAME_BYTES:
+            stem = stem[:-1]
+        yield stem + ending

@@ -1,0 +1,65 @@
+"""What filing hands to the window and the command line."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from docgrove.engine.records import Skipped, Tree
+from docgrove.engine.store.moves import FileMove
+
+
+@dataclass(frozen=True, slots=True)
+class Folders:
+    """The sources' own folders. A group keeps its id for as long as it keeps its path."""
+
+    tree: Tree = field(default_factory=Tree)
+    # By group: its path. That of a mail label is its mailbox's.
+    paths: Mapping[int, str] = field(default_factory=dict)
+    # By group: messages that have this label too, but that the tree lists under another.
+    also: Mapping[int, tuple[int, ...]] = field(default_factory=dict)
+    # The groups that documents can be filed into.
+    writable: frozenset[int] = frozenset()
+
+
+@dataclass(frozen=True, slots=True)
+class Incoming:
+    """What is new to the library, or not yet filed."""
+
+    inboxes: tuple[str, ...] = ()
+    # The documents in the inboxes, less attachments.
+    waiting: int = 0
+    # Those that arrived in the last week, the newest first.
+    recent: tuple[int, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    folder: str
+    confidence: float
+    # Words of the document, or its sender, that speak for this folder.
+    words: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Suggestion:
+    id: int
+    path: str
+    part: str | None
+    title: str
+    # The message that it is attached to, and goes with.
+    parent: int | None
+    # The likeliest first.
+    folders: tuple[Candidate, ...]
+    sure: bool
+    # False if it is like nothing that has been filed.
+    fits: bool
+    # A folder that does not exist yet, for this document and others like it.
+    new_folder: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """The moves to make or, once it has been carried out, those that were made."""
+
+    moves: tuple[FileMove, ...] = ()
+    # What stays where it is, and why.
+    skipped: tuple[Skipped, ...] = ()

@@ -1,0 +1,170 @@
+"""Works out where documents belong, from where the others lie. Runs in a worker that stays warm."""
+
+import os
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+from sklearn.cluster import AgglomerativeClustering
+
+from docgrove.engine.export.output import folder_name
+from docgrove.engine.filing.folders import Home, Kind, Layout
+from docgrove.engine.filing.ranking import Model, Ranking, Target
+from docgrove.engine.filing.records import Candidate, Suggestion
+from docgrove.engine.ingest.sources import enclosing, is_within
+from docgrove.engine.store.corpora import load_corpus
+from docgrove.engine.store.store import Store
+from docgrove.engine.text.terms import count_terms
+from docgrove.engine.text.vectors import tfidf
+
+# A run that deserves a folder: so many documents, with this mean cosine.
+_SHORTEST_RUN, _RUN_COSINE = 3, 0.15
+# Runs are sought among so many documents, and told apart from so many filed ones.
+_MOST_STRAYS, _BACKGROUND = 2000, 200
+
+# For each kind of folder: what the last model was fitted to, and that model.
+_fitted: dict[Kind, tuple[object, Model]] = {}
+
+
+def suggest(
+    store: Store, paths: Sequence[str], ids: Collection[int], into: str | None
+) -> list[Suggestion]:
+    """For those documents and all under those paths. With no `into`, any source's folders."""
+    layout = Layout(store)
+    asked = _under(layout, paths, into) | (layout.locations.keys() & ids)
+    by_kind = defaultdict(list)
+    for id_ in asked:
+        by_kind[layout.homes[layout.locations[id_].path].kind].append(id_)
+    # Nothing is learnt from an inbox, unless the folders to file into are inside it.
+    unfiled = {p for p in (*paths, *layout.inboxes) if not (into and is_within(into, {p}))}
+    known = _known_folders(layout, into, unfiled, asked)
+    suggestions = {}
+    for kind, wanted in by_kind.items():
+        homes = _of_kind(known, kind) or _of_kind(known, Kind.FOLDER)
+        leaders = {id_: _leader(layout, id_) for id_ in wanted}
+        ranked = sorted(set(leaders.values()))
+        rankings = _model(store, layout, homes).rank(store, ranked) if homes else {}
+        strays = [id_ for id_, ranking in rankings.items() if not ranking.fits]
+        new = _new_folders(store, layout, strays, homes, into) if kind is Kind.FOLDER else {}
+        for one in _suggestions(store, {i: rankings.get(leaders[i]) for i in wanted}, [*homes]):
+            suggestions[one.id] = replace(one, new_folder=new.get(leaders[one.id]))
+    return [suggestions[id_] for id_ in layout.locations if id_ in suggestions]
+
+
+def misfiled(store: Store) -> list[Suggestion]:
+    """The documents that seem to lie in the wrong folder, the surest first."""
+    layout = Layout(store)
+    known = _known_folders(layout, None, layout.inboxes, ())
+    found = []
+    for kind in (Kind.FOLDER, Kind.MAILDIR):
+        if len(homes := _of_kind(known, kind)) > 1:
+            found += _suggestions(store, _model(store, layout, homes).misfits(store), [*homes])
+    movable = (one for one in found if one.part is None)
+    return sorted(movable, key=lambda one: -one.folders[0].confidence)
+
+
+def _under(layout: Layout, paths: Sequence[str], into: str | None) -> set[int]:
+    """Where a path takes in the folders to file into, what lies in those is filed already."""
+    wanted, asked = set(paths), set[int]()
+    for path, held in layout.files.items() if paths else ():
+        if given := enclosing(path, wanted):
+            home = layout.homes[path].path
+            if not (into and is_within(into, {given}) and is_within(home, {into}) and home != into):
+                asked.update(one.id for one in held)
+    return asked
+
+
+def _known_folders(
+    layout: Layout, into: str | None, unfiled: Collection[str], asked: Collection[int]
+) -> dict[Home, list[int]]:
+    """Each folder that a document could go to, with those that lie in it."""
+    kinds = {False: Kind.FOLDER, True: Kind.MAILDIR}
+    known: dict[Home, list[int]] = {
+        Home(path, kinds[layout.is_maildir(path)]): [] for path in layout.empty_folders
+    }
+    for path, held in layout.files.items():
+        if filed := [one.id for one in held if one.id not in asked]:
+            known.setdefault(layout.homes[path], []).extend(filed)
+    tops = {into} if into else {root for root in layout.roots if not is_within(root, unfiled)}
+
+    def is_open(folder: str) -> bool:
+        top = enclosing(folder, tops)
+        if not top or is_within(folder, unfiled):
+            return False
+        # What lies loose at the top has not been filed, unless that is one of several sources.
+        return (folder != top or len(tops) > 1) and layout.project(folder) == layout.project(top)
+
+    return {home: known[home] for home in sorted(known, key=str) if is_open(home.path)}
+
+
+def _of_kind(known: Mapping[Home, list[int]], kind: Kind) -> dict[Home, list[int]]:
+    return {home: ids for home, ids in known.items() if home.kind is kind}
+
+
+def _leader(layout: Layout, id_: int) -> int:
+    """An attachment goes where its message goes."""
+    while (parent := layout.locations[id_].parent) in layout.locations:
+        id_ = parent
+    return id_
+
+
+def _model(store: Store, layout: Layout, homes: Mapping[Home, list[int]]) -> Model:
+    targets = []
+    for home, ids in homes.items():
+        names = [name for name, _ in layout.steps(home)]
+        targets.append(Target(tuple(names[1:] or names), tuple(sorted(ids))))
+    revisions = store.documents.revisions()
+    state = store.folder, targets, [revisions.get(i) for ids in homes.values() for i in ids]
+    kind = next(iter(homes)).kind
+    if kind not in _fitted or _fitted[kind][0] != state:
+        _fitted[kind] = state, Model(store, targets)
+    return _fitted[kind][1]
+
+
+def _suggestions(
+    store: Store, rankings: Mapping[int, Ranking | None], homes: Sequence[Home]
+) -> list[Suggestion]:
+    suggestions = []
+    for entry in store.documents.entries(rankings):
+        ranking = rankings[entry.id] or Ranking((), False, False)
+        folders = (Candidate(homes[g.target].path, g.confidence, g.words) for g in ranking.guesses)
+        document = entry.id, entry.path, entry.part, entry.title, entry.parent
+        suggestions.append(Suggestion(*document, tuple(folders), ranking.sure, ranking.fits))
+    return suggestions
+
+
+def _new_folders(
+    store: Store,
+    layout: Layout,
+    strays: Sequence[int],
+    homes: Mapping[Home, list[int]],
+    into: str | None,
+) -> dict[int, str]:
+    """A folder for each run of like documents among those that fit nowhere."""
+    if len(strays) < _SHORTEST_RUN:
+        return {}
+    filed = [id_ for ids in homes.values() for id_ in ids]
+    strays = strays[-_MOST_STRAYS:]
+    terms = count_terms(load_corpus(store, [*strays, *filed[:: len(filed) // _BACKGROUND + 1]]))
+    rows = np.flatnonzero(np.isin(terms.corpus.ids, strays) & ~terms.corpus.repeats)
+    if len(rows) < _SHORTEST_RUN:
+        return {}
+    vectors = tfidf(terms.counts)[rows]
+    linkage = AgglomerativeClustering(
+        None, metric="precomputed", linkage="average", distance_threshold=1 - _RUN_COSINE
+    )
+    labels = linkage.fit_predict(1 - (vectors @ vectors.T).toarray())
+    runs = [rows[labels == label] for label in np.flatnonzero(np.bincount(labels) >= _SHORTEST_RUN)]
+    if not runs:
+        return {}
+    from docgrove.engine.labels.naming import Node, name_groups
+
+    roots = Counter(enclosing(home.path, layout.roots) or home.path for home in homes)
+    top = into or roots.most_common(1)[0][0]
+    names = name_groups(terms, [Node(None, run) for run in runs])
+    return {
+        id_: os.path.join(top, folder_name(name.text))
+        for run, name in zip(runs, names, strict=True)
+        for id_ in terms.corpus.ids[run].tolist()
+    }

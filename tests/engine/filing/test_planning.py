@@ -1,0 +1,60 @@
+import pytest
+
+from docgrove.engine.filing.planning import by_topics
+from docgrove.engine.records import Group, Tree
+from docgrove.engine.runtime.errors import DocgroveError
+from tests.writing import files_under, ids_by_name, mailbox, message, prose, write_old
+
+
+def plan_all(library, home):
+    return library.plan_filing([home / "Downloads"], home / "Papers", everything=True)
+
+
+def test_a_taken_name_is_numbered_and_an_identical_file_stays(library, home):
+    write_old(home / "Papers/Baking/A.TXT", prose("baking", 50))
+    write_old(home / "Downloads/more/a.txt", prose("baking", 51))
+    write_old(home / "Downloads/baking-0.txt", prose("baking", 0))
+    plan = plan_all(library, home)
+    assert {"a (2).txt", "a (3).txt"} == {m.target[-9:] for m in plan.moves if "Baking" in m.target}
+    assert [skip.path for skip in plan.skipped] == [str(home / "Downloads/baking-0.txt")]
+
+
+def test_projects_mailboxes_and_files_in_use_stay(library, home):
+    staying = ["clone/docs/x.txt", "tool/x.txt", "open.txt"]
+    for number, name in enumerate(staying):
+        write_old(home / "Downloads" / name, prose("baking", 60 + number))
+    for sign in ("clone/.git/HEAD", "tool/package.json", ".~lock.open.txt#"):
+        write_old(home / "Downloads" / sign, "{}")
+    write_old(home / "Downloads/club.mbox", mailbox([message("Rye", prose("baking", 70))]))
+    plan = plan_all(library, home)
+    assert [move.source[-5:] for move in plan.moves] == ["a.txt", "b.txt", "c.txt"]
+    skipped = {skip.path for skip in plan.skipped}
+    assert skipped >= {str(home / "Downloads" / name) for name in (*staying, "club.mbox")}
+
+
+def test_a_saved_page_takes_its_folder_along(library, home):
+    write_old(home / "Downloads/Rye.html", f"<p>{prose('baking', 80)}</p>")
+    write_old(home / "Downloads/Rye_files/style.css", "p {}")
+    start = files_under(home)
+    library.file(plan_all(library, home))
+    assert (home / "Papers/Baking/Rye_files/style.css").exists()
+    assert not any((home / "Downloads").iterdir())
+    library.undo()
+    assert files_under(home) == start
+
+
+def test_topics_get_safe_folders_and_use_those_that_are_there(tmp_path):
+    (tmp_path / "tax").mkdir()
+    inner = Group(3, "CON", documents=(3,))
+    tree = Tree(
+        (Group(1, "../up.", documents=(1,), children=(inner,)), Group(2, "Tax", (), None, (2,)))
+    )
+    folders = by_topics(tree, {1, 2, 3}, str(tmp_path), everything=False)
+    names = {1: "_up", 2: "tax", 3: "_up/CON_"}
+    assert folders == {id_: str(tmp_path / name) for id_, name in names.items()}
+
+
+@pytest.mark.parametrize("place", ["Downloads/b.txt", "Downloads/b.txt/inner", "library/index"])
+def test_a_file_or_the_library_is_no_folder_to_file_into(library, home, place):
+    with pytest.raises(DocgroveError, match="filed"):
+        library.plan_moves({ids_by_name(library)["a.txt"]: str(home / place)})

@@ -1,0 +1,69 @@
+import shutil
+from pathlib import Path
+
+import pytest
+
+from tests.writing import ids_by_name, prose, write_old
+
+RIGHT = {"a.txt": "Baking", "b.txt": "Astronomy", "c.txt": "Football"}
+
+
+def best(suggestions):
+    return {Path(one.path).name: Path(one.folders[0].folder).name for one in suggestions}
+
+
+def offered(suggestions):
+    return {Path(each.folder).name for one in suggestions for each in one.folders}
+
+
+def test_folders_at_any_depth_are_suggested_though_nothing_was_added(open_library, home):
+    suggestions = open_library().suggest([home / "Downloads"], home / "Papers")
+    assert best(suggestions) == RIGHT
+    assert all(one.sure and len(one.folders) == 3 and one.folders[0].words for one in suggestions)
+
+
+@pytest.mark.parametrize("inbox", ["Papers/Inbox", "Papers"])
+def test_an_inbox_may_lie_among_the_folders_or_hold_them(open_library, home, inbox):
+    shutil.copytree(home / "Downloads", home / inbox, dirs_exist_ok=True)
+    suggestions = open_library().suggest([home / inbox], home / "Papers")
+    assert (best(suggestions), offered(suggestions)) == (RIGHT, set(RIGHT.values()))
+
+
+def test_nothing_is_learnt_from_a_marked_inbox_or_a_project(library, home):
+    for number in range(9):
+        write_old(home / f"Papers/Scans/{number}.txt", prose("baking", 20 + number))
+        write_old(home / f"Papers/Code/{number}.txt", prose("baking", 30 + number))
+    (home / "Papers/Code/.git").mkdir()
+    library.mark_inbox(home / "Papers/Scans")
+    assert offered(library.suggest([home / "Downloads"], home / "Papers")) == set(RIGHT.values())
+    assert set(best(library.suggest_anywhere()).values()) == {"Baking"}
+
+
+def test_a_run_that_fits_nowhere_is_never_sure_and_is_offered_a_folder(library, home):
+    for number in range(4):
+        write_old(home / f"Downloads/t{number}.txt", prose("tax", number))
+    suggestions = library.suggest([home / "Downloads"], home / "Papers")
+    known, strays = suggestions[:3], suggestions[3:]
+    assert not any(one.sure or one.fits for one in strays)
+    (new,) = {one.new_folder for one in strays}
+    assert Path(new).parent == home / "Papers" and not any(one.new_folder for one in known)
+
+
+def test_it_learns_from_a_filing(library, home):
+    for number in range(6):
+        write_old(home / f"Downloads/t{number}.txt", prose("tax", number))
+    library.mark_inbox(home / "Downloads")
+    library.sync()
+    assert "Money" not in offered(library.suggest_anywhere())
+    ids = ids_by_name(library)
+    money = {ids[f"t{number}.txt"]: str(home / "Papers/Money") for number in range(5)}
+    library.file(library.plan_moves(money))
+    assert best(library.suggest_anywhere())["t5.txt"] == "Money"
+
+
+def test_a_document_in_the_wrong_folder_is_pointed_out(library, home):
+    library.mark_inbox(home / "Downloads")
+    assert library.misfiled() == []
+    write_old(home / "Papers/Baking/stray.txt", prose("football", 40))
+    library.sync()
+    assert best(library.misfiled()) == {"stray.txt": "Football"}
