@@ -1,14 +1,17 @@
 """The library's vocabulary, and its stored tokens loaded as a `Corpus`."""
 
 import json
+import os
 from collections.abc import Collection, Iterator, Sequence
+from functools import cache, partial
 from itertools import repeat
+from pathlib import PurePath
 from sys import intern
 
 import numpy as np
 from numpy.typing import NDArray
 
-from docgrove.engine.store.database import IN_LIST, Database, id_list
+from docgrove.engine.store.database import IN_LIST, Database, decode_path, id_list
 from docgrove.engine.store.store import Store
 from docgrove.engine.text.corpus import (
     BREAK,
@@ -94,12 +97,15 @@ def load_corpus(
     with database.reading():
         rows = database.rows(
             "SELECT id, coalesce(thread, copy_of, id), coalesce(copy_of, id), format, authors, "
-            f"mailing_list, bulk, date FROM documents {where} ORDER BY text_digest, digest, id",
+            "mailing_list, bulk, date, (SELECT path FROM files WHERE files.id = file) "
+            f"FROM documents {where} ORDER BY text_digest, digest, id",
             *parameters,
         )
         links = np.array([row[:3] for row in rows], dtype=np.int64).reshape(-1, 3)
         tokens, token_zones, offsets = _load_tokens(database, links[:, 0].tolist(), zones)
         words = _renumber(database, tokens)
+        sources = {source.path for source in store.sources.all()}
+    folders = cache(partial(_folders, sources))
     details = [
         Details(
             intern(format_),
@@ -107,13 +113,20 @@ def load_corpus(
             intern(mailing_list),
             bool(bulk),
             date,
+            folders(os.path.dirname(path)),
         )
-        for *_, format_, authors, mailing_list, bulk, date in rows
+        for *_, format_, authors, mailing_list, bulk, date, path in rows
     ]
     families = np.unique(_first_rows(links[:, 1]), return_inverse=True)[1]
     repeats = _first_rows(links[:, 2]) != np.arange(len(rows))
     ordered_ids = links[:, 0].copy()
     return Corpus(ordered_ids, words, tokens, token_zones, offsets, families, repeats, details)
+
+
+def _folders(sources: Collection[str], stored: bytes) -> tuple[str, ...]:
+    folder = PurePath(decode_path(stored))
+    source = next((each for each in (folder, *folder.parents) if str(each) in sources), None)
+    return () if source is None else (source.name, *folder.relative_to(source).parts)
 
 
 def _first_rows(values: NDArray[np.int64]) -> NDArray[np.int64]:

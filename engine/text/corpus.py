@@ -42,7 +42,7 @@ BLOCK = 250_000
 
 @dataclass(frozen=True, slots=True)
 class Details:
-    """What is known of a document besides its words. Never its name or folder."""
+    """What is known of a document besides its words."""
 
     format: str = "txt"
     # The first author; for mail "Name <address>".
@@ -50,6 +50,8 @@ class Details:
     mailing_list: str = ""
     bulk: bool = False
     date: str | None = None
+    # The names of its source and of the folders below that. For labels alone, never for grouping.
+    folders: tuple[str, ...] = ()
 
     @property
     def sender(self) -> str:
@@ -109,6 +111,14 @@ def blocks(offsets: NDArray[np.int64]) -> Iterator[tuple[slice, slice, NDArray[n
     for first, last in pairwise(sorted({0, *starts.tolist(), len(offsets) - 1})):
         own = offsets[first : last + 1]
         yield slice(first, last), slice(own[0], own[-1]), own - own[0]
+
+
+def openings(
+    corpus: Corpus, rows: NDArray[np.int64], length: int
+) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """The places of the first tokens of each row, and beside each the index of its row."""
+    lengths = np.minimum(corpus.offsets[rows + 1] - corpus.offsets[rows], length)
+    return spread(corpus.offsets[rows], lengths), np.repeat(np.arange(len(rows)), lengths)
 
 
 def keyword_corpus(keywords: Sequence[str]) -> Corpus:
