@@ -2,8 +2,26 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
 
 Span = tuple[int, int]
+
+
+class DateSource(StrEnum):
+    """Where a document's date comes from."""
+
+    USER = "user"
+    TEXT = "text"
+    NAME = "name"
+    METADATA = "metadata"
+    # When the file was last changed, which says little about the document.
+    FILE = "file"
+
+
+class Dated(NamedTuple):
+    date: str
+    source: DateSource
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +66,9 @@ class Document:
     authors: tuple[str, ...] = ()
     # ISO 8601: a day, or a moment with its offset when that is known.
     date: str | None = None
+    date_from: DateSource = DateSource.METADATA
+    # The host that a web page was saved from, without "www.".
+    site: str = ""
     # Ordered, disjoint stretches of `text` that are searchable but decide no group: quotes,
     # signatures, running heads, reference lists.
     asides: tuple[Span, ...] = ()
@@ -57,6 +78,8 @@ class Document:
     part: str | None = None
     # Of the bytes that it was read from, less the headers that mail programs rewrite.
     digest: bytes = b""
+    # Of those bytes.
+    size: int = 0
     attachments: tuple["Document | Skip", ...] = ()
 
 

@@ -1,7 +1,7 @@
 """XML, parsed without the network or outside entities, and the zips of it that make documents."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
 from typing import TYPE_CHECKING
@@ -31,6 +31,11 @@ _SHORT_TEXT, _LARGER_THAN_A_LOGO = 500, 30_000
 def comments(markup: str) -> str:
     """Whoever types Markdown or XML sees them as part of the text."""
     return "".join(f"\n{one.strip()}" for one in _COMMENT.findall(markup))
+
+
+def row_line(cells: Iterable[str]) -> str:
+    """A row of a sheet, with tabs between its cells and nowhere else."""
+    return "\t".join(" ".join(cell.split()) for cell in cells).rstrip("\t")
 
 
 def parse_xml(data: bytes) -> "_Element":
@@ -81,6 +86,9 @@ class Package:
         self._unpacked += entry.file_size
         check_size(self._unpacked, limits.TEXT_BYTES)
         return unzipped(self._archive, entry)
+
+    def size_of(self, names: Iterable[str]) -> int:
+        return sum(self._archive.getinfo(name).file_size for name in names)
 
     def member(self, name: str, is_inline: bool = False) -> Member:
         """An embedded file, which has limits of its own."""

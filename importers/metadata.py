@@ -13,10 +13,15 @@ _JUNK_TITLE = re.compile(
     r"|\.(?:docx?|dot|dvi|e?ps|indd|jpe?g|od[pt]|pdf|pmd|png|pptx?|qx[dp]|rtf|tex|tiff?|txt|xlsx?)$"
     r"|^(?:untitled|no title|none|unknown|title|\(anonymous\)|(?:new |untitled |word )?do[ck]ument"
     r"|(?:powerpoint[ -])?pr[eéä]sentation(?: powerpoint)?|slide|folie|layout|print|scan|main"
-    r"|paper|template|draft|unbenannt|sans titre|sin título|no job name)[\W\d_]*$"
+    r"|paper|template|draft|unbenannt|sans titre|sin título|no job name|report|(?:work)?book|sheet"
+    r"|mappe|image|(?:blank|gescanntes) do[ck]ument|document numérisé|documento escaneado)[\W\d_]*$"
+    r"|^scan(?:ned)? (?:do[ck]ument|image|page|file|from|by|with|to)|scanner\b[\W\d_]*$|^adobe scan"
+    r"|^arxiv:"
     r"|^(?:doi|pii|https?|file):|^[a-z]:\\|^/|^(?=\S*[\d_])[!-~]+$|^[\W\d]*$",
     re.IGNORECASE,
 )
+# As in "[2101.00001v2] " and "[hal-00123456, v1] ".
+_SERVER_STAMP = re.compile(r"^\[[^\]]{0,20}\d{4}[^\]]{0,20}\d\] (?=.)")
 _JUNK_AUTHOR = re.compile(
     r"(?:admin(?:istrator)?|anonymous|author|owner|python-docx|unknown"
     r"|(?:(?:microsoft )?office |windows )?user|[\W_]*)",
@@ -32,11 +37,13 @@ class Metadata:
     authors: tuple[str, ...] = ()
     date: str = ""
     abstract: str = ""
+    # What the first page sets as its title, by its size or its style.
+    heading: str = ""
 
 
 def real_title(title: str) -> str:
     """Empty for a file name, an identifier or a program's default."""
-    title = one_line(title[:1000]).rstrip("_ ")
+    title = _SERVER_STAMP.sub("", one_line(title[:1000])).rstrip("_ ")
     return "" if _JUNK_TITLE.search(title) else title
 
 

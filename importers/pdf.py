@@ -21,10 +21,18 @@ from docgrove.importers import limits, ocr
 from docgrove.importers.characters import clean
 from docgrove.importers.document import Document, Options, Span
 from docgrove.importers.markup import parse_xml
-from docgrove.importers.metadata import Metadata, real_title
-from docgrove.importers.pdf_page import is_garbled, is_scan, is_vertical, largest_lines, page_text
+from docgrove.importers.metadata import Metadata
+from docgrove.importers.pdf_page import is_garbled, is_scan, is_vertical, page_heading, page_text
 from docgrove.importers.prose import compounds, dehyphenate, link_targets, prose
-from docgrove.importers.source import DAMAGED, PASSWORD, Member, Unreadable, check_size, unread
+from docgrove.importers.source import (
+    DAMAGED,
+    HEAD_BYTES,
+    PASSWORD,
+    Member,
+    Unreadable,
+    check_size,
+    unread,
+)
 
 _DOTS_PER_POINT = 300 / 72
 _PASSWORD_FIELD = 1 << 13
@@ -41,10 +49,15 @@ _ACCENTS = {
 _LOOSE_ACCENT = re.compile(r"¨[aeiouıAOU]|´[aeiouıE]|ˆ[aeiouı]|˜[nao]|ˇ[cszreCSZ]|¸c")
 _NUMBERS = re.compile(r"[\d\s]+")
 _EDGE_LINES = 3
+# The roots of ZUGFeRD, Factur-X and XRechnung, in UN/CEFACT's syntax and in UBL.
+_E_INVOICE = re.compile(
+    rb"<(?:\w+:)?CrossIndustry(?:Invoice|Document)\b|ubl:schema:xsd:(?:Invoice|CreditNote)-2"
+)
 
 
 def read(file: BinaryIO, options: Options) -> Iterator[Document | Member]:
     with contextlib.closing(_open(file)) as pdf:
+        metadata = _metadata(pdf)
         reader = _Reader(pdf)
         pages = reader.pages
         if reader.vertical:
@@ -56,18 +69,19 @@ def read(file: BinaryIO, options: Options) -> Iterator[Document | Member]:
                     pages[number] = text or pages[number]
         if reader.scans:
             reader.recognise(options)
-        metadata = _metadata(pdf)
-        if not real_title(metadata.title):
-            is_plain = pages and pages[0] and 0 not in reader.vertical + reader.scans
-            title = largest_lines(pdf[0].get_textpage(), pages[0]) if is_plain else ""
-            metadata = replace(metadata, title=_joined([title])[0])
+        if reader.heading and 0 not in reader.vertical + reader.scans:
+            metadata = replace(metadata, heading=_joined([reader.heading])[0])
         text, heads = _joined(pages)
         text = "\n".join([text, *dict.fromkeys(filter(None, reader.notes + _xfa_values(pdf)))])
-        yield prose(
-            "pdf", text, metadata, margins=link_targets(" ".join(reader.links)), asides=heads
-        )
-        yield from reader.members
-        yield from (_embedded(pdf.get_attachment(n)) for n in range(pdf.count_attachments()))
+        margins, members = link_targets(" ".join(reader.links)), []
+        files = map(_embedded, map(pdf.get_attachment, range(pdf.count_attachments())))
+        for member in (*reader.members, *files):
+            if (values := _invoice_values(member)) is None:
+                members.append(member)
+            else:
+                margins += values
+        yield prose("pdf", text, metadata, margins=margins, asides=heads)
+        yield from members
 
 
 class _Reader:
@@ -75,6 +89,7 @@ class _Reader:
 
     def __init__(self, pdf: pypdfium2.PdfDocument) -> None:
         self._pdf = pdf
+        self.heading = ""
         self.pages = [""] * len(pdf)
         # The numbers of the pages that are set vertically, and of those that need OCR.
         self.vertical: list[int] = []
@@ -90,6 +105,8 @@ class _Reader:
                 with contextlib.closing(pdf[number]) as page:
                     characters = page.get_textpage()
                     self.pages[number] = text = page_text(characters)
+                    if number == 0:
+                        self.heading = page_heading(characters, text)
                     if not text.isascii() and is_vertical(characters, text):
                         self.vertical.append(number)
                     self._read_annotations(page)
@@ -120,7 +137,7 @@ class _Reader:
                 pages[number] = text
 
     def _read_annotations(self, page: pypdfium2.PdfPage) -> None:
-        for index in range(pdfium.FPDFPage_GetAnnotCount(page)):
+        for index in range(pdfium.FPDFPage_GetAnnotCount(page.raw)):
             note = pdfium.FPDFPage_GetAnnot(page, index)
             kind = pdfium.FPDFAnnot_GetSubtype(note)
             if kind == pdfium.FPDF_ANNOT_LINK:
@@ -176,6 +193,17 @@ def _xfa_values(pdf: pypdfium2.PdfDocument) -> list[str]:
             data = parse_xml(buffer.raw.strip() or b"<none/>").iterfind(".//{*}data")
             return [value.strip() for one in data for value in one.itertext()]
     return []
+
+
+def _invoice_values(member: Member) -> str | None:
+    """If it is an e-invoice's XML, which says again what the pages say and is no document."""
+    if member.name.lower().endswith(".xml"):
+        with contextlib.suppress(Exception):  # Reading it as a member will give the reason.
+            if _E_INVOICE.search(data := member.load(), 0, HEAD_BYTES):
+                values = map(str.strip, parse_xml(data).itertext())
+                # A longer one is a file in Base64.
+                return "\n".join(dict.fromkeys(v for v in values if " " in v or len(v) < 200))
+    return None
 
 
 def _embedded(file: pypdfium2.PdfAttachment) -> Member:

@@ -5,9 +5,16 @@ import itertools
 import math
 import re
 import zlib
+from bisect import bisect_left
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
 
 import pypdfium2.raw as pdfium
-from pypdfium2 import PdfPage, PdfTextPage
+from pypdfium2 import PdfImage, PdfPage, PdfTextPage
+
+from docgrove.importers import limits
+from docgrove.importers.titles import is_logo
 
 _ARABIC = re.compile("[\u0600-\u06ff]+")
 # PDFium has these in order already if the font gives each as one character.
@@ -26,6 +33,7 @@ _LETTER_SPACED = re.compile(r" [^\W\d_](?: [^\W\d_]){2,}(?![^\W_])")
 _LONE_LETTER = re.compile(r"(?<![\w.'’])[^\W\d_]")
 _ASTRAL = re.compile("[\U00010000-\U0010ffff]")
 _LINE = re.compile(r"[^\r\n]+")
+_WORD = re.compile(r"(?<= )\S{2,}")
 _LETTERS = re.compile(r"[^\W\d_]{2}")
 # A journal may set its own name, or the kind of article, larger than the title.
 _MASTHEAD = re.compile(
@@ -33,13 +41,19 @@ _MASTHEAD = re.compile(
     r"|(?:(?:original|research|review) )?(?:article|paper)s?$|open access$|draft$|preprint$",
     re.IGNORECASE,
 )
+_PHRASE = re.compile(r"(?i:^(?:an?|the|how|why|what|towards?) )| (?:an?|the|in|for|to|with|it|on) ")
 _MOST_LINES = 150
+_LETTERHEAD_LENGTH = 600
+_SMALLEST_TYPE = 2
+# Sizes that are only estimated are told apart in steps of this ratio.
+_BITMAP_SIZES = 1.2
 _LONGEST_TITLE = 300
 # How much of a page pictures must cover to make it a scan, by the most characters typed on it.
 # Signing services, courts and fax machines stamp a scan with a few lines.
 _SCAN_COVER = {0: 0.0, 40: 0.1, 500: 0.5, 1500: 0.9}
 # Letters that were turned into outlines have more segments than a page's rules and boxes.
 _OUTLINE_SEGMENTS = 100
+_PICTURE = pdfium.FPDF_PAGEOBJ_IMAGE
 _UNMAPPED = re.compile("[\x00\x01\x04-\x08\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _FIRST_CODES = re.compile("[!\"#$%&']")
 _LATIN_WORD = re.compile("[a-z]{2,}")
@@ -47,6 +61,8 @@ _LATIN_WORD = re.compile("[a-z]{2,}")
 _COMMON_LETTERS = [
     [chr(97 + (ord(c) - 97 + shift) % 26) for c in "aeinorst"] for shift in range(26)
 ]
+
+_Line = tuple[str, float]
 
 
 def page_text(page: PdfTextPage) -> str:
@@ -63,8 +79,13 @@ def page_text(page: PdfTextPage) -> str:
 
 def character_at(page: PdfTextPage, text: str, position: int) -> int:
     """PDFium's number for a character of the page's text, which it counts in UTF-16 units."""
-    units = position if text.isascii() else position + len(_ASTRAL.findall(text, 0, position))
-    return max(0, pdfium.FPDFText_GetCharIndexFromTextIndex(page, units))
+    units = position + bisect_left(_astral_places(text), position)
+    return max(0, pdfium.FPDFText_GetCharIndexFromTextIndex(page.raw, units))
+
+
+@lru_cache(maxsize=1)
+def _astral_places(text: str) -> list[int]:
+    return [] if text.isascii() else [match.start() for match in _ASTRAL.finditer(text)]
 
 
 def is_garbled(text: str) -> bool:
@@ -93,21 +114,37 @@ def is_scan(page: PdfPage, text: str, seen: set[int]) -> bool:
     cover = next((share for most, share in _SCAN_COVER.items() if length <= most), None)
     if cover is None:
         return False
-    area, checksum = 0.0, 0
-    for picture in page.get_objects([pdfium.FPDF_PAGEOBJ_IMAGE]):
-        left, bottom, right, top = picture.get_bounds()
-        area += (right - left) * (top - bottom)
-        checksum = zlib.crc32(picture.get_data(), checksum)
+    objects = list(_objects(page.raw))
+    pictures = [PdfImage(raw, page=page) for kind, raw in objects if kind == _PICTURE]
+    boxes = (picture.get_bounds() for picture in pictures)
+    area = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
     if not length:
-        paths = page.get_objects([pdfium.FPDF_PAGEOBJ_PATH])
+        paths = (raw for kind, raw in objects if kind == pdfium.FPDF_PAGEOBJ_PATH)
         return area > 0 or sum(map(pdfium.FPDFPath_CountSegments, paths)) > _OUTLINE_SEGMENTS
-    is_new = checksum not in seen
-    seen.add(checksum)
-    if not is_new or area < cover * math.prod(page.get_size()):
+    if area < cover * math.prod(page.get_size()):
         return False
+    checksum = zlib.crc32(b"".join(bytes(picture.get_data()) for picture in pictures))
+    if checksum in seen:
+        return False
+    seen.add(checksum)
     # Text that cannot be seen comes from an earlier OCR.
-    modes = map(pdfium.FPDFTextObj_GetTextRenderMode, page.get_objects([pdfium.FPDF_PAGEOBJ_TEXT]))
+    texts = (raw for kind, raw in objects if kind == pdfium.FPDF_PAGEOBJ_TEXT)
+    modes = map(pdfium.FPDFTextObj_GetTextRenderMode, texts)
     return pdfium.FPDF_TEXTRENDERMODE_INVISIBLE not in modes
+
+
+def _objects(holder: Any, depth: int = 0) -> Iterator[tuple[int, Any]]:
+    """The kind and handle of each. pypdfium2's own walk wraps them all, at five times the cost."""
+    count, get = (
+        (pdfium.FPDFFormObj_CountObjects, pdfium.FPDFFormObj_GetObject)
+        if depth
+        else (pdfium.FPDFPage_CountObjects, pdfium.FPDFPage_GetObject)
+    )
+    for index in range(count(holder)):
+        kind = pdfium.FPDFPageObj_GetType(raw := get(holder, index))
+        yield kind, raw
+        if kind == pdfium.FPDF_PAGEOBJ_FORM and depth < limits.NESTING:
+            yield from _objects(raw, depth + 1)
 
 
 def is_vertical(page: PdfTextPage, text: str) -> bool:
@@ -121,33 +158,71 @@ def is_vertical(page: PdfTextPage, text: str) -> bool:
     return is_upright and top - bottom > 4 * abs(right - left)
 
 
-def largest_lines(page: PdfTextPage, text: str) -> str:
-    """The first run of lines in the largest type, if that is larger than the smallest."""
-    matches = list(_LINE.finditer(text))[:_MOST_LINES]
-    lines = [(match[0].strip(), _size(page, match)) for match in matches]
+def page_heading(page: PdfTextPage, text: str) -> str:
+    """The first run of lines in the largest type, if that stands out, with its subtitle."""
+    matches = itertools.islice(_LINE.finditer(text), _MOST_LINES)
+    lines = [_measured(page, match) for match in matches]
     sizes = sorted(size for _, size in lines if size)
-    if not sizes or sizes[-1] < 1.1 * sizes[(len(sizes) - 1) // 4]:
+    if not sizes or sizes[-1] < 1.1 * (body := sizes[(len(sizes) - 1) // 4]):
         return ""
-    title: list[str] = []
-    for line, size in lines:
-        if size > 0.96 * sizes[-1]:
-            title.append(line)
-        elif title:
-            break
-    whole = " ".join(title).rstrip("*∗†‡¹ ")
-    return whole if len(whole) <= _LONGEST_TITLE else ""
+    title, rest = _run(lines, sizes[-1])
+    below = max((size for size in sizes if size < 0.96 * sizes[-1]), default=0)
+    if is_logo(title) and below > 1.4 * body and " " in _run(lines, below)[0]:
+        title, rest = _run(lines, below)
+    elif rest and (title.endswith(":") or _is_subtitle(rest, sizes[-1], body)):
+        title = f"{title.rstrip(':')}: {_run(rest, rest[0][1])[0]}"
+    title = title.rstrip("*∗†‡¹: ")
+    return title if len(title) <= _LONGEST_TITLE else ""
 
 
-def _size(page: PdfTextPage, line: re.Match[str]) -> float:
-    """As printed, or 0 for a line that cannot be part of a title."""
+def _run(lines: list[_Line], size: float) -> tuple[str, list[_Line]]:
+    """The first lines of that size in a row, and all that follow them."""
+
+    def fits(line: _Line) -> bool:
+        return 0.96 * size <= line[1] <= size / 0.96
+
+    rest = list(itertools.dropwhile(lambda line: not fits(line), lines))
+    run = [text for text, _ in itertools.takewhile(fits, rest)]
+    return " ".join(run), rest[len(run) :]
+
+
+def _is_subtitle(lines: list[_Line], title: float, body: float) -> bool:
+    """Nearly as large as the title, and a phrase, unlike the authors' names."""
+    text, size = lines[0]
+    phrase, rest = _run(lines, size)
+    stands_out = size > max(0.7 * title, 1.15 * body, 1.1 * rest[0][1] if rest else 0)
+    return stands_out and len(phrase) < 100 and bool(_PHRASE.search(text)) and phrase[-1] != "."
+
+
+def _measured(page: PdfTextPage, line: re.Match[str]) -> _Line:
+    """Its text and the size of its type, which is 0 if it cannot be part of a title."""
+    text = line[0].strip()
     # Measured inside the line, since its first letter may be a drop capital.
     letters = _LETTERS.search(line[0], len(line[0]) // 3) or _LETTERS.search(line[0])
-    if letters is None or _MASTHEAD.match(line[0].strip()):
-        return 0
-    character = character_at(page, line.string, line.start() + letters.start() + 1)
-    matrix = pdfium.FS_MATRIX()
-    pdfium.FPDFText_GetMatrix(page, character, matrix)
-    return pdfium.FPDFText_GetFontSize(page, character) * math.hypot(matrix.c, matrix.d)
+    if letters is None or _MASTHEAD.match(text):
+        return text, 0
+    size = _size(page, line.string, line.start() + letters.start() + 1)
+    if size < _SMALLEST_TYPE:
+        # A bitmap font does not tell its size, but its letters are about half as wide as high.
+        ends = (character_at(page, line.string, at) for at in (line.start(), line.end() - 1))
+        width = math.dist(*(_origin(page, end) for end in ends))
+        return text, _BITMAP_SIZES ** round(math.log(1 + 2 * width / len(text), _BITMAP_SIZES))
+    if line.start() > _LETTERHEAD_LENGTH:
+        return text, size
+    # A heading that is set beside an address is on one line with it.
+    found = text, size
+    words = _WORD.finditer(line.string, line.start() + letters.end(), line.end())
+    for word in reversed(list(words)):
+        if (larger := _size(page, line.string, word.start() + 1)) < 1.3 * size:
+            break
+        found = line.string[word.start() : line.end()].strip(), larger
+    return found
+
+
+def _size(page: PdfTextPage, text: str, position: int) -> float:
+    character, matrix = character_at(page, text, position), pdfium.FS_MATRIX()
+    pdfium.FPDFText_GetMatrix(page.raw, character, matrix)
+    return pdfium.FPDFText_GetFontSize(page.raw, character) * math.hypot(matrix.c, matrix.d)
 
 
 def _closed_up(page: PdfTextPage, letters: re.Match[str]) -> str:

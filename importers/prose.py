@@ -6,17 +6,13 @@ from urllib.parse import unquote
 
 from docgrove.importers.characters import clean
 from docgrove.importers.document import Document, Span, merged, outside
-from docgrove.importers.metadata import Metadata, iso_day, real_authors, real_title
+from docgrove.importers.metadata import Metadata, iso_day, real_authors
+from docgrove.importers.titles import choose_title
 
 _FRONT = 6000
 _ADDRESS = re.compile(
     r"""(?:(?:https?|ftp)://(?:[^\s/]{1,200}@)?|mailto:)([^\s"'<>?#\x00-\x1f]+)"""
 )
-_FIRST_LINE = re.compile(r"[\s=*#_~-]*([^\s=*#_~-].*)\n?(.*)")
-_FILLER = re.compile(r"[_.=*~-]{4,}|\bPage \d+ of \d+")
-_LONGEST_TITLE = 150
-_WORD = re.compile(r"[^\W\d_]{2}|[\u3400-\u9fff]")
-_GREETING = re.compile(r"(?:dear|hi|hello|hallo|liebe[rs]?|cher|chère)\b.*[,!:]$", re.IGNORECASE)
 _ABSTRACT = re.compile(
     r"\n[ \t]*(?:a ?b ?s ?t ?r ?a ?c ?t|summary|zusammenfassung|kurzfassung|résumé|resumen|resumo"
     r"|riassunto|samenvatting|аннотация|摘 ?要|要旨)[ \t]*(?:[.:：—–-]|\n)\s*",
@@ -75,7 +71,7 @@ def prose(
         found += ((len(text) + 1, len(text) + 2 + len(margins)),)
         text = f"{text}\n\n{margins}"
     return Document(
-        title=real_title(metadata.title) or first_line_title(front),
+        title=choose_title(metadata.title, metadata.heading, front),
         text=text,
         format=format,
         abstract=_abstract(front) or metadata.abstract,
@@ -88,19 +84,6 @@ def prose(
 def link_targets(text: str) -> str:
     """The web and mail addresses in it, without the queries that hold tokens and trackers."""
     return "".join(f"{unquote(address)}\n" for address in dict.fromkeys(_ADDRESS.findall(text)))
-
-
-def first_line_title(text: str) -> str:
-    """The first line, if it is short and does not run on into the second."""
-    match = _FIRST_LINE.match(text, 0, _FRONT)
-    if match is None:
-        return ""
-    line = _FILLER.sub(" ", match[1]).rstrip(" \t=*#_~-")
-    following = match[2].lstrip()
-    runs_on = line.endswith((",", ";")) or (following[:1].islower() and len(line) > 50)
-    if runs_on or len(line) > _LONGEST_TITLE or _GREETING.match(line):
-        return ""
-    return line if _WORD.search(line) else ""
 
 
 def _abstract(front: str) -> str:

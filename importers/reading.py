@@ -18,7 +18,8 @@ from itertools import chain, takewhile
 from docgrove.importers import formats, limits, mail, secrets
 from docgrove.importers.characters import clean, one_line
 from docgrove.importers.clutter import Rule, matches
-from docgrove.importers.document import Document, Options, Piece, Skip, Span, merged, outside
+from docgrove.importers.dates import date_of
+from docgrove.importers.document import Dated, Document, Options, Piece, Skip, Span, merged, outside
 from docgrove.importers.programs import present
 from docgrove.importers.source import (
     DAMAGED,
@@ -51,7 +52,7 @@ _WORDY_LINE = re.compile(r"\w.{0,200}")
 
 def version() -> str:
     """Changes whenever a reader would give another result for the same file."""
-    return "2"
+    return "3"
 
 
 def programs() -> frozenset[str]:
@@ -260,6 +261,8 @@ def _read_member(
         room.left -= source.size
         if room.left >= 0:
             for result in _read(source, part, depth + 1, room):
+                if member.date and isinstance(result, Document) and not result.date:
+                    result = _dated(result, member.date())
                 yield _labelled(result, member.labels)
     except Exception as error:
         if room.left >= 0:
@@ -286,6 +289,17 @@ def _continued(document: Document, more: Document) -> Document:
         text=f"{document.text}\n\n{more.text}",
         asides=(*document.asides, *((offset + start, offset + end) for start, end in more.asides)),
     )
+
+
+def _dated(document: Document, date: Dated | None) -> Document:
+    """It takes that date unless it has one, and hands its own on to its attachments."""
+    if date and not document.date:
+        document = replace(document, date=date.date, date_from=date.source)
+    if not (document.date and document.attachments):
+        return document
+    own = Dated(document.date, document.date_from)
+    inner = (_dated(one, own) if isinstance(one, Document) else one for one in document.attachments)
+    return replace(document, attachments=tuple(inner))
 
 
 def _labelled(result: Document | Skip, labels: tuple[str, ...]) -> Document | Skip:
@@ -353,7 +367,8 @@ def _normalise(
     """Makes whatever a reader gave into a document that keeps the promises of its record."""
     text, asides = _cleaned(draft.text, draft.asides)
     title = one_line(draft.title)[:_TITLE_LENGTH]
-    return replace(
+    date = None if draft.mail else date_of(draft, os.path.basename(source.name))
+    document = replace(
         draft,
         title=title or _made_up_title(replace(draft, text=text, asides=asides), source),
         text=text,
@@ -363,8 +378,12 @@ def _normalise(
         asides=asides,
         part=part,
         digest=draft.digest or _digest(source),
+        size=source.size,
+        date=date.date if date else draft.date,
+        date_from=date.source if date else draft.date_from,
         attachments=attachments,
     )
+    return _dated(document, None)
 
 
 def _digest(source: Source) -> bytes:

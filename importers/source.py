@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import BinaryIO
 
 from docgrove.importers import limits
-from docgrove.importers.document import Document, Options, Piece
+from docgrove.importers.document import Dated, Document, Options, Piece
 
 HEAD_BYTES = 1 << 16
 _MARKS_AND_SPACE = b"\xef\xbb\xbf\xff\xfe \t\r\n"
@@ -109,6 +109,8 @@ class Member:
     is_inline: bool = False
     # The rule that leaves it out of its archive, and the member or folder to which that applies.
     left_out: tuple[str, str] | None = None
+    # What its container knows of its date. Asked only if it has none of its own.
+    date: Callable[[], Dated | None] | None = None
 
 
 def unread(name: str, reason: str) -> Member:

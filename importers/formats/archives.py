@@ -10,7 +10,9 @@ from typing import TYPE_CHECKING, BinaryIO
 
 from docgrove.importers import limits
 from docgrove.importers.clutter import ArchiveListing
+from docgrove.importers.document import Dated, DateSource
 from docgrove.importers.markup import unzipped
+from docgrove.importers.metadata import iso_day
 from docgrove.importers.source import (
     UNSUPPORTED,
     ZIP,
@@ -59,7 +61,14 @@ def read_zip(source: Source) -> Iterator[Member]:
         for entry, name in zip(entries, names, strict=True):
             if not name.endswith("/"):
                 load = partial(unzipped, archive, entry)
-                yield Member(name, load, left_out=listing.left_out(name))
+                date = partial(_changed_on, entry.date_time)
+                yield Member(name, load, left_out=listing.left_out(name), date=date)
+
+
+def _changed_on(time: Sequence[int]) -> Dated | None:
+    """A zip that keeps no times says 1980."""
+    day = iso_day("{}-{:02}-{:02}".format(*time)) if time[0] > 1980 else None
+    return Dated(day, DateSource.FILE) if day else None
 
 
 def _zip_name(entry: "ZipInfo") -> bytes:

@@ -39,6 +39,7 @@ _STREAMS = frozenset(
         "equation native",
     }
 )
+_SUMMARY = "\x05SummaryInformation"
 _PACKAGED = re.compile(rb"\x02\0([^\0]*)\0[^\0]*\0\0\0\x03\0(....)", re.DOTALL)
 _FIELD_CODE = re.compile("\x13([^\x13\x14\x15]*)")
 _FIRST_WORD_97 = 106
@@ -89,7 +90,7 @@ def _read_storage(storage: "OleFileIO", folder: str) -> Iterator[Document | Memb
 
     if word := stream("WordDocument"):
         table = stream("1Table" if _flags(word) & _SECOND_TABLE else "0Table")
-        yield from _read_word(word, table, stream("\x05SummaryInformation"))
+        yield from _read_word(word, table, stream(_SUMMARY))
     elif native := stream("\x01Ole10Native"):
         yield _packaged_file(native[4:])
     elif content := stream("Package") or stream("CONTENTS") or stream("package_stream"):
@@ -137,6 +138,12 @@ def embedded_object(data: bytes) -> Member:
 
 def _flags(stream: bytes) -> int:
     return struct.unpack_from("<H", stream, 0x0A)[0]
+
+
+def summary_of(storage: "OleFileIO") -> Metadata:
+    """Of any of Office's older files."""
+    exists = storage.exists(_SUMMARY)
+    return _summary(storage.openstream(_SUMMARY).read() if exists else b"")[0]
 
 
 def _summary(summary: bytes) -> tuple[Metadata, str]:

@@ -25,6 +25,14 @@ _END_OF_HEAD = re.compile(r"<body[\s>]", re.IGNORECASE)
 _DESCRIBING = re.compile(
     r"""<meta(?:=\s*"[^"]*"|=\s*'[^']*'|[^>])*>?|</?title[^<]*""", re.IGNORECASE
 )
+_OWN_ADDRESS = [
+    re.compile(r"<!--\s*(?:saved from url=|Page saved with SingleFile\s+url:)[^>]*"),
+    re.compile(r"""<(?:link|meta)\s[^<>]{0,500}\b(?:canonical|og:url)\b[^<>]*"""),
+    re.compile(r"<base\s[^<>]*"),
+]
+_ADDRESS = re.compile(r"https?://\S+")
+_HOST = re.compile(r"https?://(?:[^/@\s]{1,200}@)?(?:www\.)?([\w.-]{1,253})")
+_HEAD_LENGTH = 100_000
 
 
 def recognises(source: Source) -> bool:
@@ -48,9 +56,24 @@ def read_page(markup: str, format: str) -> Document:
         text, margins = margins, ""
     metadata = _metadata(markup)
     document = prose(format, text, metadata, margins=margins, asides=frames)
+    document = replace(document, site=site_of(_saved_from(markup)))
     # Someone typed this title, even if it looks like a file's name.
     is_typed = metadata.title and not metadata.title.lower().startswith("untitled")
     return replace(document, title=metadata.title) if is_typed else document
+
+
+def site_of(address: str) -> str:
+    host = _HOST.match(address.strip().lower())
+    return host[1] if host else ""
+
+
+def _saved_from(markup: str) -> str:
+    """The address that the browser noted, or else the one that the page gives as its own."""
+    head = markup[:_HEAD_LENGTH]
+    for place in _OWN_ADDRESS:
+        if (found := place.search(head)) and (address := _ADDRESS.search(found[0])):
+            return address[0]
+    return ""
 
 
 def _metadata(markup: str) -> Metadata:

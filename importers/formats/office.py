@@ -2,6 +2,7 @@
 
 import posixpath
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
@@ -39,7 +40,7 @@ _BODY = (
 _MARGINS = ("header", "footer")
 
 
-class _Reader:
+class PartReader:
     """Gathers the text of a part, and of all that it points to."""
 
     def __init__(self, package: Package) -> None:
@@ -88,12 +89,14 @@ class _Reader:
                 self.gather(name, self.margins if kind in _MARGINS else into)
         return root
 
-    def results(self, format: str, first_page: "_Element") -> Iterator[Document | Member]:
-        """With no title among the properties, what `first_page` sets in the style of one."""
+    def metadata(self) -> Metadata:
         core = self.package.xml("docProps/core.xml")
-        shown = real_title(" ".join(map(run_text, first_page.xpath(_SET_AS_TITLE))))
-        title = real_title(first_text(core, "title")) or shown
-        metadata = Metadata(title, texts(core, "creator"), first_text(core, "created"))
+        title, created = first_text(core, "title"), first_text(core, "created")
+        return Metadata(title, texts(core, "creator"), created)
+
+    def results(self, format: str, first_page: "_Element") -> Iterator[Document | Member]:
+        heading = real_title(" ".join(map(run_text, first_page.xpath(_SET_AS_TITLE))))
+        metadata = replace(self.metadata(), heading=heading)
         yield prose(format, "".join(self.body), metadata, margins="".join(self.margins))
         yield from self.members + self.package.pasted_scans("".join(self.body))
 
@@ -123,7 +126,7 @@ def run_text(root: "_Element") -> str:
 
 def read_docx(source: Source) -> Iterator[Document | Member]:
     with open_package(source) as package:
-        reader = _Reader(package)
+        reader = PartReader(package)
         mains = (name for _, kind, name in reader.related("") if kind == "officeDocument")
         main = next(mains, "word/document.xml")
         if main not in package.names:
@@ -134,7 +137,7 @@ def read_docx(source: Source) -> Iterator[Document | Member]:
 def read_pptx(source: Source) -> Iterator[Document | Member]:
     """The slides in the order they are shown, each with its notes, comments and charts."""
     with open_package(source) as package:
-        reader = _Reader(package)
+        reader = PartReader(package)
         parts = {key: name for key, kind, name in reader.related(_PRESENTATION) if kind == "slide"}
         first = package.xml(_PRESENTATION)
         order = first.xpath("//*[local-name()='sldId']/@*[namespace-uri()]")

@@ -1,11 +1,12 @@
 """OpenDocument text, and the slides and sheets that are built the same way."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from docgrove.importers.document import Document
-from docgrove.importers.markup import first_text, local_name, open_package, texts
-from docgrove.importers.metadata import Metadata
+from docgrove.importers.markup import first_text, local_name, open_package, row_line, texts
+from docgrove.importers.metadata import Metadata, real_title
 from docgrove.importers.prose import link_targets, prose
 from docgrove.importers.source import PASSWORD, Evidence, Format, Member, Source, Unreadable
 
@@ -18,6 +19,8 @@ _MARKS = {"line-break": "\n", "tab": "\t", "s": " "}
 _UNSEEN = ("tracked-changes", "ruby-text", "page-number")
 _KINDS = {"presentation": "odp", "spreadsheet": "ods"}
 _OFF_THE_PAGE = ("{*}desc", "{*}footer-decl", "{*}header-decl")
+# An empty cell is repeated to the edge of the sheet.
+_MOST_REPEATS = 50
 _FILLED_IN = (
     ".//*[local-name()!='password']/@*[local-name()='current-value']"
     " | .//*[@*[local-name()='current-selected']='true']/@*[local-name()='label']"
@@ -46,14 +49,17 @@ def read(source: Source) -> Iterator[Document | Member]:
         margins += [link_targets(" ".join(link.values())) for link in content.iter("{*}a")]
         # A chart or another OpenDocument file is a folder; any other embedded file is whole.
         inner = sorted(name for name in package.names if name.endswith("/content.xml"))
-        text = "".join(map(_text, [content, *map(package.xml, inner)]))
+        kinds = (_KINDS.get(local_name(one), "odt") for one in content.iterfind("{*}body/*"))
+        kind = next(kinds, "odt")
+        text = _take_grids(content) if kind == "ods" else ""
+        text += "".join(map(_text, [content, *map(package.xml, inner)]))
         metadata = Metadata(
             first_text(meta, "title"),
             texts(meta, "initial-creator") or texts(meta, "creator"),
             first_text(meta, "creation-date", "date"),
         )
-        kinds = (_KINDS.get(local_name(one), "odt") for one in content.iterfind("{*}body/*"))
-        yield prose(next(kinds, "odt"), text, metadata, margins="".join(margins))
+        document = prose(kind, text, metadata, margins="".join(margins))
+        yield replace(document, title=real_title(metadata.title)) if kind == "ods" else document
         linked = (value for one in content.iter("{*}object-ole") for value in one.values())
         for name in sorted(package.names.intersection(one.removeprefix("./") for one in linked)):
             yield package.member(name)
@@ -68,6 +74,30 @@ def _text(root: "_Element") -> str:
     lines = [_words(paragraph) for paragraph in root.iter("{*}p", "{*}h")]
     lines += [value for form in root.iter("{*}forms") for value in form.xpath(_FILLED_IN)]
     return "".join(f"{line}\n" for line in lines)
+
+
+def _take_grids(content: "_Element") -> str:
+    """The sheets as Excel's are given. Their cells' paragraphs are taken out of `content`."""
+    lines = []
+    for sheet in content.iterfind("{*}body/*/{*}table"):
+        rows = [row_line(_take_cells(row)) for row in sheet.iter("{*}table-row")]
+        if any(rows):
+            lines += [_attribute(sheet, "name"), *filter(None, rows), ""]
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _take_cells(row: "_Element") -> Iterator[str]:
+    for cell in row:
+        paragraphs = cell.findall("{*}p")
+        text = " ".join(map(_words, paragraphs))
+        for paragraph in paragraphs:
+            cell.remove(paragraph)
+        repeats = _attribute(cell, "number-columns-repeated")
+        yield from [text] * min(int(repeats[:9]) if repeats.isdecimal() else 1, _MOST_REPEATS)
+
+
+def _attribute(element: "_Element", name: str) -> str:
+    return next((value for key, value in element.items() if key.endswith(name)), "")
 
 
 def _words(element: "_Element") -> str:

@@ -24,7 +24,9 @@ from docgrove.importers.webpage import text_and_margins
 
 _EXPORTED_TABLE = (b"Docgrove group,", b"Docgrove group;")
 # A file that has one of these names and gets this far has lost its signature.
-_SIGNED = frozenset({"doc", "docx", "epub", "gz", "msg", "odt", "pdf", "pptx", "pst", "rtf", "zip"})
+_SIGNED = frozenset(
+    {"doc", "docx", "epub", "gz", "msg", "odt", "pdf", "ppt", "pptx", "pst", "rtf", "xlsx", "zip"}
+)
 # The first line of a table or a program is no title, and its hyphens split no words.
 _NOT_PROSE = frozenset(
     {"bib", "c", "cfg", "conf", "cpp", "css", "csv", "diff", "h", "ini", "java", "js", "json"}

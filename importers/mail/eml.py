@@ -61,7 +61,7 @@ def recognises(source: Source) -> bool:
         return False
     if any(map(_PROGRAM_FIELD.fullmatch, fields)):
         return True
-    is_dated_as_mail = "date" not in fields or headers.date(message) is not None
+    is_dated_as_mail = "date" not in fields or headers.moment(fields["date"]) is not None
     return is_dated_as_mail and all(map(_TYPED_FIELD.fullmatch, fields))
 
 

@@ -5,6 +5,7 @@ import email.utils
 import re
 
 from docgrove.importers.characters import one_line
+from docgrove.importers.dates import first_day
 from docgrove.importers.document import Mail
 from docgrove.importers.mail.addresses import person
 from docgrove.importers.mail.mime import Entity
@@ -86,13 +87,17 @@ def people(message: Entity, field: str) -> tuple[str, ...]:
 
 def date(message: Entity) -> str | None:
     """When it was written or, failing that, delivered."""
-    for field in ("date", "received"):
-        if value := message.fields.get(field):
-            with contextlib.suppress(ValueError, OverflowError, IndexError):
-                moment = email.utils.parsedate_to_datetime(value.rpartition(";")[2])
-                if moment.year < 1000:  # Programs that counted years from 1900.
-                    moment = moment.replace(year=moment.year + 1900)
-                return moment.isoformat()
+    written, received = (message.fields.get(field, "") for field in ("date", "received"))
+    return moment(written) or moment(received.rpartition(";")[2]) or first_day(written)
+
+
+def moment(value: str) -> str | None:
+    """Of a date in the form that RFC 822 asks for, or near it."""
+    with contextlib.suppress(ValueError, OverflowError, IndexError):
+        parsed = email.utils.parsedate_to_datetime(value)
+        if parsed.year < 1000:  # Programs that counted years from 1900.
+            parsed = parsed.replace(year=parsed.year + 1900)
+        return parsed.isoformat()
     return None
 
 

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 
 from docgrove.importers import limits
 from docgrove.importers.clutter import is_spam_or_trash
-from docgrove.importers.document import Piece
-from docgrove.importers.mail import mime
+from docgrove.importers.document import Dated, DateSource, Piece
+from docgrove.importers.mail import headers, mime
 from docgrove.importers.source import (
     CHANGED,
     Evidence,
@@ -100,12 +100,20 @@ def message(source: Source, piece: Piece) -> Member:
             raise Unreadable(CHANGED)
         return raw
 
+    def date() -> Dated | None:
+        with _reading(source) as read_at:
+            separator = read_at(piece.offset, _LONGEST_SEPARATOR).lstrip().partition(b"\n")[0]
+        written = re.search(f"{_DATE}.*", separator.decode("latin-1"))
+        moment = written and headers.moment(written[0])
+        return Dated(moment, DateSource.METADATA) if moment else None
+
     name = f"message-{piece.key[:10].hex()}"
     return Member(
         f"{name}.eml",
         load,
         part=name,
         is_spam_or_trash=is_spam_or_trash(os.path.basename(source.name)),
+        date=date,
     )
 
 

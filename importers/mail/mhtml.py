@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from docgrove.importers.document import Document
-from docgrove.importers.formats.html import read_page
+from docgrove.importers.formats.html import read_page, site_of
 from docgrove.importers.mail import headers, mime
 from docgrove.importers.source import DAMAGED, Evidence, Format, Source, Unreadable
 
@@ -29,7 +29,8 @@ def read(source: Source) -> Iterator[Document]:
         raise Unreadable(DAMAGED)
     # The others are its frames.
     document = replace(pages[0], text="\n\n".join(page.text for page in pages if page.text))
-    yield replace(document, date=document.date or headers.date(whole))
+    site = site_of(whole.fields.get("snapshot-content-location", "")) or document.site
+    yield replace(document, date=document.date or headers.date(whole), site=site)
 
 
 def _pages(part: mime.Entity, depth: int) -> Iterator[mime.Entity]:

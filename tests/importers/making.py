@@ -175,6 +175,55 @@ def pptx(title, paragraphs):
     return zipped(parts)
 
 
+def workbook(sheets, more=None):
+    """An XLSX of rows of texts and numbers, by the sheets' names."""
+
+    def cell(value):
+        if isinstance(value, str):
+            return f'<c t="inlineStr"><is><t>{html.escape(value)}</t></is></c>'
+        return f"<c><v>{value}</v></c>"
+
+    listed, links, parts = "", "", {}
+    for n, (name, rows) in enumerate(sheets.items(), 1):
+        listed += f'<sheet name="{name}" sheetId="{n}" r:id="r{n}"/>'
+        links += f'<Relationship Id="r{n}" Type="{_RELATIONSHIPS}/worksheet" Target="worksheets/{n}.xml"/>'  # noqa: E501
+        cells = "".join(f"<row>{''.join(map(cell, row))}</row>" for row in rows)
+        parts[f"xl/worksheets/{n}.xml"] = f"<worksheet><sheetData>{cells}</sheetData></worksheet>"
+    main = f'<Relationship Id="r" Type="{_RELATIONSHIPS}/officeDocument" Target="xl/workbook.xml"/>'
+    parts["_rels/.rels"] = f"<Relationships>{main}</Relationships>"
+    parts["xl/_rels/workbook.xml.rels"] = f"<Relationships>{links}</Relationships>"
+    parts["xl/workbook.xml"] = (
+        f'<workbook xmlns:r="{_RELATIONSHIPS}"><sheets>{listed}</sheets></workbook>'
+    )
+    return zipped(parts | (more or {}))
+
+
+def xlsx(title, paragraphs):
+    rows = [[paragraph] for paragraph in paragraphs]
+    return workbook({html.escape(title): rows}, {"docProps/core.xml": _dublin_core(title)})
+
+
+def ppt(title, paragraphs):
+    """A slide for each paragraph, after a draft that a fast save has left behind."""
+
+    def record(kind, data, options=0):
+        return struct.pack("<HHI", options, kind, len(data)) + data
+
+    def text(kind, words):
+        return record(0xF9F, struct.pack("<I", kind)) + record(0xFA0, words.encode("utf-16-le"))
+
+    slides = [text(0, title) * (n == 0) + text(1, one) for n, one in enumerate(paragraphs)]
+    listed = b"".join(record(0x3F3, struct.pack("<I8xI4x", 2 + n, n)) for n in range(len(slides)))
+    stream, places = record(0x3EE, text(1, "Unseen"), 0xF), []
+    for kind, data in [(0x3E8, record(0xFF0, listed, 0xF)), *((0x3EE, one) for one in slides)]:
+        places.append(len(stream))
+        stream += record(kind, data, 0xF)
+    directory = record(0x1772, struct.pack(f"<I{len(places)}I", len(places) << 20 | 1, *places))
+    edit = record(0xFF5, struct.pack("<12x2I8x", len(stream), 1))
+    user = struct.pack("<16xI", len(stream + directory))
+    return compound_file({"PowerPoint Document": stream + directory + edit, "Current User": user})
+
+
 def odt(title, paragraphs, manifest=""):
     return zipped(
         {
@@ -337,7 +386,7 @@ def ics(title, paragraphs):
 # By extension.
 MAKERS = {
     **{one.__name__: one for one in (txt, md, mhtml, xml, rtf, doc, docx, pptx, odt, epub)},
-    **{one.__name__: one for one in (pdf, ps, eml, emlx, mbox, msg, ics)},
+    **{one.__name__: one for one in (xlsx, ppt, pdf, ps, eml, emlx, mbox, msg, ics)},
     "html": page,
     "dat": winmail,
 }

@@ -2,6 +2,7 @@
 
 import random
 import unicodedata
+from dataclasses import replace
 
 import pytest
 
@@ -41,7 +42,9 @@ def test_gives_the_title_and_the_text_in_order_without_markup(read_one, kind):
     assert words(body) == " ".join(PARAGRAPHS)
 
 
-@pytest.mark.parametrize("kind", sorted(set(making.MAKERS) - {"txt", "doc", "ps", "ics", "dat"}))
+@pytest.mark.parametrize(
+    "kind", sorted(set(making.MAKERS) - {"txt", "doc", "ppt", "ps", "ics", "dat"})
+)
 def test_gives_the_author_and_the_date(read_one, kind):
     document = read_one(f"file.{kind}", made(kind))
     assert [author.partition(" <")[0] for author in document.authors] == [making.AUTHOR]
@@ -74,7 +77,8 @@ def test_reads_the_same_inside_an_archive(read_one, kind, packing):
 def test_reads_the_same_as_an_attachment(read_one, kind):
     name = f"file.{kind}"
     [attached] = read_one("mail.eml", making.eml("Sent", ["Here"], {name: made(kind)})).attachments
-    assert seen(attached) == seen(read_one(name, made(kind)))
+    alone, message = read_one(name, made(kind)), read_one("sent.eml", made("eml"))
+    assert seen(attached) == seen(replace(alone, date=alone.date or message.date))
 
 
 @each_format

@@ -34,13 +34,26 @@ def paper(title=""):
     return pdf_of([typeset(page) for page in (FIRST_PAGE, *middle, last)], title)
 
 
-@pytest.mark.parametrize("junk", ["", "Microsoft Word - draft3.doc", "untitled", "jib-2020-114"])
+@pytest.mark.parametrize(
+    "junk",
+    [
+        "",
+        "Microsoft Word - draft3.doc",
+        "untitled",
+        "jib-2020-114",
+        "Scanned Document",
+        "Conference Paper Template",
+        "[hal-00123456, v2] How Honey Bees Choose a Home",
+        "Honey Bees",
+    ],
+)
 def test_the_first_page_gives_the_title_when_the_metadata_is_junk(read_one, junk):
     assert read_one("paper.pdf", paper(junk)).title == "How Honey Bees Choose a Home"
 
 
-def test_a_real_title_in_the_metadata_is_kept(read_one):
-    assert read_one("paper.pdf", paper("Swarm Decisions")).title == "Swarm Decisions"
+def test_a_title_in_the_metadata_is_kept_if_the_page_shows_it(read_one):
+    title = "How honey bees choose a home: scouts compare sites"
+    assert read_one("paper.pdf", paper(title)).title == title
 
 
 def test_the_abstract_is_found_with_its_words_mended(read_one):

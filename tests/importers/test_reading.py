@@ -18,7 +18,7 @@ NOISE = bytes(range(256)) * 8
     [
         ("film.mp4", NOISE, "unsupported"),
         ("sheet.xlsx", making.zipped({"[Content_Types].xml": "<a/>"}), "unsupported"),
-        ("sheet.xls", making.compound_file({"Workbook": NOISE}), "unsupported"),
+        ("sheet.xls", making.compound_file({"Workbook": NOISE}), "damaged"),
         ("noise.pdf", NOISE, "damaged"),
         ("cut.pdf", b"%PDF-1.4\n1 0 obj", "damaged"),
         ("cut.docx", making.docx("Title", ["Text"])[:150], "damaged"),
