@@ -76,7 +76,7 @@ _NEAR = re.compile(
 )
 _PLACE = re.compile(r"[^\W\d_]{3}\)?, *(?:(?:den|am|le|il|lì|a|el|dnia|dne) +)?$|^\W*le $")
 _AGREED = re.compile(r"\b(?:dated|made|entered into|effective)(?: (?:as of|on|this|the))* $")
-_SPAN_BETWEEN = re.compile(r" *(?:[-–—~]|to|through|bis(?: zum)?|au|al?|tot|t/m) *", re.IGNORECASE)
+_SPAN_BETWEEN = re.compile(r" *(?:[-–—~]|to|through|bis(?: zum)?|au|al?|tot|t/m)\s*", re.I)
 _SMALL_WORD = re.compile(r"(?<!\S)[a-zß-ÿа-я]{2,}")
 _LETTER = re.compile(r"[^\W\d_]")
 _MORE = re.compile(r"[^\d\s:.,]")

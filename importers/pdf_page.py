@@ -167,10 +167,10 @@ def page_heading(page: PdfTextPage, text: str) -> str:
         return ""
     title, rest = _run(lines, sizes[-1])
     below = max((size for size in sizes if size < 0.96 * sizes[-1]), default=0)
-    if is_logo(title) and below > 1.4 * body and " " in _run(lines, below)[0]:
-        title, rest = _run(lines, below)
-    elif rest and (title.endswith(":") or _is_subtitle(rest, sizes[-1], body)):
+    if rest and (title.endswith(":") or _is_subtitle(rest, sizes[-1], body)):
         title = f"{title.rstrip(':')}: {_run(rest, rest[0][1])[0]}"
+    elif is_logo(title) and below > 1.4 * body and " " in _run(lines, below)[0]:
+        title = _run(lines, below)[0]
     title = title.rstrip("*∗†‡¹: ")
     return title if len(title) <= _LONGEST_TITLE else ""
 

@@ -44,6 +44,7 @@ _KIND = re.compile(
     r"|mahnung|kündigung|angebot|abschluss|anzeige|factuur|afschrift)\b|发票|請求書|領収書",
     re.IGNORECASE,
 )
+_BILL = re.compile(r"(?:\w+ )?(?:invoice|receipt|bill|rechnung|quittung|fa[ck]?t+u+r[ae]?)", re.I)
 _SUBJECT = re.compile(r"(?:subject|re|betreff|betr|objet|asunto|oggetto|betreft)\.? ?: *", re.I)
 _FIELD_OR_SENTENCE = re.compile(r"\d[.,]\d\d\b(?![.,]\d)|[,;:.]$|^[(a-zß-ÿ]|: .*: ")
 _SALUTATION = re.compile(r"^(?:Herrn?|Frau) ")
@@ -76,7 +77,7 @@ def choose_title(stated: str, heading: str, front: str) -> str:
     if not (subject := _numbered(_subject(lines), front)):
         return stated or sender
     # "Tax invoice" alone would not tell one shop's from another's.
-    is_bare = len(subject.split()) < 3 and not _DIGIT.search(subject)
+    is_bare = _BILL.fullmatch(subject)
     return f"{subject} – {sender}" if is_bare and sender and sender != subject else subject
 
 

@@ -50,7 +50,8 @@ def read(source: Source) -> Iterator[Document]:
     document, objects = _live_objects(stream, _number(user, 16))
     lists = {one.instance: one for one in _records(document.data) if one.kind == _SLIDE_LIST}
     notes = dict(_pages(lists.get(_NOTES), objects))
-    slides, heading, size = [], "", 0
+    slides: list[str] = []
+    heading, size = "", 0
     for _, records in _pages(lists.get(_SLIDES), objects):
         own_notes = (_number(one.data, 16) for one in records if one.kind == _SLIDE_ATOM)
         texts = list(_texts([*records, *notes.get(next(own_notes, 0), ())]))

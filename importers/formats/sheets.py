@@ -69,7 +69,7 @@ def _sheets(source: Source) -> Iterator[tuple[str, str]]:
     try:
         with source.open() as file, python_calamine.load_workbook(file) as workbook:
             for name in workbook.sheet_names:
-                sheet = workbook.get_sheet_by_name(name)
+                sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
                 rows = sheet.iter_rows() if sheet.height else ()
                 lines = (row_line(map(_shown, row)) for row in rows if row.count("") < len(row))
                 if text := "\n".join(filter(None, lines)):

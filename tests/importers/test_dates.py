@@ -1,5 +1,6 @@
 import datetime
 import random
+import tarfile
 
 import pytest
 
@@ -108,8 +109,6 @@ def test_any_day_is_read_back(read_one):
 
 
 def test_real_paperwork_gets_its_dates_titles_and_cells(shared, tmp_path):
-    import tarfile
-
     with tarfile.open(shared / "paperwork" / "paperwork.tar.xz") as archive:
         archive.extractall(tmp_path, filter="data")
     scores = score(next(tmp_path.rglob("expected.jsonl")).parent)

@@ -27,10 +27,10 @@ def test_a_letterhead_gives_way_to_what_the_document_is(read_one, text, title):
     [
         ([(30, "Nordbank AG"), (14, "Account statement")], "Account statement"),
         ([(60, "ACME"), (20, "Rope and its uses")], "Rope and its uses"),
-        ([(20, "Knots"), (15, "A guide for the deck"), (11, "Ann Lee")], "Knots: A guide for the deck"),
+        ([(20, "Knots"), (15, "A short guide"), (11, "Ann Lee")], "Knots: A short guide"),
         ([(20, "Sailing knots"), (15, "Ann Lee and Bo Chen")], "Sailing knots"),
     ],
-)  # fmt: skip
+)
 def test_the_heading_is_not_the_logo_and_keeps_its_subtitle(read_one, lines, title):
     page = typeset([*lines, *["Some more of the text."] * 8])
     assert read_one("a.pdf", pdf_of([page])).title == title
