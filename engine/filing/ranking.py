@@ -1,20 +1,23 @@
 """Ranks folders for documents, from what already lies in each."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from zlib import crc32
 
 import numpy as np
-from scipy.special import softmax
-from sklearn.svm import LinearSVC
 
+from docgrove.engine.classify.model import SURE, Classifier, Prediction, quota
 from docgrove.engine.store.corpora import load_corpus
 from docgrove.engine.store.store import Store
-from docgrove.engine.text.terms import count_terms
-from docgrove.engine.text.vectors import tfidf
+from docgrove.engine.text.corpus import Zone
 
 _BEST = 3
-# Turns margins into shares of confidence, and the share and the cosine that it takes to be sure.
-_SHARPNESS, _SURE, _FITS = 6.0, 0.8, 0.15
+# The user chose the folder that a document lies in, so it takes more to doubt it. Nor can a folder
+# of fewer documents than this show what belongs there.
+_SURELY_MISFILED, _FEWEST_TO_DOUBT = 0.97, 4
+# From this probability of belonging to none of the folders on, a document fits nowhere.
+_FITS_NOWHERE = 0.4
+_ROWS_AT_ONCE = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,47 +42,55 @@ class Ranking:
 
 
 class Model:
-    """A linear SVM on sublinear TF-IDF."""
+    """The classifier, fitted to the newest documents of each target."""
 
     def __init__(self, store: Store, targets: Sequence[Target]) -> None:
-        self._targets = targets
-        self._classes = {id_: at for at, target in enumerate(targets) for id_ in target.documents}
+        most = quota([len(target.documents) for target in targets])
+        classes = {
+            id_: label
+            for label, target in enumerate(targets)
+            for id_ in _newest(store, target.documents, most)
+        }
+        self._examples = load_corpus(store, classes, list(Zone))
+        self._y = np.array([classes[id_] for id_ in self._examples.ids.tolist()], dtype=np.int64)
+        self._classifier = Classifier(self._examples, self._y, [target.name for target in targets])
 
     def rank(self, store: Store, ids: Sequence[int]) -> dict[int, Ranking]:
-        terms = count_terms(load_corpus(store, [*self._classes, *ids]))
-        rows, every = tfidf(terms.counts), terms.corpus.ids
-        rows.indices, rows.indptr = rows.indices.astype(np.int32), rows.indptr.astype(np.int32)
-        asked = np.isin(every, ids)
-        y = np.array([self._classes[id_] for id_ in every[~asked].tolist()], dtype=int)
-        margins = np.full((asked.sum(), len(self._targets)), -1.0)
-        if len(set(y)) > 1 and rows.shape[1]:
-            svm = LinearSVC(class_weight="balanced", random_state=0).fit(rows[~asked], y)
-            found = svm.decision_function(rows[asked])
-            margins[:, svm.classes_] = found if found.ndim > 1 else np.outer(found, [-1, 1])
-        filed, rankings = rows[~asked], {}
-        centroids = [filed[y == target].sum(axis=0) for target in range(len(self._targets))]
-        for row, shares in zip(
-            np.flatnonzero(asked), softmax(_SHARPNESS * margins, 1), strict=True
-        ):
-            own, guesses = rows[[row]], []
-            for target in np.argsort(-shares, kind="stable")[:_BEST].tolist():
-                weights = own.data * centroids[target][own.indices]
-                best = [own.indices[at] for at in np.argsort(-weights)[:_BEST] if weights[at]]
-                words = tuple(terms.spellings[column] for column in best)
-                guesses.append(Guess(target, float(shares[target]), words))
-            fits = bool((filed @ own.T).toarray().max(initial=0) >= _FITS)
-            sure = fits and guesses[0].confidence >= _SURE
-            rankings[int(every[row])] = Ranking(tuple(guesses), sure, fits)
+        rankings: dict[int, Ranking] = {}
+        for start in range(0, len(ids), _ROWS_AT_ONCE):
+            corpus = load_corpus(store, ids[start : start + _ROWS_AT_ONCE], list(Zone))
+            found = _rankings(self._classifier.predict(corpus), np.arange(len(corpus)))
+            rankings.update(zip(corpus.ids.tolist(), found, strict=True))
         return rankings
 
     def misfits(self, store: Store) -> dict[int, Ranking]:
-        """The filed documents that, held out, surely belong to another target."""
-        misfits = {}
-        for fold in range(_BEST):
-            held = set(sorted(self._classes)[fold::_BEST])
-            kept = [Target(t.name, tuple(set(t.documents) - held)) for t in self._targets]
-            for id_, one in Model(store, kept).rank(store, [*held]).items() if held else ():
-                own = self._classes[id_]
-                if one.sure and one.guesses[0].target != own and kept[own].documents:
-                    misfits[id_] = one
-        return misfits
+        """The examples that, held out, surely belong to another target."""
+        prediction, y = self._classifier.cross_validate(), self._y
+        chances = prediction.probabilities[:, :-1]
+        doubted = (chances.argmax(axis=1) != y) & (chances.max(axis=1) >= _SURELY_MISFILED)
+        rows = np.flatnonzero(doubted & (np.bincount(y)[y] >= _FEWEST_TO_DOUBT))
+        found = dict(
+            zip(self._examples.ids[rows].tolist(), _rankings(prediction, rows), strict=True)
+        )
+        # A copy in another folder is no sign of a mistake.
+        return {e.id: found[e.id] for e in store.documents.entries(found) if not e.copy_of}
+
+
+def _newest(store: Store, ids: Sequence[int], count: int) -> Sequence[int]:
+    if len(ids) <= count:
+        return ids
+    entries = store.documents.entries(ids)
+    # Files that were copied in at one time are told apart by content, never by name or id.
+    entries.sort(key=lambda entry: ((entry.date or "")[:10], crc32(entry.excerpt.encode())))
+    return [entry.id for entry in entries[-count:]]
+
+
+def _rankings(prediction: Prediction, rows: np.ndarray) -> Iterator[Ranking]:
+    chances = prediction.probabilities
+    for row in rows.tolist():
+        best = np.argsort(-chances[row, :-1], kind="stable")[:_BEST].tolist()
+        words = prediction.reasons(row, best, _BEST)
+        guesses = tuple(map(Guess, best, chances[row, best].tolist(), words))
+        yield Ranking(
+            guesses, guesses[0].confidence >= SURE, bool(chances[row, -1] < _FITS_NOWHERE)
+        )
