@@ -5,9 +5,10 @@ import locale
 import re
 import unicodedata
 
-from docgrove.importers.source import UNSUPPORTED, Unreadable
+from docgrove.importers.source import HEAD_BYTES, UNSUPPORTED, Unreadable
 
 _CONTROLS = bytes([*range(9), *range(11, 32), 127])
+_MOST_UNPRINTABLE = 0.05
 # What a terminal or DOS leaves in a text, which would get a short one taken for binary.
 _TERMINAL_CODES = r"\x1b\[[0-9;]{0,20}[mK]"
 _LEFT_BY_TERMINALS = re.compile(rf"{_TERMINAL_CODES}|\x1a(?<=\n\x1a)\Z".encode())
@@ -86,6 +87,11 @@ def _detected(data: bytes) -> str | None:
 
     data = _LEFT_BY_TERMINALS.sub(b"", data)
     encoding = chardet.detect(data, max_bytes=len(data) + 1, prefer_superset=True)["encoding"]
+    if encoding and encoding.lower().startswith(("utf-16-", "utf-32-")):
+        # Any binary file with many zeros can be decoded so, but gives control characters.
+        text = "".join(data[:HEAD_BYTES].decode(encoding, "ignore").rstrip("\0").split())
+        if sum(not sign.isprintable() for sign in text[1:]) > _MOST_UNPRINTABLE * len(text):
+            return None
     # One stray byte is enough for chardet to rule UTF-8 out.
     return "utf-8" if encoding and b"\0" not in data and _is_utf8(data) else encoding
 

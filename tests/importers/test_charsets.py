@@ -1,6 +1,9 @@
+import struct
+
 import pytest
 
 from docgrove.importers.characters import decode
+from docgrove.importers.source import Unreadable
 
 
 @pytest.mark.parametrize("label", [None, "", "UTF-8", "iso-8859-1", "x-odd", "base64"])
@@ -34,3 +37,12 @@ def test_a_bad_byte_does_not_unseat_the_label():
 @pytest.mark.parametrize("label", ["iso-2022-jp", ""])
 def test_japanese_mail_may_use_the_characters_that_windows_adds(label):
     assert decode(b'\x1b$B-"|b66$N7o\x1b(B', label) == "②髙橋の件"
+
+
+@pytest.mark.parametrize("order", ["<", ">"])
+def test_a_table_of_small_numbers_is_not_utf16_text(order):
+    numbers = [n * 37 % 120 if n % 5 else n * 3 for n in range(400)]
+    with pytest.raises(Unreadable):
+        decode(struct.pack(f"{order}400H", *numbers))
+    text = "Minutes\tof the meeting\n\nZoë was in the chair.\n" * 4
+    assert decode(text.encode("utf-16-le" if order == "<" else "utf-16-be")) == text
