@@ -203,13 +203,19 @@ def is_left_by_the_system(name: str) -> bool:
     return name.lower() in _SYSTEM_FILES
 
 
+def imap_name(mail_folder: str) -> str:
+    """Undoes IMAP's spelling of other letters than ASCII: RFC 3501, 5.1.3."""
+    if "&" not in mail_folder:
+        return mail_folder
+    return _MODIFIED_UTF7.sub(
+        lambda run: f"+{run[1].replace(',', '/')}-".encode().decode("utf-7", "replace"),
+        mail_folder,
+    ).replace("&-", "&")
+
+
 def is_spam_or_trash(mail_folder: str) -> bool:
-    if "&" in mail_folder:  # IMAP's spelling of other letters than ASCII: RFC 3501, 5.1.3.
-        mail_folder = _MODIFIED_UTF7.sub(
-            lambda run: f"+{run[1].replace(',', '/')}-".encode().decode("utf-7", "replace"),
-            mail_folder,
-        )
-    return _SPAM_OR_TRASH.fullmatch(unicodedata.normalize("NFC", mail_folder)) is not None
+    name = unicodedata.normalize("NFC", imap_name(mail_folder))
+    return _SPAM_OR_TRASH.fullmatch(name) is not None
 
 
 def is_spam_or_trash_maildir(name: str) -> bool:

@@ -38,6 +38,11 @@ class Mail:
     bulk: bool = False
     # Gmail's labels, or the folder inside an Outlook data file.
     labels: tuple[str, ...] = ()
+    # Read, flagged and so on: see `mail.flags`.
+    flags: str | None = None
+    # The same for every copy of this message, whatever mail programs have added to its headers.
+    # None if it has neither id nor date, since two with the same words may then be different.
+    key: bytes | None = None
 
 
 @dataclass(frozen=True, slots=True)

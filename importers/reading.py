@@ -200,6 +200,8 @@ def _read(source: Source, part: str | None, depth: int, room: _Room) -> Iterator
             first = replace(first, text=first.text[:end], asides=asides)
             cut = f"over the limit on words: only its first {end:,} characters were read"
             attachments.append(Skip(cut, part))
+        if first.mail:
+            attachments = [_from_sender(one, first.authors) for one in attachments]
         document = _normalise(first, source, part, tuple(attachments))
         if document.heading or document.text.strip() or document.mail:
             yield document
@@ -263,7 +265,7 @@ def _read_member(
             for result in _read(source, part, depth + 1, room):
                 if member.date and isinstance(result, Document) and not result.date:
                     result = _dated(result, member.date())
-                yield _labelled(result, member.labels)
+                yield _as_held(result, member)
     except Exception as error:
         if room.left >= 0:
             yield Skip(_reason(error, part), part)
@@ -302,10 +304,23 @@ def _dated(document: Document, date: Dated | None) -> Document:
     return replace(document, attachments=tuple(inner))
 
 
-def _labelled(result: Document | Skip, labels: tuple[str, ...]) -> Document | Skip:
-    if labels and isinstance(result, Document) and result.mail:
-        return replace(result, mail=replace(result.mail, labels=labels))
+def _as_held(result: Document | Skip, member: Member) -> Document | Skip:
+    """With what its mailbox knows of a message."""
+    if isinstance(result, Document) and (mail := result.mail):
+        flags = member.flags if mail.flags is None else mail.flags
+        if member.labels or flags != mail.flags:
+            mail = replace(mail, labels=member.labels or mail.labels, flags=flags)
+            return replace(result, mail=mail)
     return result
+
+
+def _from_sender(attached: Document | Skip, senders: tuple[str, ...]) -> Document | Skip:
+    """An attached message keeps its own sender. Any other attachment's authors come second."""
+    if isinstance(attached, Skip) or attached.mail:
+        return attached
+    inner = tuple(_from_sender(one, senders) for one in attached.attachments)
+    authors = tuple(dict.fromkeys((*senders, *attached.authors)))
+    return replace(attached, authors=authors, attachments=inner)
 
 
 def _named(members: Iterable[Member], within: str | None) -> Iterator[tuple[str, Member]]:

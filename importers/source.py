@@ -104,6 +104,8 @@ class Member:
     part: str = ""
     # The folders of a mailbox that hold it.
     labels: tuple[str, ...] = ()
+    # Those of a message there that does not state its own.
+    flags: str | None = None
     is_spam_or_trash: bool = False
     # Its text continues the document's own, and it is no document itself.
     is_inline: bool = False

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from docgrove.importers.clutter import Rule
 from docgrove.importers.document import Document
-from docgrove.importers.mail import headers, mbox
-from docgrove.importers.mail.message import converted_format, is_stub, read_message
+from docgrove.importers.mail import flags, headers, mbox
+from docgrove.importers.mail.message import is_stub, read_message
 from docgrove.importers.mail.mime import PROGRAM_FIELD, TYPED_FIELD, Entity, parse
 from docgrove.importers.source import (
     DAMAGED,
@@ -68,7 +68,12 @@ def recognises(source: Source) -> bool:
 def read(source: Source) -> Iterator[Document | Member]:
     if _TRASHED.search(source.name) and not source.options.spam_and_trash:
         raise Unreadable(Rule.SPAM_OR_TRASH)
-    return read_message(_as_sent(source.data()), source.options)
+    kept = flags.of_maildir(source.folder, source.name)
+    return read_message(_as_sent(source.data()), source.options, kept)
+
+
+def read_emlx(source: Source) -> Iterator[Document | Member]:
+    return read_message(_from_emlx(source), source.options, flags.of_emlx(source.data()))
 
 
 def _is_one_message(source: Source) -> bool:
@@ -138,4 +143,6 @@ def _stubs(part: Entity, place: tuple[int, ...]) -> Iterator[tuple[str, Entity]]
 
 
 EML = Format(Evidence.HEADERS, recognises, read)
-EMLX = converted_format(lambda source: source.extension == "emlx", _from_emlx)
+EMLX = Format(
+    Evidence.SIGNATURE, lambda source: source.extension == "emlx", read_emlx, as_rfc822=_from_emlx
+)

@@ -7,6 +7,7 @@ import re
 from docgrove.importers.characters import one_line
 from docgrove.importers.dates import first_day
 from docgrove.importers.document import Mail
+from docgrove.importers.mail import flags
 from docgrove.importers.mail.addresses import person
 from docgrove.importers.mail.mime import Entity
 
@@ -101,25 +102,25 @@ def moment(value: str) -> str | None:
     return None
 
 
-def facts(message: Entity, subject: str) -> Mail:
+def facts(message: Entity, subject: str) -> tuple[Mail, str]:
+    """And those of them that every copy shares: only the sender's own has the Bcc."""
     fields = message.fields
     own = fields.get("message-id", "")
     earlier = _ID.findall(fields.get("references", "") + fields.get("in-reply-to", ""))
     answers = bool(earlier) or is_reply(subject)
-    return Mail(
+    to, cc, bcc = (people(message, name) if name in fields else () for name in ("to", "cc", "bcc"))
+    labels = _labels(message.header("x-gmail-labels")) if "x-gmail-labels" in fields else []
+    mail = Mail(
         (match[1] if (match := _ID.search(own)) else one_line(own)) or None,
         tuple(dict.fromkeys(earlier)),
-        tuple(
-            one
-            for field in ("to", "cc", "bcc")
-            if field in fields
-            for one in people(message, field)
-        ),
+        (*to, *cc, *bcc),
         answers,
         _mailing_list(message),
         not answers and _is_bulk(fields),
-        _labels(message.header("x-gmail-labels")) if "x-gmail-labels" in fields else (),
+        tuple(label for label in labels if label.lower() not in _STATES),
+        flags.of_headers(fields, labels),
     )
+    return mail, "\0".join((mail.message_id or "", subject, *to, *cc))
 
 
 def _mailing_list(message: Entity) -> str | None:
@@ -142,6 +143,6 @@ def _is_bulk(fields: dict[str, str]) -> bool:
     return precedence in ("bulk", "junk") or not _CAMPAIGN_FIELDS.isdisjoint(fields)
 
 
-def _labels(value: str) -> tuple[str, ...]:
+def _labels(value: str) -> list[str]:
     names = ((quoted or bare).strip() for quoted, bare in _LABEL.findall(value))
-    return tuple(name for name in names if name and name.lower() not in _STATES)
+    return list(filter(None, names))

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from docgrove.importers import limits
 from docgrove.importers.clutter import is_spam_or_trash
 from docgrove.importers.document import Dated, DateSource, Piece
-from docgrove.importers.mail import headers, mime
+from docgrove.importers.mail import flags, headers, mime
 from docgrove.importers.source import (
     CHANGED,
     Evidence,
@@ -47,7 +47,6 @@ _DELETED = re.compile(
     rb"|Evolution: *\w{8}-\w{3}[2367abef]"
     rb"|IMAP: *\d)"  # Not a message, but the folder's own data.
 )
-_LABELS = re.compile(rb"\nX-Gmail-Labels:.*(?:\n[ \t].*)*")
 _DIGEST_BYTES = 16
 
 # Takes an offset and a length.
@@ -85,9 +84,9 @@ def pieces(source: Source, start: int) -> Iterator[Piece]:
             digest = mime.digest(head, body)
             if (head.strip() or body.strip()) and digest not in seen and not _DELETED.search(head):
                 seen.add(digest)
-                # With other labels it is the same message, but must be read again.
-                labels = _LABELS.search(head)
-                suffix = hashlib.sha256(labels[0]).digest()[:4] if labels else b""
+                # With other flags or labels it is the same message, but must be read again.
+                state = b"".join(flags.FIELDS.findall(head))
+                suffix = hashlib.sha256(state).digest()[:4] if state else b""
                 yield Piece(digest + suffix, offset, length)
 
 
@@ -112,6 +111,7 @@ def message(source: Source, piece: Piece) -> Member:
         f"{name}.eml",
         load,
         part=name,
+        flags="",  # Mail programs take one with no status for new mail.
         is_spam_or_trash=is_spam_or_trash(os.path.basename(source.name)),
         date=date,
     )

@@ -2,6 +2,7 @@
 
 import base64
 import contextlib
+import hashlib
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
@@ -73,7 +74,10 @@ def converted_format(
     return Format(Evidence.SIGNATURE, recognises, read, as_rfc822=as_rfc822)
 
 
-def read_message(raw: bytes, options: Options) -> Iterator[Document | Member]:
+def read_message(
+    raw: bytes, options: Options, flags: str | None = None
+) -> Iterator[Document | Member]:
+    """Any `flags` that are kept outside the message overrule those in its headers."""
     head, body = mime.split(raw)
     message = mime.entity(head, body)
     if not raw.strip():
@@ -81,7 +85,7 @@ def read_message(raw: bytes, options: Options) -> Iterator[Document | Member]:
     if message.fields.keys().isdisjoint(("from", "subject")) and _BINARY.search(raw, 0, 4096):
         raise Unreadable("damaged: this message has no readable headers")
     subject = message.header("subject")
-    mail = headers.facts(message, subject)
+    mail, envelope = headers.facts(message, subject)
     if mail.labels and not options.spam_and_trash and any(map(is_spam_or_trash, mail.labels)):
         raise Unreadable(Rule.SPAM_OR_TRASH)
     reader = _BodyReader()
@@ -95,19 +99,32 @@ def read_message(raw: bytes, options: Options) -> Iterator[Document | Member]:
         text, set_aside = whole, merged([*set_aside, (len(text), len(whole))])
     elif more:
         text = more
-    heading = headers.heading(subject)
+    heading, authors = headers.heading(subject), headers.people(message, "from")
+    date, key = headers.date(message), None
+    written = (date or "") if "date" in message.fields else ""
+    if mail.message_id or written:
+        key = _key("\0".join((envelope, written, *authors, text)).encode(), *reader.files)
+    mail = replace(mail, key=key, flags=mail.flags if flags is None else flags)
     yield Document(
         title=subject if heading else "",
         text=text,
         format="email",
         heading=heading,
-        authors=headers.people(message, "from"),
-        date=headers.date(message),
+        authors=authors,
+        date=date,
         asides=set_aside,
         mail=mail,
         digest=mime.digest(head, body),
     )
     yield from reader.attached
+
+
+def _key(*contents: bytes) -> bytes:
+    """Mailboxes differ in their line ends, and in how they quote a line that starts "From "."""
+    digest = hashlib.sha256()
+    for content in contents:
+        digest.update(content.translate(None, b" \t\r\n>") + b"\0")
+    return digest.digest()[:16]
 
 
 @dataclass(slots=True)
@@ -117,6 +134,8 @@ class _BodyReader:
     attached: list[Member] = field(default_factory=list)
     # The versions that were not chosen, invitations and visiting cards.
     other_texts: list[str] = field(default_factory=list)
+    # What is attached, still encoded.
+    files: list[bytes] = field(default_factory=list)
 
     def text(self, part: Entity, depth: int) -> str:
         """The text that a mail program would show."""
@@ -137,6 +156,7 @@ class _BodyReader:
     def _multipart(self, whole: Entity, depth: int) -> str:
         if whole.kind == "multipart/encrypted":
             self.attached.append(unread("body", _ENCRYPTED))
+            self.files.append(whole.body)
             return ""
         are_versions = whole.kind == "multipart/alternative"
         texts: list[str] = []
@@ -182,6 +202,7 @@ class _BodyReader:
         if part.body.strip() and not (is_logo or _MACHINERY.search(kind)):
             name = _base_name(name) or f"attachment.{_EXTENSIONS.get(kind, kind.partition('/')[2])}"
             self.attached.append(Member(name, part.content))
+            self.files.append(part.body)
         return ""
 
     def _without_files(self, text: str) -> str:
@@ -191,7 +212,8 @@ class _BodyReader:
         if "\nend" not in text:
             return text
         for block in _UUENCODED.finditer(text):
-            load = partial(mime.uudecoded, block[0].encode())
+            self.files.append(block[0].encode())
+            load = partial(mime.uudecoded, self.files[-1])
             self.attached.append(Member(_base_name(block[1]), load))
         return _UUENCODED.sub("", text)
 

@@ -13,6 +13,7 @@ from dataclasses import dataclass
 
 from docgrove.importers.characters import code_page, decode, language_code_page, one_line
 from docgrove.importers.formats.rtf import read_rtf
+from docgrove.importers.mail import flags
 from docgrove.importers.metadata import windows_time
 
 _UNICODE = 0x1F
@@ -24,7 +25,10 @@ _SENDER_NAMES, _SENDER_ADDRESSES = (0x42, 0xC1A), (0x5D02, 0x5D01, 0x65, 0xC1F)
 _NAMES, _ADDRESSES, _RECIPIENT_KIND = (0x3001,), (0x39FE, 0x3003), 0xC15
 _RECIPIENT_FIELDS = {1: ("To", 0xE04), 2: ("Cc", 0xE03), 3: ("Bcc", 0xE02)}
 _FILE_NAMES, _FILE_KIND = (0x3707, 0x3704, 0x3001), 0x370E
-_REPLACED = re.compile(r"(?i)content-|mime-version|subject$")
+# The message's flags, its flag for follow-up, and the last thing that was done with it.
+STATE = _FLAGS, _FOLLOW_UP, _LAST_VERB = 0xE07, 0x1090, 0x1081
+_READ, _FLAGGED, _REPLIES = 1, 2, (102, 103)
+_REPLACED = re.compile(r"(?i)content-|mime-version|(?:subject|(?:x-(?:mozilla-)?)?status)$")
 _FIELD = re.compile(r"^([!-9;-~]+):.*(?:\n[ \t].*)*", re.MULTILINE)
 
 # The type and the bytes of each property, by its number.
@@ -103,11 +107,17 @@ def _headers(item: Item, codec: str) -> Iterator[str]:
         "Date": _date(properties),
         **{name: one_line(_string(properties, codec, number)) for name, number in _IDS.items()},
         **dict(_recipients(item, codec)),
+        **(flags.as_headers(_flags(properties)) if _FLAGS in properties else {}),
     }
     present = {field[1].lower() for field in kept}
     yield from (
         f"{name}: {value}" for name, value in known.items() if value and name.lower() not in present
     )
+
+
+def _flags(properties: Properties) -> str:
+    state, follow_up, verb = (_number(properties, number) for number in STATE)
+    return "F" * (follow_up == _FLAGGED) + "R" * (verb in _REPLIES) + "S" * (state & _READ)
 
 
 def _recipients(item: Item, codec: str) -> Iterator[tuple[str, str]]:

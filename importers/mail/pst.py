@@ -12,7 +12,7 @@ from typing import Any
 from docgrove.importers import limits
 from docgrove.importers.clutter import is_spam_or_trash
 from docgrove.importers.document import Options, Piece
-from docgrove.importers.mail.outlook import Attachment, Item, Properties, rfc822
+from docgrove.importers.mail.outlook import STATE, Attachment, Item, Properties, rfc822
 from docgrove.importers.source import (
     CHANGED,
     Evidence,
@@ -124,7 +124,9 @@ def _is_mail(item: Any) -> bool:
 
 
 def _key(folder: _Folder, item: Any) -> bytes:
-    state = repr((folder.path, item.get_modification_time_as_integer())).encode()
+    # Reading a message need not change its time.
+    flags = [entry and entry.data for entry in map(item.get_record_set(0).get_entry_by_type, STATE)]
+    state = repr((folder.path, item.get_modification_time_as_integer(), flags)).encode()
     return f"{item.identifier}:{hashlib.sha256(state).hexdigest()[:12]}".encode()
 
 

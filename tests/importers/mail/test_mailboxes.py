@@ -1,5 +1,6 @@
 import random
 import sys
+from dataclasses import replace
 
 import pytest
 
@@ -71,7 +72,8 @@ def test_a_message_keeps_its_name_when_flagged_and_compacted(read):
     first, second = numbered(2)
     before = read("Inbox", making.mailbox([first, b"X-Mozilla-Status: 0000\n" + second]))
     flagged = [b"X-Mozilla-Status: 0009\n" + first, b"X-Mozilla-Status: 0001\n" + second]
-    assert read("Inbox", making.mailbox(flagged)) == before[1:]
+    seen = replace(before[1], mail=replace(before[1].mail, flags="S"))
+    assert read("Inbox", making.mailbox(flagged)) == [seen]
     assert read("Inbox", making.mailbox(flagged[1:])) == before[1:]
 
 
