@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from docgrove.engine.library.library import Library
-    from docgrove.engine.records import Recipe, Source
+    from docgrove.engine.records import Login, Recipe, Source
     from docgrove.engine.runtime.errors import DocgroveError
     from docgrove.engine.runtime.progress import Progress
 
-__all__ = ["DocgroveError", "Library", "Progress", "Recipe", "Source"]
+__all__ = ["DocgroveError", "Library", "Login", "Progress", "Recipe", "Source"]
 
 
 def __getattr__(name: str) -> object:

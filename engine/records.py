@@ -41,17 +41,30 @@ class Change:
     repair: str | None = None
     # Of what was named, when nothing of it was read.
     left_out: tuple[LeftOut, ...] = ()
+    # Sentences about mail accounts, such as that a folder had to be fetched again.
+    notices: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Source:
-    """A file or folder that the library follows."""
+    """A file or folder that the library follows, or a mail account by its URL or its mirror."""
 
     path: str
     # Glob patterns of files and folders not to read.
     leave_out: tuple[str, ...] = ()
     spam_and_trash: bool = False
     images: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Login:
+    """The way into a mail account. With neither password nor command, the keyring is asked."""
+
+    password: str | None = field(default=None, repr=False)
+    # Run by the system's shell. The first line that it prints is the password.
+    password_command: str | None = None
+    # Certificates as PEM, to be trusted in place of the system's.
+    ca_file: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

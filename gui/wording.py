@@ -9,6 +9,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QDate, QLocale
 
+from docgrove.engine.imap.addresses import url_of
 from docgrove.engine.records import Change, Entry, Span, Status
 from docgrove.importers.mail.addresses import split_person
 
@@ -74,6 +75,8 @@ def kind(format: str) -> str:
 
 
 def location(path: str, part: str | None = None) -> str:
+    if url := url_of(path):
+        return within(url.removeprefix("imaps://").partition("/;")[0], part)
     file, home = Path(path), Path.home()
     shown = str("~" / file.relative_to(home)) if file.is_relative_to(home) else path
     return within(shown, part)

@@ -1,6 +1,7 @@
 import os
 import tarfile
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -39,8 +40,62 @@ def _private_home(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         for name in ("XDG_DATA_HOME", "XDG_CONFIG_HOME", "XDG_STATE_HOME", "XDG_CACHE_HOME"):
             patch.setenv(name, str(home / name.lower()))
+        patch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.null.Keyring")
         patch.delenv("DOCGROVE_LIBRARY", raising=False)
         yield
+
+
+@pytest.fixture(scope="session")
+def dovecots():
+    """Starts a mail server for each set of settings, once."""
+    pytest.importorskip("pwd", reason="Dovecot does not run on this system")
+    from tests.dovecot import Dovecot, why_not
+
+    if reason := why_not():
+        pytest.skip(reason)
+    with ExitStack() as started:
+        yield cache(lambda *settings: started.enter_context(closing(Dovecot(*settings))))
+
+
+@pytest.fixture
+def new_account(dovecots, passwords):
+    """Gives an empty account on a server with these capabilities, or else with Dovecot's own."""
+
+    def made(capabilities="", prefix=""):
+        account = dovecots(capabilities, prefix).account()
+        opened.callback(account.relay.close)
+        return account
+
+    with ExitStack() as opened:
+        yield made
+
+
+@pytest.fixture
+def account(new_account):
+    return new_account()
+
+
+@pytest.fixture
+def passwords():
+    """Stands in for the system's keyring, which is the real one of whoever runs the tests."""
+    import keyring
+    from keyring.backends import null
+
+    kept = {}
+
+    class InMemory(null.Keyring):
+        def get_password(self, *key):
+            return kept.get(key)
+
+        def set_password(self, service, user, password):
+            kept[service, user] = password
+
+        def delete_password(self, *key):
+            kept.pop(key, None)
+
+    keyring.set_keyring(InMemory())
+    yield kept
+    keyring.set_keyring(null.Keyring())
 
 
 @pytest.fixture(scope="session")

@@ -9,6 +9,14 @@ class WrongCall(DocgroveError):
     """The request makes no sense, such as an unknown method or a setting out of range."""
 
 
+class AccountError(DocgroveError):
+    """A mail account could not be reached, or its server said no."""
+
+
+class PasswordWanted(AccountError):
+    """There is none for the account, or its server did not accept it."""
+
+
 class Cancelled(DocgroveError):
     """The user stopped it. What was finished by then is kept."""
 
