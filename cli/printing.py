@@ -8,8 +8,9 @@ from dataclasses import asdict
 from typing import Any
 
 from docgrove.engine.filing.records import Suggestion
+from docgrove.engine.imap.addresses import shown
 from docgrove.engine.library.library import Library
-from docgrove.engine.records import Change, Entry, Group, LeftOut, Skipped, Tree
+from docgrove.engine.records import Change, Entry, Group, LeftOut, Skipped, Source, Tree
 
 Json = dict[str, Any]
 
@@ -38,7 +39,7 @@ def counted(count: int, noun: str) -> str:
 def entry_json(entry: Entry) -> Json:
     return {
         "id": entry.id,
-        "path": entry.path,
+        "path": shown(entry.path),
         "part": entry.part,
         "title": entry.title,
         "format": entry.format,
@@ -51,7 +52,7 @@ def entry_json(entry: Entry) -> Json:
 
 
 def place_of(item: Entry | Skipped | LeftOut | Suggestion) -> str:
-    return f"{item.path} ({item.part})" if item.part else item.path
+    return f"{shown(item.path)} ({item.part})" if item.part else shown(item.path)
 
 
 def entry_lines(entry: Entry) -> list[str]:
@@ -59,7 +60,11 @@ def entry_lines(entry: Entry) -> list[str]:
 
 
 def skips_json(skips: Iterable[Skipped]) -> list[Json]:
-    return [{"path": skip.path, "part": skip.part, "reason": skip.reason} for skip in skips]
+    return [{"path": shown(skip.path), "part": skip.part, "reason": skip.reason} for skip in skips]
+
+
+def with_shown_paths(items: Iterable[Skipped | LeftOut | Source]) -> list[Json]:
+    return [{**asdict(item), "path": shown(item.path)} for item in items]
 
 
 def skip_lines(skips: Iterable[Skipped]) -> list[str]:
@@ -112,9 +117,11 @@ def print_tree(library: Library, tree: Tree, as_json: bool, documents: bool = Fa
 
 
 def print_change(change: Change, as_json: bool) -> None:
+    for notice in change.notices:
+        say(notice)
     counts = {"added": change.added, "updated": change.updated, "removed": change.removed}
     if as_json:
-        left_out = list(map(asdict, change.left_out))
+        left_out = with_shown_paths(change.left_out)
         repair = {"repair": change.repair} if change.repair else {}
         print_json(
             {**counts, **repair, "skipped": skips_json(change.skipped), "left_out": left_out}

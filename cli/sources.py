@@ -1,15 +1,19 @@
 """Commands about where the documents come from."""
 
+import sys
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 
 import click
 
 from docgrove.cli import printing
 from docgrove.cli.common import command, open_library, progress_bar
+from docgrove.engine.imap.addresses import is_url, parse_url, shown
+from docgrove.engine.imap.logins import advice
 from docgrove.engine.ingest.sources import canonical
-from docgrove.engine.records import Source
-from docgrove.engine.runtime.errors import WrongCall
+from docgrove.engine.library.library import Library
+from docgrove.engine.records import Login, Source
+from docgrove.engine.runtime.errors import PasswordWanted, WrongCall
 
 commands: list[click.Command] = []
 
@@ -20,27 +24,52 @@ commands: list[click.Command] = []
 @click.option("--spam-and-trash", is_flag=True, help="Read those mail folders too.")
 @click.option("--images", is_flag=True, help="Read pictures by OCR too.")
 @click.option("--reset", is_flag=True, help="Drop the options that these sources had.")
+@click.option("--password-command", metavar="CMD", help="Prints a mail account's password.")
+@click.option("--ca-file", metavar="FILE", help="Trust these certificates for a mail account.")
 def add(
     paths: Sequence[str],
     leave_out: Sequence[str],
     spam_and_trash: bool,
     images: bool,
     reset: bool,
+    password_command: str | None,
+    ca_file: str | None,
     as_json: bool,
 ) -> None:
-    """Read files and folders, and remember them as sources."""
+    """Read files, folders and mail accounts, and remember them as sources.
+
+    A mail account is written imaps://USER@HOST[:PORT].
+    """
+    urls = {path: parse_url(path) for path in paths if is_url(path)}
+    accounts = {path: account.url for path, (account, folder) in urls.items() if not folder}
+    if (password_command or ca_file) and not accounts:
+        raise WrongCall("--password-command and --ca-file are for an account: imaps://USER@HOST.")
     library = open_library()
+    for url in accounts.values():
+        _sign_in(library, url, Login(None, password_command, ca_file))
     given = leave_out or spam_and_trash or images or reset
-    known = {one.path: one for one in library.status().sources} if given and not reset else {}
+    had_options = library.status().sources if given and not reset else ()
+    known = {shown(one.path): one for one in had_options}
 
     def with_options(path: str) -> Source:
-        had = known.get(canonical(path), Source(path))
+        had = known.get(accounts.get(path) or canonical(path), Source(path))
         patterns = tuple(dict.fromkeys((*had.leave_out, *leave_out)))
         return Source(path, patterns, had.spam_and_trash or spam_and_trash, had.images or images)
 
     with progress_bar() as progress:
         change = library.add(list(map(with_options, paths)) if given else paths, progress)
     printing.print_change(change, as_json)
+
+
+def _sign_in(library: Library, url: str, login: Login) -> None:
+    try:
+        library.sign_in(url, login)
+    except PasswordWanted:
+        if login.password_command or not sys.stdin.isatty():
+            raise
+        printing.say(advice(parse_url(url)[0].host) or "It will be kept in the system's keyring.")
+        password = click.prompt(f"Password for {url}", hide_input=True, err=True)
+        library.sign_in(url, replace(login, password=password))
 
 
 @command(commands)
@@ -75,11 +104,13 @@ def status(as_json: bool) -> None:
     library = open_library()
     now = library.status()
     if as_json:
-        printing.print_json({**asdict(now), "library": str(library.folder)})
+        lists = ("sources", "skipped", "left_out")
+        placed = {name: printing.with_shown_paths(getattr(now, name)) for name in lists}
+        printing.print_json({**asdict(now), **placed, "library": str(library.folder)})
         return
     lines = [f"{printing.counted(now.documents, 'document')} in {library.folder}"]
     for source in now.sources:
-        lines.append(f"Source: {source.path}{' (offline)' if source.path in now.offline else ''}")
+        lines.append(f"Source: {shown(source.path)}{' (offline)' * (source.path in now.offline)}")
     if now.skipped or now.left_out:
         lines.append(f"Not read: {len(now.skipped):,} skipped, {len(now.left_out):,} left out")
     lines += printing.skip_lines(now.skipped)

@@ -166,8 +166,8 @@ class MailAccount:
             for folder, messages in folders.items():
                 if not client.folder_exists(folder):
                     client.create_folder(folder)
-                for message in messages:
-                    content, *flags = message if isinstance(message, tuple) else (message,)
+                for one in messages:
+                    content, *flags = one if isinstance(one, tuple) else (one,)
                     client.append(folder, content, flags)
 
     def contents(self):

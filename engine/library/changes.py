@@ -14,6 +14,7 @@ from pathlib import Path
 from docgrove.engine.filing import journal
 from docgrove.engine.filing.inboxes import noting_arrivals
 from docgrove.engine.filing.records import Plan
+from docgrove.engine.imap import accounts
 from docgrove.engine.ingest import exclusions
 from docgrove.engine.ingest.importing import Import
 from docgrove.engine.ingest.linking import link_documents
@@ -43,7 +44,9 @@ class Changes:
         self._editor = editor
         self._progress = progress
 
-    def bring_in(self, sources: Sequence[str | Path | Source] = (), retry: bool = False) -> Change:
+    def bring_in(
+        self, sources: Sequence[str | Path | Source] = (), retry: bool = False, fetch: bool = False
+    ) -> Change:
         """Adds any new sources, then follows the changes in all of them."""
         store = self._store
         with self._turn():
@@ -51,16 +54,18 @@ class Changes:
                 with backup.suspecting_damage(store.db):
                     store.require_sound()
                     backup.check_if_due(store.db, store.folder)
-                    change = self._import(sources, retry)
+                    change = self._import(sources, retry, fetch)
             except LibraryDamaged:
                 self._repair()
-                change = self._import(sources, retry)
+                change = self._import(sources, retry, fetch)
             return replace(change, repair=backup.take_report(store.db))
 
     def remove(self, paths: Sequence[str | Path], ids: Collection[int]) -> Change:
-        self._store.require_sound()
+        store = self._store
+        store.require_sound()
         with self._turn():
-            removed = exclusions.remove(self._store, paths, ids)
+            accounts.follow_library(store)
+            removed = exclusions.remove(store, [accounts.local_path(store, p) for p in paths], ids)
             self._catch_up()
         return Change(removed=removed)
 
@@ -111,13 +116,15 @@ class Changes:
                 self._run(self._store.job(jobs.relabel))
             self._back_up(places=False)
 
-    def _import(self, sources: Sequence[str | Path | Source], retry: bool) -> Change:
+    def _import(self, sources: Sequence[str | Path | Source], retry: bool, fetch: bool) -> Change:
         store = self._store
         journal.recover(store)
-        named = add_sources(store, take_in(store, sources))
+        mail = accounts.Accounts(store, self._progress)
+        named = add_sources(store, take_in(store, mail.add(sources)))
         if sources:
             self._back_up(places=False)
         store.settings.set("importing", True)
+        mail.fetch(everything=fetch)
         run = Import(store, self._workers, self._progress, retry, named)
         if run.has_reading:
             # The worker that keeps the tree loads its libraries while the files are read.
@@ -130,11 +137,13 @@ class Changes:
         if any_scans:
             self._catch_up()
         store.settings.set("importing", False)
-        return run.change()
+        mail.raise_failures()
+        return replace(run.change(), notices=tuple(mail.notices))
 
     def _catch_up(self) -> None:
         """Brings all that is derived from the documents up to date: tree and index side by side."""
         store, workers, progress = self._store, self._workers, self._progress
+        accounts.erase_removed(store)
         link_documents(store)
         scrub = bool(store.settings.get("scrub due"))
         regroup = not tree_is_current(store)

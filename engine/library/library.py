@@ -24,6 +24,7 @@ from docgrove.engine.records import (
     Explanation,
     Exported,
     ListView,
+    Login,
     Recipe,
     Relatives,
     Results,
@@ -115,9 +116,21 @@ class Library:
         several = [sources] if isinstance(sources, str | Path | Source) else sources
         return self._changes(progress).bring_in(several)
 
-    def sync(self, retry: bool = False, progress: Progress | None = None) -> Change:
-        """`retry` reads skipped files again."""
-        return self._changes(progress).bring_in(retry=retry)
+    def sign_in(self, url: str, login: Login) -> None:
+        """Tries the login on that mail account and, if it works, remembers it for `add`."""
+        from docgrove.engine.imap.accounts import sign_in
+
+        self._opened.require_writable()
+        sign_in(self._opened, url, login)
+
+    def sync(
+        self, retry: bool = False, progress: Progress | None = None, fetch: bool = True
+    ) -> Change:
+        """`retry` reads skipped files again. Without `fetch`, no mail server is asked.
+
+        An account that fails raises its error only when all else is up to date.
+        """
+        return self._changes(progress).bring_in(retry=retry, fetch=fetch)
 
     def remove(
         self,
