@@ -66,7 +66,7 @@ def _file_items(window: Window, do: Commands) -> list[Item]:
     leave = do.action("&Quit", window.close, "Ctrl+Q")
     leave.setMenuRole(QAction.MenuRole.QuitRole)
     return [
-        *(do.add_folder, do.add_files, do.manage_sources, do.sync, do.cancel, None),
+        *(do.add_folder, do.add_files, do.add_account, do.manage_sources, do.sync, do.cancel, None),
         *(do.export, do.save_picture, None),
         *(do.new_library, do.open_library, recent, None, leave),
     ]

@@ -84,6 +84,11 @@ class MainWindow(QMainWindow):
             self.open_own_library()
         self.workspace.sources.add(paths, "No new documents were found there")
 
+    def add_account(self) -> None:
+        if self._shows_sample:
+            self.open_own_library()
+        self.workspace.sources.add_account()
+
     def set_theme(self, name: str) -> None:
         self.preferences.theme = name
         self._apply_theme()

@@ -3,21 +3,27 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
+from docgrove.engine.imap.addresses import url_of
 from docgrove.engine.library.library import Library
-from docgrove.engine.records import Change, Source
+from docgrove.engine.records import Change, Login, Source
+from docgrove.engine.runtime.errors import AccountError, PasswordWanted
 from docgrove.engine.runtime.progress import Progress
 from docgrove.gui.browser import Browser
 from docgrove.gui.controllers.controller import Controller
+from docgrove.gui.dialogs.account import AccountDialog
 from docgrove.gui.dialogs.frame import confirm, inform
 from docgrove.gui.dialogs.sources import SourcesDialog
 from docgrove.gui.operations import Operations
 from docgrove.gui.panes.status_bar import StatusBar
 from docgrove.gui.scope import Shelf
-from docgrove.gui.wording import counted, quoted, summary
+from docgrove.gui.wording import counted, location, quoted, summary
 
 _FILES_STAY = "The files themselves stay where they are. This cannot be undone."
+_MAIL_STAYS = "The mail stays on the server. Docgrove erases its copy, and forgets the password."
+_MAIL_CHECK_MS = 5 * 60_000
 
 
 class Sources(Controller):
@@ -29,12 +35,16 @@ class Sources(Controller):
         self._watching = False
         self._sync_waiting = False
         self._cancelled = False
+        self._fetch_due = True
+        self.mail_check = QTimer(parent, interval=_MAIL_CHECK_MS)
+        self.mail_check.timeout.connect(self._check_mail)
+        self.mail_check.start()
         operations.cancelled.connect(self._note_cancel)
         browser.refreshed.connect(self._keep_up)
         # A sync repairs a damaged library.
         browser.unreadable.connect(self._repair)
 
-    def add(self, sources: Sequence[Path | Source], if_nothing: str = "") -> None:
+    def add(self, sources: Sequence[str | Path | Source], if_nothing: str = "") -> None:
         self._opened = True
         self._operations.work(
             "Looking for files",
@@ -42,7 +52,25 @@ class Sources(Controller):
             lambda change: self._tell(change, if_nothing),
         )
 
+    def add_account(self, url: str = "", parent: QWidget | None = None) -> None:
+        dialog = AccountDialog(parent or self._parent, url)
+
+        def sign_in(url: str, login: Login) -> None:
+            def let_in(_: None) -> None:
+                dialog.let_in()
+                self.mail_check.start()
+                self.add([url], "No new mail was found there")
+
+            self._operations.ask(
+                "sign in", lambda library: library.sign_in(url, login), let_in, dialog.refuse
+            )
+
+        dialog.login_wanted.connect(sign_in)
+        dialog.rejected.connect(lambda: self._operations.forget("sign in"))
+        dialog.open()
+
     def sync(self) -> None:
+        self.mail_check.start()
         self._sync("Everything is up to date")
 
     def retry(self) -> None:
@@ -52,6 +80,7 @@ class Sources(Controller):
         dialog = SourcesDialog(self._parent, self._browser)
         dialog.source_changed.connect(lambda source: self.add([source]))
         dialog.removal_wanted.connect(lambda source: self._remove_source(dialog, source))
+        dialog.account_wanted.connect(lambda url: self.add_account(url, dialog))
         dialog.open()
 
     def remove(self, ids: list[int]) -> None:
@@ -59,8 +88,11 @@ class Sources(Controller):
         confirm(self._parent, question, _FILES_STAY, "Remove", lambda: self._remove([], ids))
 
     def _remove_source(self, parent: QWidget, source: Source) -> None:
-        question = f"Remove {quoted(Path(source.path).name)} and its documents from the library?"
-        confirm(parent, question, _FILES_STAY, "Remove", lambda: self._remove([source.path], []))
+        name, consequence = Path(source.path).name, _FILES_STAY
+        if url_of(source.path):
+            name, consequence = location(source.path), _MAIL_STAYS
+        question = f"Remove {quoted(name)} and its documents from the library?"
+        confirm(parent, question, consequence, "Remove", lambda: self._remove([source.path], []))
 
     def _remove(self, paths: Sequence[str], ids: Sequence[int]) -> None:
         self._operations.work(
@@ -82,6 +114,11 @@ class Sources(Controller):
             self._opened = True
             self._sync()
 
+    def _check_mail(self) -> None:
+        if any(url_of(source.path) for source in self._browser.snapshot.status.sources):
+            self._fetch_due = True
+            self._sync_quietly()
+
     def _sync_quietly(self) -> None:
         """However often it is called for, at most one waits behind the one that runs."""
         if not self._sync_waiting:
@@ -90,22 +127,37 @@ class Sources(Controller):
 
     def _begin_quiet_sync(self) -> None:
         self._sync_waiting = False
-        cancelled = self._cancelled
+        cancelled, fetch = self._cancelled, self._fetch_due
 
-        def sync(library: Library, progress: Progress) -> Change:
+        def sync(library: Library, progress: Progress) -> Change | AccountError:
             # An import that the user stopped is theirs to resume.
             if cancelled and library.status().unfinished:
                 return Change()
-            return library.sync(progress=progress)
+            try:
+                return library.sync(progress=progress, fetch=fetch)
+            except AccountError as error:
+                return error
 
-        def tell_if_news(change: Change) -> None:
-            if change.added or change.updated or change.removed or change.repair:
+        def tell_if_news(change: Change | AccountError) -> None:
+            if isinstance(change, AccountError):
+                self._tell_of_account(change)
+            elif any((change.added, change.updated, change.removed, change.repair, change.notices)):
                 self._tell(change)
 
         if self._operations.working:
             self._sync_quietly()
         else:
+            self._fetch_due = False
             self._operations.work("Looking for changes", sync, tell_if_news)
+
+    def _tell_of_account(self, error: AccountError) -> None:
+        """Being offline is no cause for alarm, but a password that fails needs the user."""
+        if isinstance(error, PasswordWanted):
+            # Servers lock out whoever keeps trying a wrong one.
+            self.mail_check.stop()
+            self._operations.failed.emit(f"{error} Sign in again under File › Sources.")
+        else:
+            self._status.say(str(error))
 
     def _note_cancel(self) -> None:
         self._cancelled = True
@@ -119,7 +171,7 @@ class Sources(Controller):
 
     def _tell(self, change: Change, if_nothing: str = "") -> None:
         why = [("See why", self._show_skipped)] if change.skipped or change.left_out else []
-        self._status.say(summary(change) or if_nothing, *why)
+        self._status.say(" ".join(change.notices) or summary(change) or if_nothing, *why)
         if change.repair:
             inform(self._parent, "The library was repaired", change.repair)
 

@@ -1,10 +1,11 @@
-"""Lists the folders and files that the library follows, with what to leave out of each."""
+"""Lists the folders, files and mail accounts of the library, with what to leave out of each."""
 
 import re
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
+from docgrove.engine.imap.addresses import url_of
 from docgrove.engine.records import Source
 from docgrove.gui.browser import Browser
 from docgrove.gui.dialogs.files import choose_folder
@@ -18,6 +19,8 @@ class SourcesDialog(Dialog):
     # Each with a Source. A changed one may be new.
     source_changed = Signal(object)
     removal_wanted = Signal(object)
+    # With the URL of an account to sign in to again, or none for a new one.
+    account_wanted = Signal(str)
 
     def __init__(self, parent: QWidget, browser: Browser) -> None:
         super().__init__(parent, "Sources", width=660)
@@ -34,6 +37,11 @@ class SourcesDialog(Dialog):
             "&Remove…", lambda: self.removal_wanted.emit(self.table.current_record())
         )
         add = button("Add a &folder…", self._add)
+        add_account = button("Add a &mail account…", lambda: self.account_wanted.emit(""))
+        self.sign_in = button(
+            "Sign in a&gain…",
+            lambda: self.account_wanted.emit(url_of(self.table.current_record().path)),
+        )
         fields = form({"&Leave out": self.leave_out})
         fields.addRow("", label("Names or patterns, with commas between them.", "small"))
         fields.addRow("", self.spam)
@@ -42,7 +50,12 @@ class SourcesDialog(Dialog):
         advice = label(
             "Docgrove follows these while it is open, and only ever reads them.", "muted"
         )
-        self.fill(advice, self.table, row(add, self.remove, None), self._options)
+        self.fill(
+            advice,
+            self.table,
+            row(add, add_account, self.remove, self.sign_in, None),
+            self._options,
+        )
 
         self.table.selectionModel().currentChanged.connect(self._show_options)
         self.leave_out.returnPressed.connect(self.apply.click)
@@ -71,6 +84,7 @@ class SourcesDialog(Dialog):
         current = self.table.current_record()
         source = current or Source("")
         self.leave_out.setText(", ".join(source.leave_out))
+        self.sign_in.setVisible(bool(url_of(source.path)))
         self.spam.setChecked(source.spam_and_trash)
         self.images.setChecked(source.images)
         for part in (self._options, self.remove):
