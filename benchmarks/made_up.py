@@ -21,17 +21,22 @@ _FILES_A_FOLDER = 1000
 
 def texts(count: int, words: int, seed: int = 0) -> Iterator[str]:
     """About `words` words each."""
+    return (text for *_, text in texts_by_group(count, words, seed))
+
+
+def texts_by_group(count: int, words: int, seed: int = 0) -> Iterator[tuple[int, float, str]]:
+    """Each with its newsgroup, and how far through that its lines begin."""
     rng, pools = np.random.default_rng(seed), _lines_by_group()
     for _ in range(count):
-        pool = pools[rng.integers(len(pools))]
+        pool = pools[group := int(rng.integers(len(pools)))]
         lines = max(round(words / _WORDS_A_LINE * rng.uniform(0.3, 1.7)), 1)
-        picks = rng.integers(len(pool)) + rng.integers(40 * lines, size=lines)
+        picks = (start := int(rng.integers(len(pool)))) + rng.integers(40 * lines, size=lines)
         text = [word for pick in (picks % len(pool)).tolist() for word in pool[pick]]
         places = np.flatnonzero(rng.random(len(text)) < _INVENTED_SHARE).tolist()
         ranks = _COMMONEST_LEFT_OUT * (1 + rng.pareto(_ZIPF - 1, len(places)))
         for place, rank in zip(places, ranks.tolist(), strict=True):
             text[place] = _invented(int(rank))
-        yield " ".join(text)
+        yield group, start / len(pool), " ".join(text)
 
 
 def write_files(folder: Path, count: int, words: int, seed: int = 0) -> Path:

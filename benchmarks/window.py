@@ -117,7 +117,7 @@ def actions(window: MainWindow, source: Path) -> Iterator[tuple[str, Callable[[]
     lenses = space.sidebar.lenses
     yield (
         "by concept",
-        settled(lambda: lenses.setCurrentIndex(1), lambda: lenses.setCurrentIndex(0)),
+        settled(lambda: lenses.setCurrentIndex(2), lambda: lenses.setCurrentIndex(0)),
     )
     yield "regroup", settled(regroup)
     yield "regroup, its first second", lambda: (regroup(), pause(1000))

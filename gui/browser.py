@@ -1,10 +1,12 @@
 """Moving about: which tree is shown, which place in it, and what is being searched for."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
+from docgrove.engine.filing.records import Incoming
 from docgrove.engine.library.library import Library
 from docgrove.engine.records import Group, Status, Tree
 from docgrove.gui.operations import Operations
@@ -18,6 +20,11 @@ class Snapshot:
     status: Status
     outline: Outline
     ontology: str | None
+    incoming: Incoming = field(default_factory=Incoming)
+
+    @property
+    def sources(self) -> list[str]:
+        return [source.path for source in self.status.sources]
 
 
 class Browser(QObject):
@@ -71,6 +78,11 @@ class Browser(QObject):
         self.search_left.emit()
         self.refresh()
 
+    def go_to_inbox(self) -> None:
+        if self._lens is not Lens.FOLDERS or self.scope.search:
+            self.go_to_library(Shelf.INBOX)
+        self.go(Shelf.INBOX)
+
     def lasso(self, ids: list[int]) -> None:
         place = Shelf.LASSOED if ids else Shelf.ALL
         self._update(replace(self.scope, place=place, lassoed=tuple(ids)))
@@ -78,6 +90,7 @@ class Browser(QObject):
     def look_through(self, lens: Lens) -> None:
         self._lens = lens
         self._find_concepts()
+        self._find_folders()
         self.moved.emit()
 
     def search(self, query: str, within: Group | None = None, limit: int = TOP_RESULTS) -> None:
@@ -129,6 +142,7 @@ class Browser(QObject):
             self._scopes[Lens.CONCEPTS] = Scope(Lens.CONCEPTS)
             self._find_concepts()
         self._take_outline(Lens.TOPICS, snapshot.outline)
+        self._find_folders()
         if self._request:
             query, within, limit = self._request
             self.search(query, within and snapshot.outline.groups.get(within.id), limit)
@@ -149,6 +163,18 @@ class Browser(QObject):
     def _find_concepts(self) -> None:
         if self._lens is Lens.CONCEPTS and not self._scopes[Lens.CONCEPTS].outline:
             self._work_out(Lens.CONCEPTS, "concepts", lambda library: library.concept_tree())
+
+    def _find_folders(self) -> None:
+        known = self._scopes[Lens.FOLDERS].outline
+
+        def read(library: Library) -> Outline:
+            folders = library.folders()
+            if known and known.folders == folders:
+                return known
+            return replace(Outline.of(folders.tree), folders=folders)
+
+        if self._lens is Lens.FOLDERS:
+            self._operations.ask("folders", read, partial(self._take_outline, Lens.FOLDERS))
 
     def _work_out(self, lens: Lens, subject: str, tree: Callable[[Library], Tree]) -> None:
         def fail(sentence: str) -> None:
@@ -180,4 +206,4 @@ def _read_snapshot(library: Library, known: Outline) -> Snapshot:
     """An unchanged tree keeps its outline, which tells the panes that they need not redraw."""
     tree = library.tree()
     outline = known if tree == known.tree else Outline.of(tree)
-    return Snapshot(library.status(), outline, library.ontology())
+    return Snapshot(library.status(), outline, library.ontology(), incoming=library.incoming())

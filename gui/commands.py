@@ -42,6 +42,7 @@ class Commands(QObject):
         self._for_library(window)
         self._for_groups()
         self._for_documents()
+        self._for_filing()
         self._for_finding()
         space.offer(self.add_folder, self.new_group, self.regroup, self.export)
         for action in (self.open_library, self.new_library):
@@ -156,7 +157,10 @@ class Commands(QObject):
         self.keep_as_group = make(
             "&Keep as my group…",
             organiser.keep_as_group,
-            when=lambda: browser.scope.picked or (browser.scope.group and not selected()),
+            when=lambda: (
+                browser.scope.picked
+                or (browser.scope.group and browser.scope.lens in (Lens.CONCEPTS, Lens.RESULTS))
+            ),
             picture="plus",
             short="Keep",
         )
@@ -232,6 +236,36 @@ class Commands(QObject):
         self.remove = make(
             "&Remove from the library…", on_chosen(space.sources.remove), Key.Delete, chosen
         )
+
+    def _for_filing(self) -> None:
+        space, make = self._space, self.action
+        filer, browser = space.filer, space.browser
+
+        def is_inbox() -> bool:
+            return browser.scope.folder in browser.snapshot.incoming.inboxes
+
+        self.show_inbox = make("Go to the &inbox", space.show_inbox, "Ctrl+I", always)
+        self.choose_inbox = make("&Choose an inbox…", filer.choose_inbox)
+        self.use_as_inbox = make(
+            "&Use this folder as an inbox",
+            lambda: filer.mark_inbox(str(browser.scope.folder)),
+            when=lambda: browser.scope.folder and not is_inbox(),
+        )
+        self.stop_inbox = make(
+            "&Stop using this folder as an inbox",
+            lambda: filer.mark_inbox(str(browser.scope.folder), False),
+            when=is_inbox,
+        )
+        self.file_into = make(
+            "File &into a folder…",
+            lambda: filer.file_somewhere(space.chosen_documents()),
+            "Ctrl+Shift+I",
+            lambda: space.centre.listing and space.centre.documents.has_selection(),
+        )
+        self.file_by_topics = make(
+            "Make the &topics into folders…", filer.file_by_topics, when=always
+        )
+        space.centre.filing.folders_wanted.connect(self.add_folder.trigger)
 
     def _for_finding(self) -> None:
         space, make = self._space, self.action

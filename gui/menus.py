@@ -32,21 +32,23 @@ def make_menus(window: Window, do: Commands) -> QMenuBar:
              do.split_results, do.regroup_group, do.delete_group]
     groups = [do.new_group, None, *group, None, do.regroup, do.sort, None,
               do.use_ontology, do.drop_ontology]
-    document = [do.open_document, do.show_in_folder, None, do.move, do.group_like, do.reject, None,
-                do.remove]
+    document = [do.open_document, do.show_in_folder, None, do.file_into, do.move, do.group_like,
+                do.reject, None, do.remove]
+    folder = [do.use_as_inbox, do.stop_inbox]
     # fmt: on
     bar = QMenuBar()
     menus: dict[str, Sequence[Item]] = {
         "&File": _file_items(window, do),
         "&Edit": editing,
         "&View": _view_items(window, do),
+        "F&olders": [do.show_inbox, do.choose_inbox, *folder, None, do.file_by_topics],
         "&Groups": groups,
         "&Document": document,
         "&Help": _help_items(window, do),
     }
     for title, items in menus.items():
         bar.addMenu(_menu(window, title, items))
-    _offer_on(space.sidebar.tree, [*group, None, do.new_group, do.export])
+    _offer_on(space.sidebar.tree, [*folder, *group, None, do.new_group, do.export])
     _offer_on(space.centre.documents.view, document)
     return bar
 
@@ -81,7 +83,7 @@ def _view_items(window: Window, do: Commands) -> list[Item]:
     ]
     lenses = [
         do.action(caption, partial(sidebar.lenses.setCurrentIndex, at), f"Ctrl+{at + 5}", always)
-        for at, caption in enumerate(("By to&pic", "By &concept"))
+        for at, caption in enumerate(("By to&pic", "By fold&er", "By &concept"))
     ]
     breadths = [
         do.action(

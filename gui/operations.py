@@ -17,7 +17,7 @@ from docgrove.engine.runtime.progress import Progress, Step
 T = TypeVar("T")
 Task = Callable[[], None]
 
-UNEXPECTED = "Something went wrong inside Docgrove. Your files are untouched; the log has details."
+UNEXPECTED = "Something went wrong inside Docgrove. No file was lost; the log has details."
 _STOPPING_SECONDS = 0.2
 _TELLING_SECONDS = 0.05
 # Long enough for the panes to fill before upkeep competes with them.

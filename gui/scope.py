@@ -3,7 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from itertools import chain
 
+from docgrove.engine.filing.records import Folders
 from docgrove.engine.library.library import Library
 from docgrove.engine.records import Group, Results, Tree
 from docgrove.gui.wording import quoted
@@ -16,6 +18,7 @@ class Lens(Enum):
     """Which tree the left pane shows."""
 
     TOPICS = auto()
+    FOLDERS = auto()
     CONCEPTS = auto()
     RESULTS = auto()
 
@@ -24,6 +27,9 @@ class Shelf(Enum):
     """The places that are not groups."""
 
     ALL = "All documents"
+    INBOX = "Inbox"
+    RECENT = "Arrived lately"
+    MISFILED = "Out of place"
     UNSORTED = "Unsorted"
     COPIES = "Copies"
     SKIPPED = "Not read"
@@ -32,6 +38,8 @@ class Shelf(Enum):
 
 # A number is a group's id.
 Place = Shelf | int
+# Those that show suggestions in place of the list.
+TO_FILE = (Shelf.INBOX, Shelf.MISFILED)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,6 +49,8 @@ class Outline:
     tree: Tree = field(default_factory=Tree)
     groups: Mapping[int, Group] = field(default_factory=dict)
     parents: Mapping[int, Group] = field(default_factory=dict)
+    # Only if the groups are folders.
+    folders: Folders = field(default_factory=Folders)
 
     @classmethod
     def of(cls, tree: Tree) -> "Outline":
@@ -89,6 +99,13 @@ class Scope:
         return self.group if self.lens is Lens.TOPICS else None
 
     @property
+    def folder(self) -> str | None:
+        """The path of the selected folder, if documents can be filed into it."""
+        if self.outline and self.group and self.group.id in self.outline.folders.writable:
+            return self.outline.folders.paths[self.group.id]
+        return None
+
+    @property
     def picked(self) -> bool:
         return self.place is Shelf.LASSOED
 
@@ -113,6 +130,9 @@ class Scope:
         if self.group and self.search:
             members = set(self.group.members())
             return [id_ for id_ in self.search.results.ids[:TOP_RESULTS] if id_ in members]
+        if self.group and self.outline and self.lens is Lens.FOLDERS:
+            also = (self.outline.folders.also.get(group.id, ()) for group in self.group.walk())
+            return list(dict.fromkeys(chain(self.group.members(), *also)))
         if self.group:
             return list(most_typical_first(self.group))
         if self.place is Shelf.LASSOED:

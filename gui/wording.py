@@ -82,6 +82,17 @@ def location(path: str, part: str | None = None) -> str:
     return within(shown, part)
 
 
+def file_name(path: str) -> str:
+    return Path(path).name or path
+
+
+def folder_trail(path: str, sources: Iterable[str], most: int = 2) -> str:
+    """Its last few names, less that of the outermost source that it is in."""
+    whole = Path(path)
+    tops = (len(Path(top).parts) for top in sources if whole.parent.is_relative_to(top))
+    return " › ".join(whole.parts[min(tops, default=0) :][-most:])
+
+
 def within(file: str, part: str | None) -> str:
     """Leaves out the key that a message has in its mailbox, which means nothing to a reader."""
     part = _MESSAGE_KEY.sub("", part or "")

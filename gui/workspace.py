@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication, QDialog, QSplitter, QStackedWidget, 
 
 from docgrove.engine.library.library import Library
 from docgrove.gui.browser import Browser
+from docgrove.gui.controllers.filing import Filer
 from docgrove.gui.controllers.organising import Organiser
 from docgrove.gui.controllers.sharing import Sharing
 from docgrove.gui.controllers.sources import Sources
@@ -36,6 +37,7 @@ class Workspace(QWidget):
         self.status = StatusBar(operations, browser)
         self.sources = Sources(self, operations, browser, self.status)
         self.organiser = Organiser(self, operations, browser, self.status)
+        self.filer = Filer(self, operations, browser, self.status)
         self.sharing = Sharing(self, operations, browser, self.status)
         self.search = SearchBox(browser)
         self.sidebar = Sidebar(operations, browser)
@@ -46,6 +48,7 @@ class Workspace(QWidget):
         self.unreadable = Unreadable(operations)
         self._lay_out()
         self._connect()
+        self._connect_filing()
 
     @property
     def browsing(self) -> bool:
@@ -63,6 +66,10 @@ class Workspace(QWidget):
         if self.browser.scope.picked:
             return list(self.browser.scope.lassoed)
         return [self.preview.entry.id] if self.preview.entry else []
+
+    def show_inbox(self) -> None:
+        self.browser.go_to_inbox()
+        self.centre.filing.setFocus()
 
     def next_pane(self, step: int) -> None:
         panes = [self.search, self.sidebar, self.centre, self.preview]
@@ -121,6 +128,22 @@ class Workspace(QWidget):
         tree.documents_dropped.connect(organiser.move)
         tree.group_dropped.connect(organiser.merge)
         tree.new_group_wanted.connect(organiser.teach)
+
+    def _connect_filing(self) -> None:
+        filer, pane = self.filer, self.centre.filing
+        inbox = pane.inbox
+
+        def choose_folder(typed: str) -> None:
+            if ids := inbox.selected():
+                filer.choose_folder(ids, typed, lambda to: inbox.choose(dict.fromkeys(ids, to)))
+
+        inbox.folder_wanted.connect(choose_folder)
+        inbox.filing_wanted.connect(filer.file)
+        pane.inbox_wanted.connect(filer.choose_inbox)
+        pane.topics_wanted.connect(filer.file_by_topics)
+        filer.filed.connect(inbox.forget)
+        filer.undo_wanted.connect(self.organiser.undo)
+        self.sidebar.tree.filing_wanted.connect(filer.file_into)
 
     def _turn_page(self) -> None:
         status = self.browser.snapshot.status

@@ -26,12 +26,23 @@ from docgrove.resources import SAMPLE_LIBRARY
 
 IMAGES = Path(__file__).parents[1] / "docs" / "images"
 IN_THE_DOCS = {
-    "light": {"window", "search", "teach", "export", "mail"},
+    "light": {"window", "search", "teach", "export", "mail", "inbox", "moves"},
     "dark": {"map"},
 }
 SIZES = (1280, 720), (1920, 1080)
 # The search box's clear button takes a moment to go.
 _FADING_MS = 250
+# The sample in the folders of someone who keeps some, by words of the files' names.
+_FOLDERS = {
+    "Home/Baking": "loaf buns Focaccia crust sourdough Pizza bread",
+    "Home/Garden": "rotation tomatoes allotment compost swap Slugs sowing",
+    "Money/Tax": "tax penalty expenses",
+    "Car": "XJ6 clutch car wheel owners E-Type Service",
+    "Computer": "computer panic iMac Linux Mac Software",
+    "Walking": "path hiking ridge compass",
+    "Wildlife": "jaguars Leopard lynx cat",
+}
+_DOWNLOADED = "Seeded Slugs Checklist Service Linux Watching choir singers concert voice"
 
 Scene = tuple[str, QWidget]
 
@@ -51,7 +62,7 @@ def views(window: MainWindow) -> Iterator[Scene]:
         search(window, query)
         yield name, window
     space.search.clear()
-    space.sidebar.lenses.setCurrentIndex(1)
+    space.sidebar.lenses.setCurrentIndex(2)
     yield "concepts", window
     space.sidebar.lenses.setCurrentIndex(0)
     click_place(window, Shelf.COPIES)
@@ -93,6 +104,29 @@ def tour(window: MainWindow, documents: Path) -> Iterator[Scene]:
     click_place(window, Shelf.SKIPPED)
     yield "skipped", window
     damaged.unlink()
+    yield from filing(window, Path.home())
+
+
+def filing(window: MainWindow, home: Path) -> Iterator[Scene]:
+    for path in SAMPLE_LIBRARY.iterdir():
+        words = set(path.stem.split())
+        places = {"../Downloads": _DOWNLOADED, **_FOLDERS}
+        if place := next(
+            (name for name, signs in places.items() if words & {*signs.split()}), None
+        ):
+            folder = Path(os.path.normpath(home / "Archive" / place))
+            folder.mkdir(parents=True, exist_ok=True)
+            shutil.copy(path, folder)
+    window.open_library(Path(tempfile.mkdtemp(dir=home)) / "Library")
+    drop_files(window, home / "Archive")
+    settle(window)
+    window.workspace.sidebar.lenses.setCurrentIndex(1)
+    window.workspace.filer.mark_inbox(str(home / "Downloads"))
+    settle(window)
+    yield "inbox", window
+    window.workspace.centre.filing.inbox.file.click()
+    yield "moves", dialog(window)
+    dialog(window).reject()
 
 
 def show_document(window: MainWindow, title: str) -> None:

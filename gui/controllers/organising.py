@@ -1,13 +1,14 @@
 """Changing the tree: teaching, edits, regrouping and the user's ontology."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from docgrove.engine.library.library import Library
-from docgrove.engine.records import Group, Recipe, Tree
+from docgrove.engine.records import Group, Recipe, Skipped, Tree
 from docgrove.engine.runtime.progress import Progress
 from docgrove.gui.controllers.controller import Controller
 from docgrove.gui.dialogs.files import choose_file
+from docgrove.gui.dialogs.filing import StayedDialog
 from docgrove.gui.dialogs.frame import Chooser, NameDialog
 from docgrove.gui.dialogs.regroup import RegroupDialog
 from docgrove.gui.dialogs.review import ReviewDialog
@@ -107,18 +108,23 @@ class Organiser(Controller):
         )
 
     def undo(self) -> None:
-        def undo(library: Library) -> str:
-            library.undo()
-            return f"Undone: {library.status().redo}"
-
-        self._operations.edit(undo, lambda done: self._status.say(done, ("Redo", self.redo)))
+        self._step(True, lambda kind: self._status.say(f"Undone: {kind}", ("Redo", self.redo)))
 
     def redo(self) -> None:
-        def redo(library: Library) -> str:
-            library.redo()
-            return f"Redone: {library.status().undo}"
+        self._step(False, lambda kind: self._offer_undo(f"Redone: {kind}"))
 
-        self._operations.edit(redo, self._offer_undo)
+    def _step(self, undo: bool, say: Callable[[str | None], object]) -> None:
+        def step(library: Library, progress: Progress) -> tuple[str | None, Sequence[Skipped]]:
+            status = library.status()
+            return status.undo if undo else status.redo, library.step(undo, progress)
+
+        def tell(kind: str | None, stayed: Sequence[Skipped]) -> None:
+            say(kind)
+            if stayed:
+                StayedDialog(self._parent, stayed, back=undo).open()
+
+        caption = "Undoing" if undo else "Redoing"
+        self._operations.work(caption, step, lambda done: tell(*done), is_edit=True)
 
     # The automatic tree
 

@@ -48,7 +48,7 @@ class SourcesDialog(Dialog):
         fields.addRow("", self.images)
         self._options = framed(column(fields, row(None, self.apply), margins=(14,) * 4), "box")
         advice = label(
-            "Docgrove follows these while it is open, and only ever reads them.", "muted"
+            "Docgrove follows these while it is open. A file moves only when you file it.", "muted"
         )
         self.fill(
             advice,

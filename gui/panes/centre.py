@@ -13,10 +13,11 @@ from docgrove.gui.operations import Operations
 from docgrove.gui.panes.charts import CHARTS, Charts
 from docgrove.gui.panes.details import Details
 from docgrove.gui.panes.document_list import DocumentList
+from docgrove.gui.panes.filing import FilingPane
 from docgrove.gui.panes.filters import Filters
 from docgrove.gui.panes.search_box import SearchNotice
 from docgrove.gui.panes.skipped import SkippedFiles
-from docgrove.gui.scope import Scope, Shelf
+from docgrove.gui.scope import TO_FILE, Scope, Shelf
 from docgrove.gui.widgets import Hint, column, framed, row, styled, tabs
 from docgrove.gui.wording import counted, quoted
 
@@ -41,17 +42,19 @@ class Centre(QFrame):
         self.documents = DocumentList(operations)
         self.charts = Charts(operations, browser)
         self.skipped = SkippedFiles()
+        self.filing = FilingPane(operations, browser)
         self.hint = Hint("magnifying-glass")
         self.pages = QStackedWidget()
-        for page in (self.documents, self.charts, self.skipped, self.hint):
+        for page in (self.documents, self.charts, self.skipped, self.filing, self.hint):
             self.pages.addWidget(page)
         self._bar = framed(row(self.views, None, self.filters, margins=(8, 0, 8, 0)), "above")
         self.setLayout(column(self.details, self._bar, self.notice, self.pages, spacing=0))
         styled(self, "sheet").setMinimumWidth(445)
 
-        for part in (self.details, self.documents, self.charts):
+        for part in (self.details, self.documents, self.charts, self.filing):
             part.document_chosen.connect(self.document_chosen.emit)
         self.views.currentChanged.connect(self._change_view)
+        self.filing.counted.connect(self.details.count.setText)
         self.filters.changed.connect(self._filter)
         self.documents.sort_changed.connect(self._list)
         self.charts.range_brushed.connect(self.filters.set_dates)
@@ -82,7 +85,7 @@ class Centre(QFrame):
         self.details.show_scope(scope)
         self.notice.show_search(scope.search)
         self.documents.set_searching(scope.search is not None)
-        self._bar.setVisible(scope.place not in (Shelf.SKIPPED, Shelf.COPIES))
+        self._bar.setVisible(scope.place not in (Shelf.SKIPPED, Shelf.COPIES, *TO_FILE))
         self._list()
 
     def _change_view(self, index: int) -> None:
@@ -95,6 +98,11 @@ class Centre(QFrame):
 
     def _list(self) -> None:
         scope = self._browser.scope
+        if scope.place in TO_FILE:
+            self._operations.forget("listing")
+            self.documents.show_listing(Listing(), False, unfolded=False)
+            self.pages.setCurrentWidget(self.filing)
+            return
         sort, descending = self.documents.order
         if not sort and scope.place is Shelf.ALL and not scope.search:
             sort, descending = "date", True
@@ -129,7 +137,9 @@ class Centre(QFrame):
         # They act on the list, so beside a chart they show only while they are in use.
         self.filters.setVisible(self.filters.active or not self.views.currentIndex())
         nothing_found = scope.search and not scope.search.results.ids
-        if scope.place is Shelf.SKIPPED and self.skipped.table.records:
+        if scope.place in TO_FILE:
+            self.pages.setCurrentWidget(self.filing)
+        elif scope.place is Shelf.SKIPPED and self.skipped.table.records:
             self.pages.setCurrentWidget(self.skipped)
         elif self.views.currentIndex() and not self._bar.isHidden() and not nothing_found:
             self.pages.setCurrentWidget(self.charts)
@@ -160,7 +170,7 @@ def _read_listing(
         copies = {each[0]: each[1:] for each in library.copies()}
         listing = Listing(list(copies), copies)
     else:
-        ids = scope.documents()
+        ids = library.incoming().recent if scope.place is Shelf.RECENT else scope.documents()
         listing = library.listing(ids, view)
         if view.is_filtered:
             unfiltered = everything if ids is None else len(ids)

@@ -9,12 +9,16 @@ from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from docgrove.engine.records import Entry, Group
 from docgrove.gui.operations import Operations
-from docgrove.gui.scope import Scope, Shelf, most_typical_first
+from docgrove.gui.scope import Lens, Scope, Shelf, most_typical_first
 from docgrove.gui.widgets import Line, Links, Trail, action_button, column, framed, label, row
+from docgrove.gui.wording import location
 
 _TYPICAL = 3
 _PURPOSES = {
     Shelf.UNSORTED: "These fit no group well.",
+    Shelf.INBOX: "Press 1, 2 or 3 to choose a folder, or type to find another. Space ticks.",
+    Shelf.RECENT: "New to the library in the last week.",
+    Shelf.MISFILED: "These are more like the documents of another folder.",
     Shelf.COPIES: "The same or nearly the same text, in more than one place.",
     Shelf.SKIPPED: "These could not be read, or a rule leaves them out.",
 }
@@ -51,6 +55,10 @@ class Details(QWidget):
         self.title.say(scope.title)
         self.concept.show_steps(group.concept.split(" > ") if group and group.concept else ())
         purpose = _PURPOSES.get(scope.place, "") if isinstance(scope.place, Shelf) else ""
+        if group and scope.outline and scope.lens is Lens.FOLDERS:
+            # A folder has no keywords, and nothing in it is more typical than the rest.
+            purpose = location(scope.outline.folders.paths[group.id])
+            group = None
         self.keywords.say("  ·  ".join(group.keywords) if group else purpose)
         # With some to spare, for titles that repeat.
         typical = list(islice(most_typical_first(group), 3 * _TYPICAL)) if group else []

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Mapping
+from dataclasses import replace
 
 from PySide6.QtCore import QMimeData, QSignalBlocker, QSize, Qt, Signal
 from PySide6.QtGui import (
@@ -18,21 +19,30 @@ from docgrove.engine.records import Group
 from docgrove.engine.views.records import hues_of
 from docgrove.gui.icons import icon, swatch
 from docgrove.gui.panes.document_list import DOCUMENTS_TYPE
-from docgrove.gui.scope import Lens, Place, Scope, Shelf
+from docgrove.gui.scope import TO_FILE, Lens, Place, Scope, Shelf
 from docgrove.gui.theme import group_colour
 from docgrove.gui.widgets import styled
 from docgrove.gui.wording import as_tooltip, counted
 
 GROUP_TYPE = "application/x-docgrove-group"
 
-_HEADINGS = {Lens.TOPICS: "Topics", Lens.CONCEPTS: "Concepts", Lens.RESULTS: "Topics of results"}
+_HEADINGS = {
+    Lens.TOPICS: "Topics",
+    Lens.FOLDERS: "Folders",
+    Lens.CONCEPTS: "Concepts",
+    Lens.RESULTS: "Topics of results",
+}
 _SHELF_ICONS = {
     Shelf.ALL: "books",
-    Shelf.UNSORTED: "tray",
+    Shelf.INBOX: "tray",
+    Shelf.RECENT: "clock",
+    Shelf.MISFILED: "question",
+    Shelf.UNSORTED: "stack",
     Shelf.COPIES: "copy",
     Shelf.SKIPPED: "eye-slash",
     Shelf.LASSOED: "selection",
 }
+_AT_THE_TOP = (Shelf.ALL, Shelf.INBOX, Shelf.RECENT)
 
 
 class _Item(QTreeWidgetItem):
@@ -45,6 +55,8 @@ class GroupTree(QTreeWidget):
     place_chosen = Signal(object)
     # The documents' ids, and the group's id or else None for Unsorted.
     documents_dropped = Signal(list, object)
+    # The documents' ids, and a folder's path.
+    filing_wanted = Signal(list, object)
     group_dropped = Signal(int, int)
     # With the ids of the examples, if any were dropped.
     new_group_wanted = Signal(list)
@@ -98,8 +110,11 @@ class GroupTree(QTreeWidget):
         if not scope.outline:
             self._opened[lens].clear()
         groups = scope.outline.tree.groups if scope.outline else ()
+        if lens is Lens.FOLDERS and not self._opened[lens]:
+            self._opened[lens].update(group.id for group in groups)
         hues = hues_of(groups)
-        self._add_shelf(Shelf.ALL)
+        for shelf in filter(self._shelves.__contains__, _AT_THE_TOP):
+            self._add_shelf(shelf)
         if lens is Lens.TOPICS:
             self._add_heading("My groups")
             self._add_groups([group for group in groups if group.taught], hues)
@@ -115,7 +130,7 @@ class GroupTree(QTreeWidget):
             self._add_remark("None" if scope.outline else "Working them out…", QIcon())
         self._add_remark("", QIcon()).setSizeHint(0, QSize(0, 10))
         for shelf in self._shelves:
-            if shelf is not Shelf.ALL:
+            if shelf not in _AT_THE_TOP:
                 self._add_shelf(shelf)
         widest = f"{max(self._shelves.values()):,}"
         self.setColumnWidth(1, self.fontMetrics().horizontalAdvance(widest) + 18)
@@ -142,16 +157,22 @@ class GroupTree(QTreeWidget):
     def _add_shelf(self, shelf: Shelf) -> None:
         item = self._make_item(shelf, self._scope.shelf_name(shelf), self._shelves[shelf])
         item.setIcon(0, icon(_SHELF_ICONS[shelf]))
+        if shelf in TO_FILE and not self._shelves[shelf]:
+            item.setText(1, "")
         self.addTopLevelItem(item)
 
     def _add_groups(self, groups: list[Group], hues: Mapping[int, int]) -> None:
         for group in groups:
             item = self._add_group(self.invisibleRootItem(), group)
-            item.setIcon(0, swatch(group_colour(hues[group.id], self.palette()).name()))
+            if self._scope.lens is not Lens.FOLDERS:
+                item.setIcon(0, swatch(group_colour(hues[group.id], self.palette()).name()))
 
     def _add_group(self, parent: QTreeWidgetItem, group: Group) -> _Item:
         item = self._make_item(group.id, group.label + " · new" * group.new, group.size)
         item.setToolTip(0, as_tooltip(f"{group.label}\n{', '.join(group.keywords)}".strip()))
+        if self._scope.outline and self._scope.lens is Lens.FOLDERS:
+            writable = group.id in self._scope.outline.folders.writable
+            item.setIcon(0, icon("folder" if writable else "envelope-simple"))
         if group.new:
             item.setForeground(0, self.palette().link())
         if group.children:
@@ -204,7 +225,7 @@ class GroupTree(QTreeWidget):
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         ours = {DOCUMENTS_TYPE, GROUP_TYPE} & set(event.mimeData().formats())
-        event.setAccepted(bool(ours) and self._scope.lens is Lens.TOPICS)
+        event.setAccepted(bool(ours) and self._scope.lens in (Lens.TOPICS, Lens.FOLDERS))
         if event.isAccepted():
             self.setState(QTreeWidget.State.DraggingState)
 
@@ -225,7 +246,9 @@ class GroupTree(QTreeWidget):
         event.acceptProposedAction()
         load = event.mimeData()
         dropped = json.loads(bytes(load.data(load.formats()[0]).data()))
-        if load.hasFormat(GROUP_TYPE):
+        if folder := replace(self._scope, place=target.place or Shelf.ALL).folder:
+            self.filing_wanted.emit(dropped, folder)
+        elif load.hasFormat(GROUP_TYPE):
             self.group_dropped.emit(dropped, target.place)
         elif target is self._new_group:
             self.new_group_wanted.emit(dropped)
@@ -237,6 +260,8 @@ class GroupTree(QTreeWidget):
         item = self.itemAt(event.position().toPoint())
         if not isinstance(item, _Item) or not self._scope.outline:
             return None
+        if self._scope.lens is Lens.FOLDERS:
+            return item if item.place in self._scope.outline.folders.writable else None
         if not event.mimeData().hasFormat(GROUP_TYPE):
             takes_documents = isinstance(item.place, int) or item.place is Shelf.UNSORTED
             return item if takes_documents or item is self._new_group else None

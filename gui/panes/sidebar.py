@@ -1,4 +1,4 @@
-"""The left pane: the tree, the choice of topics or concepts, and the broader/finer slider."""
+"""The left pane: the tree of topics, folders or concepts, and the broader/finer slider."""
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
 from PySide6.QtWidgets import QSlider, QWidget
@@ -10,7 +10,7 @@ from docgrove.gui.panes.group_tree import GroupTree
 from docgrove.gui.scope import Lens, Scope, Shelf
 from docgrove.gui.widgets import column, framed, label, named, row, tabs
 
-_LENSES = {"Topics": Lens.TOPICS, "Concepts": Lens.CONCEPTS}
+_LENSES = {"Topics": Lens.TOPICS, "Folders": Lens.FOLDERS, "Concepts": Lens.CONCEPTS}
 
 
 class Sidebar(QWidget):
@@ -67,6 +67,14 @@ class Sidebar(QWidget):
         self._copies = sum(map(len, copies))
         self._show()
 
+    def _incoming(self, scope: Scope) -> dict[Shelf, int]:
+        """What is out of place is not counted, since that takes a while."""
+        incoming = self._browser.snapshot.incoming
+        shelves = {Shelf.INBOX: incoming.waiting}
+        if incoming.recent or scope.place is Shelf.RECENT:
+            shelves[Shelf.RECENT] = len(incoming.recent)
+        return shelves | ({Shelf.MISFILED: 0} if scope.lens is Lens.FOLDERS else {})
+
     def _show(self) -> None:
         scope, status = self._browser.scope, self._browser.snapshot.status
         counts = {
@@ -79,6 +87,8 @@ class Sidebar(QWidget):
             with QSignalBlocker(self.lenses):
                 self.lenses.setCurrentIndex(list(_LENSES.values()).index(scope.lens))
         shelves = {shelf: count for shelf, count in counts.items() if count or shelf is scope.place}
+        if scope.lens in (Lens.TOPICS, Lens.FOLDERS):
+            shelves = {**self._incoming(scope), **shelves}
         everything = scope.search.results.total if scope.search else status.documents
         self.tree.show_scope(scope, {Shelf.ALL: everything, **shelves})
         self._head.setVisible(not scope.search)

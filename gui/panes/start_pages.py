@@ -10,7 +10,7 @@ from docgrove.gui.widgets import Hint, Meter, button, column, framed, label, row
 
 _PROMISE = (
     "Docgrove reads your documents and mail, and sorts them into named topics.\n"
-    "Your files are never changed, and nothing leaves this computer."
+    "No file moves unless you say so, and nothing leaves this computer."
 )
 _FORMATS = "PDF · Word · mail and mailboxes · web pages · slides · e-books · text · archives"
 _REPAIRING = "Docgrove is building it again from your files, and keeps your edits."

@@ -99,7 +99,7 @@ def test_an_ontology_gives_concepts_to_browse_by(window, tmp_path):
     (tmp_path / "terms.txt").write_text("Hobbies\n  Sourdough\n  Telescope\n")
     window.commands.use_ontology.trigger()
     looking.choose_path(window, tmp_path / "terms.txt")
-    control(window, Qt.Key_6)
+    control(window, Qt.Key_7)
     outline = window.workspace.browser.scope.outline
     assert {"Sourdough", "Telescope"} <= {group.label for group in outline.groups.values()}
     assert not window.commands.rename.isEnabled()

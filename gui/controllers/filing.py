@@ -1,0 +1,107 @@
+"""Putting documents into the user's own folders, always by way of a preview."""
+
+import os
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+
+from PySide6.QtCore import QStandardPaths, Signal
+
+from docgrove.engine.filing.records import Folders, Plan
+from docgrove.engine.library.library import Library
+from docgrove.engine.runtime.progress import Progress
+from docgrove.gui.controllers.controller import Controller
+from docgrove.gui.dialogs.files import choose_folder
+from docgrove.gui.dialogs.filing import FolderChooser, PlanDialog, StayedDialog, TopicsDialog
+from docgrove.gui.scope import Outline
+from docgrove.gui.wording import counted, file_name, quoted
+
+
+class Filer(Controller):
+    # With the ids of the documents that were moved.
+    filed = Signal(list)
+    undo_wanted = Signal()
+
+    def choose_inbox(self) -> None:
+        downloads = QStandardPaths.writableLocation(
+            QStandardPaths.StandardLocation.DownloadLocation
+        )
+        caption = "Choose the folder where new documents arrive"
+        choose_folder(
+            self._parent, caption, lambda path: self.mark_inbox(str(path)), Path(downloads)
+        )
+
+    def mark_inbox(self, folder: str, marked: bool = True) -> None:
+        def done(_: None) -> None:
+            self._status.say(
+                f"{quoted(file_name(folder))} is {'no longer ' * (not marked)}an inbox"
+            )
+            if marked:
+                self._browser.go_to_inbox()
+
+        self._operations.work(
+            "Looking for files",
+            lambda library, progress: library.mark_inbox(folder, marked, progress),
+            done,
+        )
+
+    def choose_folder(self, ids: Sequence[int], typed: str, then: Callable[[str], object]) -> None:
+        """Opens at once, so that no key is lost, and lists the folders when they come."""
+        title = f"A folder for {counted(len(ids), 'document')}"
+        chooser = FolderChooser(self._parent, title, then)
+        chooser.wanted.setText(typed)
+        chooser.finished.connect(lambda: self._operations.forget("choice of folders"))
+        chooser.open()
+        inboxes = self._browser.snapshot.incoming.inboxes
+        self._operations.ask(
+            "choice of folders",
+            lambda library: _open_folders(library.folders(), inboxes),
+            lambda found: chooser.show_folders(*found),
+        )
+
+    def file_somewhere(self, ids: Sequence[int]) -> None:
+        self.choose_folder(ids, "", lambda folder: self.file_into(ids, folder))
+
+    def file_into(self, ids: Sequence[int], folder: str) -> None:
+        self.file(dict.fromkeys(ids, folder))
+
+    def file(self, folders: Mapping[int, str]) -> None:
+        dialog = PlanDialog(self._parent, "File into your folders", self._browser.snapshot.sources)
+        dialog.finished.connect(lambda: self._operations.forget("plan"))
+        self._operations.ask(
+            "plan", lambda library: library.plan_moves(folders), dialog.show_plan, dialog.complain
+        )
+        self._confirm(dialog)
+
+    def file_by_topics(self) -> None:
+        snapshot = self._browser.snapshot
+        piles = (self._browser.scope.folder, *snapshot.incoming.inboxes, *snapshot.sources)
+        pile = next(filter(None, piles), "")
+        self._confirm(TopicsDialog(self._parent, self._operations, snapshot.sources, pile))
+
+    def _confirm(self, dialog: PlanDialog) -> None:
+        dialog.accepted.connect(lambda: self._carry_out(dialog.plan))
+        dialog.open()
+
+    def _carry_out(self, plan: Plan) -> None:
+        def file(library: Library, progress: Progress) -> Plan:
+            return library.file(Plan(plan.moves), progress)
+
+        def tell(done: Plan) -> None:
+            self.filed.emit([move.id for move in done.moves])
+            if done.moves:
+                filed = f"Filed {counted(len(done.moves), 'document')}"
+                self._status.say(filed, ("Undo", self.undo_wanted.emit))
+            if done.skipped:
+                StayedDialog(self._parent, done.skipped).open()
+
+        self._operations.work("Filing", file, tell, is_edit=True)
+
+
+def _open_folders(folders: Folders, inboxes: Sequence[str]) -> tuple[dict[str, str], str | None]:
+    """Their paths by name, and the largest source, which is where a new one goes."""
+    inside = tuple(os.path.join(inbox, "") for inbox in inboxes)
+    paths = {id_: folders.paths[id_] for id_ in folders.writable}
+    paths = {id_: path for id_, path in paths.items() if not (path + os.sep).startswith(inside)}
+    tops = sorted((g for g in folders.tree.groups if g.id in paths), key=lambda g: -g.size)
+    named = {name: paths[id_] for name, id_ in Outline.of(folders.tree).names() if id_ in paths}
+    return named, paths[tops[0].id] if tops else None

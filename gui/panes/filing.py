@@ -1,0 +1,126 @@
+"""The middle pane for the inbox, and for documents that seem to lie in the wrong folder."""
+
+import os
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QStackedWidget
+
+from docgrove.engine.export.output import folder_name
+from docgrove.engine.filing.records import Suggestion
+from docgrove.engine.library.library import Library
+from docgrove.gui.browser import Browser
+from docgrove.gui.dialogs.frame import NameDialog
+from docgrove.gui.operations import Operations
+from docgrove.gui.panes.inbox import Inbox
+from docgrove.gui.scope import TO_FILE, Place, Shelf
+from docgrove.gui.widgets import Hint, button, column, framed, row
+from docgrove.gui.wording import counted, file_name, quoted, shortened
+
+
+class FilingPane(QStackedWidget):
+    # A document's id, or None when there is none to show.
+    document_chosen = Signal(object)
+    counted = Signal(str)
+    inbox_wanted = Signal()
+    folders_wanted = Signal()
+    topics_wanted = Signal()
+
+    def __init__(self, operations: Operations, browser: Browser) -> None:
+        super().__init__()
+        self._operations = operations
+        self._browser = browser
+        self._place: Place | None = None
+        self.inbox = Inbox()
+        self.hint = Hint("tray")
+        self.choose = button("Choose an inbox…", self.inbox_wanted.emit, "primary")
+        self._empty = framed(column(None, self.hint, row(None, self.choose, None), None, spacing=0))
+        self._empty.setFocusProxy(self.choose)
+        self.addWidget(self._empty)
+        self.addWidget(self.inbox)
+        self.inbox.document_chosen.connect(self._show_document)
+        browser.moved.connect(self._follow)
+        browser.refreshed.connect(self._ask)
+
+    def _follow(self) -> None:
+        before, self._place = self._place, self._browser.scope.place
+        if self._place not in TO_FILE:
+            self._operations.forget("suggestions")
+        elif self._place != before:
+            self._say("Looking at your folders…")
+            self._ask()
+
+    def _ask(self) -> None:
+        if self._place in TO_FILE:
+            misfiled = self._place is Shelf.MISFILED
+            self._operations.ask(
+                "suggestions",
+                lambda library: library.misfiled() if misfiled else _waiting(library),
+                self._show,
+                lambda sentence: self._say("No folders can be suggested", sentence),
+            )
+
+    def _show(self, suggestions: Sequence[Suggestion]) -> None:
+        snapshot, misfiled = self._browser.snapshot, self._place is Shelf.MISFILED
+        if suggestions:
+            self.inbox.show_suggestions(suggestions, snapshot.sources, misfiled)
+            self._offer_folders()
+            self.setCurrentWidget(self.inbox)
+            self.setFocusProxy(self.inbox)
+            inboxes = shortened(", ".join(map(file_name, snapshot.incoming.inboxes)))
+            more = f" in {inboxes}, {sum(one.sure for one in suggestions):,} sure"
+            self.counted.emit(counted(len(suggestions), "document") + more * (not misfiled))
+        elif misfiled:
+            self._say("Nothing seems out of place")
+        elif snapshot.incoming.inboxes:
+            self._say("Everything is filed", "What arrives next will show here.")
+        else:
+            advice = "Docgrove suggests one of your folders for each. Nothing moves until you say."
+            self._say("Where do new documents arrive?", advice)
+            self.choose.show()
+
+    def _say(self, title: str, advice: str = "") -> None:
+        self.hint.say(title, advice)
+        self.choose.hide()
+        self.setCurrentWidget(self._empty)
+        self.counted.emit("")
+        self.document_chosen.emit(None)
+
+    def _show_document(self, id_: int) -> None:
+        if self._place in TO_FILE:
+            self.document_chosen.emit(id_)
+
+    def _offer_folders(self) -> None:
+        rows, notice = self.inbox.rows, self.inbox.notice
+        runs = Counter(o.new_folder for o in rows.suggestions if o.id not in rows.choices)
+        if not any(one.folders for one in rows.suggestions):
+            add = "Add your folders", self.folders_wanted.emit
+            make = "Make some from the topics", self.topics_wanted.emit
+            notice.say("There are no folders yet.", add, make)
+        elif new := next((folder for folder, _ in runs.most_common() if folder), None):
+            sentence = f"{counted(runs[new], 'like document')} fit none of your folders."
+            make = f"Make {quoted(file_name(new))} for them…", partial(self._name_folder, new)
+            notice.say(sentence, make)
+        else:
+            notice.say("")
+
+    def _name_folder(self, offered: str) -> None:
+        def tick(name: str) -> None:
+            run = (one.id for one in self.inbox.rows.suggestions if one.new_folder == offered)
+            folder = os.path.join(os.path.dirname(offered), folder_name(name))
+            self.inbox.choose(dict.fromkeys(run, folder))
+            self._offer_folders()
+
+        NameDialog(self, "Name the new folder", "Choose", file_name(offered), tick).open()
+
+
+def _waiting(library: Library) -> list[Suggestion]:
+    """The sure ones first, by folder, so that one in the wrong company stands out."""
+
+    def order(one: Suggestion) -> tuple[object, ...]:
+        best = one.new_folder or (one.folders[0].folder if one.folders else "")
+        return not one.sure, not one.fits, not one.new_folder, best.casefold()
+
+    return sorted((one for one in library.suggest_anywhere() if not one.parent), key=order)

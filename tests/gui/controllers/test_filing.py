@@ -1,0 +1,131 @@
+from pathlib import Path
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from benchmarks.driving import click_place, dialog, drop_files, settle, wait_until
+from docgrove.gui.scope import Shelf
+from tests.gui.looking import (
+    choose_path,
+    confirm,
+    drag_selection,
+    file_names,
+    follow,
+    places,
+    select,
+)
+from tests.writing import files_under, prose, write_filed, write_old
+
+
+@pytest.fixture
+def home(tmp_path):
+    return write_filed(tmp_path)
+
+
+@pytest.fixture
+def window(launch, home):
+    """With the folders dropped on it, and Downloads chosen as the inbox."""
+    window = launch()
+    drop_files(window, home / "Papers")
+    settle(window)
+    click_place(window, Shelf.INBOX)
+    window.workspace.centre.filing.choose.click()
+    choose_path(window, home / "Downloads")
+    return window
+
+
+def inbox_of(window):
+    return window.workspace.centre.filing.inbox
+
+
+def ticks(window):
+    inbox = inbox_of(window)
+    names = {one.id: Path(one.path).name for one in inbox.rows.suggestions}
+    return {names[id_]: Path(folder).name for id_, folder in inbox.ticked().items()}
+
+
+def sync(window):
+    window.commands.sync.trigger()
+    settle(window)
+
+
+def folder_id(window, name):
+    return next(g.id for g in window.workspace.browser.scope.outline.tree.walk() if g.label == name)
+
+
+def test_the_inbox_is_filed_after_a_preview_and_one_undo_brings_it_back(window, home):
+    start, inbox = files_under(home), inbox_of(window)
+    assert ticks(window) == {"a.txt": "Baking", "b.txt": "Astronomy", "c.txt": "Football"}
+    assert places(window)["Inbox"] == 3
+    inbox.file.click()
+    assert len(dialog(window).table.records) == 3
+    dialog(window).reject()
+    assert files_under(home) == start
+    inbox.file.click()
+    confirm(window)
+    assert (home / "Papers/Hobbies/Astronomy/b.txt").exists()
+    assert window.workspace.centre.filing.hint.title.text() == "Everything is filed"
+    write_old(home / "Papers/Baking/a.txt", "Edited since.")
+    follow(window, "Undo")
+    assert [Path(skip.path).name for skip in dialog(window).table.records] == ["a.txt"]
+    assert sorted(path.name for path in (home / "Downloads").iterdir()) == ["b.txt", "c.txt"]
+
+
+def test_keys_choose_and_typing_finds_or_makes_a_folder(window, home):
+    inbox = inbox_of(window)
+    first = inbox.rows.suggestions[0]
+    QTest.keyClick(inbox.view, "2")
+    QTest.keyClick(inbox.view, Qt.Key.Key_Space)
+    assert ticks(window) == {"a.txt": Path(first.folders[1].folder).name, "c.txt": "Football"}
+    for typed, folder in (("hobb", "Hobbies"), ("hobbies/Bread", "Hobbies/Bread")):
+        QTest.keyClick(inbox.view, typed[0])
+        QTest.keyClicks(dialog(window).wanted, typed[1:])
+        confirm(window)
+        assert inbox.ticked()[inbox.selected()[0]] == str(home / "Papers" / folder)
+    sync(window)
+    assert ticks(window)["b.txt"] == "Bread"
+
+
+def test_a_run_that_fits_nowhere_is_offered_a_folder(window, home):
+    for number in range(4):
+        write_old(home / f"Downloads/t{number}.txt", prose("tax", number))
+    sync(window)
+    assert len(ticks(window)) == 3
+    follow(window, "for them")
+    dialog(window).name.setText("Money")
+    confirm(window)
+    inbox_of(window).file.click()
+    confirm(window)
+    assert len(list((home / "Papers/Money").iterdir())) == 4
+
+
+def test_folders_are_browsed_dropped_on_and_checked_for_strays(window, home):
+    write_old(home / "Papers/Baking/stray.txt", prose("football", 40))
+    sync(window)
+    window.workspace.sidebar.lenses.setCurrentIndex(1)
+    settle(window)
+    assert places(window).items() >= {"Papers": 25, "Baking": 9, "Hobbies": 16}.items()
+    click_place(window, Shelf.MISFILED)
+    assert not ticks(window)
+    QTest.keyClick(inbox_of(window).view, "1")
+    assert ticks(window) == {"stray.txt": "Football"}
+    click_place(window, Shelf.RECENT)
+    assert file_names(window)[0] == "stray.txt"
+    select(window, 0)
+    drag_selection(window, window.workspace.sidebar.tree.item_of(folder_id(window, "Hobbies")))
+    confirm(window)
+    assert (home / "Papers/Hobbies/stray.txt").exists()
+    assert places(window)["Hobbies"] == 17
+
+
+def test_someone_with_no_folders_makes_them_from_the_topics(launch, papers, tmp_path):
+    window = launch()
+    window.commands.choose_inbox.trigger()
+    choose_path(window, papers)
+    follow(window, "from the topics")
+    planning = dialog(window)
+    planning.into.line.setText(str(tmp_path / "Filed"))
+    wait_until(lambda: planning.plan.moves)
+    confirm(window)
+    assert (len(list((tmp_path / "Filed").iterdir())), list(papers.iterdir())) == (3, [])
