@@ -30,11 +30,29 @@ def show(id_: int, as_json: bool) -> None:
     facts = {
         "From": ", ".join(entry.authors),
         "To": ", ".join(entry.recipients),
-        "Date": entry.date,
+        "Date": f"{entry.date} (the file's time)" if entry.date_from == "file" else entry.date,
+        "Site": entry.site,
         "Group": f"{' > '.join(why.labels) or 'Unsorted'}. {why.sentence}",
     }
     lines = [f"    {name}: {fact}" for name, fact in facts.items() if fact]
     printing.print_lines([*printing.entry_lines(entry), *lines, "", text])
+
+
+@command(commands, name="set")
+@click.argument("ids", metavar="ID...", type=int, nargs=-1, required=True)
+@click.option("--title", metavar="TEXT")
+@click.option("--date", metavar="DATE", help="As 2024-03-31, or with the month in words.")
+def set_(ids: Sequence[int], title: str | None, date: str | None, as_json: bool) -> None:
+    """Correct the title or the date of documents. Their files are not changed."""
+    library = open_library()
+    with progress_bar() as progress:
+        library.correct(ids, title, date, progress)
+    entries = library.entries(list(dict.fromkeys(ids)))
+    if as_json:
+        documents = [printing.entry_json(entry) for entry in entries]
+        printing.print_json(documents[0] if len(ids) == 1 else {"documents": documents})
+    else:
+        printing.print_lines(f"[{e.id}] {e.title}  {e.date or ''}".rstrip() for e in entries)
 
 
 # A query may start with a minus sign.
@@ -105,6 +123,40 @@ def copies(as_json: bool) -> None:
     else:
         blocks = ["\n".join(f"[{e.id}] {printing.place_of(e)}" for e in each) for each in sets]
         printing.print_lines(["\n\n".join(blocks) or "There are no copies."])
+
+
+@command(commands)
+@document_id
+@click.option("--also", type=int, multiple=True, metavar="ID", help="A similar one that goes too.")
+@click.option("--apply", is_flag=True, help="Do it. Without this, nothing moves.")
+def keep(id_: int, also: Sequence[int], apply: bool, as_json: bool) -> None:
+    """Keep one copy, and send the byte-identical others to the system's trash."""
+    library = open_library()
+    copies, plan = library.compare_copies(id_)[1:], library.plan_tidying(id_, also)
+    if apply:
+        with progress_bar() as progress:
+            plan = library.file(plan, progress)
+    if as_json:
+        compared = [
+            printing.entry_json(c.entry) | {"identical": c.identical, "difference": c.difference}
+            for c in copies
+        ]
+        moves = [{"id": m.id, "from": m.source, "to": m.target or None} for m in plan.moves]
+        skipped = printing.skips_json(plan.skipped)
+        printing.print_json({"copies": compared, "moves": moves, "skipped": skipped})
+        return
+    reasons = {(skip.path, skip.part): skip.reason for skip in plan.skipped}
+    lines = []
+    for copy in copies:
+        entry, reason = copy.entry, reasons.get((copy.entry.path, copy.entry.part))
+        fate = f"Stays. {reason}" if reason else "In the trash." if apply else "To the trash."
+        lines += [
+            f"[{entry.id}] {printing.place_of(entry)}  {entry.size:,} bytes",
+            f"    {copy.difference or 'Identical.'} {fate}",
+        ]
+    if plan.moves:
+        lines.append("`docgrove undo` brings them back." if apply else "Add --apply to do it.")
+    printing.print_lines(lines or ["It has no copies."])
 
 
 @command(commands)

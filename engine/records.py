@@ -116,13 +116,19 @@ class Entry:
     thread: int | None
     # The lowest id among its copies, itself included, if it has any.
     copy_of: int | None
+    # "user", "text", "name", "metadata", or "file" for the file's own time.
+    date_from: str | None = None
+    # In bytes: of the file, or of the message, attachment or member.
+    size: int = 0
+    # The host that a web page was saved from.
+    site: str = ""
 
 
 @dataclass(frozen=True, slots=True)
 class ListView:
     """How the user has set up the list."""
 
-    # "title", "from", "date" or "type". None keeps the order that the documents came in.
+    # One of `store.listing.COLUMNS`. None keeps the order that the documents came in.
     sort: str | None = None
     descending: bool = False
     fold: bool = True

@@ -143,6 +143,14 @@ def first_day(text: str) -> str | None:
     return _settled(mentions[0], mentions, set()) if mentions else None
 
 
+def readings(typed: str) -> tuple[str, ...]:
+    """The days that it may mean, if all of it is one date."""
+    for mention in _mentions(typed):
+        if mention.start == 0 and mention.match.end() == len(typed):
+            return mention.readings[: 1 if mention.match["mark"] == "." else 2]
+    return ()
+
+
 def _mentions(text: str) -> Iterator[_Mention]:
     position = 0
     while match := _DATE.search(text, position):

@@ -11,6 +11,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Protocol
 
+from docgrove.engine.filing import trash
 from docgrove.engine.filing.carrier import Failure, FileCarrier
 from docgrove.engine.filing.records import Plan
 from docgrove.engine.records import Skipped
@@ -36,7 +37,10 @@ class Carrier(Protocol):
         """Tells the store where the documents are now. `made` are the filing's new folders."""
 
 
-_CARRIERS: dict[str, Callable[[Store], Carrier]] = {"file": FileCarrier}
+_CARRIERS: dict[str, Callable[[Store], Carrier]] = {
+    "file": FileCarrier,
+    trash.KIND: trash.TrashCarrier,
+}
 
 
 def carry_out(store: Store, plan: Plan, progress: Progress) -> Plan:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from docgrove.engine.records import Skipped, Tree
+from docgrove.engine.records import Entry, Skipped, Tree
 from docgrove.engine.store.moves import FileMove
 
 
@@ -54,6 +54,18 @@ class Suggestion:
     fits: bool
     # A folder that does not exist yet, for this document and others like it.
     new_folder: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Copy:
+    """A document beside the one that the user would keep."""
+
+    entry: Entry
+    # Byte for byte. If not, `difference` is a sentence about what differs.
+    identical: bool
+    difference: str
+    # Why it can never go to the trash.
+    stays: str | None
 
 
 @dataclass(frozen=True, slots=True)

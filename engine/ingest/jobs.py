@@ -1,5 +1,6 @@
 """What a worker does with a batch: reads it, tokenises it, and makes it ready to store."""
 
+import datetime
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,7 +14,7 @@ from docgrove.engine.store.database import join_list
 from docgrove.engine.store.identities import Row
 from docgrove.engine.text import fingerprints
 from docgrove.engine.text.tokens import Tokens, tokenise
-from docgrove.importers.document import AWAITS_OCR, Document, Mail, Options, Piece, Skip
+from docgrove.importers.document import AWAITS_OCR, DateSource, Document, Mail, Options, Piece, Skip
 from docgrove.importers.reading import read
 from docgrove.importers.walk import stamp
 
@@ -116,12 +117,32 @@ def _outcome(
     documents = [
         _ready(item, parent, next(texts)) for item, parent in items if isinstance(item, Document)
     ]
+    if not job.piece and not all(read.row.date for read in documents):
+        documents = _dated_by_file(documents, job.path)
     if (job.piece or not documents) and not _holds_still(job):
         if job.piece or not skips:
             # The offset may be stale, and then what was read is not that message.
             return Outcome([], [], inconclusive=True, try_again=True)
         return Outcome([], skips, inconclusive=True, try_again=True)
     return Outcome(documents, skips, any(skip.reason == AWAITS_OCR for skip in skips))
+
+
+def _dated_by_file(documents: list[Read], path: str) -> list[Read]:
+    """It comes after their digests, so touching a file changes no document's identity.
+
+    A mailbox's time says nothing of its messages, and changes with each that arrives.
+    """
+    try:
+        day = datetime.date.fromtimestamp(os.stat(path).st_mtime).isoformat()
+    except (OSError, OverflowError, ValueError):
+        return documents
+    if documents[0].row.part and documents[0].row.format == "email":
+        return documents
+    rows = (one.row._replace(date=day, date_from=DateSource.FILE) for one in documents)
+    return [
+        one if one.row.date else one._replace(row=row)
+        for one, row in zip(documents, rows, strict=True)
+    ]
 
 
 def _holds_still(job: Job) -> bool:
@@ -153,6 +174,9 @@ def _ready(document: Document, parent: int | None, text: NDArray[np.uint32]) -> 
         excerpt=_excerpt(document),
         format=document.format,
         date=document.date,
+        date_from=document.date and document.date_from,
+        byte_count=document.size,
+        site=document.site,
         authors=authors,
         recipients=join_list(mail.recipients),
         message_id=mail.message_id,

@@ -11,11 +11,11 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from docgrove.engine.filing import journal
+from docgrove.engine.filing import journal, trash
 from docgrove.engine.filing.inboxes import noting_arrivals
 from docgrove.engine.filing.records import Plan
 from docgrove.engine.imap import accounts
-from docgrove.engine.ingest import exclusions
+from docgrove.engine.ingest import corrections, exclusions
 from docgrove.engine.ingest.importing import Import
 from docgrove.engine.ingest.linking import link_documents
 from docgrove.engine.ingest.purging import purge
@@ -72,11 +72,24 @@ class Changes:
     def file(self, plan: Plan) -> Plan:
         self._store.require_sound()
         with self._turn():
-            return journal.carry_out(self._store, plan, self._progress)
+            return self._follow_trash(journal.carry_out(self._store, plan, self._progress))
 
     def step_filing(self, *, undo: bool) -> Plan | None:
         with self._turn():
-            return journal.step(self._store, undo=undo, progress=self._progress)
+            done = journal.step(self._store, undo=undo, progress=self._progress)
+            return done and self._follow_trash(done)
+
+    def correct(self, ids: Collection[int], title: str | None, date: str | None) -> None:
+        self._store.require_sound()
+        with self._turn():
+            corrections.correct(self._store, ids, title, date)
+            self._back_up(places=False)
+            self._catch_up()
+
+    def step_correction(self, *, undo: bool) -> None:
+        with self._turn():
+            self._editor.step(undo=undo)
+            self._catch_up()
 
     def recover_filing(self) -> None:
         with self._turn():
@@ -116,6 +129,11 @@ class Changes:
                 self._run(self._store.job(jobs.relabel))
             self._back_up(places=False)
 
+    def _follow_trash(self, done: Plan) -> Plan:
+        if any(move.kind == trash.KIND for move in done.moves):
+            self._import((), retry=False, fetch=False)
+        return done
+
     def _import(self, sources: Sequence[str | Path | Source], retry: bool, fetch: bool) -> Change:
         store = self._store
         journal.recover(store)
@@ -145,6 +163,7 @@ class Changes:
         store, workers, progress = self._store, self._workers, self._progress
         accounts.erase_removed(store)
         link_documents(store)
+        corrections.apply_corrections(store)
         scrub = bool(store.settings.get("scrub due"))
         regroup = not tree_is_current(store)
         tree = workers.lone.submit(store.job(jobs.keep_up)) if regroup else None

@@ -39,7 +39,7 @@ from docgrove.engine.records import (
 from docgrove.engine.runtime.errors import DocgroveError, LibraryDamaged
 from docgrove.engine.runtime.progress import Progress
 from docgrove.engine.runtime.workers import Workers
-from docgrove.engine.store.edits import Filing
+from docgrove.engine.store.edits import Correction, Filing
 from docgrove.engine.store.folder import is_changing
 from docgrove.engine.store.store import Store
 from docgrove.engine.tree import overlay
@@ -47,7 +47,7 @@ from docgrove.engine.tree.editing import Editor
 from docgrove.engine.tree.overlay import CachedTree
 
 if TYPE_CHECKING:
-    from docgrove.engine.filing.records import Folders, Incoming, Plan, Suggestion
+    from docgrove.engine.filing.records import Copy, Folders, Incoming, Plan, Suggestion
     from docgrove.engine.library.changes import Changes
     from docgrove.engine.library.filing import Filer
     from docgrove.engine.library.searching import Searching
@@ -224,6 +224,16 @@ class Library:
         self._editor.split(group_id, progress or Progress())
         return self.tree()
 
+    def correct(
+        self,
+        ids: Collection[int],
+        title: str | None = None,
+        date: str | None = None,
+        progress: Progress | None = None,
+    ) -> None:
+        """Gives those documents that title or date, or both. Their files are not changed."""
+        self._changes(progress).correct(ids, title, date)
+
     def undo(self) -> Tree:
         self.step(undo=True)
         return self.tree()
@@ -238,7 +248,10 @@ class Library:
         is_filing = found and isinstance(found[1], Filing)
         if is_filing and (done := self._changes(progress).step_filing(undo=undo)):
             return done.skipped
-        self._editor.step(undo=undo)
+        if found and isinstance(found[1], Correction):
+            self._changes(progress).step_correction(undo=undo)
+        else:
+            self._editor.step(undo=undo)
         return ()
 
     # Filing
@@ -290,6 +303,18 @@ class Library:
         from docgrove.engine.filing.planning import plan_moves
 
         return plan_moves(self._store, folders)
+
+    def compare_copies(self, keep: int) -> list[Copy]:
+        """That document, then its identical copies, then those that are only like it."""
+        from docgrove.engine.filing.tidying import compare_copies
+
+        return compare_copies(self._store, keep)
+
+    def plan_tidying(self, keep: int, also: Collection[int] = ()) -> Plan:
+        """Its identical copies, and the similar ones in `also`, to the system's trash."""
+        from docgrove.engine.filing.tidying import plan_tidying
+
+        return plan_tidying(self._store, keep, also)
 
     def file(self, plan: Plan, progress: Progress | None = None) -> Plan:
         """Makes the moves, as one edit. Gives those that were made, and what stayed."""

@@ -61,11 +61,17 @@ def _on_list(store: Store, value: str) -> Collection[int]:
     return lists.get(value.lower()) or _with_words(lists, value)
 
 
+def _from_site(store: Store, value: str) -> Collection[int]:
+    host = value.lower().rpartition("://")[2].partition("/")[0].removeprefix("www.")
+    return _with_words(names.sites(store.db), host)
+
+
 FILTERS: dict[str, Filter] = {
     "path": _in_folder,
     "in": _in_folder,
     "label": _labelled,
     "list": _on_list,
+    "site": _from_site,
     "sender": _sent_from,
     "has": _one_of("has", _HAS),
     "is": _one_of("is", _IS),

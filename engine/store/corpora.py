@@ -94,10 +94,12 @@ def load_corpus(
     """Those documents, or all, with only the words that they use in those zones."""
     database = store.db
     where, parameters = ("", []) if ids is None else (f"WHERE id {IN_LIST}", [id_list(ids)])
+    # Only search may see a date that changes when a file is touched or renamed.
+    date = "date" if Zone.FILE_NAME in zones else "iif(date_from IN ('name', 'file'), NULL, date)"
     with database.reading():
         rows = database.rows(
             "SELECT id, coalesce(thread, copy_of, id), coalesce(copy_of, id), format, authors, "
-            "mailing_list, bulk, date, (SELECT path FROM files WHERE files.id = file) "
+            f"mailing_list, bulk, {date}, (SELECT path FROM files WHERE files.id = file) "
             f"FROM documents {where} ORDER BY text_digest, digest, id",
             *parameters,
         )

@@ -1,6 +1,7 @@
 """Questions about the documents in a library."""
 
 from collections.abc import Collection, Iterable
+from typing import Any
 
 from docgrove.engine.records import Entry, Relatives
 from docgrove.engine.runtime.errors import DocgroveError
@@ -38,7 +39,8 @@ class Documents:
         """In the order asked for, less any that the library no longer has."""
         rows = self._db.rows(
             "SELECT d.id, f.path, part, title, format, date, authors, recipients, abstract, "
-            "excerpt, labels, d.parent, thread, copy_of FROM json_each(?) wanted "
+            "excerpt, labels, d.parent, thread, copy_of, date_from, byte_count, site "
+            "FROM json_each(?) wanted "
             "CROSS JOIN documents d ON d.id = wanted.value CROSS JOIN files f ON f.id = d.file",
             id_list(ids),
         )
@@ -152,10 +154,10 @@ def _entry(
     abstract: str,
     excerpt: str,
     labels: str,
-    *links: int | None,
+    *rest: Any,
 ) -> Entry:
     people = split_list(authors), split_list(recipients)
     place = decode_path(path), part
     return Entry(
-        id_, *place, title, format_, date, *people, abstract, excerpt, split_list(labels), *links
+        id_, *place, title, format_, date, *people, abstract, excerpt, split_list(labels), *rest
     )

@@ -75,7 +75,15 @@ class Filing:
     made: list[str]
 
 
-Edit = Filing | Rename | Move | Merge | Split | Teach | Reject | Delete | Sort
+@dataclass(frozen=True, slots=True)
+class Correction:
+    documents: list[int]
+    # None leaves it as it is.
+    title: str | None
+    date: str | None
+
+
+Edit = Correction | Filing | Rename | Move | Merge | Split | Teach | Reject | Delete | Sort
 
 # These names, and those of the fields, are part of the stored format.
 _KINDS = {kind.__name__.lower(): kind for kind in Edit.__args__}
@@ -87,7 +95,9 @@ def kind_of(edit: Edit) -> str:
 
 def _documents_of(edit: Edit) -> list[int]:
     match edit:
-        case Move(documents) | Reject(documents) | Teach(examples=documents):
+        case (
+            Correction(documents) | Move(documents) | Reject(documents) | Teach(examples=documents)
+        ):
             return documents
         case Split(guests=guests):
             return [id_ for ids in guests for id_ in ids]

@@ -48,3 +48,12 @@ CREATE TABLE moves (
     done INTEGER NOT NULL,
     PRIMARY KEY (edit, position)
 ) WITHOUT ROWID;
+
+-- The next sync reads every file again, and finds better dates and the sizes of parts.
+ALTER TABLE documents ADD COLUMN date_from TEXT;
+ALTER TABLE documents ADD COLUMN byte_count INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE documents ADD COLUMN site TEXT NOT NULL DEFAULT '';
+ALTER TABLE documents ADD COLUMN as_read TEXT;
+CREATE INDEX documents_corrected ON documents (id) WHERE as_read NOT NULL;
+UPDATE documents SET date_from = 'metadata' WHERE date NOT NULL;
+UPDATE documents SET byte_count = (SELECT size FROM files WHERE files.id = file) WHERE part IS NULL;

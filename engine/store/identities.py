@@ -39,6 +39,11 @@ class Row(NamedTuple):
     mailing_list: str
     bulk: bool
     labels: str
+    date_from: str | None = None
+    byte_count: int = 0
+    site: str = ""
+    # Reading drops the user's corrections, until they are laid over the row again.
+    as_read: None = None
 
 
 class Version(NamedTuple):

@@ -40,6 +40,10 @@ def mailing_lists(db: Database) -> Named:
     return _grouped(db, "mailing_list")
 
 
+def sites(db: Database) -> Named:
+    return _grouped(db, "site")
+
+
 def labels(db: Database) -> Named:
     found: dict[str, list[int]] = {}
     for stored, ids in _grouped(db, "labels").items():

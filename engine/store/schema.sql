@@ -85,11 +85,18 @@ CREATE TABLE documents (
     thread INTEGER,
     copy_of INTEGER,
     -- Its file or message is gone. It is deleted when a whole import has not found it elsewhere.
-    missing INTEGER NOT NULL DEFAULT 0
+    missing INTEGER NOT NULL DEFAULT 0,
+    -- One of importers.document.DateSource.
+    date_from TEXT,
+    byte_count INTEGER NOT NULL DEFAULT 0,
+    site TEXT NOT NULL DEFAULT '',
+    -- While the user's correction is in force: the title, date and date_from as read, as JSON.
+    as_read TEXT
 );
 CREATE INDEX documents_by_file ON documents (file, part);
 CREATE INDEX documents_by_revision ON documents (revision);
 CREATE INDEX documents_missing ON documents (missing) WHERE missing;
+CREATE INDEX documents_corrected ON documents (id) WHERE as_read NOT NULL;
 CREATE INDEX documents_by_parent ON documents (parent) WHERE parent IS NOT NULL;
 CREATE INDEX documents_by_thread ON documents (thread) WHERE thread IS NOT NULL;
 CREATE INDEX documents_by_copy ON documents (copy_of) WHERE copy_of IS NOT NULL;

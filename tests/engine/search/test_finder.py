@@ -108,10 +108,10 @@ def test_finds_what_a_person_means(shelf, query, expected):
         ("date:2024..2023", "ask reply lunch"),
         ("date:2023-2024", "ask reply lunch"),
         ("date:[20240101 TO 20240330]", "reply"),
-        ("date:..2023", "ask"),
+        ("date:..2023 type:email", "ask"),
         ("date:2024/3/2..", "lunch"),
         ("date:>2023", "reply lunch"),
-        ("date:<=2024-03-01", "ask reply"),
+        ("date:<=2024-03-01 type:email", "ask reply"),
         ("after:2024-03-01 before:2024-03-31", "reply"),
         # Stock Whoosh lets some numeric ranges match everything.
         ("date:[0001 TO 0002]", ""),

@@ -20,7 +20,7 @@ def store_of():
     def make(*documents):
         store = stack.enter_context(Store(None))
         store.db.run(
-            "INSERT INTO files (path, size, modified, reader, complete) VALUES ('/', 0, 0, '', 1)"
+            "INSERT INTO files (path, size, stamp, reader, complete) VALUES ('/', 0, 0, '', 1)"
         )
         for document in documents:
             row = USUAL | document
