@@ -74,7 +74,7 @@ def test_a_message_keeps_its_name_when_flagged_and_compacted(read):
     flagged = [b"X-Mozilla-Status: 0009\n" + first, b"X-Mozilla-Status: 0001\n" + second]
     seen = replace(before[1], mail=replace(before[1].mail, flags="S"))
     assert read("Inbox", making.mailbox(flagged)) == [seen]
-    assert read("Inbox", making.mailbox(flagged[1:])) == before[1:]
+    assert read("Inbox", making.mailbox(flagged[1:])) == [seen]
 
 
 @pytest.mark.parametrize("seed", range(5))
