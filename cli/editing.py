@@ -1,4 +1,4 @@
-"""Commands that teach groups and edit the tree. Each prints the tree that results."""
+"""Commands that teach groups and edit the tree, which they print, and those for tags."""
 
 from collections.abc import Sequence
 
@@ -22,6 +22,7 @@ from docgrove.cli.printing import (
     skips_json,
     tree_json,
 )
+from docgrove.engine.library.library import Library
 
 commands: list[click.Command] = []
 
@@ -34,19 +35,87 @@ commands: list[click.Command] = []
 @click.option("--keyword", "keywords", metavar="WORD", multiple=True, help="What it is about.")
 @click.option("--folder", metavar="DIR", help="All in this folder belongs.")
 @click.option("--label", metavar="TEXT", help="All mail with this label belongs.")
+@click.option("--parent", type=int, metavar="GROUP_ID", help="Your group that it lies in.")
+@click.option("--rule", metavar="QUERY", help="All that matches belongs, now and later.")
 def teach(
     name: str,
     examples: Sequence[int],
     keywords: Sequence[str],
     folder: str | None,
     label: str | None,
+    parent: int | None,
+    rule: str | None,
     as_json: bool,
 ) -> None:
     """Make or extend a group of your own, and sort matching documents into it."""
     library = open_library()
     with progress_bar() as progress:
-        tree = library.teach(name, examples, keywords, folder, label, progress)
+        tree = library.teach(
+            name, examples, keywords, folder, label, progress, parent=parent, rule=rule
+        )
     print_tree(library, tree, as_json)
+
+
+@command(commands)
+@group_id
+@click.argument("parent", metavar="PARENT_ID", type=int)
+def nest(group: int, parent: int, as_json: bool) -> None:
+    """Put a group of your own inside another. Parent 0 is the top level."""
+    library = open_library()
+    print_tree(library, library.nest(group, parent or None), as_json)
+
+
+@command(commands, ignore_unknown_options=True)
+@group_id
+@click.argument("query")
+@click.option("--remove", is_flag=True, help="Take this rule away.")
+def rule(group: int, query: str, remove: bool, as_json: bool) -> None:
+    """Always put what matches a query in a group."""
+    library = open_library()
+    print_tree(library, library.rule(group, query, remove), as_json)
+
+
+@command(commands)
+@click.argument("name")
+@click.option("--id", "ids", type=int, metavar="ID", multiple=True, help="A document.")
+@click.argument("more", metavar="[ID]...", type=int, nargs=-1)
+@click.option("--remove", is_flag=True, help="Take the tag off.")
+def tag(name: str, ids: Sequence[int], more: Sequence[int], remove: bool, as_json: bool) -> None:
+    """Tag documents. Each can have any number of tags, wherever it is."""
+    entries = open_library().tag(name, [*ids, *more], remove)
+    if as_json:
+        print_json({"documents": [entry_json(entry) for entry in entries]})
+    else:
+        print_lines(f"[{e.id}] {e.title}: {', '.join(e.tags) or 'no tags'}" for e in entries)
+
+
+@command(commands, ignore_unknown_options=True)
+@click.argument("name")
+@click.argument("query", required=False)
+@click.option("--remove", is_flag=True, help="Delete the saved search.")
+def save_search(name: str, query: str | None, remove: bool, as_json: bool) -> None:
+    """Keep a search under a name."""
+    library = open_library()
+    library.save_search(name, None if remove else query or "")
+    _print_tags(library, as_json)
+
+
+@command(commands)
+def tags(as_json: bool) -> None:
+    """List your tags and saved searches."""
+    _print_tags(open_library(), as_json)
+
+
+def _print_tags(library: Library, as_json: bool) -> None:
+    status = library.status()
+    if as_json:
+        counts = [{"name": name, "size": size} for name, size in status.tags]
+        searches = [{"name": name, "query": query} for name, query in status.searches]
+        print_json({"tags": counts, "searches": searches})
+    else:
+        lines = [f"{name} ({size:,})" for name, size in status.tags]
+        lines += (f"{name}: {query}" for name, query in status.searches)
+        print_lines(lines or ["There are no tags or saved searches."])
 
 
 @command(commands)

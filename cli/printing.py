@@ -51,6 +51,7 @@ def entry_json(entry: Entry) -> Json:
         "parent": entry.parent,
         "thread": entry.thread,
         "copy_of": entry.copy_of,
+        "tags": entry.tags,
     }
 
 
@@ -83,7 +84,9 @@ def groups_json(tree: Tree) -> Json:
 
 
 def tree_json(tree: Tree, entries: Iterable[Entry]) -> Json:
-    return {**groups_json(tree), "documents": [entry_json(entry) for entry in entries]}
+    moved = [{"from": m.source, "to": m.target, "documents": m.documents} for m in tree.moved]
+    documents = [entry_json(entry) for entry in entries]
+    return {**groups_json(tree), "documents": documents, **({"moved": moved} if moved else {})}
 
 
 def tree_lines(tree: Tree, entries: Sequence[Entry] = (), ids: bool = True) -> Iterator[str]:
@@ -98,6 +101,7 @@ def tree_lines(tree: Tree, entries: Sequence[Entry] = (), ids: bool = True) -> I
         keywords = f"  {', '.join(group.keywords[:5])}" if group.keywords else ""
         id_ = f"  #{group.id}" if ids else ""
         yield f"{indent}{group.label}{mark} ({group.size:,}){id_}{keywords}"
+        yield from (f"{indent}  Rule: {query}" for query in group.rules)
         yield from documents(group.documents, indent)
         for child in group.children:
             yield from lines(child, f"{indent}  ")
@@ -109,6 +113,8 @@ def tree_lines(tree: Tree, entries: Sequence[Entry] = (), ids: bool = True) -> I
         yield from documents(tree.unsorted, "")
     elif not tree.groups:
         yield "There are no documents."
+    if tree.moved:
+        yield tree.what_else_moved()
 
 
 def print_tree(library: Library, tree: Tree, as_json: bool, documents: bool = False) -> None:
@@ -149,6 +155,7 @@ def _group_json(group: Group) -> Json:
         "concept": group.concept,
         "taught": group.taught,
         "new": group.new,
+        "rules": group.rules,
         "size": group.size,
         "documents": group.documents,
         "children": [_group_json(child) for child in group.children],

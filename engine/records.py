@@ -8,7 +8,7 @@ Span = tuple[int, int]
 Value = str | int | float | None
 
 EXPORT_KINDS = ("folders", "maildir", "mbox", "html", "csv")
-_REASONS_NAMED = 5
+_REASONS_NAMED, _MOVES_NAMED = 5, 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,6 +91,9 @@ class Status:
     # How the tree was last made.
     recipe: Recipe = field(default_factory=Recipe)
     left_out: tuple[LeftOut, ...] = ()
+    # Each tag with its number of documents, and each saved search with its query.
+    tags: tuple[tuple[str, int], ...] = ()
+    searches: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -122,6 +125,7 @@ class Entry:
     size: int = 0
     # The host that a web page was saved from.
     site: str = ""
+    tags: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -166,6 +170,10 @@ class Group:
     taught: bool = False
     # A topic that has turned up since the tree was last fitted.
     new: bool = False
+    # Queries whose matches are in it.
+    rules: tuple[str, ...] = ()
+    # The number of its colour, if it is at the top of the library's own tree.
+    hue: int | None = field(default=None, compare=False)
 
     @property
     def size(self) -> int:
@@ -183,11 +191,32 @@ class Group:
 
 
 @dataclass(frozen=True, slots=True)
+class Moved:
+    """Documents that went from one group to another, each known by its label."""
+
+    source: str
+    target: str
+    documents: tuple[int, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Tree:
     """Each document is in exactly one group, or unsorted."""
 
     groups: tuple[Group, ...] = ()
     unsorted: tuple[int, ...] = ()
+    # In the tree that an edit gives back: what it moved, besides the documents that it named.
+    moved: tuple[Moved, ...] = field(default=(), compare=False)
+
+    def what_else_moved(self) -> str:
+        """A sentence, or nothing."""
+        named = [
+            f"{len(each.documents):,} from “{each.source}” to “{each.target}”"
+            for each in self.moved[:_MOVES_NAMED]
+        ]
+        if more := sum(len(each.documents) for each in self.moved[_MOVES_NAMED:]):
+            named.append(f"and {more:,} more")
+        return f"Also moved: {', '.join(named)}." if named else ""
 
     def walk(self) -> Iterator[Group]:
         for group in self.groups:

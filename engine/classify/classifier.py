@@ -22,6 +22,8 @@ Predictions = dict[int, tuple[int, float]]
 
 # From a gap in cosines to log odds, for a row that is like a rejected one.
 _REPEL = 100
+# From these log odds against it on, a member leaves its group.
+_LEAVES = 5
 # Two documents differ from their group in the same way from this cosine on.
 _SAME_WAY = 0.3
 _STAND_INS = 3
@@ -97,6 +99,25 @@ def classify_arrivals(
             out |= _outliers(points, inside if len(inside) else each.keywords)
         scores[out, label] = NEVER
     return _predictions(space.ids[rows], scores, seeds)
+
+
+def like_rejected(space: Space, group: Examples, members: Collection[int]) -> list[int]:
+    """The members that a rejection takes along."""
+    rows = space.rows_held(members)
+    for seeds in embed_examples(space, [group]):
+        odds = _repulsion(space.points[rows], seeds, space.points[rows])
+        return space.ids[rows[odds > _LEAVES]].tolist()
+    return []
+
+
+def nearer(space: Space, ids: Collection[int], group: Examples, than: Collection[int]) -> set[int]:
+    """Those that are more like the group's examples than like the documents `than`."""
+    rows = space.rows_held(ids)
+    for seeds in embed_examples(space, [group]):
+        sums = np.array([seeds.vectors.sum(0), space.vectors[space.rows_held(than)].sum(0)])
+        ours, theirs = unit_rows(sums) @ space.vectors[rows].T
+        return set(space.ids[rows[ours > theirs]].tolist())
+    return set()
 
 
 def _top_level(space: Space, data: Dataset, tree: Tree | None) -> Labels:

@@ -132,6 +132,7 @@ class Changes:
     def _follow_trash(self, done: Plan) -> Plan:
         if any(move.kind == trash.KIND for move in done.moves):
             self._import((), retry=False, fetch=False)
+        self._editor.apply_rules()
         return done
 
     def _import(self, sources: Sequence[str | Path | Source], retry: bool, fetch: bool) -> Change:
@@ -183,6 +184,7 @@ class Changes:
         finally:
             for job in filter(None, (tree, index)):
                 job.cancel()
+        self._editor.apply_rules()
         if scrub:
             self._scrub()
 

@@ -11,6 +11,7 @@ from docgrove.engine.runtime.workers import Workers
 from docgrove.engine.store.store import Store
 from docgrove.engine.tree import jobs
 from docgrove.engine.tree.constraints import read_constraints
+from docgrove.engine.tree.overlay import SUBTOPIC_IDS
 from docgrove.engine.tree.state import own_ontology, read_fit_state
 
 if TYPE_CHECKING:
@@ -43,13 +44,17 @@ class Insight:
         tree, entry = self._tree(), self._store.documents.entry(id_)
         group = next((group for group in tree.walk() if id_ in group.documents), None)
         labels = tree.labels_to(group.id) if group else ()
-        if id_ in read_constraints(self._store).pins:
+        constraints = read_constraints(self._store)
+        if group and id_ in constraints.by_rule:
+            return Explanation(labels, f"It matches your rule {constraints.by_rule[id_]}")
+        if id_ in constraints.pins:
             return Explanation(labels, "You put it here.")
         if not self._store.topics.is_placed(id_):
             return Explanation(labels, "It has not been sorted yet.")
         if not group:
             return Explanation(labels, "It has too little in common with any group.")
-        reasons = ["It resembles what you taught this group."] if group.taught else []
+        taught = group.taught or group.id > SUBTOPIC_IDS
+        reasons = ["It resembles what you taught this group."] if taught else []
         if words := self._shared_words(id_, group):
             reasons.append(f"Like others here, it speaks of {', '.join(words)}.")
         if entry.thread and not words:
@@ -59,7 +64,7 @@ class Insight:
     def uncertain(self, group: Group, limit: int) -> list[int]:
         """The least certain first, and one for each thread or set of copies."""
         pins, sorted_in = read_constraints(self._store).pins, self._store.topics.sorted_into()
-        guessed = [id_ for id_ in group.documents if id_ in sorted_in and id_ not in pins]
+        guessed = [id_ for id_ in group.members() if id_ in sorted_in and id_ not in pins]
         guessed.sort(key=lambda id_: sorted_in[id_][1])
         leaders = self._store.documents.kin(guessed)
         return list(dict.fromkeys(leaders.get(id_, id_) for id_ in guessed))[:limit]

@@ -9,6 +9,7 @@ from __future__ import annotations
 import os
 from collections.abc import Callable, Collection, Mapping, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Self, cast
@@ -23,6 +24,7 @@ from docgrove.engine.records import (
     Entry,
     Explanation,
     Exported,
+    Group,
     ListView,
     Login,
     Recipe,
@@ -44,6 +46,7 @@ from docgrove.engine.store.folder import is_changing
 from docgrove.engine.store.store import Store
 from docgrove.engine.tree import overlay
 from docgrove.engine.tree.editing import Editor
+from docgrove.engine.tree.moved import what_moved
 from docgrove.engine.tree.overlay import CachedTree
 
 if TYPE_CHECKING:
@@ -82,7 +85,7 @@ class Library:
         self.folder = self._opened.folder
         self._workers = Workers()
         self._visible = CachedTree(self._opened)
-        self._editor = Editor(self._opened, self._workers, self._visible.tree)
+        self._editor = Editor(self._opened, self._workers, self._visible.tree, self.matching)
         self._insight = Insight(self._opened, self._workers, self._visible.tree)
         # A damaged library still opens, so that it can be repaired.
         with suppress(LibraryDamaged):
@@ -188,24 +191,61 @@ class Library:
         folder: str | None = None,
         label: str | None = None,
         progress: Progress | None = None,
+        *,
+        parent: int | None = None,
+        rule: str | None = None,
     ) -> Tree:
-        """Makes or extends a group of the user's own, then sorts."""
-        self._editor.teach(name, examples, keywords, folder, label, progress or Progress())
+        """Makes or extends a group of the user's own, and fills it."""
+        before = self.tree()
+        lesson = examples, keywords, folder, label, parent, rule
+        self._editor.teach(name, *lesson, progress or Progress())
+        return self._since(before, examples)
+
+    def nest(self, group_id: int, parent: int | None) -> Tree:
+        """Puts one of the user's groups inside another, or with None at the top level."""
+        self._editor.nest(group_id, parent)
         return self.tree()
+
+    def rule(self, group_id: int, query: str, remove: bool = False) -> Tree:
+        """Whatever matches the query exactly is in that group or topic, now and later."""
+        before = self.tree()
+        self._editor.rule(group_id, query, remove)
+        return self._since(before)
 
     def sort(
         self, everything: bool = False, method: str = "auto", progress: Progress | None = None
     ) -> Tree:
+        before = self.tree()
         self._editor.sort(everything, method, progress or Progress())
-        return self.tree()
+        return self._since(before)
 
     def reject(self, ids: Collection[int], group_id: int) -> Tree:
+        before = self.tree()
         self._editor.reject(ids, group_id)
-        return self.tree()
+        return self._since(before, ids)
 
     def delete_group(self, group_id: int) -> Tree:
+        before = self.tree()
         self._editor.delete_group(group_id)
-        return self.tree()
+        return self._since(before)
+
+    def tag(self, name: str, ids: Collection[int], remove: bool = False) -> list[Entry]:
+        self._editor.tag(name, ids, remove)
+        return self.entries(list(dict.fromkeys(ids)))
+
+    def save_search(self, name: str, query: str | None) -> None:
+        """None deletes it. `status` lists the saved searches and the tags."""
+        self._editor.save_search(name, query)
+
+    def tag_tree(self) -> Tree:
+        """A group for each tag and saved search, so a document may be in several. For export."""
+        tags, searches = self._store.edits.tags(), self._store.edits.searches()
+        found = [(name, sorted(self._store.documents.existing(ids))) for name, ids in tags.items()]
+        everything = self._store.documents.count()
+        for name, query in searches.items():
+            found.append((name, list(self.search(query, everything, typing=False).ids)))
+        numbered = enumerate(found, 1)
+        return Tree(tuple(Group(n, name, documents=(*ids,)) for n, (name, ids) in numbered if ids))
 
     def rename(self, group_id: int, name: str) -> Tree:
         self._editor.rename(group_id, name)
@@ -213,8 +253,9 @@ class Library:
 
     def move(self, ids: Collection[int], group_id: int | None) -> Tree:
         """Threads, attachments and copies come along. None is Unsorted."""
+        before = self.tree()
         self._editor.move(ids, group_id)
-        return self.tree()
+        return self._since(before, ids)
 
     def merge(self, group_ids: Collection[int], into: int) -> Tree:
         self._editor.merge(group_ids, into)
@@ -324,7 +365,12 @@ class Library:
 
     def entries(self, ids: Sequence[int]) -> list[Entry]:
         """In that order, less any that the library no longer has."""
-        return self._store.documents.entries(ids)
+        entries, tags = self._store.documents.entries(ids), self._store.edits.tags()
+        tagged = set().union(*tags.values())
+        return [
+            replace(e, tags=tuple(n for n in tags if e.id in tags[n])) if e.id in tagged else e
+            for e in entries
+        ]
 
     def text(self, id_: int) -> str:
         return self._store.documents.text(id_)
@@ -439,6 +485,10 @@ class Library:
     def _store(self) -> Store:
         self._opened.require_sound()
         return self._opened
+
+    def _since(self, before: Tree, named: Collection[int] = ()) -> Tree:
+        after = self.tree()
+        return replace(after, moved=what_moved(before, after, named))
 
     def _changes(self, progress: Progress | None) -> Changes:
         from docgrove.engine.library.changes import Changes

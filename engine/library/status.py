@@ -12,14 +12,17 @@ def status_of(store: Store) -> Status:
         sources = tuple(store.sources.all())
         undo, redo = (store.edits.next_to(undo=which) for which in (True, False))
         due = any(store.settings.get(key) for key in ("importing", "scrub due", "sort due"))
+        tags = {name: len(store.documents.existing(i)) for name, i in store.edits.tags().items()}
         return Status(
             documents=store.documents.count(),
             sources=sources,
             skipped=tuple(store.files.skipped()),
             left_out=tuple(store.files.left_out()),
             offline=tuple(source.path for source in sources if is_offline(store, source.path)),
-            unfinished=due or not tree_is_current(store),
+            unfinished=due or bool(store.edits.awaiting_sort()) or not tree_is_current(store),
             undo=kind_of(undo[1]) if undo else None,
             redo=kind_of(redo[1]) if redo else None,
+            tags=tuple((name, count) for name, count in tags.items() if count),
+            searches=tuple(store.edits.searches().items()),
             recipe=read_fit_state(store).recipe,
         )

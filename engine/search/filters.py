@@ -8,7 +8,7 @@ from pathlib import Path
 from docgrove.engine.runtime.errors import WrongCall
 from docgrove.engine.store import names
 from docgrove.engine.store.store import Store
-from docgrove.engine.text.words import words_of
+from docgrove.engine.text.words import fold, words_of
 
 Lookup = Callable[[Store], Collection[int]]
 # It raises `WrongCall` for a value that means nothing, and search shows that sentence.
@@ -66,6 +66,12 @@ def _from_site(store: Store, value: str) -> Collection[int]:
     return _with_words(names.sites(store.db), host)
 
 
+def _tagged(store: Store, value: str) -> Collection[int]:
+    """By its whole name. A tag that no document has finds none, so that a rule can await it."""
+    tags = store.edits.tags()
+    return {id_ for name in tags if fold(name) == fold(value) for id_ in tags[name]}
+
+
 FILTERS: dict[str, Filter] = {
     "path": _in_folder,
     "in": _in_folder,
@@ -73,6 +79,7 @@ FILTERS: dict[str, Filter] = {
     "list": _on_list,
     "site": _from_site,
     "sender": _sent_from,
+    "tag": _tagged,
     "has": _one_of("has", _HAS),
     "is": _one_of("is", _IS),
 }

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, replace
 
 from docgrove.engine.store.database import Database
+from docgrove.engine.store.topics import Sorted
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +21,8 @@ class Move:
     group: int | None
     # Pairs of a document and the taught group that it was taken out of, which learns from that.
     corrects: list[list[int]]
+    # In a taught group: the topic whose subtopic they were put in.
+    subtopic: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +51,44 @@ class Teach:
     # Whatever is in this folder, or has this mail label, is an example, now and later.
     folder: str | None
     label: str | None
+    # The taught group that a new one lies in.
+    parent: int | None = None
+    rule: str | None = None
+
+    @property
+    def teaches(self) -> bool:
+        """Whether there is anything to learn from, besides a rule."""
+        return bool(self.examples or self.keywords or self.folder or self.label)
+
+
+@dataclass(frozen=True, slots=True)
+class Nest:
+    group: int
+    # None is the top level.
+    parent: int | None
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    """Whatever matches the query is in the group, now and later."""
+
+    group: int
+    query: str
+    remove: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Tag:
+    name: str
+    documents: list[int]
+    remove: bool
+
+
+@dataclass(frozen=True, slots=True)
+class SavedSearch:
+    name: str
+    # None deletes it.
+    query: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,7 +124,22 @@ class Correction:
     date: str | None
 
 
-Edit = Correction | Filing | Rename | Move | Merge | Split | Teach | Reject | Delete | Sort
+Edit = (
+    Correction
+    | Filing
+    | Rename
+    | Move
+    | Merge
+    | Split
+    | Teach
+    | Nest
+    | Rule
+    | Tag
+    | SavedSearch
+    | Reject
+    | Delete
+    | Sort
+)
 
 # These names, and those of the fields, are part of the stored format.
 _KINDS = {kind.__name__.lower(): kind for kind in Edit.__args__}
@@ -98,6 +154,8 @@ def _documents_of(edit: Edit) -> list[int]:
         case (
             Correction(documents) | Move(documents) | Reject(documents) | Teach(examples=documents)
         ):
+            return documents
+        case Tag(documents=documents):
             return documents
         case Split(guests=guests):
             return [id_ for ids in guests for id_ in ids]
@@ -126,12 +184,47 @@ class Edits:
                 details = json.dumps(asdict(replace(edit, folder=paths[edit.folder])))
                 self._db.run("UPDATE edits SET details = ? WHERE id = ?", details, id_)
 
-    def record(self, edit: Edit) -> int:
-        """A new edit ends the chance to redo older ones."""
+    def rule_queries(self) -> set[str]:
+        """Also of rules that were undone or removed."""
+        edits = self._where("kind IN ('teach', 'rule')").values()
+        queries = (e.query if isinstance(e, Rule) else getattr(e, "rule", None) for e in edits)
+        return set(filter(None, queries))
+
+    def tags(self) -> dict[str, set[int]]:
+        """Each tag's documents, among them any that have left the library and may come back."""
+        tags: dict[str, set[int]] = {}
+        for edit in self._where("kind = 'tag' AND NOT undone ORDER BY id").values():
+            if isinstance(edit, Tag):
+                tagged = tags.setdefault(edit.name, set())
+                (tagged.difference_update if edit.remove else tagged.update)(edit.documents)
+        return {name: tags[name] for name in sorted(tags, key=str.casefold) if tags[name]}
+
+    def searches(self) -> dict[str, str]:
+        """The query of each saved search, in the order in which they were first saved."""
+        edits = self._where("kind = 'savedsearch' AND NOT undone ORDER BY id").values()
+        queries = {edit.name: edit.query for edit in edits if isinstance(edit, SavedSearch)}
+        return {name: query for name, query in queries.items() if query}
+
+    def awaiting_sort(self) -> dict[int, Edit]:
+        return self._where("displaced IS NULL AND NOT undone ORDER BY id")
+
+    def displaced(self, id_: int) -> dict[int, Sorted]:
+        stored = self._db.value("SELECT displaced FROM edits WHERE id = ?", id_) or "[]"
+        return {document: (group, certainty) for document, group, certainty in json.loads(stored)}
+
+    def set_displaced(self, id_: int, places: Mapping[int, Sorted]) -> None:
+        stored = json.dumps([(document, *place) for document, place in places.items()])
+        self._db.run("UPDATE edits SET displaced = ? WHERE id = ?", stored, id_)
+
+    def record(self, edit: Edit, *, sorts: bool = False) -> int:
+        """A new edit ends the chance to redo older ones. One that `sorts` awaits its sort."""
         with self._db.writing():
             self._db.run("DELETE FROM edits WHERE undone")
             details = json.dumps(asdict(edit))
-            self._db.run("INSERT INTO edits (kind, details) VALUES (?, ?)", kind_of(edit), details)
+            self._db.run(
+                "INSERT INTO edits (kind, details, displaced) VALUES (?, ?, ?)",
+                *(kind_of(edit), details, None if sorts else "[]"),
+            )
             return self._db.value("SELECT last_insert_rowid()")
 
     def next_to(self, *, undo: bool) -> tuple[int, Edit] | None:

@@ -57,3 +57,6 @@ ALTER TABLE documents ADD COLUMN as_read TEXT;
 CREATE INDEX documents_corrected ON documents (id) WHERE as_read NOT NULL;
 UPDATE documents SET date_from = 'metadata' WHERE date NOT NULL;
 UPDATE documents SET byte_count = (SELECT size FROM files WHERE files.id = file) WHERE part IS NULL;
+
+ALTER TABLE edits ADD COLUMN displaced TEXT DEFAULT '[]';
+UPDATE edits SET displaced = NULL WHERE undone AND kind IN ('teach', 'reject', 'sort');

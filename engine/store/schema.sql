@@ -151,7 +151,10 @@ CREATE TABLE edits (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     kind TEXT NOT NULL,
     details TEXT NOT NULL,
-    undone INTEGER NOT NULL DEFAULT 0
+    undone INTEGER NOT NULL DEFAULT 0,
+    -- For each document that its sort moved, the taught group and certainty that undo, or else
+    -- redo, gives it. Null until that sort has been made.
+    displaced TEXT DEFAULT '[]'
 );
 
 -- Of each revision of a document. SQLite itself notices damage only to its own structures.

@@ -15,6 +15,9 @@ from docgrove.engine.store.database import (
     split_list,
 )
 
+# The taught group that a document was sorted into, and how certainly. Or neither.
+Sorted = tuple[int | None, float | None]
+
 
 @dataclass(frozen=True, slots=True)
 class Topic:
@@ -129,14 +132,18 @@ class Topics:
         rows = self._db.rows("SELECT document, taught, certainty FROM places WHERE taught")
         return {id_: (group, certainty) for id_, group, certainty in rows}
 
-    def sort_into(self, groups: Mapping[int, tuple[int, float]], *, afresh: bool) -> None:
+    def sort_into(self, groups: Mapping[int, Sorted]) -> dict[int, Sorted]:
+        """Gives what those documents had before, with which this can be taken back."""
         with self._db.writing():
-            if afresh:
-                self._db.run("UPDATE places SET taught = NULL, certainty = NULL WHERE taught")
+            rows = self._db.rows(
+                f"SELECT document, taught, certainty FROM places WHERE document {IN_LIST}",
+                id_list(groups),
+            )
             self._db.run_each(
                 "UPDATE places SET taught = ?, certainty = ? WHERE document = ?",
                 ((group, certainty, id_) for id_, (group, certainty) in groups.items()),
             )
+        return {id_: (group, certainty) for id_, group, certainty in rows}
 
     def scattered_families(self) -> list[dict[int, tuple[int | None, int | None]]]:
         """Threads and sets of copies that are not in one place: each member's topic and group."""

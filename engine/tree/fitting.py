@@ -18,7 +18,7 @@ from docgrove.engine.tree.match_clusters import After, Before, match_clusters, o
 from docgrove.engine.tree.overlay import automatic_tree, visible_tree
 from docgrove.engine.tree.pipeline import Fit, organise
 from docgrove.engine.tree.state import FitState, own_ontology, save_fit_state, save_space
-from docgrove.engine.tree.teaching import predict, sort_library
+from docgrove.engine.tree.teaching import Sorter
 from docgrove.engine.tree.upkeep import place_in_nearest
 
 
@@ -27,10 +27,11 @@ def fit_library(store: Store, recipe: Recipe, keep_labels: bool) -> None:
         corpus, revision = load_corpus(store), store.documents.last_revision()
     fit = organise(corpus, recipe, own_ontology(store))
     save_space(store, fit.space)
-    keep_out = named_documents(store).difference(store.topics.sorted_into())
+    arrivals = store.topics.unplaced()
     frozen: set[int] = set()
     if recipe.groups:
-        joined = predict(store, read_constraints(store), fit.space, None)
+        sorter = Sorter(store, fit.space, by_tree=False)
+        joined = {*sorter.members, *sorter.newcomers(arrivals)}
         fit, frozen = _beside_own_groups(store, fit, recipe, joined)
     with store.db.writing():
         ids = _replace(store, None, frozen, fit, recipe, keep_labels).ids
@@ -40,7 +41,11 @@ def fit_library(store: Store, recipe: Recipe, keep_labels: bool) -> None:
         )
         store.settings.set("notch", 0)
         save_fit_state(store, FitState(recipe, len(corpus), 0, len(corpus), revision, fit.state))
-    sort_library(store, fit.space, keep_out)
+        # If the sort below is cut short, the next change completes it.
+        due = store.settings.get("sort due", False)
+        store.settings.set("sort due", due or bool(arrivals))
+    store.topics.sort_into(Sorter(store, fit.space).newcomers(arrivals))
+    store.settings.set("sort due", due)
 
 
 def fit_branch(store: Store, recipe: Recipe, topic: int, above: Sequence[str]) -> None:

@@ -42,10 +42,10 @@ def relabel(store: Store) -> None:
     fitting.relabel(store)
 
 
-def sort_library(store: Store) -> None:
+def finish_sorting(store: Store) -> None:
     from docgrove.engine.tree import teaching
 
-    teaching.sort_library(store)
+    teaching.finish_sorting(store)
 
 
 def scrub(store: Store) -> None:

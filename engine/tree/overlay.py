@@ -15,7 +15,11 @@ from docgrove.engine.store.store import Store
 from docgrove.engine.store.topics import Broader, Shelf, Topic
 from docgrove.engine.tree.constraints import Constraints, read_constraints
 
+# A subtopic's id is its topic's, plus this for each group that was taught up to its own.
+SUBTOPIC_IDS = 1_000_000
+
 _MOST_WHEN_FINEST = 60
+_SMALLEST_SUBTOPIC = 8
 
 
 class CachedTree:
@@ -42,7 +46,8 @@ def visible_tree(store: Store, notch: int | None = None) -> Tree:
     draft.broaden(broader[: max(-notch, 0)])
     for _ in islice(draft.refinements(), max(notch, 0)):
         pass
-    return draft.finish(constraints.names)
+    draft.find_subtopics(constraints)
+    return draft.finish(constraints)
 
 
 def automatic_tree(store: Store, without: Collection[int] = ()) -> Tree:
@@ -53,7 +58,7 @@ def automatic_tree(store: Store, without: Collection[int] = ()) -> Tree:
     pins = {id_: group for id_, group in constraints.pins.items() if group in draft.nodes}
     kept = [Shelf(s.topic, None, [i for i in s.documents if i not in left_out]) for s in shelves]
     draft.fill(kept, Constraints(pins=pins))
-    return draft.finish({})
+    return draft.finish(Constraints())
 
 
 def breadth(store: Store) -> Breadth:
@@ -91,6 +96,8 @@ def _edited(store: Store, constraints: Constraints) -> "_Draft":
     for group, teachings in constraints.taught.items():
         keywords = dict.fromkeys(word for edit in teachings for word in edit.keywords)
         draft.add(_Node(group, Label(teachings[0].name, tuple(keywords)), taught=True))
+    for group, parent in constraints.parents.items():
+        draft.nest(group, parent)
     filled = {*constraints.pins.values(), *(shelf.topic for shelf in shelves)}
     for edit in constraints.reshapes:
         if isinstance(edit, Merge):
@@ -114,10 +121,15 @@ class _Node:
     new: bool = False
     documents: list[int] = field(default_factory=list)
     children: list["_Node"] = field(default_factory=list)
+    # In a taught group: by topic, those of its documents that may be shown under a subtopic.
+    by_topic: dict[int | None, list[int]] = field(default_factory=lambda: defaultdict(list))
 
     @property
     def size(self) -> int:
         return len(self.documents) + sum(child.size for child in self.children)
+
+    def members(self) -> list[int]:
+        return [*self.documents, *(id_ for child in self.children for id_ in child.members())]
 
     def path(self) -> list["_Node"]:
         """This node and those above it, short of the root."""
@@ -139,12 +151,14 @@ class _Draft:
         self.nodes: dict[int | None, _Node] = {}
         # By group, the taught groups that it is or was part of. Their rejections apply to it.
         self._within: dict[int | None, set[int]] = defaultdict(set)
+        self._topics = {topic.id: topic for topic in topics}
+        self._undone = {t.id for t in topics if t.edit is not None and t.edit not in edits_in_force}
         for topic in topics:
             self.add(_Node(topic.id, topic.label, new=topic.new))
         for topic in topics:
             self[topic.id].move_to(self[topic.parent])
         for topic in topics:
-            if topic.edit is not None and topic.edit not in edits_in_force:
+            if topic.id in self._undone:
                 self.merge(topic.id, topic.parent)
 
     def __getitem__(self, id_: int | None) -> _Node:
@@ -154,8 +168,10 @@ class _Draft:
     def add(self, node: _Node) -> None:
         self.nodes[node.id] = node
         node.move_to(self.root)
-        if node.taught:
-            self._within[node.id].add(node.id)
+
+    def nest(self, id_: int, parent: int) -> None:
+        if id_ in self.nodes:
+            self[id_].move_to(self[parent])
 
     def merge(self, id_: int, into: int | None) -> None:
         """Groups are merged before they are filled."""
@@ -165,7 +181,7 @@ class _Draft:
         if node in target.path():
             target.move_to(node.parent)
         for child in list(node.children):
-            child.move_to(target)
+            child.move_to(self.root if child.taught and not target.taught else target)
         node.move_to(None)
         self.nodes.update({key: target for key, held in self.nodes.items() if held is node})
         for owner in (above for above in target.path() if above.taught):
@@ -181,24 +197,75 @@ class _Draft:
 
     def fill(self, shelves: Iterable[Shelf], constraints: Constraints) -> None:
         """A document goes to its pin, taught group or topic: the first that has not rejected it."""
-        pins, decided = constraints.pins, {}
-        edited = set(pins).union(*constraints.rejected.values())
+        pins, by_hand, decided = constraints.pins, constraints.by_hand, []
+        rejected = set().union(*constraints.rejected.values())
+        edited = rejected.union(pins)
+        for group in constraints.taught:
+            self._within[group].update(constraints.lineage(group))
 
         def admits(group: int | None, id_: int, pinned: bool = False) -> bool:
-            return not any(constraints.bars(id_, g, pinned=pinned) for g in self._within[group])
+            return id_ not in rejected or not any(
+                constraints.bars(id_, owner, pinned=pinned) for owner in self._within[group]
+            )
 
         # A group's own documents come before those of groups that were merged into it.
         for shelf in sorted(shelves, key=lambda s: self[g := s.taught or s.topic].id != g):
-            taught = shelf.taught in constraints.taught
-            homes = [shelf.taught, shelf.topic] if taught else [shelf.topic]
-            self[homes[0]].documents += (id_ for id_ in shelf.documents if id_ not in edited)
+            homes = [*constraints.lineage(constraints.heirs.get(shelf.taught or 0)), shelf.topic]
+            self._put(homes[0], shelf.topic, [i for i in shelf.documents if i not in edited])
             for id_ in edited.intersection(shelf.documents):
-                if id_ in pins and admits(pins[id_], id_, pinned=True):
-                    decided[id_] = pins[id_]
+                choices = homes
+                if id_ in pins and admits(pin := pins[id_], id_, pinned=True):
+                    # What a rule or a folder holds may still have been sorted further in.
+                    further = id_ not in by_hand and pin in homes[:-1]
+                    choices, last = homes[: homes.index(pin)] if further else [], pin
                 else:
-                    decided[id_] = next((home for home in homes if admits(home, id_)), None)
-        for id_, group in sorted(decided.items()):
-            self[group].documents.append(id_)
+                    last = None
+                home = next((each for each in choices if admits(each, id_)), last)
+                decided.append((id_, home, by_hand.get(id_, shelf.topic)))
+        for id_, home, topic in sorted(decided):
+            self._put(home, topic, [id_])
+
+    def _put(self, group: int | None, topic: int | None, ids: list[int]) -> None:
+        node = self[group]
+        node.documents += ids
+        if node.taught and group not in self._topics:
+            node.by_topic[topic] += ids
+
+    def find_subtopics(self, constraints: Constraints) -> None:
+        """Inside each taught group, the automatic tree as far as it divides that group."""
+        for rank, group in enumerate(constraints.heirs, 1):
+            if (node := self[group]).id == group:
+                found = self._subtopics(node.by_topic, rank * SUBTOPIC_IDS, constraints.names)
+                taken = {id_ for subtopic in found for id_ in subtopic.members()}
+                node.documents = [id_ for id_ in node.documents if id_ not in taken]
+                for subtopic in found:
+                    subtopic.move_to(node)
+
+    def _subtopics(
+        self, by_topic: Mapping[int | None, list[int]], base: int, names: Mapping[int, str]
+    ) -> list[_Node]:
+        held: dict[int, list[int]] = defaultdict(list)
+        for id_, documents in by_topic.items():
+            while id_ in self._topics:
+                held[id_] += documents
+                id_ = self._topics[id_].parent
+        below: dict[int | None, list[Topic]] = defaultdict(list)
+        for id_ in sorted(held.keys() - self._undone):
+            if len(held[id_]) >= _SMALLEST_SUBTOPIC:
+                below[self._topics[id_].parent].append(self._topics[id_])
+
+        def parts(parent: int | None) -> list[_Node]:
+            if len(below[parent]) == 1:
+                return parts(below[parent][0].id)
+            nodes = []
+            for topic in below[parent]:
+                label = replace(topic.label, text=names.get(topic.id, topic.label.text))
+                nodes.append(node := _Node(base + topic.id, label, children=parts(topic.id)))
+                taken = set(node.members())
+                node.documents = [id_ for id_ in held[topic.id] if id_ not in taken]
+            return nodes
+
+        return parts(None)
 
     def broaden(self, groups: Iterable[Broader]) -> None:
         made: list[_Node] = []
@@ -226,11 +293,21 @@ class _Draft:
         """The top-level groups that are not the user's own, and that will show."""
         return [node for node in self.root.children if node.size and not node.taught]
 
-    def finish(self, names: Mapping[int, str]) -> Tree:
-        return Tree(_groups(self.root.children, names), tuple(self.root.documents))
+    def finish(self, constraints: Constraints) -> Tree:
+        # Groups that edits have emptied, merged or deleted keep their hues, so no other's changes.
+        tops = (topic.id for topic in self._topics.values() if topic.parent is None)
+        usual = sorted({*tops, *constraints.heirs})
+        order = dict.fromkeys([*usual, *sorted(node.id for node in self.root.children)])
+        hues, rules = {id_: hue for hue, id_ in enumerate(order)}, defaultdict(list)
+        for group, query in constraints.rules:
+            rules[self[group].id].append(query)
+        groups = _groups(self.root.children, constraints.names, rules)
+        return Tree(tuple(replace(g, hue=hues[g.id]) for g in groups), tuple(self.root.documents))
 
 
-def _groups(nodes: Iterable[_Node], names: Mapping[int, str]) -> tuple[Group, ...]:
+def _groups(
+    nodes: Iterable[_Node], names: Mapping[int, str], rules: Mapping[int, list[str]]
+) -> tuple[Group, ...]:
     """The user's own groups first, in the order taught, then the largest. No empty topic."""
     groups = (
         Group(
@@ -239,9 +316,10 @@ def _groups(nodes: Iterable[_Node], names: Mapping[int, str]) -> tuple[Group, ..
             node.label.keywords,
             node.label.concept,
             tuple(node.documents),
-            _groups(node.children, names),
+            _groups(node.children, names, rules),
             node.taught,
             node.new,
+            rules=tuple(rules.get(node.id, ())),
         )
         for node in nodes
     )

@@ -1,79 +1,169 @@
-"""Files documents into the user's own groups, and stores the answer. Runs in a worker."""
+"""Files documents into the user's own groups, and stores the answer. Runs in a worker.
 
-from collections import defaultdict
-from collections.abc import Collection
+Groups hold still: only `Sort` starts afresh. Any other edit changes just the group that it names.
+"""
 
-from docgrove.engine.classify.classifier import Predictions, classify, classify_arrivals
+from collections.abc import Collection, Iterable
+from dataclasses import replace
+from functools import cached_property
+
+from docgrove.engine.classify.classifier import (
+    Predictions,
+    classify,
+    classify_arrivals,
+    like_rejected,
+    nearer,
+)
 from docgrove.engine.classify.dataset import Examples
 from docgrove.engine.features.space import Space
 from docgrove.engine.records import Tree
 from docgrove.engine.store.corpora import load_corpus
+from docgrove.engine.store.edits import Edit, Reject, Sort, Teach
 from docgrove.engine.store.store import Store
+from docgrove.engine.store.topics import Sorted
 from docgrove.engine.text.terms import count_terms
-from docgrove.engine.tree.constraints import Constraints, read_constraints
+from docgrove.engine.tree.constraints import read_constraints
 from docgrove.engine.tree.overlay import automatic_tree
 from docgrove.engine.tree.state import read_fit_state, space_of
 
-
-def sort_library(store: Store, space: Space | None = None, keep_out: Collection[int] = ()) -> None:
-    """Sorts every document afresh, but for those to keep out."""
-    constraints = read_constraints(store)
-    joined: Predictions = {}
-    if constraints.taught and store.documents.count():
-        space = space or space_of(store)
-        joined = predict(store, constraints, space, _subjects(store, space))
-    with store.db.writing():
-        # If the user has edited meanwhile, that edit's own sort has the last word.
-        if set(store.edits.in_force()) == constraints.edit_ids or store.settings.get("sort due"):
-            joined |= {other: joined[one] for other, one in store.documents.kin(joined).items()}
-            joined = {id_: place for id_, place in joined.items() if id_ not in keep_out}
-            store.topics.sort_into(joined, afresh=True)
-            store.settings.set("sort due", set(store.edits.in_force()) != constraints.edit_ids)
+_OUT: Sorted = (None, None)
 
 
-def predict(
-    store: Store, constraints: Constraints, space: Space, subjects: Tree | None
-) -> Predictions:
-    """What a sort would file where. Nothing is stored."""
-    if not (groups := _examples(store, constraints, space)):
-        return {}
-    terms, how = count_terms(load_corpus(store, space.ids.tolist())), constraints.sort
-    return classify(space, terms, groups, subjects, how.everything, how.method)
+def finish_sorting(store: Store) -> None:
+    """Does what edits have called for, and what a repair has left."""
+    for id_, edit in store.edits.awaiting_sort().items():
+        changes = Sorter(store).after(edit) if store.documents.count() else {}
+        with store.db.writing():
+            # It may have been undone meanwhile, or finished by another process.
+            if id_ in store.edits.awaiting_sort():
+                store.edits.set_displaced(id_, store.topics.sort_into(changes))
+    if store.settings.get("sort due"):
+        if store.documents.count():
+            sorter = Sorter(store)
+            store.topics.sort_into(sorter.newcomers(sorter.free()))
+        store.settings.set("sort due", False)
 
 
 def sort_new(store: Store, space: Space, arrivals: Collection[int]) -> None:
-    """Sorts only those that have just come, so that no other document moves."""
-    constraints = read_constraints(store)
-    if arrivals and (groups := _examples(store, constraints, space)):
-        members = {id_: group for id_, (group, _) in store.topics.sorted_into().items()}
-        joined = classify_arrivals(space, members, groups, arrivals, constraints.sort.everything)
-        store.topics.sort_into(joined, afresh=False)
+    """Sorts a few that have just come, without reading the rest of the library."""
+    sorter = Sorter(store, space)
+    if arrivals and (groups := sorter.examples):
+        everything = sorter.constraints.sort.everything
+        store.topics.sort_into(
+            classify_arrivals(space, sorter.members, groups, arrivals, everything)
+        )
 
 
-def _subjects(store: Store, space: Space) -> Tree | None:
-    """The tree, unless the user forced a method or a number of groups on it."""
-    recipe = read_fit_state(store).recipe
-    if recipe.method != "auto" or recipe.groups:
-        return None
-    return automatic_tree(store, without=set(store.documents.ids()) - set(space.ids.tolist()))
+class Sorter:
+    """Works out changes, and stores none. Without `by_tree`, it finds the subjects for itself."""
 
+    def __init__(self, store: Store, space: Space | None = None, by_tree: bool = True) -> None:
+        self._store, self._given, self._by_tree = store, space, by_tree
+        self.constraints = read_constraints(store)
+        self._guesses = store.topics.sorted_into()
+        heirs = self.constraints.heirs
+        # The taught group of each document that was sorted into one.
+        self.members = {i: at for i, (g, _) in self._guesses.items() if (at := heirs.get(g))}
 
-def _examples(store: Store, constraints: Constraints, space: Space) -> list[Examples]:
-    if not constraints.taught:
-        return []
-    known = set(space.ids.tolist())
-    examples = defaultdict(list)
-    for id_, group in constraints.pins.items():
-        examples[group].append(id_)
-    guesses = sorted(store.topics.sorted_into().items(), key=lambda item: -item[1][1])
-    groups, unpinned = [], known.difference(constraints.pins)
-    for group, taught in constraints.taught.items():
-        present = known.intersection(examples[group])
-        # The group's surest members stand in for examples that have been deleted.
-        surest = [id_ for id_, (at, _) in guesses if at == group and id_ in unpinned]
-        present.update(surest[: len(examples[group]) - len(present)])
-        keywords = tuple(dict.fromkeys(word for lesson in taught for word in lesson.keywords))
-        rejected = tuple(sorted(known.intersection(constraints.rejected[group])))
-        if present or keywords:
-            groups.append(Examples(group, tuple(sorted(present - {*rejected})), keywords, rejected))
-    return groups
+    def after(self, edit: Edit) -> dict[int, Sorted]:
+        match edit:
+            case Sort():
+                return {**dict.fromkeys(self._guesses, _OUT), **self._predictions}
+            case Teach(group):
+                wanted = {i: place for i, place in self._predictions.items() if place[0] == group}
+                return {id_: wanted[id_] for id_ in self._may_join(edit, wanted)}
+            case Reject(documents, group):
+                return self._leavers(group, documents)
+        return {}
+
+    def newcomers(self, ids: Collection[int]) -> Predictions:
+        """Where those documents would go, unless they are in a taught group already."""
+        wanted = set(ids).difference(self.members)
+        return {i: place for i, place in self._predictions.items() if i in wanted} if wanted else {}
+
+    def free(self, also_from: Collection[int] = ()) -> set[int]:
+        """In no taught group, nor in a named topic unless that holds one of `also_from`."""
+        free = set(self._store.documents.ids()).difference(self.members)
+        named = self.constraints.named.difference(self.constraints.heirs)
+        for topic in automatic_tree(self._store).walk() if named else ():
+            if topic.id in named and (held := set(topic.members())).isdisjoint(also_from):
+                free -= held
+        return free
+
+    @cached_property
+    def examples(self) -> list[Examples]:
+        constraints = self.constraints
+        groups = {g: self._examples_of(g) for g in constraints.taught if constraints.learns(g)}
+        for inner in list(groups.values()):
+            for above in groups.keys() & constraints.lineage(inner.group)[1:]:
+                # A whole folder that was taught must not keep what a group inside it is about.
+                held = groups[above].documents
+                lost = nearer(self._space, set(held).difference(constraints.by_hand), inner, held)
+                kept = tuple(id_ for id_ in held if id_ not in lost)
+                groups[above] = replace(groups[above], documents=kept)
+        return [each for each in groups.values() if each.documents or each.keywords]
+
+    def _examples_of(self, group: int) -> Examples:
+        constraints, given = self.constraints, self.constraints.examples[group]
+        present = self._known.intersection(given)
+        if missing := len(given) - len(present):
+            # The group's surest members stand in for examples that have been deleted.
+            others = self._known.intersection(self._held_by(group)).difference(constraints.pins)
+            present.update(sorted(others, key=lambda id_: -self._guesses[id_][1])[:missing])
+        keywords = dict.fromkeys(w for lesson in constraints.taught[group] for w in lesson.keywords)
+        rejected = self._known.intersection(constraints.rejected[group])
+        return Examples(
+            group, tuple(sorted(present - rejected)), (*keywords,), (*sorted(rejected),)
+        )
+
+    def _may_join(self, lesson: Teach, wanted: Collection[int]) -> set[int]:
+        """From the topics, the groups that it lies in, and those that its examples came from."""
+        own = next((each for each in self.examples if each.group == lesson.group), None)
+        if own is None:
+            return set()
+        shown = own.documents if lesson.folder or lesson.label else lesson.examples
+        allowed, lineage = self.free(shown), self.constraints.lineage(lesson.group)
+        allowed.update(id_ for id_, at in self.members.items() if at in lineage[1:])
+        for donor in {self.members[id_] for id_ in shown if id_ in self.members} - {*lineage}:
+            held = self._held_by(donor)
+            allowed |= nearer(self._space, held, own, held)
+        return allowed.intersection(wanted)
+
+    def _leavers(self, group: int, rejected: Iterable[int]) -> dict[int, Sorted]:
+        own = next((each for each in self.examples if each.group == group), None)
+        if own is None:
+            return {}
+        left = like_rejected(self._space, replace(own, rejected=(*rejected,)), self._held_by(group))
+        parent = self.constraints.parents.get(group)
+        family = {*left, *self._store.documents.kin(left)}
+        return {
+            i: (parent, 0.5) if parent else _OUT for i in family if self.members.get(i) == group
+        }
+
+    def _held_by(self, group: int) -> list[int]:
+        return [id_ for id_, at in self.members.items() if at == group]
+
+    @cached_property
+    def _predictions(self) -> Predictions:
+        """What a sort of the whole library would file where."""
+        if not self.examples:
+            return {}
+        store, space, how = self._store, self._space, self.constraints.sort
+        terms = count_terms(load_corpus(store, space.ids.tolist()))
+        joined = classify(space, terms, self.examples, self._subjects(), how.everything, how.method)
+        return joined | {other: joined[one] for other, one in store.documents.kin(joined).items()}
+
+    def _subjects(self) -> Tree | None:
+        """The tree, unless the user forced a method or a number of groups on it."""
+        recipe = read_fit_state(self._store).recipe
+        if not self._by_tree or recipe.method != "auto" or recipe.groups:
+            return None
+        return automatic_tree(self._store, without=set(self._store.documents.ids()) - self._known)
+
+    @cached_property
+    def _space(self) -> Space:
+        return self._given or space_of(self._store)
+
+    @cached_property
+    def _known(self) -> set[int]:
+        return set(self._space.ids.tolist())

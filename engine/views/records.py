@@ -64,5 +64,6 @@ class Timeline:
 
 
 def hues_of(groups: Iterable[Group]) -> dict[int, int]:
-    """The colour of each top-level group in every view. By id, since any move may reorder them."""
-    return {id_: hue for hue, id_ in enumerate(sorted(group.id for group in groups))}
+    """The colour of each top-level group in every view: its own, or else one by its id."""
+    ordered = enumerate(sorted(groups, key=lambda group: group.id))
+    return {group.id: place if group.hue is None else group.hue for place, group in ordered}
