@@ -99,8 +99,8 @@ def load_corpus(
     with database.reading():
         rows = database.rows(
             "SELECT id, coalesce(thread, copy_of, id), coalesce(copy_of, id), format, authors, "
-            f"mailing_list, bulk, {date}, (SELECT path FROM files WHERE files.id = file) "
-            f"FROM documents {where} ORDER BY text_digest, digest, id",
+            f"mailing_list, bulk, {date}, (SELECT path FROM files WHERE files.id = file), "
+            f"recipients FROM documents {where} ORDER BY text_digest, digest, id",
             *parameters,
         )
         links = np.array([row[:3] for row in rows], dtype=np.int64).reshape(-1, 3)
@@ -116,8 +116,9 @@ def load_corpus(
             bool(bulk),
             date,
             folders(os.path.dirname(path)),
+            intern(recipients),
         )
-        for *_, format_, authors, mailing_list, bulk, date, path in rows
+        for *_, format_, authors, mailing_list, bulk, date, path, recipients in rows
     ]
     families = np.unique(_first_rows(links[:, 1]), return_inverse=True)[1]
     repeats = _first_rows(links[:, 2]) != np.arange(len(rows))

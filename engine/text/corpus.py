@@ -52,6 +52,8 @@ class Details:
     date: str | None = None
     # The names of its source and of the folders below that. For labels alone, never for grouping.
     folders: tuple[str, ...] = ()
+    # Of mail: "Name <address>", one to a line.
+    recipients: str = ""
 
     @property
     def sender(self) -> str:
