@@ -145,7 +145,8 @@ def _message(folders: list[_Folder], piece: Piece) -> Member:
 
     name = f"message-{piece.key.partition(b':')[0].decode()}"
     labels = ("/".join(folder.path),) if folder.path else ()
-    return Member(f"{name}.eml", load, name, labels, any(map(is_spam_or_trash, folder.path)))
+    is_unwanted = any(map(is_spam_or_trash, folder.path))
+    return Member(f"{name}.eml", load, name, labels, is_spam_or_trash=is_unwanted)
 
 
 def _item(item: Any) -> Item:
