@@ -43,9 +43,13 @@ def main() -> None:
         library.add([root / "filed"])
         library.mark_inbox(root / "inbox")
         rows = []
-        for batch, name in (("first", "the first, with the fit"), ("second", "500 more")):
+        for batch, name in (("first", "with a new worker and a fit"), ("second", "after that")):
             (root / batch).rename(root / "inbox" / batch)
             rows.append([f"suggestions: {name}", after_reading(library)])
+            (root / "inbox" / batch).rename(root / batch)
+            library.sync()
+        (root / "first").rename(root / "inbox" / "first")
+        library.sync()
         rows.append(["the plain SVM", seconds(lambda: plain_svm(root))])
         rows.append(["the tree of folders", seconds(library.folders)])
         best = {one.id: one.folders[0].folder for one in library.suggest_anywhere()[:_NEW]}
@@ -57,13 +61,13 @@ def main() -> None:
 
 
 def after_reading(library: Library) -> float:
-    """As in the window, which asks as soon as the import says that there is something to show."""
+    """As in the window, which asks while the import goes on to the tree and the index."""
     read, asked = [], []
 
     def listen(step: Step) -> None:
         if step.stage.startswith("Reading"):
             read.append(time.perf_counter())
-        elif step.tree_ready and not asked:
+        elif read and not asked:
             asked.append(pool.submit(lambda: (library.suggest_anywhere(), time.perf_counter())))
 
     with ThreadPoolExecutor(1) as pool:

@@ -136,8 +136,9 @@ class Layout:
     def _home(self, path: str, held: list[Location]) -> Home:
         folder, name = os.path.split(path)
         if name.endswith(".emlx"):
-            boxes = (parent for parent in Path(path).parents if parent.suffix == ".mbox")
-            return Home(str(next(boxes, folder)), Kind.MAILBOX)
+            for parent in Path(path).parents:
+                if parent.suffix == ".mbox":
+                    return Home(str(parent), Kind.MAILBOX)
         if held[0].part is None:
             above, last = os.path.split(folder)
             if held[0].is_mail and last in ("cur", "new") and self.is_maildir(above):

@@ -40,9 +40,10 @@ def incoming(store: Store) -> Incoming:
         marked = inboxes(store)
         inside = {id_ for path in marked for id_ in store.documents.under(path)}
         given = (id_ for _, *ids in _arrivals(store) for id_ in range(*ids))
+        waiting = (entry for entry in store.documents.entries(inside) if not entry.parent)
         return Incoming(
             tuple(marked),
-            len(inside.difference(store.documents.attachments(inside))),
+            sum(not (entry.part and entry.format == "email") for entry in waiting),
             tuple(sorted(store.documents.existing(given), reverse=True)),
         )
 

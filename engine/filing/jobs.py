@@ -1,9 +1,14 @@
 """What a worker does for filing. The code is imported late, so that only the worker pays."""
 
 from collections.abc import Collection, Sequence
+from importlib import import_module
 
 from docgrove.engine.filing.records import Suggestion
 from docgrove.engine.store.store import Store
+
+
+def load_ahead() -> None:
+    import_module("docgrove.engine.filing.suggesting")
 
 
 def suggest(

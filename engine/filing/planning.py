@@ -28,12 +28,17 @@ def plan_moves(store: Store, folders: Mapping[int, str]) -> Plan:
     """Each document to its folder. Those that share a file go where the first of them goes."""
     layout = Layout(store)
     store.documents.require(folders)
-    resolved = {folder: destination(store, folder) for folder in set(folders.values())}
+    kinds = {id_: layout.homes[layout.locations[id_].path].kind for id_ in folders}
+    # What is suggested for a message that cannot move may be a mailbox.
+    wanted = {folder for id_, folder in folders.items() if kinds[id_] is not Kind.MAILBOX}
+    resolved = {folder: destination(store, folder) for folder in wanted}
     planner, moves, skipped = _Planner(layout), [], []
     for path, held in layout.files.items():
         if chosen := [one for one in held if one.id in folders]:
             try:
-                if move := planner.move(chosen[0].id, path, resolved[folders[chosen[0].id]]):
+                if move := planner.move(
+                    chosen[0].id, path, resolved.get(folders[chosen[0].id], "")
+                ):
                     moves.append(move)
             except Stays as why:
                 in_mailbox = layout.homes[path].kind is Kind.MAILBOX

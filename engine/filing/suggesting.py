@@ -2,26 +2,20 @@
 
 import os
 from collections import Counter, defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
-import numpy as np
-from sklearn.cluster import AgglomerativeClustering
-
 from docgrove.engine.export.output import folder_name
+from docgrove.engine.filing import runs
 from docgrove.engine.filing.folders import Home, Kind, Layout
 from docgrove.engine.filing.ranking import Model, Ranking, Target
 from docgrove.engine.filing.records import Candidate, Suggestion
 from docgrove.engine.ingest.sources import enclosing, is_within
-from docgrove.engine.store.corpora import load_corpus
 from docgrove.engine.store.store import Store
-from docgrove.engine.text.terms import count_terms
-from docgrove.engine.text.vectors import tfidf
 
-# A run that deserves a folder: so many documents, with this mean cosine.
-_SHORTEST_RUN, _RUN_COSINE = 3, 0.15
-# Runs are sought among so many documents, and told apart from so many filed ones.
-_MOST_STRAYS, _BACKGROUND = 2000, 200
+# Runs are sought among so many documents whose best folder is not this likely. They are told
+# apart from two samples of this size: of their best folders, and of all.
+_MOST_STRAYS, _LIKELY, _SAMPLE = 200, 0.6, 150
 
 # For each kind of folder: what the last model was fitted to, and that model.
 _fitted: dict[Kind, tuple[object, Model]] = {}
@@ -36,6 +30,9 @@ def suggest(
     by_kind = defaultdict(list)
     for id_ in asked:
         by_kind[layout.homes[layout.locations[id_].path].kind].append(id_)
+    if not into:
+        # They cannot be filed, and one mailbox among the downloads would bury all the rest.
+        by_kind.pop(Kind.MAILBOX, None)
     # Nothing is learnt from an inbox, unless the folders to file into are inside it.
     unfiled = {p for p in (*paths, *layout.inboxes) if not (into and is_within(into, {p}))}
     known = _known_folders(layout, into, unfiled, asked)
@@ -45,8 +42,7 @@ def suggest(
         leaders = {id_: _leader(layout, id_) for id_ in wanted}
         ranked = sorted(set(leaders.values()))
         rankings = _model(store, layout, homes).rank(store, ranked) if homes else {}
-        strays = [id_ for id_, ranking in rankings.items() if not ranking.fits]
-        new = _new_folders(store, layout, strays, homes, into) if kind is Kind.FOLDER else {}
+        new = _new_folders(store, layout, rankings, homes, into) if kind is Kind.FOLDER else {}
         for one in _suggestions(store, {i: rankings.get(leaders[i]) for i in wanted}, [*homes]):
             suggestions[one.id] = replace(one, new_folder=new.get(leaders[one.id]))
     return [suggestions[id_] for id_ in layout.locations if id_ in suggestions]
@@ -137,34 +133,24 @@ def _suggestions(
 def _new_folders(
     store: Store,
     layout: Layout,
-    strays: Sequence[int],
+    rankings: Mapping[int, Ranking],
     homes: Mapping[Home, list[int]],
     into: str | None,
 ) -> dict[int, str]:
-    """A folder for each run of like documents among those that fit nowhere."""
-    if len(strays) < _SHORTEST_RUN:
+    """A folder for each run of like documents among those that have no likely one."""
+    chances = {i: one.guesses[0].confidence for i, one in rankings.items() if not one.sure}
+    strays = sorted((i for i in chances if chances[i] < _LIKELY), key=chances.__getitem__)
+    if len(strays := strays[:_MOST_STRAYS]) < runs.SHORTEST:
         return {}
-    filed = [id_ for ids in homes.values() for id_ in ids]
-    strays = strays[-_MOST_STRAYS:]
-    terms = count_terms(load_corpus(store, [*strays, *filed[:: len(filed) // _BACKGROUND + 1]]))
-    rows = np.flatnonzero(np.isin(terms.corpus.ids, strays) & ~terms.corpus.repeats)
-    if len(rows) < _SHORTEST_RUN:
-        return {}
-    vectors = tfidf(terms.counts)[rows]
-    linkage = AgglomerativeClustering(
-        None, metric="precomputed", linkage="average", distance_threshold=1 - _RUN_COSINE
-    )
-    labels = linkage.fit_predict(1 - (vectors @ vectors.T).toarray())
-    runs = [rows[labels == label] for label in np.flatnonzero(np.bincount(labels) >= _SHORTEST_RUN)]
-    if not runs:
-        return {}
-    from docgrove.engine.labels.naming import Node, name_groups
-
+    held = list(homes.values())
+    nearest = sorted({rankings[id_].guesses[0].target for id_ in strays})
+    filed = [*_sample(held[target] for target in nearest), *_sample(held)]
     roots = Counter(enclosing(home.path, layout.roots) or home.path for home in homes)
     top = into or roots.most_common(1)[0][0]
-    names = name_groups(terms, [Node(None, run) for run in runs])
-    return {
-        id_: os.path.join(top, folder_name(name.text))
-        for run, name in zip(runs, names, strict=True)
-        for id_ in terms.corpus.ids[run].tolist()
-    }
+    names = runs.name_runs(store, strays, filed)
+    return {id_: os.path.join(top, folder_name(name)) for id_, name in names.items()}
+
+
+def _sample(folders: Iterable[list[int]]) -> list[int]:
+    ids = [id_ for held in folders for id_ in held]
+    return ids[:: len(ids) // _SAMPLE + 1]

@@ -150,11 +150,9 @@ class Changes:
             self._workers.lone.submit(partial(jobs.load_ahead, fitting=not store.documents.count()))
         with noting_arrivals(store):
             run.read_changes()
-        self._catch_up()
-        with noting_arrivals(store):
-            any_scans = run.read_scans()
-        if any_scans:
             self._catch_up()
+            if run.read_scans():
+                self._catch_up()
         store.settings.set("importing", False)
         mail.raise_failures()
         return replace(run.change(), notices=tuple(mail.notices))

@@ -21,7 +21,8 @@ class Filer:
         self, store: Store, workers: Workers, add: Callable[[Paths], object], progress: Progress
     ) -> None:
         self._store = store
-        self._workers = workers
+        # One of its own, which keeps the model, and does not wait for the upkeep of the tree.
+        self._worker = workers.lone.lone
         self._add = add
         self._progress = progress
 
@@ -41,6 +42,7 @@ class Filer:
     def suggest(self, paths: Paths, into: str | Path) -> list[Suggestion]:
         if not (into and os.path.isdir(canonical(into))):
             raise DocgroveError(f"There is no folder at {into}.")
+        self._worker.submit(jobs.load_ahead)
         *places, folder = self._read([*paths, into])
         return self._suggest(places, (), folder)
 
@@ -49,7 +51,7 @@ class Filer:
         return self._suggest(marked, ids or (), None) if marked or ids else []
 
     def misfiled(self) -> list[Suggestion]:
-        return self._workers.lone.run(self._store.job(jobs.misfiled), self._progress)
+        return self._worker.run(self._store.job(jobs.misfiled), self._progress)
 
     def plan_by_folders(self, paths: Paths, into: str | Path, everything: bool) -> Plan:
         folders, unsure = planning.by_suggestions(self.suggest(paths, into), everything)
@@ -74,7 +76,7 @@ class Filer:
     ) -> list[Suggestion]:
         self._progress.report(Step("Finding folders"))
         job = self._store.job(jobs.suggest, paths, ids, into)
-        return self._workers.lone.run(job, self._progress)
+        return self._worker.run(job, self._progress)
 
     def _read(self, typed: Paths) -> list[str]:
         """Brings the library up to date with these paths, adding those that it does not follow."""

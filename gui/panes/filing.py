@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QStackedWidget
 from docgrove.engine.export.output import folder_name
 from docgrove.engine.filing.records import Suggestion
 from docgrove.engine.library.library import Library
+from docgrove.engine.runtime.progress import Step
 from docgrove.gui.browser import Browser
 from docgrove.gui.dialogs.frame import NameDialog
 from docgrove.gui.operations import Operations
@@ -33,6 +34,7 @@ class FilingPane(QStackedWidget):
         self._operations = operations
         self._browser = browser
         self._place: Place | None = None
+        self._reading = False
         self.inbox = Inbox()
         self.hint = Hint("tray")
         self.choose = button("Choose an inbox…", self.inbox_wanted.emit, "primary")
@@ -43,6 +45,13 @@ class FilingPane(QStackedWidget):
         self.inbox.document_chosen.connect(self._show_document)
         browser.moved.connect(self._follow)
         browser.refreshed.connect(self._ask)
+        operations.progressed.connect(self._ask_once_read)
+
+    def _ask_once_read(self, step: Step | None) -> None:
+        """Suggestions need not wait for the tree and the index, whose stages have no total."""
+        before, self._reading = self._reading, bool(step and step.total)
+        if before and step and not self._reading and self._place is Shelf.INBOX:
+            self._ask()
 
     def _follow(self) -> None:
         before, self._place = self._place, self._browser.scope.place
@@ -121,6 +130,6 @@ def _waiting(library: Library) -> list[Suggestion]:
 
     def order(one: Suggestion) -> tuple[object, ...]:
         best = one.new_folder or (one.folders[0].folder if one.folders else "")
-        return not one.sure, not one.fits, not one.new_folder, best.casefold()
+        return not one.sure, bool(one.new_folder), not one.fits, best.casefold()
 
     return sorted((one for one in library.suggest_anywhere() if not one.parent), key=order)

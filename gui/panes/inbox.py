@@ -77,6 +77,8 @@ class _Rows(QAbstractListModel):
         options, chosen = [option for _, option in self.keyed(one)], self.chosen(one)
         if option := next((each for each in options if each.folder == chosen), None):
             return option.reason
+        if one.new_folder:
+            return "More like others that are waiting than like any folder"
         if not one.fits:
             return "Like nothing in your folders"
         return options[0].reason if one.sure else f"Not sure. {options[0].reason}"

@@ -58,3 +58,11 @@ def test_topics_get_safe_folders_and_use_those_that_are_there(tmp_path):
 def test_a_file_or_the_library_is_no_folder_to_file_into(library, home, place):
     with pytest.raises(DocgroveError, match="filed"):
         library.plan_moves({ids_by_name(library)["a.txt"]: str(home / place)})
+
+
+def test_a_mailbox_in_the_inbox_holds_up_nothing_else(library, home):
+    for name, seed in (("Downloads/new.mbox", 1), ("Papers/Mail/old.mbox", 2)):
+        write_old(home / name, mailbox([message(f"Bill {seed}", prose("tax", seed))]))
+    assert len(plan_all(library, home).moves) == 3
+    library.mark_inbox(home / "Downloads")
+    assert len(library.suggest_anywhere()) == library.incoming().waiting == 3
