@@ -11,19 +11,21 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from statistics import mean
 from typing import Any
 
 ROOT = Path(__file__).parents[1]
 CORPORA = Path(os.environ.get("DOCGROVE_CORPORA", ROOT.parent / "shared" / "corpora"))
 FILED = CORPORA.parent / "filed"
+QUERIES = CORPORA.parent / "queries"
 CACHE = Path(tempfile.gettempdir()) / "docgrove-benchmarks"
 
 
 def corpus(name: str) -> Path:
     """The folder of a public corpus or of a filed set, unpacked on first use."""
     if not (CACHE / name).exists():
-        archive = FILED / f"{name}.tar.xz"
-        archive = archive if archive.exists() else CORPORA / archive.name
+        places = [folder / f"{name}.tar.xz" for folder in (FILED, QUERIES, CORPORA)]
+        archive = next(filter(Path.exists, places), places[-1])
         if not archive.exists():
             sys.exit(f"{archive} is missing. Set DOCGROVE_CORPORA to the folder that holds it.")
         CACHE.mkdir(exist_ok=True)
@@ -84,6 +86,15 @@ def recoll_seconds(folder: Path) -> float:
         (settings / "recoll.conf").write_text(f'topdirs = "{folder}"\n', encoding="utf-8")
         call = ["recollindex", "-c", str(settings)]
         return seconds(lambda: subprocess.run(call, capture_output=True, check=True))
+
+
+def cross_validated(scores: Sequence[Sequence[float]]) -> float:
+    """Of settings by queries: the mean when each query gets the setting that suits the others."""
+    totals = [sum(row) for row in scores]
+    return mean(
+        column[max(range(len(totals)), key=lambda row: totals[row] - column[row])]
+        for column in zip(*scores, strict=True)
+    )
 
 
 def print_table(heads: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

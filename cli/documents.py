@@ -7,7 +7,7 @@ import click
 
 from docgrove.cli import printing
 from docgrove.cli.common import command, document_id, open_library, progress_bar
-from docgrove.engine.records import EXPORT_KINDS, Results
+from docgrove.engine.records import EXPORT_KINDS, Entry, Results, Skipped, Snippet
 from docgrove.engine.runtime.errors import WrongCall
 
 commands: list[click.Command] = []
@@ -61,8 +61,14 @@ def set_(ids: Sequence[int], title: str | None, date: str | None, as_json: bool)
 @click.option("--limit", type=click.IntRange(0), metavar="N", help="20, or 500 with --cluster.")
 @click.option("--cluster", is_flag=True, help="Sort the hits into topics.")
 @click.option("--group", type=int, metavar="GROUP_ID", help="Search only this group.")
+@click.option("--exact", is_flag=True, help="Every word, and only as it is typed.")
 def search(
-    words: Sequence[str], limit: int | None, cluster: bool, group: int | None, as_json: bool
+    words: Sequence[str],
+    limit: int | None,
+    cluster: bool,
+    group: int | None,
+    exact: bool,
+    as_json: bool,
 ) -> None:
     """Search the full text."""
     if len(words) > 1 and (unknown := [word for word in words if word.startswith("--")]):
@@ -70,8 +76,9 @@ def search(
     query, library = " ".join(words), open_library()
     if limit is None:
         limit = _CLUSTERED_HITS if cluster else _HITS
-    results = library.search(query, limit, group, typing=False)
-    entries = library.entries(results.ids)
+    results = library.search(query, limit, group, typing=False, exact=exact)
+    query, entries = results.query, library.entries(results.ids)
+    unread = results.unread[: limit - len(entries)]
     ids = [entry.id for entry in entries]
     hits = list(zip(entries, library.snippets(query, ids, results.widened), strict=True))
     topics = library.cluster_results(query, ids, widened=results.widened) if cluster else None
@@ -79,11 +86,13 @@ def search(
         printing.say(remark)
     if as_json:
         answer = {
-            "total": results.total,
+            "total": results.total + len(results.unread),
             "hits": [
-                {**printing.entry_json(entry), "snippet": snippet.text, "marks": snippet.marks}
-                for entry, snippet in hits
+                *(_hit_json(entry, snippet, results) for entry, snippet in hits),
+                *(_unread_json(file, results) for file in unread),
             ],
+            "query": query,
+            "corrected": bool(results.as_typed),
             "suggestion": results.suggestion,
             "widened": results.widened,
             "message": results.message,
@@ -96,6 +105,11 @@ def search(
     else:
         for entry, snippet in hits:
             lines += [*printing.entry_lines(entry), f"    {snippet.text}"]
+            if lacks := results.lacking.get(entry.id):
+                lines.append(f"    Lacks: {', '.join(lacks)}")
+    if results.unread:
+        lines.append(f"{printing.counted(len(results.unread), 'unread file')} found by name.")
+        lines += [f"    {printing.place_of(file)}: {file.reason}" for file in unread]
     printing.print_lines(lines)
 
 
@@ -179,9 +193,24 @@ def export(destination: Path, kind: str, links: bool, dry_run: bool, as_json: bo
     printing.print_lines([*printing.skip_lines(done.skipped), *outcome])
 
 
+def _hit_json(entry: Entry, snippet: Snippet, results: Results) -> printing.Json:
+    more = {"snippet": snippet.text, "marks": snippet.marks}
+    return {**printing.entry_json(entry), **more, "lacks": results.lacking.get(entry.id, ())}
+
+
+def _unread_json(file: Skipped, results: Results) -> printing.Json:
+    """With a document's keys, though it is none."""
+    path = Path(file.path)
+    kind = path.suffix[1:].lower()
+    blank = Entry(0, file.path, None, path.name, kind, None, (), (), "", "", (), None, None, None)
+    return {**_hit_json(blank, Snippet(""), results), "id": None, "unread": file.reason}
+
+
 def _remarks(results: Results, cluster: bool) -> list[str]:
     remarks = [results.message] if results.message else []
-    if results.suggestion:
+    if results.as_typed:
+        remarks.append(f"Showing results for: {results.query} (--exact searches as typed)")
+    elif results.suggestion:
         remarks.append(f"Did you mean: {results.suggestion}")
     if results.widened:
         remarks.append(f"Also searched for: {', '.join(results.widened)}")

@@ -264,6 +264,14 @@ class Results:
     widened: tuple[str, ...] = ()
     # A plain sentence about the query, when part of it could not be used.
     message: str | None = None
+    # The query that was answered, which is the one to mark and to find topics by.
+    query: str = ""
+    # When the hits are those of the suggestion: a query that finds what was typed.
+    as_typed: str | None = None
+    # For each of `ids` that is a partial match, the words that it lacks.
+    lacking: Mapping[int, tuple[str, ...]] = field(default_factory=dict, hash=False)
+    # Files that are no documents, because they were not read, but whose names fit.
+    unread: tuple[Skipped, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -103,13 +103,13 @@ class Browser(QObject):
 
         def find(library: Library) -> Search:
             results = library.search(query, limit, within.id if within else None, typing=True)
-            return Search(query.strip(), results, within)
+            return Search(results.query.strip(), results, within)
 
         self._operations.ask("search", find, self._take_search)
 
     def list_all_results(self) -> None:
-        if search := self.scope.search:
-            self.search(search.query, search.within, search.results.total)
+        if (search := self.scope.search) and self._request:
+            self.search(self._request[0], search.within, search.results.total)
 
     def split_results(self) -> None:
         """Splits the selected topic of a search further."""

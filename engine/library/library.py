@@ -411,11 +411,16 @@ class Library:
     # Search
 
     def search(
-        self, query: str, limit: int = 20, group_id: int | None = None, typing: bool = True
+        self,
+        query: str,
+        limit: int = 20,
+        group_id: int | None = None,
+        typing: bool = True,
+        exact: bool = False,
     ) -> Results:
         """While a person is `typing`, a last word that finds little may be half of another."""
         within = None if group_id is None else self._editor.group(group_id).members()
-        return self._searching.search(query, limit, within, typing)
+        return self._searching.search(query, limit, within, typing, exact)
 
     def matching(self, query: str) -> list[int]:
         """Every document that has just what the query says: no other word forms, and no guesses."""
@@ -427,9 +432,11 @@ class Library:
         return self._searching.snippets(query, ids, widened)
 
     def marks(self, query: str, text: str, widened: Sequence[str] = ()) -> list[Span]:
-        from docgrove.engine.search.snippets import marks
+        return self._searching.marks(query, text, widened)
 
-        return marks(query, text, widened)
+    def best_mark(self, query: str, text: str, widened: Sequence[str] = ()) -> int:
+        """Where the text's best passage starts."""
+        return self._searching.best_mark(query, text, widened)
 
     def cluster_results(
         self, query: str, ids: Sequence[int], groups: int | None = None, widened: Sequence[str] = ()

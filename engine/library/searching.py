@@ -4,13 +4,14 @@ from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from docgrove.engine.records import Results, Snippet, Tree
+from docgrove.engine.records import Results, Snippet, Span, Tree
 from docgrove.engine.runtime.errors import DocgroveError
 from docgrove.engine.runtime.workers import Workers
 from docgrove.engine.search.finder import Finder
 from docgrove.engine.search.index.manifest import IndexUnusable
 from docgrove.engine.search.indexing import index_is_current, update_index
-from docgrove.engine.search.snippets import snippet
+from docgrove.engine.search.query import EXACT
+from docgrove.engine.search.snippets import best_mark, marks, snippet
 from docgrove.engine.store.folder import is_changing
 from docgrove.engine.store.store import Store
 from docgrove.engine.text.words import fold
@@ -27,8 +28,10 @@ class Searching:
         self._finder = Finder(store)
 
     def search(
-        self, query: str, limit: int, within: Collection[int] | None, typing: bool
+        self, query: str, limit: int, within: Collection[int] | None, typing: bool, exact: bool
     ) -> Results:
+        query = f"{EXACT} {query}" if exact else query
+
         def ask() -> Results:
             return self._finder.search(
                 query, limit, within, self._members_of, lambda: own_ontology(self._store), typing
@@ -44,7 +47,7 @@ class Searching:
         try:
             results = ask()
         except IndexUnusable:
-            results = Results(0, ())
+            results = Results(0, (), query=query)
         return replace(results, message=_NOT_READY)
 
     def matching(self, query: str) -> list[int]:
@@ -57,14 +60,22 @@ class Searching:
 
     def snippets(self, query: str, ids: Sequence[int], widened: Sequence[str]) -> list[Snippet]:
         texts = (self._store.documents.texts([id_]).get(id_, "") for id_ in ids)
-        return [snippet(query, text, widened) for text in texts]
+        phrases = self._finder.phrases(query, widened)
+        return [snippet(phrases, text) for text in texts]
+
+    def marks(self, query: str, text: str, widened: Sequence[str]) -> list[Span]:
+        return marks(self._finder.phrases(query, widened), text)
+
+    def best_mark(self, query: str, text: str, widened: Sequence[str]) -> int:
+        return best_mark(self._finder.phrases(query, widened), text)
 
     def cluster(
         self, query: str, ids: Sequence[int], groups: int | None, widened: Sequence[str]
     ) -> Tree:
         from docgrove.engine.search.topics import cluster_results
 
-        return cluster_results(self._store, query, ids, groups, own_ontology(self._store), widened)
+        ontology, phrases = own_ontology(self._store), self._finder.phrases(query, widened)
+        return cluster_results(self._store, query, ids, groups, ontology, phrases)
 
     def close(self) -> None:
         self._finder.close()

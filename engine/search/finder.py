@@ -3,14 +3,15 @@
 import os
 import struct
 import threading
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
 
 from docgrove.engine.ontology.own import Ontology
-from docgrove.engine.records import Results
+from docgrove.engine.records import Results, Skipped
 from docgrove.engine.runtime.errors import WrongCall
 from docgrove.engine.search.filters import FILTERS
 from docgrove.engine.search.index.layout import Field
@@ -22,10 +23,31 @@ from docgrove.engine.search.index.manifest import (
     read_manifest,
 )
 from docgrove.engine.search.index.reading import Catalogue, Snapshot
-from docgrove.engine.search.query import AllOf, Dated, Filter, Node, Not, Phrase, parse
+from docgrove.engine.search.keywords import Keywords, read_keywords
+from docgrove.engine.search.meaning import Meaning
+from docgrove.engine.search.names import Names
+from docgrove.engine.search.query import (
+    Dated,
+    Filter,
+    Node,
+    Not,
+    Phrase,
+    parse,
+    phrases_to_mark,
+    sought,
+)
 from docgrove.engine.search.query_expansion import QueryExpander
+from docgrove.engine.search.ranking import Points, lacking, rank
 from docgrove.engine.search.scoring import MISS, Scorer
-from docgrove.engine.search.spelling import respelled
+from docgrove.engine.search.spelling import (
+    corrections,
+    held_as_typed,
+    is_english,
+    is_plain_slip,
+    respelled,
+)
+from docgrove.engine.search.word_forms import Lexicon
+from docgrove.engine.store.folder import VECTORS
 from docgrove.engine.store.store import Store
 from docgrove.engine.text.words import is_unspaced, words_of
 
@@ -45,6 +67,9 @@ class Finder:
         self._lock = threading.Lock()
         self._known: tuple[Manifest, tuple[int, ...], Catalogue] | None = None
         self._kept: Snapshot | None = None
+        self._named: tuple[object, Names] | None = None
+        self._worded: tuple[Catalogue, str, Lexicon] | None = None
+        self._meaning = Meaning(store.folder / VECTORS)
 
     def search(
         self,
@@ -60,14 +85,25 @@ class Finder:
         Raises `IndexUnusable` when `update_index` has to run first.
         """
         with self._reading() as snapshot:
-            scorer = Scorer(snapshot, within, partial(self._members, groups))
-            return _answer(query, limit, snapshot, scorer, ontology, typing)
+            names = self._names()
+            scorer = Scorer(snapshot, names, within, partial(self._members, groups))
+            points = partial(self._meaning.points, snapshot.catalogue.ids)
+            lexicon = self._lexicon(snapshot, names)
+            unread = names.unread if within is None else lambda node: []
+            return _Search(scorer, lexicon, points, unread, ontology, limit, typing).answer(query)
+
+    def phrases(self, query: str, widened: Sequence[str] = ()) -> list[Phrase]:
+        """What to look for in the text of a hit: no small words, and the others in all forms."""
+        root = parse(query).root
+        with suppress(IndexUnusable), self._reading() as snapshot:
+            root = read_keywords(root, self._lexicon(snapshot, self._names()), snapshot).root
+        return phrases_to_mark(root, widened)
 
     def matching(self, query: str, groups: Groups = lambda name: None) -> list[int]:
         """Every document that has just what the query says. All of the query must be usable."""
         parsed = parse(query)
         with self._reading() as snapshot:
-            scorer = Scorer(snapshot, None, partial(self._members, groups))
+            scorer = Scorer(snapshot, self._names(), None, partial(self._members, groups))
             ids = snapshot.catalogue.ids[scorer.matches(parsed.root)]
         if message := parsed.message or scorer.message:
             raise WrongCall(message)
@@ -79,6 +115,19 @@ class Finder:
         if (members := groups(node.value)) is None:
             raise WrongCall(f'There is no group called "{node.value}".')
         return members
+
+    def _names(self) -> Names:
+        version, last = self._store.db.version(), self._named
+        if not last or last[0] != version:
+            last = self._named = version, Names(self._store)
+        return last[1]
+
+    def _lexicon(self, snapshot: Snapshot, names: Names) -> Lexicon:
+        catalogue, last = snapshot.catalogue, self._worded
+        if not (last and last[0] is catalogue and last[1] == names.words):
+            lexicon = Lexicon(self._store, catalogue, names.words)
+            last = self._worded = catalogue, names.words, lexicon
+        return last[2]
 
     @contextmanager
     def _reading(self) -> Iterator[Snapshot]:
@@ -93,7 +142,7 @@ class Finder:
 
     def close(self) -> None:
         with self._lock:
-            self._known = self._kept = None
+            self._known = self._kept = self._named = self._worded = None
 
     def _snapshot(self) -> Snapshot:
         """Tries again for as long as an update replaces files under it."""
@@ -127,49 +176,104 @@ _FEW_HITS = 3, 5
 _MISSPELLED_SHARE = 0.005
 
 
-def _answer(
-    text: str,
-    limit: int,
-    snapshot: Snapshot,
-    scorer: Scorer,
-    ontology: Callable[[], Ontology | None],
-    typing: bool,
-) -> Results:
-    query = parse(text)
-    scores = scorer.scores(query.root)
-    exact = scores > MISS
-    found = np.count_nonzero(exact)
-    if not found and ":" in text:
-        # Slow to import, and most searches do without.
-        from docgrove.importers.mail.headers import without_prefixes
+@dataclass(frozen=True)
+class _Search:
+    scorer: Scorer
+    lexicon: Lexicon
+    points: Points
+    unread: Callable[[Node], list[Skipped]]
+    ontology: Callable[[], Ontology | None]
+    limit: int
+    typing: bool
 
-        # A subject is often pasted with "Re:", though the library holds only the first message.
-        subject = without_prefixes(text.lstrip())
-        if subject != text.lstrip() and words_of(subject):
-            return _answer(subject, limit, snapshot, scorer, ontology, typing)
+    def answer(self, text: str, may_correct: bool = True) -> Results:
+        scorer, snapshot, query = self.scorer, self.scorer.snapshot, parse(text)
+        keywords = self._read(text)
+        found, unread = self._count(keywords), self.unread(keywords.root)
+        if not found and (subject := _subject_of(text)):
+            return self.answer(subject, may_correct)
 
-    added: tuple[str, ...] = ()
-    few = np.clip(_MISSPELLED_SHARE * snapshot.size, *_FEW_HITS)
-    if found < few:
-        expanded, added = QueryExpander(snapshot, scorer, ontology).expand(text, query.root, typing)
-        if added:
-            more = scorer.scores(expanded)
-            # What was asked for comes before all that was guessed.
-            scores = np.where(exact, scores + more.max() + 1, more)
+        added: tuple[str, ...] = ()
+        few = min(max(_MISSPELLED_SHARE * snapshot.size, _FEW_HITS[0]), _FEW_HITS[1])
+        if found < few and not unread:
+            expander = QueryExpander(snapshot, scorer, self.ontology)
+            keywords, added = expander.expand(text, keywords, self.typing)
 
-    total = int(np.count_nonzero(scores > MISS))
-    suggestion = None
-    if found < max(few, _MISSPELLED_SHARE * snapshot.size):
-        other = respelled(text, query.root, snapshot, trust_dictionary=bool(added))
+        slips: dict[str, str] = {}
+        if may_correct and not unread and found < max(few, _MISSPELLED_SHARE * snapshot.size):
+            slips = self._slips(keywords, trust_dictionary=bool(added))
+        if plain := self._plain_slips(keywords, slips):
+            other = respelled(text, plain)
+            if (results := self.answer(other, may_correct=False)).total:
+                return replace(results, suggestion=other, as_typed=held_as_typed(text, plain))
+
+        results = self._ranked(keywords, few)
+        suggestion = respelled(text, slips) if slips else None
         # It must do better than the results as expanded, unless it is what expanded them.
-        to_beat = found if other and set(added) & set(words_of(other)) else total
-        if other and np.count_nonzero(scorer.matches(parse(other).root)) > to_beat:
-            suggestion = other
+        to_beat = found if set(added) & set(slips.values()) else self._count(keywords) * bool(slips)
+        if suggestion and self._count(self._read(suggestion)) <= to_beat:
+            suggestion = None
+        message = scorer.message or query.message or query.remark
+        if not (results.total or unread or suggestion or message):
+            message = _why_nothing(keywords, scorer)
+        return replace(
+            results,
+            query=text,
+            suggestion=suggestion,
+            widened=added,
+            message=message,
+            unread=tuple(unread),
+        )
 
-    message = scorer.message or query.message or query.remark
-    if not (total or suggestion or message):
-        message = _why_nothing(query.root, scorer)
-    return Results(total, scorer.best(scores, limit), suggestion, added, message)
+    def _read(self, text: str) -> Keywords:
+        return read_keywords(parse(text).root, self.lexicon, self.scorer.snapshot)
+
+    def _count(self, keywords: Keywords) -> int:
+        return int(np.count_nonzero(self.scorer.matches(keywords.root)))
+
+    def _is_absent(self, phrase: Phrase) -> bool:
+        return not len(self.scorer.term(phrase).rows)
+
+    def _slips(self, keywords: Keywords, trust_dictionary: bool) -> dict[str, str]:
+        """An English word that the library lacks may be one, unless the dictionary is trusted."""
+        words = (
+            word
+            for phrase in sought(keywords.root)
+            if not keywords.is_sentence or self._is_absent(phrase)
+            for word in (phrase.words[:-1] if phrase.prefix else phrase.words)
+            if not (trust_dictionary and is_english(word))
+        )
+        return corrections(words, self.scorer.snapshot, thorough=not keywords.is_sentence)
+
+    def _plain_slips(self, keywords: Keywords, slips: dict[str, str]) -> dict[str, str]:
+        """Those to put right unasked: loose words that find nothing as they are."""
+        absent = (phrase for phrase in keywords.loose if self._is_absent(phrase))
+        slips = {word: slips[word] for phrase in absent for word in phrase.words if word in slips}
+        plain = {word: other for word, other in slips.items() if is_plain_slip(word, other)}
+        # Where one keyword is misspelt, so may the next be, though it is a real word.
+        return slips if plain and not keywords.is_sentence else plain
+
+    def _ranked(self, keywords: Keywords, few: float) -> Results:
+        ranking = rank(keywords, self.scorer, self.points, few)
+        rows = self.scorer.best(ranking.scores, self.limit)
+        ids = self.scorer.snapshot.catalogue.ids[rows].tolist()
+        lacks = lacking(keywords.loose, self.scorer, rows) if ranking.is_partial else []
+        return Results(
+            total=int(np.count_nonzero(ranking.scores > MISS)),
+            ids=tuple(ids),
+            lacking={id_: words for id_, words in zip(ids, lacks, strict=False) if words},
+        )
+
+
+def _subject_of(text: str) -> str | None:
+    """A subject is often pasted with "Re:", though the library holds only the first message."""
+    if ":" not in text:
+        return None
+    # Slow to import, and most searches do without.
+    from docgrove.importers.mail.headers import without_prefixes
+
+    subject = without_prefixes(text.lstrip())
+    return subject if subject != text.lstrip() and words_of(subject) else None
 
 
 # Why a query found nothing, so that a person knows what to change
@@ -183,9 +287,9 @@ _LACKING: dict[tuple[Field, ...], str] = {
 }
 
 
-def _why_nothing(root: Node, scorer: Scorer) -> str | None:
+def _why_nothing(keywords: Keywords, scorer: Scorer) -> str | None:
     """None where the query speaks for itself, as a single word does."""
-    parts = root.parts if isinstance(root, AllOf) else (root,)
+    parts = keywords.root.parts
     match next((part for part in parts if not scorer.matches(part).any()), None):
         case Filter(field, value):
             return f"Nothing here fits {field}:{value}."

@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 
-from docgrove.engine.search.index.layout import FIELD_ZONES, NARROW_LIMIT, Ints
+from docgrove.engine.search.index.layout import COLUMNS, FIELD_ZONES, NARROW_LIMIT, Ints
 from docgrove.engine.search.index.manifest import (
     SCHEMA_VERSION,
     Manifest,
@@ -122,6 +122,7 @@ class _Index:
             id_
             for held in self._segments
             if len(held.file.deleted) > most_deleted * held.file.documents
+            or COLUMNS.keys() - held.file.parts.keys()
             for id_ in held.documents()
         }
 

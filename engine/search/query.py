@@ -4,11 +4,13 @@ There is no such thing as a syntax error.
 """
 
 import re
+import unicodedata
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, timedelta
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from docgrove.engine.search.filters import FILTERS
 from docgrove.engine.search.index.layout import Field
@@ -18,7 +20,15 @@ from docgrove.engine.text.words import words_of
 EVERYWHERE = (Field.AUTHORS, Field.BODY, Field.NAME, Field.RECIPIENTS, Field.TITLE)
 
 
-@dataclass(frozen=True, slots=True)
+class Form(NamedTuple):
+    """Other folded words that count for a phrase, though for less."""
+
+    words: tuple[str, ...]
+    # It counts only in documents of this language.
+    language: str | None = None
+
+
+@dataclass(frozen=True)
 class Phrase:
     """One folded word, or several in a row."""
 
@@ -28,6 +38,19 @@ class Phrase:
     prefix: bool = False
     # In closed quotes, and so never expanded.
     quoted: bool = False
+    # As it was typed, if it is a loose word: one that no quote, field or operator holds exact.
+    loose: str = ""
+    forms: tuple[Form, ...] = ()
+
+    @cached_property
+    def ways(self) -> list[tuple[tuple[str, ...], bool]]:
+        """The words as typed, then each form's, with whether the last may go on."""
+        others = dict.fromkeys(form.words for form in self.forms)
+        return [(self.words, self.prefix), *((words, False) for words in others)]
+
+    def with_forms(self, forms: Iterable[Form]) -> "Phrase":
+        others = (form for form in (*self.forms, *forms) if form.words != self.words)
+        return replace(self, forms=tuple(dict.fromkeys(others)))
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,6 +100,11 @@ def sought(node: Node, negated: bool = False) -> Iterator[Phrase]:
                 yield from sought(part, negated)
 
 
+def parts_of(node: Node) -> tuple[Node, ...]:
+    """All that a hit must fit."""
+    return node.parts if isinstance(node, AllOf) else (node,)
+
+
 def rewritten(node: Node, change: Callable[[Phrase], Node]) -> Node:
     """With each phrase changed, but for those under a NOT."""
     match node:
@@ -102,7 +130,12 @@ _TEXT_FIELDS = {
 _DATE_FIELDS = {"date": "", "after": ">=", "since": ">=", "before": "<", "until": "<="}
 _FORMAT_FIELDS = ("type", "filetype", "ext")
 _FILTER_FIELDS = ("group", *FILTERS)
-_FIELD_NAMES = "|".join([*_TEXT_FIELDS, *_DATE_FIELDS, *_FORMAT_FIELDS, *_FILTER_FIELDS])
+# Most filters are named by everyday words, and "the point is: why" has no field in it.
+_FIELD_NAMES = "|".join(
+    [*_TEXT_FIELDS, *_DATE_FIELDS, *_FORMAT_FIELDS, "group", *(rf"{f}(?=:\S)" for f in FILTERS)]
+)
+# Before a query, it holds all of its words exact.
+EXACT = "exact:"
 # What people call a format, where that is not its name.
 _FORMATS = {
     **dict.fromkeys(["mail", "eml", "emlx", "msg", "mbox", "message"], ("email",)),
@@ -152,7 +185,9 @@ class _Token:
 def parse(text: str) -> Query:
     if len(text) > LONGEST_QUERY:
         return Query(NOTHING, f"That is too long: the limit is {LONGEST_QUERY:,} characters.")
-    parser = _Parser(text)
+    exact = text.lstrip().lower().startswith(EXACT)
+    text = text.lstrip()[len(EXACT) :] if exact else text
+    parser = _Parser(text, exact)
     root = parser.alternatives(None)
     if root is None and not parser.message:
         # Nothing but operators or the name of a field: they were meant as words.
@@ -162,9 +197,11 @@ def parse(text: str) -> Query:
     return Query(root or NOTHING, parser.message, parser.remark)
 
 
-def phrases_to_mark(text: str, widened: Iterable[str]) -> list[Phrase]:
-    """What to look for in the text of a hit."""
-    typed = [each for each in sought(parse(text).root) if each.fields != (Field.NAME,)]
+def phrases_to_mark(root: Node, widened: Iterable[str] = ()) -> list[Phrase]:
+    """What to look for in the text of a hit. A field's words serve only where there is no other."""
+    phrases = list(sought(root))
+    in_text = [each for each in phrases if Field.BODY in each.fields]
+    typed = in_text or [each for each in phrases if each.fields == (Field.TITLE,)]
     return [*typed, *(Phrase(words) for words in map(words_of, widened) if words)]
 
 
@@ -179,14 +216,20 @@ def _token(found: re.Match[str]) -> _Token:
 
 def _joined(kind: type[AllOf | AnyOf], parts: list[Node | None]) -> Node | None:
     kept = tuple(part for part in parts if part)
+    if kind is AllOf:
+        kept = tuple(each for part in kept for each in parts_of(part))
     return kind(kept) if len(kept) > 1 else kept[0] if kept else None
 
 
 class _Parser:
     """NOT binds tightest, then AND, then OR. A part with nothing in it is None, and drops out."""
 
-    def __init__(self, text: str) -> None:
+    def __init__(self, text: str, exact: bool) -> None:
         self._tokens = deque(map(_token, _TOKEN.finditer(text)))
+        self._exact = exact
+        self._has_operators = any(
+            token.text in _OPERATORS for token in self._tokens if token.kind != "quote"
+        )
         self._depth = 0
         self.message: str | None = None
         self.remark: str | None = None
@@ -251,7 +294,9 @@ class _Parser:
         if not field and token.kind == "text" and (name := self._unknown_field(token.text)):
             self.remark = f'Search has no field "{name}:", so it looked for that as text.'
         fields = _TEXT_FIELDS[field] if field else EVERYWHERE
-        return Phrase(words, fields, prefix, token.closed)
+        is_held = field or prefix or token.kind != "text" or self._exact or self._has_operators
+        loose = "" if is_held else unicodedata.normalize("NFKC", token.text)
+        return Phrase(words, fields, prefix, token.closed or self._exact, loose)
 
     def _unknown_field(self, text: str) -> str | None:
         """Neither a web address nor "Re: budget" looks like one."""

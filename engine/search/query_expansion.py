@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
@@ -11,7 +11,8 @@ from docgrove.engine.ontology.related import related_words
 from docgrove.engine.ontology.wordnet import Part, wordnet
 from docgrove.engine.search.index.layout import Field, Ints
 from docgrove.engine.search.index.reading import Segment, Snapshot
-from docgrove.engine.search.query import AnyOf, Node, Phrase, rewritten, sought
+from docgrove.engine.search.keywords import Keywords
+from docgrove.engine.search.query import Form, Phrase, sought
 from docgrove.engine.search.scoring import Scorer
 from docgrove.engine.search.spelling import is_english
 from docgrove.engine.text.words import words_of
@@ -53,26 +54,39 @@ class QueryExpander:
         self._scorer = scorer
         self._ontology = ontology
 
-    def expand(self, text: str, root: Node, typing: bool) -> tuple[Node, tuple[str, ...]]:
-        """The expanded query, and the words that were added to it. Each of them brings a hit."""
-        phrases = list(sought(root))
+    def expand(
+        self, text: str, keywords: Keywords, typing: bool
+    ) -> tuple[Keywords, tuple[str, ...]]:
+        """With more forms, and the words that were added. Each of them brings a hit."""
+        scorer, phrases = self._scorer, list(sought(keywords.root))
+        if keywords.is_sentence:
+            # It has other words to go by, so only those that the library lacks need help.
+            phrases = [phrase for phrase in phrases if not len(scorer.term(phrase).rows)]
         if len(phrases) > _LONGEST_EXPANDED:
-            return root, ()
-        exact = self._scorer.matches(root)
-        loose = [phrase for phrase in phrases if not phrase.quoted and not phrase.prefix]
+            return keywords, ()
         alternatives = {
-            phrase: self._by_form(phrase) or self._by_meaning(phrase) for phrase in loose
+            phrase: self._by_form(phrase) or self._by_meaning(phrase, keywords.is_sentence)
+            for phrase in phrases
+            if phrase.loose
         }
-        if typing and loose and text[-1].isalpha() and loose[-1].words[-1:] == words_of(text)[-1:]:
-            has_hits = bool(exact.any() or alternatives[loose[-1]])
-            alternatives[loose[-1]] += self._completions(loose[-1], has_hits)
+        exact = scorer.matches(keywords.root)
+        if typing and phrases and _may_go_on(last := phrases[-1], text):
+            has_hits = bool(exact.any() or alternatives.get(last))
+            alternatives.setdefault(last, []).extend(self._completions(last, has_hits))
+        if not any(alternatives.values()):
+            return keywords, ()
 
-        gained = self._scorer.matches(_with(root, alternatives)) & ~exact
+        gained = scorer.matches(_with(keywords, alternatives).root) & ~exact
         for phrase, others in alternatives.items():
-            useful = [each for each in others if (self._scorer.matches(each) & gained).any()]
-            alternatives[phrase] = list(dict.fromkeys(useful))[:_MOST_ADDED]
+            # A word with no hits of its own gains by any, if only for a partial match.
+            is_absent = len(keywords.loose) > 1 and not len(scorer.term(phrase).rows)
+            wanted = True if is_absent and not gained.any() else gained
+            known = {phrase.words, *(form.words for form in phrase.forms)}
+            useful = (each for each in dict.fromkeys(others) if each.words not in known)
+            useful = (each for each in useful if (scorer.matches(each) & wanted).any())
+            alternatives[phrase] = list(islice(useful, _MOST_ADDED))
         added = (" ".join(each.words) for others in alternatives.values() for each in others)
-        return _with(root, alternatives), tuple(dict.fromkeys(added))
+        return _with(keywords, alternatives), tuple(dict.fromkeys(added))
 
     def _completions(self, phrase: Phrase, has_hits: bool) -> list[Phrase]:
         """What the last word may be on its way to. A number or a code is never guessed at."""
@@ -82,7 +96,7 @@ class QueryExpander:
         found = self._snapshot.vocabulary(phrase.fields, word, _commonest(_COMPLETIONS_TRIED))
         least = _FAR_COMMONER * self._snapshot.frequency(phrase.fields, word) if has_hits else 0
         others = [
-            (replace(phrase, words=(*before, other)), frequency)
+            (Phrase((*before, other), phrase.fields), frequency)
             for other, frequency in found.most_common(_COMPLETIONS_TRIED)
             if other != word and other.isalpha() and frequency >= least
         ]
@@ -103,32 +117,29 @@ class QueryExpander:
             return []
         else:
             forms = [(word[:cut], word[cut:]) for cut in range(1, len(word) - _SHORTEST_END + 1)]
-        others = (replace(phrase, words=words) for words in forms)
+        others = (Phrase(words, phrase.fields) for words in forms)
         return [other for other in others if self._scorer.matches(other).any()]
 
-    def _by_meaning(self, phrase: Phrase) -> list[Phrase]:
-        """Its singular or plural and its synonyms. Failing them and itself, what comes closest."""
-        if not {Field.BODY, Field.TITLE}.intersection(phrase.fields):
-            return []
+    def _by_meaning(self, phrase: Phrase, only_sure: bool) -> list[Phrase]:
+        """Its synonyms. Failing them and itself, what comes closest."""
         name = " ".join(phrase.words)
         ontology = self._ontology()
         concepts = ontology.concepts if ontology else ()
         own = {each for concept in concepts for each in (concept.name, *concept.synonyms)}
         related = related_words(name, ontology)
         sure = [other for other in related if other in own or _are_synonyms(name, other)]
-        found = self._held(phrase, [name, *sure])
-        if not found:
-            held = [other for other in related if self._held(phrase, [other])]
-            found = self._held(phrase, _closest(name, held, _RELATED))
-        if not found and is_english(name):
-            found = self._held(phrase, self._neighbours(name))
-        return [each for each in found if each != phrase]
+        found = self._held(phrase, sure)
+        if found or only_sure or len(self._scorer.term(phrase).rows):
+            return found
+        held = [other for other in related if self._held(phrase, [other])]
+        found = self._held(phrase, _closest(name, held, _RELATED))
+        return found or (self._held(phrase, self._neighbours(name)) if is_english(name) else [])
 
     def _held(self, phrase: Phrase, names: Sequence[str]) -> list[Phrase]:
         """Those names that the library has, as they are or in their other number."""
         forms = (words_of(form) for name in names for form in _numbers(name))
         return [
-            replace(phrase, words=words)
+            Phrase(words, phrase.fields)
             for words in dict.fromkeys(forms)
             if words and all(self._snapshot.frequency(phrase.fields, word) for word in words)
         ]
@@ -142,8 +153,15 @@ class QueryExpander:
         return list(filter(is_english, near))
 
 
-def _with(root: Node, alternatives: Alternatives) -> Node:
-    return rewritten(root, lambda phrase: AnyOf((phrase, *alternatives.get(phrase, ()))))
+def _with(keywords: Keywords, alternatives: Alternatives) -> Keywords:
+    return keywords.changed(
+        lambda phrase: phrase.with_forms(Form(each.words) for each in alternatives.get(phrase, ()))
+    )
+
+
+def _may_go_on(phrase: Phrase, text: str) -> bool:
+    is_last = text[-1].isalpha() and phrase.words[-1:] == words_of(text)[-1:]
+    return is_last and not (phrase.quoted or phrase.prefix)
 
 
 def _commonest(count: int) -> Callable[[Segment, Ints], Ints]:

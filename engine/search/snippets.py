@@ -10,32 +10,42 @@ from itertools import islice
 import numpy as np
 
 from docgrove.engine.records import Snippet, Span
-from docgrove.engine.search.query import Phrase, phrases_to_mark
+from docgrove.engine.search.query import Phrase
 from docgrove.engine.text.words import WORD, fold
 
 MOST_MARKS = 10_000
 _LENGTH = 220
 _LEAD = 50
 # How many hits of each phrase are weighed for the snippet, and how far it stretches to a space.
-_HITS_WEIGHED = 30
+_HITS_WEIGHED = 300
 _LONGEST_WORD = 25
 _SPACE = re.compile(r"\s+")
 _HEADING = re.compile(r".{1,150}(?<![.,:;!?])\n\n")
 
 
-def marks(query: str, text: str, widened: Sequence[str] = ()) -> list[Span]:
+def marks(phrases: Iterable[Phrase], text: str) -> list[Span]:
     """The hits in order, with those that overlap joined: up to `MOST_MARKS` of each phrase."""
-    return _marks(phrases_to_mark(query, widened), text)
+    folded_text = FoldedText(text)
+    joined: list[Span] = []
+    for start, end in sorted(
+        span for phrase in phrases for span in islice(folded_text.hits(phrase), MOST_MARKS)
+    ):
+        if joined and start < joined[-1][1]:
+            joined[-1] = joined[-1][0], max(end, joined[-1][1])
+        else:
+            joined.append((start, end))
+    return joined
 
 
-def snippet(query: str, text: str, widened: Sequence[str] = ()) -> Snippet:
-    """One line around the place with the most of the query, or else the start of the text."""
-    phrases, folded_text = phrases_to_mark(query, widened), _FoldedText(text)
-    hits = sorted(
-        (span, number)
-        for number, phrase in enumerate(phrases)
-        for span in islice(folded_text.hits(phrase), _HITS_WEIGHED)
-    )
+def best_mark(phrases: Sequence[Phrase], text: str) -> int:
+    """Where in the text the passage with the most of the phrases starts."""
+    hits = _numbered_hits(phrases, text)
+    return _best_hit(hits)[0] if hits else 0
+
+
+def snippet(phrases: Sequence[Phrase], text: str) -> Snippet:
+    """One line around the place with the most of the phrases, or else the start of the text."""
+    hits = _numbered_hits(phrases, text)
     # A list shows the heading already, so the text below it is used if it has as much to show.
     floor = heading.end() if (heading := _HEADING.match(text)) else 0
     below = [hit for hit in hits if hit[0][0] >= floor]
@@ -55,39 +65,39 @@ def snippet(query: str, text: str, widened: Sequence[str] = ()) -> Snippet:
     line = " ".join(text[start:end].split())
     before = "… " if hits and start > floor else ""
     after = " …" if text[end : end + _LENGTH].strip() else ""
-    spans = _marks(phrases, line) if hits else []
+    spans = marks(phrases, line) if hits else []
     shifted = tuple((first + len(before), last + len(before)) for first, last in spans)
     return Snippet(before + line + after, shifted)
 
 
-def _marks(phrases: Iterable[Phrase], text: str) -> list[Span]:
-    folded_text = _FoldedText(text)
-    joined: list[Span] = []
-    for start, end in sorted(
-        span for phrase in phrases for span in islice(folded_text.hits(phrase), MOST_MARKS)
-    ):
-        if joined and start < joined[-1][1]:
-            joined[-1] = joined[-1][0], max(end, joined[-1][1])
-        else:
-            joined.append((start, end))
-    return joined
+def _numbered_hits(phrases: Sequence[Phrase], text: str) -> list[tuple[Span, int]]:
+    folded_text = FoldedText(text)
+    # One phrase has no others to be near, so its first hits do.
+    most = _HITS_WEIGHED if len(phrases) > 1 else 3
+    return sorted(
+        (span, number)
+        for number, phrase in enumerate(phrases)
+        for span in islice(folded_text.hits(phrase), most)
+    )
 
 
 def _best_hit(hits: Sequence[tuple[Span, int]]) -> Span:
     """The hit that is followed by the most of the other phrases. A rare one counts for more."""
     counts = Counter(number for _, number in hits)
-
-    def score(first: int) -> float:
-        reach = hits[first][0][0] + _LENGTH - _LEAD
-        shown = {hits[first][1]}
-        for following in range(first + 1, len(hits)):
-            (_, end), number = hits[following]
-            if end > reach:
-                break
-            shown.add(number)
-        return sum(1 + 1 / counts[number] for number in sorted(shown))
-
-    return hits[max(range(len(hits)), key=score) if len(counts) > 1 else 0][0]
+    weights = {number: MOST_MARKS + MOST_MARKS // count for number, count in counts.items()}
+    shown = dict.fromkeys(counts, 0)
+    best, most, score, following = hits[0][0], 0, 0, 0
+    for span, number in hits if len(counts) > 1 else ():
+        while following < len(hits) and hits[following][0][0] < span[0] + _LENGTH - _LEAD:
+            other = hits[following][1]
+            score += 0 if shown[other] else weights[other]
+            shown[other] += 1
+            following += 1
+        if score > most:
+            best, most = span, score
+        shown[number] -= 1
+        score -= 0 if shown[number] else weights[number]
+    return best
 
 
 # Where a phrase stands in a text, by the index's own idea of a word
@@ -95,7 +105,7 @@ def _best_hit(hits: Sequence[tuple[Span, int]]) -> Span:
 _LETTER_OR_DIGIT = "[a-z0-9]"
 
 
-class _FoldedText:
+class FoldedText:
     """A text with a folded copy, in which a regular expression finds likely hits at full speed."""
 
     def __init__(self, text: str) -> None:
@@ -105,27 +115,37 @@ class _FoldedText:
         self._folded = text.lower() if text.isascii() else self._fold(text)
 
     def hits(self, phrase: Phrase) -> Iterator[Span]:
-        likely, position = _pattern(phrase.words, phrase.prefix), 0
+        """Those of the words as typed, then those of each other form."""
+        for words, prefix in phrase.ways:
+            if (position := self._folded.find(words[0])) >= 0:
+                yield from self._hits(words, prefix, position)
+
+    def _hits(self, words: tuple[str, ...], prefix: bool, position: int) -> Iterator[Span]:
+        likely = _pattern(words, prefix)
+        is_plain = len(words) == 1 and not prefix and self.text.isascii()
         while found := likely.search(self._folded, position):
-            position = found.start() + 1
-            start = found.start()
+            start, end = found.span()
+            position = start + 1
+            if is_plain and not self.text.startswith(("+", "#"), end):
+                yield start, end
+                continue
             if len(self._shifts) > 1:
                 start -= int(self._shifts[self._shifts_at.searchsorted(start, "right") - 1])
-            if end := self._end_of(phrase, start):
-                yield start, end
+            if last := self._end_of(words, prefix, start):
+                yield start, last
 
-    def _end_of(self, phrase: Phrase, start: int) -> int | None:
+    def _end_of(self, words: tuple[str, ...], prefix: bool, start: int) -> int | None:
         """Where the phrase ends, if it does start there."""
         text = self.text
         inside_a_word = start and WORD.fullmatch("a" + text[start - 1 : start + 1])
         if inside_a_word or not WORD.match(text, start):
             return None
         end = start
-        for number, wanted in enumerate(phrase.words, 1):
+        for number, wanted in enumerate(words, 1):
             if not (found := WORD.search(text, end)):
                 return None
             word, end = fold(unicodedata.normalize("NFKC", found.group())), found.end()
-            may_go_on = phrase.prefix and number == len(phrase.words)
+            may_go_on = prefix and number == len(words)
             if word != wanted and not (may_go_on and word.startswith(wanted)):
                 return None
         return end

@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
+from collections.abc import Collection, Iterable, Mapping
 
 import numpy as np
 
 from docgrove.engine.ontology.wordnet import wordnet
 from docgrove.engine.search.index.layout import Ints
 from docgrove.engine.search.index.reading import Segment, Snapshot
-from docgrove.engine.search.query import EVERYWHERE, Node, sought
+from docgrove.engine.search.query import EVERYWHERE
 from docgrove.engine.text.words import WORD, words_of
 
 _SHORTEST = 3
@@ -25,35 +26,43 @@ def is_english(word: str) -> bool:
     return any(wordnet().uses(word))
 
 
-def respelled(text: str, root: Node, snapshot: Snapshot, trust_dictionary: bool) -> str | None:
-    """The query with its likely slips put right, if it has any.
-
-    An English word that the library lacks may be a slip too, unless the dictionary is trusted.
-    """
-    typed = [
-        word
-        for phrase in sought(root)
-        for word in (phrase.words[:-1] if phrase.prefix else phrase.words)
-        if word.isalpha() and len(word) >= _SHORTEST
-        if not (trust_dictionary and is_english(word))
-    ]
+def corrections(words: Iterable[str], snapshot: Snapshot, thorough: bool) -> dict[str, str]:
+    """The likely slips among those folded words. Unless `thorough`, first letters are trusted."""
+    typed = {word for word in words if word.isalpha() and len(word) >= _SHORTEST}
     # The rarest are the likeliest slips.
-    doubted = sorted((snapshot.frequency(EVERYWHERE, word), word) for word in set(typed))
-    corrections: dict[tuple[str, ...], str] = {
-        (word,): correction
+    doubted = sorted((snapshot.frequency(EVERYWHERE, word), word) for word in typed)
+    return {
+        word: correction
         for frequency, word in doubted[:_MOST_CORRECTIONS]
-        if (correction := _correction(word, frequency, snapshot))
+        if (correction := _correction(word, frequency, snapshot, thorough))
     }
 
-    def corrected(found: re.Match[str]) -> str:
+
+def is_plain_slip(word: str, correction: str) -> bool:
+    """Any few letters are one slip from something, and a real word may be just what was meant."""
+    long_enough = len(word) > _SHORTEST_HELD or (len(word) > _SHORTEST and is_english(correction))
+    return long_enough and not is_english(word)
+
+
+def respelled(text: str, corrected: Mapping[str, str]) -> str:
+    def replaced(found: re.Match[str]) -> str:
         word = found.group()
-        correction = corrections.get(words_of(word), word)
-        return correction.capitalize() if word.istitle() and correction != word else correction
+        other = corrected.get("".join(words_of(word)), word)
+        return other.capitalize() if word.istitle() and other != word else other
 
-    return WORD.sub(corrected, unicodedata.normalize("NFC", text)) if corrections else None
+    return WORD.sub(replaced, unicodedata.normalize("NFC", text))
 
 
-def _correction(word: str, frequency: int, snapshot: Snapshot) -> str | None:
+def held_as_typed(text: str, words: Collection[str]) -> str:
+    """The query with quotes around those words, which keep them from being corrected."""
+    return re.sub(
+        r'[^\s()"]+',
+        lambda found: f'"{found[0]}"' if set(words_of(found[0])) & set(words) else found[0],
+        text,
+    )
+
+
+def _correction(word: str, frequency: int, snapshot: Snapshot, thorough: bool) -> str | None:
     in_dictionary = is_english(word)
     if frequency:
         if in_dictionary or len(word) < _SHORTEST_HELD or frequency * _FAR_COMMONER > snapshot.size:
@@ -61,7 +70,7 @@ def _correction(word: str, frequency: int, snapshot: Snapshot) -> str | None:
         return _nearest(word, word[0], 1, frequency * _FAR_COMMONER, snapshot)
     # The first letter is seldom the wrong one, and trusting it saves reading most of the words.
     found = _nearest(word, word[0], 1, 1, snapshot)
-    if found or in_dictionary:
+    if found or in_dictionary or not thorough:
         return found
     return _nearest(word, "", 1 if len(word) < _LONG else 2, 1, snapshot)
 

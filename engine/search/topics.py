@@ -11,19 +11,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 from scipy.cluster.hierarchy import cut_tree, fcluster, linkage
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, hstack
 from scipy.spatial.distance import squareform
 
 from docgrove.engine.features.centroids import membership, renumber
 from docgrove.engine.labels.naming import Node, name_groups
 from docgrove.engine.ontology.own import Ontology
 from docgrove.engine.records import Group, Label, Tree
+from docgrove.engine.search.collocations import find_collocations
 from docgrove.engine.search.index.layout import Ints
-from docgrove.engine.search.query import Phrase, phrases_to_mark
+from docgrove.engine.search.query import Phrase, parse, phrases_to_mark
 from docgrove.engine.store.corpora import load_corpus
 from docgrove.engine.store.store import Store
 from docgrove.engine.text.corpus import BREAK, Corpus, Zone, spread, starts_of
-from docgrove.engine.text.terms import STOP, Terms, count_terms
+from docgrove.engine.text.terms import Terms, count_terms
 from docgrove.engine.text.vectors import (
     Vectors,
     inverse_document_frequency,
@@ -37,6 +38,7 @@ MOST_TOPICS = 15
 # A topic with more documents than this gets subtopics at once. Others can be split on request.
 _READABLE = 100
 _MOST_SUBTOPICS = 5
+_MOST_SENSES = 10
 
 
 def cluster_results(
@@ -45,31 +47,46 @@ def cluster_results(
     ids: Collection[int],
     groups: int | None = None,
     ontology: Ontology | None = None,
-    widened: Sequence[str] = (),
+    phrases: Sequence[Phrase] = (),
 ) -> Tree:
-    """Groups those documents by the passages around their hits. Their order does not matter."""
-    phrases = phrases_to_mark(query, widened)
+    """Groups those documents by the passages around their hits. Their order does not matter.
+
+    `phrases` are what the query stands for in this library, if it has an index to tell.
+    """
+    phrases = phrases or phrases_to_mark(parse(query).root)
     whole = load_corpus(store, ids)
     corpus, hits = _passages(whole, _find_hits(whole, phrases))
     terms = count_terms(corpus) if len(corpus) else None
     if terms is None or not terms.counts.nnz:
         return Tree(unsorted=tuple(corpus.ids.tolist()))
 
-    features = _features_of(terms, hits)
+    collocations = find_collocations(terms, hits)
+    features = _features_of(terms, hits, collocations.counts)
     has_words = np.isin(corpus.threads, corpus.threads[np.diff(terms.counts.indptr) > 0])
-    topics = _cluster_rows(corpus, features, np.flatnonzero(has_words), groups, MOST_TOPICS)
-    nodes = [Node(None, rows) for rows in topics]
-    for parent, rows in enumerate(topics):
-        parts = (
-            _cluster_rows(corpus, features, rows, None, _MOST_SUBTOPICS)
-            if len(rows) > _READABLE
-            else []
-        )
-        if len(parts) > 1:
-            nodes += [Node(parent, part) for part in parts]
+    # Among long documents, all that one manual or one writer says is alike in other ways.
+    is_long = has_words & (np.diff(whole.offsets) > _SNIPPET_TOKENS)
+    long_rows = np.flatnonzero(is_long)
+    senses = {} if groups else collocations.senses(long_rows, corpus.threads, _MOST_SENSES)
+    for rows in senses.values():
+        has_words[rows] = False
+    others = np.flatnonzero(has_words)
+    room = MOST_TOPICS - len(senses)
+    clusters = _cluster_rows(corpus, features, others, groups, room) if len(others) else []
+    named = sorted(senses.items(), key=lambda sense: -len(sense[1]))
+    named += [("", rows) for rows in clusters if len(rows) > 1 or not senses]
+
+    nodes = [Node(None, rows) for _, rows in named]
+    for parent, (_, rows) in enumerate(named):
+        if len(rows) > _READABLE:
+            parts = _cluster_rows(corpus, features, rows, None, _MOST_SUBTOPICS)
+            nodes += [Node(parent, part) for part in parts if len(parts) > 1]
 
     asked = " ".join(word for phrase in phrases for word in phrase.words)
-    return _tree(corpus.ids, nodes, name_groups(terms, nodes, ontology, query=asked))
+    labels = name_groups(terms, nodes, ontology, beside=list(senses), query=asked)
+    for number, (text, _) in enumerate(named):
+        if text:
+            labels[number] = Label(text, labels[number].keywords)
+    return _tree(corpus.ids, nodes, labels)
 
 
 def _cluster_rows(
@@ -103,25 +120,30 @@ def _tree(ids: Ints, nodes: Sequence[Node], labels: Sequence[Label]) -> Tree:
 # Passages
 
 # In tokens: how far a passage reaches each way, and the most that a document gives in all.
-_REACH = 80
-_MOST_TOKENS = 300
+_REACH = 12
+_MOST_TOKENS = 400
+# A document as short as this is a passage already.
+_SNIPPET_TOKENS = 80
 # In so many tokens, half of the words occur once. They link no two results, and cost time.
 _PRUNED_FROM = 50_000
 
 
 def _find_hits(corpus: Corpus, phrases: Sequence[Phrase]) -> NDArray[np.bool_]:
-    """Beside the tokens: whether each is part of one of the phrases."""
+    """Beside the tokens: whether each is part of one of the phrases, in any of its forms."""
     folded = np.array([fold(word) for word in corpus.words], np.dtypes.StringDType())
+    ways = [way for phrase in phrases for way in phrase.ways]
+    single = {words[0] for words, prefix in ways if len(words) == 1 and not prefix}
+    hits = np.array([word in single for word in folded.tolist()])[corpus.tokens]
     places = np.flatnonzero(corpus.tokens != BREAK)
     tokens = corpus.tokens[places]
-    hits = np.zeros(len(corpus.tokens), np.bool_)
-    for phrase in phrases:
-        starts = np.arange(len(tokens) - len(phrase.words) + 1)
-        for offset, word in enumerate(phrase.words):
-            may_go_on = phrase.prefix and offset == len(phrase.words) - 1
-            fits = np.strings.startswith(folded, word) if may_go_on else folded == word
-            starts = starts[fits[tokens[starts + offset]]]
-        hits[places[starts[:, None] + np.arange(len(phrase.words))]] = True
+    for words, prefix in ways:
+        if len(words) > 1 or prefix:
+            starts = np.arange(len(tokens) - len(words) + 1)
+            for offset, word in enumerate(words):
+                may_go_on = prefix and offset == len(words) - 1
+                fits = np.strings.startswith(folded, word) if may_go_on else folded == word
+                starts = starts[fits[tokens[starts + offset]]]
+            hits[places[starts[:, None] + np.arange(len(words))]] = True
     return hits
 
 
@@ -133,7 +155,8 @@ def _passages(corpus: Corpus, hits: NDArray[np.bool_]) -> tuple[Corpus, NDArray[
     firsts, ends = corpus.offsets[:-1], corpus.offsets[1:]
     found = np.flatnonzero(hits & (corpus.zones == Zone.OWN))
     rows = np.searchsorted(ends, found, side="right")
-    lengths = np.where(np.isin(np.arange(len(corpus)), rows), 0, _MOST_TOKENS)
+    is_cut = np.isin(np.arange(len(corpus)), rows) & (ends - firsts > _SNIPPET_TOKENS)
+    lengths = np.where(is_cut, 0, _SNIPPET_TOKENS)
     # Passages open at +1 and close at -1, so the running sum is positive inside any of them.
     opens = np.r_[np.maximum(found - _REACH, firsts[rows]), firsts]
     closes = np.r_[np.minimum(found + _REACH, ends[rows]), np.minimum(firsts + lengths, ends)]
@@ -162,33 +185,24 @@ def _passages(corpus: Corpus, hits: NDArray[np.bool_]) -> tuple[Corpus, NDArray[
 
 # Features and similarity, leaving out what results share by being results
 
-# The words right beside a hit count this much in a snippet of up to so many terms, and less in
-# a longer passage, which has more else to go by.
-_COLLOCATION_WEIGHT = 0.6
-_SNIPPET_TERMS = 20
+# Against the words themselves, and against the words right beside a hit.
+_WORD_VECTOR_WEIGHT = 0.5
 # How much of the results' mean is taken away. All of it would tear a dominant topic apart.
 _CENTRING = 0.85
 
 
 @dataclass(frozen=True, slots=True)
 class _Features:
-    """Three views of each thread of results. A file and its copies count as one."""
+    """A row for each thread of results. A file and its copies count as one."""
 
-    words: csr_array
-    embeddings: Vectors
-    collocations: csr_array
-    collocation_weights: NDArray[np.float32]
+    sparse: csr_array
+    dense: Vectors
 
     def take(self, rows: Ints) -> "_Features":
-        return _Features(
-            self.words[rows],
-            self.embeddings[rows],
-            self.collocations[rows],
-            self.collocation_weights[rows],
-        )
+        return _Features(self.sparse[rows], self.dense[rows])
 
 
-def _features_of(terms: Terms, hits: NDArray[np.bool_]) -> _Features:
+def _features_of(terms: Terms, hits: NDArray[np.bool_], collocations: csr_array) -> _Features:
     token_terms = terms.token_terms
     asked_for = np.zeros(len(terms.names), np.bool_)
     asked_for[token_terms[hits & (token_terms >= 0)]] = True
@@ -199,58 +213,15 @@ def _features_of(terms: Terms, hits: NDArray[np.bool_]) -> _Features:
     # Among so few documents a shared word is evidence, not noise: idf counts for little.
     words = weigh(counts, "sublinear", np.sqrt(inverse_document_frequency(counts, "sublinear")))
     plain = weigh(counts, "sublinear", np.ones(len(spellings), np.float32))
-    embeddings = unit_rows(plain @ word_vectors(spellings))
-
-    mean_terms = threads @ np.diff(counts.indptr) / threads.sum(axis=1)
-    return _Features(
-        unit_rows(threads @ unit_rows(words)),
-        unit_rows(threads @ embeddings),
-        unit_rows(threads @ _collocations(terms, hits)),
-        (_COLLOCATION_WEIGHT * _SNIPPET_TERMS / np.maximum(mean_terms, _SNIPPET_TERMS)).astype(
-            "f4"
-        ),
-    )
-
-
-def _collocations(terms: Terms, hits: NDArray[np.bool_]) -> csr_array:
-    """The word before each hit, and the word after.
-
-    A word keeps to one sense in one collocation (Yarowsky 1993): "Fahrenheit 451".
-    """
-    corpus = terms.corpus
-    places = np.flatnonzero(hits)
-    telling = (corpus.tokens != BREAK) & (terms.token_terms != STOP) & ~hits
-    columns: dict[tuple[int, str], int] = {}
-    cells = set()
-    for side in (-1, 1):
-        # Every document ends in a BREAK, so these stay inside it or find nothing.
-        beside = (places + side)[telling[places + side]]
-        rows = np.searchsorted(corpus.offsets, beside, side="right") - 1
-        for row, token in zip(rows.tolist(), corpus.tokens[beside].tolist(), strict=True):
-            cells.add((row, columns.setdefault((side, fold(corpus.words[token])), len(columns))))
-    where = np.array(sorted(cells), np.int64).reshape(-1, 2).T
-    return csr_array((np.ones(len(cells), np.float32), tuple(where)), (len(corpus), len(columns)))
+    blocks = (words, collocations.sign(), plain @ word_vectors(spellings))
+    *sparse, dense = (unit_rows(threads @ unit_rows(block)) for block in blocks)
+    return _Features(hstack(sparse, format="csr"), _WORD_VECTOR_WEIGHT**0.5 * dense)
 
 
 def _similarity(these: _Features, those: _Features) -> NDArray[np.float32]:
     """These by those: cosines about the centre of `those`."""
-    weights = np.sqrt(np.outer(these.collocation_weights, those.collocation_weights))
-    collocations, own_collocations, other_collocations = _products(
-        these.collocations, those.collocations
-    )
-    lengths = np.outer(
-        np.sqrt(2 + these.collocation_weights * own_collocations),
-        np.sqrt(2 + those.collocation_weights * other_collocations),
-    )
-    words, embeddings = (
-        _cosines(these.words, those.words),
-        _cosines(these.embeddings, those.embeddings),
-    )
-    return (words + embeddings + weights * collocations) / lengths
-
-
-def _cosines(these: csr_array | Vectors, those: csr_array | Vectors) -> NDArray[np.float32]:
-    products, own, other = _products(these, those)
+    blocks = _products(these.sparse, those.sparse), _products(these.dense, those.dense)
+    products, own, other = (one + two for one, two in zip(*blocks, strict=True))
     return products / np.sqrt(np.outer(own, other) + 1e-12)
 
 
@@ -274,8 +245,7 @@ def _products(
 UNSORTED = -1
 # Linkage is quadratic. Beyond so many, the rest join the topic that they are most like.
 _MOST_LINKED = 1000
-# A neighbour weighs this many times its cosine, where the result itself weighs 1.
-_NEIGHBOUR_WEIGHT = 8
+_NEIGHBOURS = 15
 # Topics are joined while their results have at least this mean cosine.
 _MIN_SIMILARITY = 0.1
 
@@ -307,14 +277,14 @@ def _cluster(
 
 def _smoothed(similarities: NDArray[np.float32]) -> NDArray[np.float32]:
     """The cosines once each result has been averaged with those most like it."""
-    count = len(similarities)
-    neighbours = min(round(1.3 * count**0.5), count // 4)
+    neighbours = min(_NEIGHBOURS, len(similarities) // 4)
     others = np.maximum(similarities, 0)
     np.fill_diagonal(others, 0)
     bar = np.partition(others, -neighbours - 1, axis=1)[:, [-neighbours - 1]]
-    blend = _NEIGHBOUR_WEIGHT * others * (others > bar) + np.eye(count, dtype=np.float32)
+    blend = others * (others > bar)
+    np.fill_diagonal(blend, others.max(axis=1) + 1e-3)
     products = blend @ similarities @ blend.T
-    lengths = np.sqrt(np.maximum(products.diagonal(), 1e-9))
+    lengths = np.sqrt(np.maximum(products.diagonal(), 1e-12))
     return products / np.outer(lengths, lengths)
 
 

@@ -17,6 +17,11 @@ _FOLDER = "CAST(rtrim(path, replace(path, ?1, '')) AS BLOB)"
 _HIDDEN = json.dumps(sorted(RULES - {Rule.PICTURE}))
 
 
+def spellings(db: Database) -> str:
+    """All the documents' words, one a line. Those that start with a digit have no other forms."""
+    return db.value("SELECT group_concat(word, char(10)) FROM words WHERE word >= 'A'") or ""
+
+
 def folders(db: Database) -> Named:
     """The folders that hold documents, each with a separator at its end."""
     rows = db.rows(
@@ -73,8 +78,9 @@ def with_attachments(db: Database) -> set[int]:
 
 def unread_files(db: Database) -> list[Skipped]:
     rows = db.rows(
-        "SELECT path, min(reason) FROM skips JOIN files ON id = file WHERE part IS NULL "
-        f"AND reason NOT {IN_LIST} AND file NOT IN (SELECT file FROM documents) GROUP BY path",
+        "SELECT path, min(reason) FROM (SELECT path, reason FROM skips JOIN files ON id = file "
+        "WHERE part IS NULL AND NOT EXISTS (SELECT 1 FROM documents d WHERE d.file = skips.file) "
+        f"UNION ALL SELECT path, reason FROM unreachable) WHERE reason NOT {IN_LIST} GROUP BY path",
         _HIDDEN,
     )
     return [Skipped(decode_path(path), reason) for path, reason in rows]

@@ -5,8 +5,6 @@ from functools import cache
 
 import numpy as np
 import Stemmer
-import stopwordsiso
-from scipy.sparse import csr_array
 
 from docgrove.engine.text.corpus import Corpus, blocks
 from docgrove.engine.text.words import fold, is_unspaced
@@ -22,7 +20,8 @@ _LANGUAGES = {
     "zh": None, "ja": None,
 }
 # fmt: on
-_CODES = list(_LANGUAGES)
+# The index stores a language as its place here, so a new one goes at the end.
+CODES = list(_LANGUAGES)
 UNSPACED = ("zh", "ja")
 
 # The published lists were made for web search, and hold words that people file things under.
@@ -75,6 +74,9 @@ def is_particle(character: str) -> bool:
 
 def detect_languages(corpus: Corpus, usual: str | None = None) -> list[str]:
     """By each row's stop words. A row with too few to tell is in the corpus's usual language."""
+    # Like the stop words, it is slow to import, and a search needs only the stemmers.
+    from scipy.sparse import csr_array
+
     signs = _signs(corpus)
     hits = np.zeros((len(corpus), signs.shape[1]), dtype=np.float32)
     for rows, tokens, offsets in blocks(corpus.offsets):
@@ -83,32 +85,32 @@ def detect_languages(corpus: Corpus, usual: str | None = None) -> list[str]:
         hits[rows] = csr_array((np.ones(len(words), np.float32), words, offsets), shape) @ signs
     hits, lengths = hits[:, :-1], hits[:, -1]
     # Japanese shares most characters with Chinese; its own syllables give it away.
-    chinese, japanese = hits[:, _CODES.index("zh")], hits[:, _CODES.index("ja")]
+    chinese, japanese = hits[:, CODES.index("zh")], hits[:, CODES.index("ja")]
     japanese += np.where(japanese > 0.1 * chinese, chinese, 0)
     best, most = hits.argmax(axis=1), hits.max(axis=1)
     clear = (most >= _LEAST_HITS) & (most >= _LEAST_SHARE * lengths)
-    main = _CODES.index(usual) if usual else np.bincount(best[clear], minlength=1).argmax()
-    return [_CODES[code] for code in np.where(clear & (most > _LEAD * hits[:, main]), best, main)]
+    main = CODES.index(usual) if usual else np.bincount(best[clear], minlength=1).argmax()
+    return [CODES[code] for code in np.where(clear & (most > _LEAD * hits[:, main]), best, main)]
 
 
 def _signs(corpus: Corpus) -> np.ndarray:
     """Words by languages: 1 where the word speaks for the language. A last column counts words."""
     speakers = _speakers()
-    signs = np.zeros((len(corpus.words), len(_CODES) + 1), dtype=np.float32)
+    signs = np.zeros((len(corpus.words), len(CODES) + 1), dtype=np.float32)
     signs[:, -1] = [word.isalpha() for word in corpus.words]
     for index, word in enumerate(corpus.words):
         if len(word) > 1:
             if codes := speakers.get(fold(word)):
                 signs[index, codes] = 1
         elif is_unspaced(word):
-            signs[index, _CODES.index("ja" if "ぁ" <= word <= "ヿ" else "zh")] = 1
+            signs[index, CODES.index("ja" if "ぁ" <= word <= "ヿ" else "zh")] = 1
     return signs
 
 
 @cache
 def _speakers() -> dict[str, list[int]]:
     speakers: dict[str, list[int]] = {}
-    for code, language in enumerate(_CODES):
+    for code, language in enumerate(CODES):
         if language not in UNSPACED:
             for word in _listed(language):
                 speakers.setdefault(word, []).append(code)
@@ -117,6 +119,8 @@ def _speakers() -> dict[str, list[int]]:
 
 @cache
 def _listed(language: str) -> frozenset[str]:
+    import stopwordsiso
+
     words = {fold(word) for word in stopwordsiso.stopwords(language)}
     if language == "en":
         words = {word for word in words if len(word) > 2} | {*_SHORT_ENGLISH.split(), *_CLIPPED}

@@ -94,6 +94,11 @@ class Rows(QAbstractListModel):
             return Snippet(location(entry.path, entry.part))
         return self._snippets.get(entry.id) or Snippet(entry.abstract or entry.excerpt)
 
+    def lacking(self, entry: Entry) -> str:
+        """What a partial match says about itself."""
+        words = self._search.results.lacking.get(entry.id) if self._search else None
+        return f"lacks {', '.join(words)}" if words else ""
+
     def set_unfolded(self, row: int, unfolded: bool) -> None:
         head = self.ids[row]
         behind = self.folded.get(head)
@@ -168,7 +173,10 @@ class RowPainter(QStyledItemDelegate):
             painter.setPen(palette.placeholderText().color())
             self._draw_gutter(painter, entry, upper)
             title_end = self._draw_columns(painter, entry, upper)
-            _draw_passage(painter, self._rows.passage(entry), upper.translated(0, height), palette)
+            lower = upper.translated(0, height)
+            if lacking := self._rows.lacking(entry):
+                lower.setRight(_draw_remark(painter, lacking, lower))
+            _draw_passage(painter, self._rows.passage(entry), lower, palette)
             upper.setRight(title_end)
             painter.setFont(option.font)
             painter.setPen(palette.text().color())
@@ -204,6 +212,18 @@ class RowPainter(QStyledItemDelegate):
 def _draw_text(painter: QPainter, text: str, area: QRect) -> None:
     fitted = painter.fontMetrics().elidedText(text[:400], Qt.TextElideMode.ElideRight, area.width())
     painter.drawText(area, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, fitted)
+
+
+def _draw_remark(painter: QPainter, text: str, line: QRect) -> int:
+    """In italics at the end of the line, of which it may take half. Gives where the rest ends."""
+    painter.save()
+    font = painter.font()
+    font.setItalic(True)
+    painter.setFont(font)
+    width = min(painter.fontMetrics().horizontalAdvance(text) + 2, line.width() // 2)
+    _draw_text(painter, text, line.adjusted(line.width() - width, 0, 0, 0))
+    painter.restore()
+    return line.right() - width - 2 * _CELL_MARGIN
 
 
 def _draw_passage(painter: QPainter, passage: Snippet, area: QRect, palette: QPalette) -> None:

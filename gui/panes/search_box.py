@@ -1,16 +1,22 @@
 """Search as you type, and what there is to say about its results."""
 
+from collections.abc import Sequence
+from pathlib import Path
+
 from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QCheckBox, QLineEdit
+from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu
 
+from docgrove.engine.records import Skipped
+from docgrove.gui import desktop
 from docgrove.gui.browser import Browser
 from docgrove.gui.icons import icon
 from docgrove.gui.scope import TOP_RESULTS, Search
 from docgrove.gui.widgets import Notice, Offer
-from docgrove.gui.wording import as_caption, quoted, shortened
+from docgrove.gui.wording import as_caption, as_tooltip, counted, location, quoted, shortened
 
 _TYPING_PAUSE_MS = 130
+_FILES_OFFERED = 25
 
 
 class SearchBox(QLineEdit):
@@ -88,7 +94,29 @@ class SearchNotice(Notice):
             sentences.append(f"Topics cover the top {TOP_RESULTS} of {results.total:,} results.")
         if results.total > len(results.ids):
             links.append(("List them all", self.all_wanted.emit))
-        if suggestion := results.suggestion:
+        if results.unread:
+            label = f"{counted(len(results.unread), 'unread file')} by that name"
+            links.append((label, lambda: self._offer_files(results.unread)))
+            sentences = sentences or ["Also found:"]
+        if as_typed := results.as_typed:
+            sentences.append(f"Showing results for {quoted(search.query)}.")
+            links.insert(0, ("Search as typed", lambda: self.query_chosen.emit(as_typed)))
+        elif suggestion := results.suggestion:
             sentences.append("Did you mean")
             links.insert(0, (f"{quoted(suggestion)}?", lambda: self.query_chosen.emit(suggestion)))
         self.say(" ".join(sentences), *links)
+
+    def _offer_files(self, files: Sequence[Skipped]) -> None:
+        """Nothing is known of what they hold, so they are shown in their folder, not opened."""
+        menu = QMenu(self, toolTipsVisible=True)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for file in files[:_FILES_OFFERED]:
+            path = Path(file.path)
+            action = menu.addAction(
+                as_caption(location(str(Path(path.parent.name, path.name)), None))
+            )
+            action.setToolTip(as_tooltip(f"Show in its folder. Not read: {file.reason}"))
+            action.triggered.connect(lambda *_, path=path: desktop.show_in_folder(path))
+        if more := len(files[_FILES_OFFERED:]):
+            menu.addAction(f"and {more:,} more: add a word to narrow them").setEnabled(False)
+        menu.popup(self.mapToGlobal(self.rect().bottomLeft()))

@@ -37,6 +37,7 @@ class PageView(QAbstractScrollArea):
         self.images: dict[int, tuple[int, QImage]] = {}
         self._drawing: tuple[int, int] | None = None
         self.hits: list[PageHit] = []
+        self._best_passage = ""
         self._current: PageHit | None = None
         styled(self, "bare").setAccessibleName("Pages of the document")
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
@@ -46,7 +47,15 @@ class PageView(QAbstractScrollArea):
     def hit_count(self) -> int:
         return len(self.hits)
 
-    def show_pdf(self, content: bytes, shapes: Sequence[float], search: Search | None) -> None:
+    @property
+    def best_hit(self) -> int:
+        """The first, until the pages have been searched as far as the best passage."""
+        return next((n for n, hit in enumerate(self.hits) if hit.cue == self._best_passage), 0)
+
+    def show_pdf(
+        self, content: bytes, shapes: Sequence[float], search: Search | None, best_passage: str = ""
+    ) -> None:
+        self._best_passage = best_passage
         self._operations.forget("page", "page hits")
         if content != self._content:
             self._content, self._shapes, self.images = content, shapes, {}

@@ -38,6 +38,7 @@ class Preview(QStackedWidget):
         self._trail: list[int] = []
         self._search: Search | None = None
         self._hit = -1
+        self._has_stepped = False
         self.heading = Heading()
         self.text = TextView()
         self.pages = PageView(operations)
@@ -95,7 +96,7 @@ class Preview(QStackedWidget):
     def step(self, by: int) -> None:
         """To the next or previous hit, round and round."""
         if count := self.body.hit_count:
-            self._hit = (self._hit + by) % count
+            self._hit, self._has_stepped = (self._hit + by) % count, True
             self.body.show_hit(self._hit)
             self._count_hits()
 
@@ -135,7 +136,8 @@ class Preview(QStackedWidget):
             self.heading.show_entry(reading.entry)
             self.related.show_relatives(reading.entry.id, reading.kin)
             self.text.show_passages(reading.passages)
-            self.pages.show_pdf(reading.pdf, reading.page_shapes, self._search)
+            best = reading.passages.best_passage
+            self.pages.show_pdf(reading.pdf, reading.page_shapes, self._search, best)
             self._show_form()
             self._relate()
         self.shown.emit()
@@ -159,12 +161,13 @@ class Preview(QStackedWidget):
 
     def _show_form(self) -> None:
         self._body.setCurrentWidget(self.body)
-        self._hit = -1
+        self._hit, self._has_stepped = -1, False
         self._count_hits()
 
     def _count_hits(self) -> None:
         count = self.body.hit_count
         self._steps.setVisible(count > 0)
+        if count and not self._has_stepped and self._hit != self.body.best_hit:
+            self._hit = self.body.best_hit
+            self.body.show_hit(self._hit)
         self.hits.setText(f"{self._hit + 1:,} of {count:,} ")
-        if count and self._hit < 0:
-            self.step(1)

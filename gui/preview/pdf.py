@@ -2,6 +2,7 @@
 
 import re
 import threading
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from docgrove.engine.records import Span
 _PDFIUM = threading.Lock()
 # PDFium's marks for a hyphen at the end of a line, and the gaps in letter-spaced words.
 _BREAK_HYPHEN = re.compile("[\ufffe\x02\u200b]")
+_CUE_LETTERS = 24
 _GRID = 10_000
 _MOST_PIXELS = 16_000_000
 
@@ -25,6 +27,13 @@ class PageHit:
     page: int
     # One a line, as shares of the page's width and height.
     boxes: tuple[QRectF, ...]
+    cue: str = ""
+
+
+def cue(text: str, start: int) -> str:
+    """The letters from there on, by which a place in the stored text is known on a page."""
+    following = unicodedata.normalize("NFKC", text[start : start + 10 * _CUE_LETTERS])
+    return "".join(filter(str.isalnum, following))[:_CUE_LETTERS]
 
 
 def page_shapes(content: bytes) -> list[float]:
@@ -57,7 +66,7 @@ def find_hits(
                 kept = [at for at, letter in enumerate(text) if not _BREAK_HYPHEN.match(letter)]
                 for start, end in marks(_BREAK_HYPHEN.sub("", text)):
                     if boxes := _boxes(page, letters, text, kept[start], kept[end - 1]):
-                        hits.append(PageHit(number, boxes))
+                        hits.append(PageHit(number, boxes, cue(text, kept[start])))
     return hits
 
 

@@ -46,8 +46,10 @@ def read_document(library: Library, document: int, search: Search | None) -> Rea
     if not search:
         text = text.removeprefix(f"{entry.title}\n").lstrip("\n") or text
     hits = library.marks(search.query, text, search.results.widened) if search else []
+    best = library.best_mark(search.query, text, search.results.widened) if search and hits else 0
+    passages = Passages(text, hits, best)
     pages = _read_pages(library, document) if entry.format == "pdf" else (b"", [])
-    return Reading(entry, stored, Passages(text, hits), read_relatives(library, entry), *pages)
+    return Reading(entry, stored, passages, read_relatives(library, entry), *pages)
 
 
 def _read_pages(library: Library, document: int) -> tuple[bytes, list[float]]:

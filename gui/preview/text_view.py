@@ -10,6 +10,7 @@ from PySide6.QtGui import QColor, QTextBlockFormat, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QTextEdit, QWidget
 
 from docgrove.engine.records import Span
+from docgrove.gui.preview.pdf import cue
 from docgrove.gui.theme import CURRENT_HIT, GREY, HIT
 from docgrove.gui.widgets import column, framed, icon_button, label, named, row, styled
 from docgrove.gui.wording import qt_spans
@@ -52,9 +53,12 @@ class Part:
 class Passages:
     """A text, in parts that are small enough to lay out without a pause."""
 
-    def __init__(self, text: str, hits: Sequence[Span] = ()) -> None:
+    def __init__(self, text: str, hits: Sequence[Span] = (), best: int = 0) -> None:
+        """`best` is where its best passage starts."""
         self._text = text
         self.hits = hits
+        self.best_hit = max(bisect_right(hits, (best, len(text))) - 1, 0)
+        self.best_passage = cue(text, best)
         self._starts = [0]
         while len(text) - (start := self._starts[-1]) > PART_LENGTH:
             half, end = start + PART_LENGTH // 2, start + PART_LENGTH
@@ -107,10 +111,14 @@ class TextView(QWidget):
     def hit_count(self) -> int:
         return len(self._passages.hits)
 
+    @property
+    def best_hit(self) -> int:
+        return self._passages.best_hit
+
     def show_passages(self, passages: Passages) -> None:
         self._passages = passages
         self._pager.setVisible(len(passages) > 1)
-        self._show_part(passages.part_of(0) if passages.hits else 0)
+        self._show_part(passages.part_of(passages.best_hit) if passages.hits else 0)
 
     def show_hit(self, hit: int) -> None:
         if (number := self._passages.part_of(hit)) != self._number:

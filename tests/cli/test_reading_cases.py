@@ -9,8 +9,12 @@ from docgrove.cli.app import run
 from docgrove.importers import programs
 from tests.conftest import SHARED
 
-CASES = sorted(SHARED.glob("faults/files/reading/*/case.json"))
-ABSENT = pytest.param(None, marks=pytest.mark.skip("the reading cases are not in ../shared"))
+CASES = sorted(
+    file
+    for area in ("reading", "search")
+    for file in SHARED.glob(f"faults/files/{area}/*/case.json")
+)
+ABSENT = pytest.param(None, marks=pytest.mark.skip("the cases are not in ../shared"))
 
 
 @pytest.mark.parametrize("file", CASES or [ABSENT], ids=lambda file: file and file.parent.name)

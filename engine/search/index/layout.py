@@ -66,8 +66,10 @@ FIELD_ZONES = {
     Field.RECIPIENTS: (Zone.RECIPIENTS,),
     Field.TITLE: (Zone.TITLE,),
 }
-# One number a document, as `struct` and NumPy both name the type. A day is 20240131, or 0.
-COLUMNS = {"id": "q", "revision": "q", "day": "i"} | {field.length_column: "i" for field in Field}
+# One number a document, as `struct` and NumPy both name the type. A day is 20240131, or 0,
+# and a language is a place in `languages.CODES`.
+COLUMNS = {"id": "q", "revision": "q", "day": "i", "language": "B"}
+COLUMNS |= {field.length_column: "i" for field in Field}
 
 
 Bytes = NDArray[np.uint8]

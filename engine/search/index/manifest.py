@@ -15,7 +15,7 @@ from docgrove.engine.store.folder import flush
 # Raise it when the same documents would give other bytes: every index is then written again.
 _VERSION = 1
 # Raise it when Whoosh's schema changes: only the table of contents is then written again.
-SCHEMA_VERSION = 2
+SCHEMA_VERSION = 3
 _PATTERN = "manifest-*.json"
 
 

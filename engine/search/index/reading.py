@@ -6,7 +6,8 @@ from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import accumulate
 from pathlib import Path
 from zlib import crc32
 
@@ -23,10 +24,14 @@ _NUMBER = struct.Struct(">I")
 _TABLE, _SLOT = struct.Struct(">qi"), struct.Struct(">Iq")
 # No UTF-8 text holds this byte, so it sorts after every term that shares the bytes before it.
 _AFTER_ALL = b"\xff"
+_NONE = np.empty(0, np.int64)
 _FIELD_KEY = layout.Record(("field", ">u2"))
 
 
 def read_column(folder: Path, file: SegmentFile, name: str) -> Ints:
+    """All zero in a segment from before there was such a column."""
+    if name not in file.parts:
+        return np.zeros(file.documents, np.int64)
     offset, _ = file.parts[name]
     path = folder / file.seal.name
     return np.fromfile(path, f">{COLUMNS[name]}", file.documents, offset=offset).astype(np.int64)
@@ -34,7 +39,7 @@ def read_column(folder: Path, file: SegmentFile, name: str) -> Ints:
 
 @dataclass(frozen=True, slots=True)
 class Postings:
-    """Where some terms stand. A place is one field of one document: field * documents + row."""
+    """Where some terms stand. A place is one field of one document: field * rows + row."""
 
     places: Ints
     counts: Ints
@@ -43,17 +48,50 @@ class Postings:
     positions_at: Ints
 
 
+@dataclass(frozen=True, slots=True)
+class Occurrences:
+    """How often a word or a phrase stands in some places. A place may be listed more than once."""
+
+    places: Ints
+    counts: Ints
+    # Given whether each place is wanted: each occurrence there, as place << 32 plus its position.
+    positions: Callable[[NDArray[np.bool_]], Ints]
+
+    @classmethod
+    def at(cls, positions: Ints) -> "Occurrences":
+        places = positions >> 32
+        return cls(places, np.ones_like(places), lambda wanted: positions[wanted[places]])
+
+    @classmethod
+    def joined(cls, parts: Sequence["Occurrences"]) -> "Occurrences":
+        if len(parts) == 1:
+            return parts[0]
+        return cls(
+            np.concatenate([_NONE, *(part.places for part in parts)]),
+            np.concatenate([_NONE, *(part.counts for part in parts)]),
+            lambda wanted: np.concatenate([_NONE, *(part.positions(wanted) for part in parts)]),
+        )
+
+    def only(self, allowed: NDArray[np.bool_]) -> "Occurrences":
+        """Those in the allowed places."""
+        kept = allowed[self.places]
+        return Occurrences(
+            self.places[kept], self.counts[kept], lambda wanted: self.positions(wanted & allowed)
+        )
+
+
 class Segment:
     """Maps the file for as long as it lives. A term is known by the offset of its entry."""
 
-    def __init__(self, folder: Path, file: SegmentFile) -> None:
+    def __init__(self, folder: Path, file: SegmentFile, first_row: int, rows: int) -> None:
+        """`rows` are those of the whole index."""
         with (folder / file.seal.name).open("rb") as opened:
             mapped = memoryview(mmap.mmap(opened.fileno(), 0, access=mmap.ACCESS_READ))
         postings, self._dictionary = (
             mapped[offset : offset + size]
             for offset, size in (file.parts["postings"], file.parts["terms"])
         )
-        self.documents = file.documents
+        self._first_row, self._rows = first_row, rows
         self._number = layout.WIDE if file.wide else layout.NARROW
         self._postings = np.frombuffer(postings, np.uint8)
         self._entries = np.frombuffer(self._dictionary, np.uint8)
@@ -64,9 +102,10 @@ class Segment:
             len(self._dictionary) - _NUMBER.size - tail - layout.HASH_TABLES * _TABLE.size
         )
 
-    def find(self, fields: Iterable[Field], word: str, prefix: bool = False) -> Ints:
-        """The word's terms in those fields, or all the terms that start with it."""
-        keys = [field.key + word.encode() for field in fields]
+    def find(self, fields: Iterable[Field], words: Iterable[str], prefix: bool = False) -> Ints:
+        """The words' terms in those fields, or all the terms that start with them."""
+        encoded = [word.encode() for word in words]
+        keys = [key + word for key in (field.key for field in fields) for word in encoded]
         if prefix:
             return np.concatenate([self._starting(key) for key in keys], dtype=np.int64)
         return np.array([term for key in keys if (term := self._looked_up(key))], np.int64)
@@ -122,7 +161,7 @@ class Segment:
             raise IndexUnusable
         rows = totals(self._run(layout.DOCUMENT, documents_at, frequencies), frequencies)
         fields = _FIELD_KEY.read(self._entries, terms + layout.ENTRY_HEAD.size, "field")
-        places = rows + np.repeat(fields * self.documents, frequencies)
+        places = rows + np.repeat(fields * self._rows + self._first_row, frequencies)
         counts = self._run(self._number, counts_at, frequencies)
         return Postings(places, counts, frequencies, positions_at)
 
@@ -150,9 +189,9 @@ class Catalogue:
 
         def column(name: str) -> Ints:
             parts = [read_column(folder, file, name) for file in manifest.segments]
-            return np.concatenate([np.empty(0, np.int64), *parts])
+            return np.concatenate([_NONE, *parts])
 
-        self.ids, self.days = column("id"), column("day")
+        self.ids, self.days, self.languages = column("id"), column("day"), column("language")
         self.live = np.ones(len(self.ids), np.bool_) if existing is None else self.among(existing)
         start = 0
         for file in manifest.segments:
@@ -161,8 +200,8 @@ class Catalogue:
         lengths = np.array([column(field.length_column) for field in Field], np.float32)
         filled = (lengths > 0) & self.live
         usual = (lengths * filled).sum(axis=1, dtype=float) / np.maximum(filled.sum(axis=1), 1)
-        # Fields x rows: each length against the mean of those that have the field at all.
-        self.relative_lengths = lengths / np.maximum(usual, 1)[:, None].astype(np.float32)
+        # Fields x rows, and for each field the mean of those that have it at all.
+        self.lengths, self.usual_lengths = lengths, np.maximum(usual, 1)
 
     def among(self, ids: Collection[int]) -> NDArray[np.bool_]:
         return np.isin(self.ids, np.fromiter(ids, np.int64, len(ids)))
@@ -173,23 +212,58 @@ class Snapshot:
 
     def __init__(self, folder: Path, manifest: Manifest, catalogue: Catalogue) -> None:
         self.catalogue = catalogue
-        self._segments = [Segment(folder, file) for file in manifest.segments]
+        starts = accumulate((file.documents for file in manifest.segments), initial=0)
+        self._segments = [
+            Segment(folder, file, start, len(catalogue.ids))
+            for file, start in zip(manifest.segments, starts, strict=False)
+        ]
 
     @cached_property
     def size(self) -> int:
         return int(self.catalogue.live.sum())
 
-    def occurrences(
-        self, fields: Sequence[Field], words: Sequence[str], prefix: bool
-    ) -> NDArray[np.int32]:
-        """How often the words stand in a row in each field of each document: Field x rows."""
-        counts = np.zeros((len(Field), len(self.catalogue.ids)), np.int32)
-        start = 0
+    @property
+    def places(self) -> int:
+        return len(Field) * len(self.catalogue.ids)
+
+    def any_of(
+        self, fields: Sequence[Field], words: Sequence[str], prefix: bool = False
+    ) -> Occurrences:
+        parts = []
         for segment in self._segments:
-            if (found := _occurrences(segment, fields, words, prefix)) is not None:
-                counts[:, start : start + segment.documents] = found.reshape(len(Field), -1)
-            start += segment.documents
-        return counts
+            if len(terms := segment.find(fields, words, prefix)):
+                postings = segment.postings(terms)
+                positions = partial(segment.positions, postings)
+                parts.append(Occurrences(postings.places, postings.counts, positions))
+        return Occurrences.joined(parts)
+
+    def phrase(
+        self, fields: Sequence[Field], words: Sequence[str], prefix: bool = False
+    ) -> Occurrences:
+        """Where the words start to stand in a row."""
+        if len(words) == 1:
+            return self.any_of(fields, words, prefix)
+        shared = np.ones(self.places, np.bool_)
+        found = []
+        for number, word in enumerate(words, 1):
+            found.append(self.any_of(fields, [word], prefix and number == len(words)))
+            shared = self._among(found[-1].places[shared[found[-1].places]])
+            if not shared.any():
+                return Occurrences.at(_NONE)
+
+        # From the rarest word on, keep the starts of the phrase that each next word bears out.
+        ends = _NONE
+        rarest_first = sorted(range(len(words)), key=lambda offset: found[offset].counts.sum())
+        for number, offset in enumerate(rarest_first):
+            implied = found[offset].positions(shared) + (len(words) - offset)
+            ends = np.intersect1d(ends, implied, assume_unique=True) if number else implied
+            shared = self._among(ends >> 32)
+        return Occurrences.at(ends - len(words))
+
+    def _among(self, places: Ints) -> NDArray[np.bool_]:
+        marked = np.zeros(self.places, np.bool_)
+        marked[places] = True
+        return marked
 
     def vocabulary(
         self, fields: Iterable[Field], prefix: str, keep: Callable[[Segment, Ints], Ints]
@@ -200,7 +274,7 @@ class Snapshot:
         """
         found: Counter[str] = Counter()
         for segment in self._segments:
-            terms = keep(segment, segment.find(fields, prefix, prefix=True))
+            terms = keep(segment, segment.find(fields, [prefix], prefix=True))
             for word, count in zip(
                 segment.words(terms), segment.frequencies(terms).tolist(), strict=True
             ):
@@ -209,33 +283,5 @@ class Snapshot:
 
     def frequency(self, fields: Sequence[Field], word: str) -> int:
         """The number of places that the word is in, as `vocabulary` counts them."""
-        found = ((segment, segment.find(fields, word)) for segment in self._segments)
+        found = ((segment, segment.find(fields, [word])) for segment in self._segments)
         return sum(int(segment.frequencies(terms).sum()) for segment, terms in found if len(terms))
-
-
-def _occurrences(
-    segment: Segment, fields: Sequence[Field], words: Sequence[str], prefix: bool
-) -> NDArray[np.number] | None:
-    places = len(Field) * segment.documents
-    shared = np.ones(places, np.bool_)
-    postings = []
-    for number, word in enumerate(words, 1):
-        terms = segment.find(fields, word, prefix and number == len(words))
-        if not len(terms):
-            return None
-        postings.append(segment.postings(terms))
-        counts = np.bincount(postings[-1].places, postings[-1].counts, places)
-        if len(words) == 1:
-            return counts
-        shared &= counts > 0
-        if not shared.any():
-            return None
-
-    # From the rarest word on, keep the starts of the phrase that each next word bears out.
-    starts = None
-    for offset in sorted(range(len(words)), key=lambda offset: postings[offset].counts.sum()):
-        implied = segment.positions(postings[offset], shared) + (len(words) - offset)
-        starts = implied if starts is None else np.intersect1d(starts, implied, assume_unique=True)
-        counts = np.bincount(starts >> 32, minlength=places)
-        shared = counts > 0
-    return counts

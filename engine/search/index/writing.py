@@ -4,8 +4,9 @@ import pickle
 import struct
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
+from itertools import compress
 from pathlib import Path
 from zlib import crc32
 
@@ -24,6 +25,7 @@ from docgrove.engine.search.index.manifest import Seal, SegmentFile
 from docgrove.engine.search.index.reading import read_column
 from docgrove.engine.store.folder import flush
 from docgrove.engine.text.corpus import BREAK, Corpus, spread, starts_of
+from docgrove.engine.text.languages import CODES, detect_languages
 from docgrove.engine.text.words import ACCENT, PLAIN_LETTERS, WORD, fold
 
 _INDEX_NAME = "MAIN"
@@ -32,6 +34,7 @@ _EXTENSIONS = {"postings": W3Codec.POSTS_EXT, "terms": W3Codec.TERMS_EXT}
 _COMPOUND_HEAD = bytes(12)
 # A column of byte strings ends with their sizes, and the type of those.
 _BYTE_SIZES = b"B"
+_OPENING_TOKENS = 100
 
 Part = tuple[str, Iterable[bytes | Bytes]]
 
@@ -83,6 +86,7 @@ def _columns(
         "id": corpus.ids,
         "revision": [revisions[id_] for id_ in corpus.ids.tolist()],
         "day": [int((details.date or "0")[:10].replace("-", "")) for details in corpus.details],
+        "language": _languages(corpus),
         **{field.length_column: lengths[field] for field in Field},
     }
     for name, kind in COLUMNS.items():
@@ -91,6 +95,20 @@ def _columns(
     for field in Field:
         yield f"_{field.name.lower()}_len", [_length_bytes(lengths[field])]
     yield "_stored", [bytes(len(corpus)) + _BYTE_SIZES]
+
+
+def _languages(corpus: Corpus) -> list[int]:
+    """A document's opening tells its language, at a fraction of the cost."""
+    sizes = np.minimum(np.diff(corpus.offsets), _OPENING_TOKENS)
+    tokens = corpus.tokens[spread(corpus.offsets[:-1], sizes)]
+    used = np.bincount(tokens, minlength=1) > 0
+    openings = replace(
+        corpus,
+        words=list(compress(corpus.words, used.tolist())),
+        tokens=(np.cumsum(used) - 1)[tokens],
+        offsets=np.r_[0, np.cumsum(sizes)],
+    )
+    return list(map(CODES.index, detect_languages(openings)))
 
 
 def _write_compound(path: Path, segment: W3Segment, parts: Iterable[Part]) -> dict[str, list[int]]:

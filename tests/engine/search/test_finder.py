@@ -161,7 +161,8 @@ def test_anything_typed_gets_an_answer_and_leaves_the_index_alone(shelf):
     for query in [*queries, "(" * 3000 + "roses", "NOT " * 1200, "-(" * 1000 + "x"]:
         results = shelf.search(query)
         assert results.total == len(set(results.ids)), query
-        assert all(start < end for start, end in marks(query, "Roses, 北京 and the budget ½"))
+        spans = marks(shelf.finder.phrases(query), "Roses, 北京 and the budget ½")
+        assert all(start < end for start, end in spans)
     assert indexing.index_is_current(shelf.store)
 
 

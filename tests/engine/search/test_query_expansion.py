@@ -39,13 +39,27 @@ def shelf(shelve, letter):
         ("greetngs date:2020 type:email", "greetings date:2020 type:email"),
         ("goverment", "government"),
         ("hockey", None),
-        ("hokcey whale", None),
+        ("hokcey AND whale", None),
         ("marker18", None),
         ("qqqqqq", None),
     ],
 )
 def test_suggests_a_spelling_only_if_it_finds_more(shelf, query, suggestion):
     assert shelf.search(query).suggestion == suggestion
+
+
+def test_a_misspelt_query_gives_the_corrected_results_and_a_way_back(shelf):
+    results = shelf.search("myocardail signs", typing=False)
+    assert shelf.names(results.ids) == ["heart"]
+    assert (results.query, results.as_typed) == ("myocardial signs", '"myocardail" signs')
+    back = shelf.search(results.as_typed)
+    assert (back.total, back.as_typed) == (0, None)
+
+
+@pytest.mark.parametrize("query", ["goverment", "whole", "rgu", "from:henreitta", "exact:hokcey"])
+def test_a_word_that_may_be_meant_is_not_replaced(shelf, query):
+    results = shelf.search(query, typing=False)
+    assert (results.query, results.as_typed) == (query, None)
 
 
 def test_never_suggests_a_word_of_a_deleted_document(shelve):
@@ -96,12 +110,12 @@ def test_a_large_library_widens_a_query_with_a_few_more_hits(shelve):
 @pytest.mark.parametrize(
     ("query", "message"),
     [
-        ("hockey qqqqqq", 'Nothing here has "qqqqqq".'),
-        ("hockey 北京", 'Nothing here has "北京".'),
+        ('hockey "qqqqqq"', 'Nothing here has "qqqqqq".'),
+        ("hockey AND 北京", 'Nothing here has "北京".'),
         ("from:zz*", 'Nothing here is from "zz*".'),
         ("hockey type:pdf", 'Nothing here is of the type "pdf".'),
         ("date:1990", "Nothing here has such a date."),
-        ("hockey whale", "put OR between"),
+        ("hockey AND whale", "put OR between"),
         ("hockey -ice", "a minus sign"),
         ("hockey has:wings", 'does not know "has:wings"'),
         ("hockey in:attic", "Nothing here fits in:attic."),

@@ -2,8 +2,17 @@ import random
 
 import pytest
 
-from docgrove.engine.search.snippets import marks, snippet
+from docgrove.engine.search import snippets
+from docgrove.engine.search.query import parse, phrases_to_mark
 from docgrove.engine.text.words import WORD, words_of
+
+
+def marks(query, text, widened=()):
+    return snippets.marks(phrases_to_mark(parse(query).root, widened), text)
+
+
+def snippet(query, text):
+    return snippets.snippet(phrases_to_mark(parse(query).root), text)
 
 
 def marked(text, spans):
@@ -61,6 +70,12 @@ def test_repeats_the_heading_only_for_a_hit_that_is_nowhere_else():
     text = "Grey heron\n\nA heron eats fish."
     assert snippet("heron", text).text == "A heron eats fish."
     assert snippet("grey heron", text).text == "Grey heron A heron eats fish."
+
+
+def test_a_fields_words_do_not_choose_the_snippet():
+    text = "Dear Ana, dear Ana Lima. " + "Nothing to see here. " * 30 + "The heron is back."
+    found = snippet("from:ana to:lima title:dear heron", text)
+    assert marked(found.text, found.marks) == ["heron"]
 
 
 def test_shows_the_opening_when_the_hit_is_not_in_the_text():

@@ -1,0 +1,254 @@
+"""The forms that a word takes in a library: inflections, compounds and other spellings.
+
+The index holds words as they are written, so that quotes stay exact and stock Whoosh can read it.
+Forms are found when a query is asked, among the library's own words.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cache, lru_cache
+from importlib.resources import files
+from itertools import filterfalse, islice
+
+import numpy as np
+from whoosh.lang.stopwords import stoplists
+
+from docgrove.engine.ontology.wordnet import Part
+from docgrove.engine.search.index.layout import Ints
+from docgrove.engine.search.index.reading import Catalogue, Snapshot
+from docgrove.engine.search.query import EVERYWHERE, Form
+from docgrove.engine.store.corpora import load_corpus
+from docgrove.engine.store.names import spellings
+from docgrove.engine.store.store import Store
+from docgrove.engine.text.corpus import Zone
+from docgrove.engine.text.languages import CODES, UNSPACED, stemmer, stop_words
+from docgrove.engine.text.words import fold, is_unspaced
+
+# These have a script to themselves, so a word tells its language where a short document cannot.
+_SCRIPTS = {
+    "ru": re.compile("[Ѐ-ӿ]"),
+    "el": re.compile("[Ͱ-Ͽ]"),
+    "ar": re.compile("[ؠ-ۿ]"),
+    "fa": re.compile("[ؠ-ۿ]"),
+    "hi": re.compile("[ऀ-ॿ]"),
+}
+_HANGUL = re.compile("[가-힣]")
+# The plural's mark, a particle of case or the copula, and a particle of topic or limit.
+_PARTICLES = re.compile(
+    "들?(?:이|가|을|를|의|에|에서|에게|에게서|한테|께|께서|으?로(?:서|써|부터)?|와|과|이?랑|하고|보다|처럼"
+    "|부터|까지|마다|이?나|이다|입니다|이?라고)?(?:은|는|도|만|의)?"
+)
+# These write a compound as one word. Its parts are at least so long.
+_COMPOUNDING = frozenset({"de", "nl", "sv", "da", "no", "fi", "hu"})
+_SHORTEST_PART = 4
+_WRITTEN_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "å": "aa", "ø": "oe"})
+# A language with this share of the documents is one that the user may well ask in.
+_USUAL_SHARE = 0.1
+_RARE_DOCUMENTS = 300
+_MOST_FORMS = 300
+_LONGEST_WORD = 40
+_REMEMBERED = 2000
+
+
+class _Words:
+    """One a line in a single string, which is quick to load and to look through."""
+
+    def __init__(self, lines: str) -> None:
+        lines = lines.lower()
+        accented = "\n".join(filterfalse(str.isascii, lines.split("\n")))
+        # Folding drops the accents that stemmers go by, so those spellings are kept.
+        self.spellings: dict[str, set[str]] = defaultdict(set)
+        for keys in {accented, accented.translate(_WRITTEN_OUT)}:
+            for key, spelling in zip(fold(keys).split("\n"), accented.split("\n"), strict=True):
+                self.spellings[key].add(spelling)
+        self._lines = "\n".join(["", lines, *self.spellings, ""])
+
+    def __contains__(self, word: str) -> bool:
+        return f"\n{fold(word)}\n" in self._lines
+
+    def containing(self, piece: str) -> set[str]:
+        """After a line end, the piece must start the word."""
+        lines, found = self._lines, set()
+        at = lines.find(piece)
+        while at >= 0 and piece.strip():
+            end = lines.index("\n", at + 1)
+            found.add(lines[lines.rindex("\n", 0, at + 1) + 1 : end])
+            at = lines.find(piece, end)
+        return found
+
+
+class Lexicon:
+    """A library's words, and its languages."""
+
+    def __init__(self, store: Store, catalogue: Catalogue, names: str) -> None:
+        """`names` are the words that are in no document, one a line."""
+        self._all = _Words(f"{spellings(store.db)}\n{names}")
+        ids, languages = catalogue.ids[catalogue.live], catalogue.languages[catalogue.live]
+        counts = np.bincount(languages)
+        self._shares = {CODES[code]: counts[code] / len(ids) for code in np.flatnonzero(counts)}
+        # Text in any other script has English words in it.
+        others = (*_SCRIPTS, *UNSPACED, "uk", "bg", "he", "ko")
+        commonest_first = sorted(self._shares, key=lambda language: -self._shares[language])
+        self._main, *rest = dict.fromkeys(
+            ["en" if x in others else x for x in commonest_first] or ["en"]
+        )
+        self._latin = {self._main: self._all}
+        # A few stray documents must not have all the library's words stemmed their way.
+        for language in rest:
+            own = ids[languages == CODES.index(language)].tolist()
+            is_rare = len(own) <= _RARE_DOCUMENTS
+            words = load_corpus(store, own, list(Zone)).words if is_rare else ()
+            self._latin[language] = _Words("\n".join(words)) if is_rare else self._all
+        self.forms = lru_cache(_REMEMBERED)(self._forms)
+
+    def small_words(self, words: Sequence[str]) -> set[str]:
+        """Those of a query's words that serve the grammar. "Die" does so only in German."""
+        small: set[str] = set()
+        for language in {self._main, *self._shares}:
+            found = _small_words(language).intersection(words)
+            if len(found) > 1 or self._shares.get(language, 1) >= _USUAL_SHARE:
+                small |= found
+        return small
+
+    def parts(self, word: str) -> list[str]:
+        """The two halves of a compound that the library lacks, where it knows the longer one."""
+        known = [words for language, words in self._latin.items() if language in _COMPOUNDING]
+        if not known or len(word) > _LONGEST_WORD:
+            return []
+
+        def letters_known(halves: list[str]) -> int:
+            # An s often joins the two.
+            return sum(
+                len(half)
+                for half in halves
+                if any(half in words or half.removesuffix("s") in words for words in known)
+            )
+
+        cuts = range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1)
+        best = max(([word[:cut], word[cut:]] for cut in cuts), key=letters_known, default=[])
+        return best if 2 * letters_known(best) >= len(word) else []
+
+    def _forms(self, typed: str) -> tuple[Form, ...]:
+        """Of one word, the likeliest first."""
+        word = typed.lower()
+        if len(word) > _LONGEST_WORD or is_unspaced(word) or any(map(str.isdigit, word)):
+            return ()
+        if _HANGUL.match(word):
+            return tuple(Form((other,)) for other in sorted(_with_particles(word, self._all)))
+        ways = {word, word.translate(_WRITTEN_OUT), *self._all.spellings.get(fold(word), ())}
+        found: dict[tuple[str, str | None], None] = {
+            (fold(way), None): None for way in sorted(ways)
+        }
+        by_script = {name: self._all for name, script in _SCRIPTS.items() if script.match(word)}
+        for language, words in (by_script or self._latin).items():
+            scope = None if by_script or language == self._main else language
+            for other in sorted(_inflected(ways, language, words), key=lambda x: (len(x), x)):
+                if (other, None) not in found and other not in _small_words(language):
+                    found[other, scope] = None
+        return tuple(Form((other,), scope) for other, scope in found)[:_MOST_FORMS]
+
+
+def _inflected(ways: set[str], language: str, words: _Words) -> set[str]:
+    """The words with the same stem, and the compounds that have it as a part."""
+    stem = stemmer(language)
+    stems, found = set(map(stem, ways)), set()
+    if language == "en":
+        family = {other for word in ways | stems for other in _irregular().get(word, ())}
+        stems |= {stem(word) for word in family if word in _irregular_bases()}
+        found = {word for word in family if word in words}
+    for wanted in stems:
+        # A stem's last letter may differ from a form's: "happi" and "happy".
+        root = wanted[:-1] if len(wanted) > 3 or wanted.endswith("i") else wanted
+        is_part = language in _COMPOUNDING and len(wanted) >= _SHORTEST_PART
+        for key in words.containing(root if is_part or language in ("ar", "fa") else f"\n{root}"):
+            for other in (key, *words.spellings.get(key, ())):
+                if stem(other) == wanted or (is_part and _has_part(key, wanted, stem)):
+                    found.add(fold(other))
+    return found
+
+
+def _with_particles(word: str, words: _Words) -> set[str]:
+    """A Korean noun on its own and with any particle. One syllable is too little to leave."""
+    cuts = [cut for cut in range(2, len(word)) if _PARTICLES.fullmatch(word, cut)]
+    return {
+        other
+        for noun in {word, *(word[:cut] for cut in cuts)}
+        for other in words.containing(f"\n{noun}")
+        if _PARTICLES.fullmatch(other, len(noun))
+    }
+
+
+def _has_part(compound: str, wanted: str, stem: Callable[[str], str]) -> bool:
+    """Whether what stands before and after that stem could be words, or an ending."""
+    before, found, after = compound.partition(wanted)
+    if not found or 0 < len(before) < _SHORTEST_PART - 1:
+        return False
+    return len(after) >= _SHORTEST_PART or stem(found + after) == wanted
+
+
+@cache
+def _small_words(language: str) -> frozenset[str]:
+    """Snowball's short lists. Those for grouping hold "new" and "second", which people seek."""
+    if language in stoplists or language in UNSPACED:
+        return frozenset(map(fold, stoplists.get(language, stoplists["en"])))
+    return frozenset(word for word in stop_words(language) if len(word) <= 3)
+
+
+@cache
+def _irregular_bases() -> dict[str, set[str]]:
+    with (files("docgrove.resources") / "wordnet.npz").open("rb") as file, np.load(file) as table:
+        lines = table["irregular"].tobytes().decode().split("\n")
+    forms = defaultdict(set)
+    for line in lines:
+        form, base = line[1:].split("\t")
+        if int(line[0]) <= Part.VERB:
+            forms[base].add(form)
+    return dict(forms)
+
+
+@cache
+def _irregular() -> dict[str, set[str]]:
+    """An English noun or verb with all its irregular forms, under each of them."""
+    families: dict[str, set[str]] = defaultdict(set)
+    for base, forms in _irregular_bases().items():
+        for word in (base, *forms):
+            families[word] |= {base, *forms}
+    return dict(families)
+
+
+# Numbers, with and without their separators
+
+_NUMBER = re.compile(r"(?=(?:[a-z]*\d){4})[a-z\d]{4,40}", re.ASCII)
+# A shorter number is written in groups only by its thousands: 2024 is not 20:24.
+_FREELY_GROUPED = 7
+
+
+def groupings(words: Sequence[str], snapshot: Snapshot) -> list[Form]:
+    """The ways in which the library divides that number or code."""
+    whole = "".join(words)
+    if not _NUMBER.fullmatch(whole):
+        return []
+    if len(whole) < _FREELY_GROUPED:
+        usual = [(whole,), (whole[:-3], whole[-3:])]
+        if whole.isdigit() and tuple(words) not in usual:
+            return []
+        return [Form(each) for each in {*usual, tuple(re.findall(r"\d+|\D+", whole))}]
+
+    everywhere = np.ones(snapshot.places, np.bool_)
+
+    @cache
+    def positions(group: str) -> Ints:
+        return snapshot.any_of(EVERYWHERE, [group]).positions(everywhere)
+
+    def divided(rest: str, expected: Ints | None) -> Iterator[tuple[str, ...]]:
+        """Only as far as some document bears the groups out."""
+        for size in range(1, len(rest) + 1):
+            found = positions(rest[:size])
+            if expected is not None:
+                found = np.intersect1d(found, expected, assume_unique=True)
+            if len(found):
+                tails = divided(rest[size:], found + 1) if rest[size:] else [()]
+                yield from ((rest[:size], *tail) for tail in tails)
+
+    return [Form(groups) for groups in islice(divided(whole, None), _MOST_FORMS)]
