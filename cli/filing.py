@@ -18,6 +18,7 @@ from docgrove.cli.printing import (
     tree_lines,
 )
 from docgrove.engine.filing.records import Folders, Plan, Suggestion
+from docgrove.engine.imap.addresses import shown
 from docgrove.engine.runtime.errors import WrongCall
 
 commands: list[click.Command] = []
@@ -45,7 +46,7 @@ def inbox(paths: Sequence[str], remove: bool, as_json: bool) -> None:
     with progress_bar() as progress:
         for path in paths:
             library.mark_inbox(path, not remove, progress)
-    marked = library.incoming().inboxes
+    marked = list(map(shown, library.incoming().inboxes))
     if as_json:
         print_json({"inboxes": marked})
     else:
@@ -109,7 +110,10 @@ def file(
         if apply:
             plan = library.file(plan, progress)
     if as_json:
-        moves = [{"id": move.id, "from": move.source, "to": move.target} for move in plan.moves]
+        moves = [
+            {"id": move.id, "from": shown(move.source), "to": shown(move.target)}
+            for move in plan.moves
+        ]
         print_json({"moves": moves, "skipped": skips_json(plan.skipped), "applied": apply})
     else:
         print_lines(_plan_lines(plan, apply))
@@ -117,7 +121,7 @@ def file(
 
 def _add_places(groups: list[Json], found: Folders) -> None:
     for group in groups:
-        group |= {"path": found.paths[group["id"]], "also": found.also.get(group["id"], ())}
+        group |= {"path": shown(found.paths[group["id"]]), "also": found.also.get(group["id"], ())}
         _add_places(group["children"], found)
 
 
@@ -131,13 +135,13 @@ def _print_suggestions(suggestions: Sequence[Suggestion], as_json: bool, if_none
 def _suggestion_json(one: Suggestion) -> Json:
     return {
         "id": one.id,
-        "path": one.path,
+        "path": shown(one.path),
         "part": one.part,
         "sure": one.sure,
         "fits": one.fits,
         "new_folder": one.new_folder,
         "folders": [
-            {"folder": each.folder, "confidence": each.confidence, "words": each.words}
+            {"folder": shown(each.folder), "confidence": each.confidence, "words": each.words}
             for each in one.folders
         ],
     }
@@ -147,13 +151,14 @@ def _suggestion_lines(one: Suggestion) -> Iterator[str]:
     verdict = " (sure)" if one.sure else "" if one.fits else " (fits nowhere)"
     yield f"[{one.id}] {place_of(one)}{verdict}"
     for each in one.folders:
-        yield f"    {each.confidence:4.0%}  {each.folder}{os.sep}  {', '.join(each.words)}".rstrip()
+        folder, words = shown(each.folder), ", ".join(each.words)
+        yield f"    {each.confidence:4.0%}  {folder}{os.sep}  {words}".rstrip()
     if one.new_folder:
         yield f"     new  {one.new_folder}{os.sep}"
 
 
 def _plan_lines(plan: Plan, applied: bool) -> Iterator[str]:
-    yield from (f"{move.source} -> {move.target}" for move in plan.moves)
+    yield from (f"{shown(move.source)} -> {shown(move.target)}" for move in plan.moves)
     yield from skip_lines(plan.skipped)
     files = counted(len(plan.moves), "file")
     if not plan.moves:

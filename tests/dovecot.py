@@ -278,5 +278,6 @@ def places(library):
 
 def traces(folder, text):
     """The files under it that hold the text, or have it in their path."""
-    files = (path for path in folder.rglob("*") if path.is_file())
-    return [path for path in files if text in str(path) or text.encode() in path.read_bytes()]
+    # If this process opened and closed a database, it would lose its locks on it.
+    found = subprocess.run(["grep", "-rlF", "--", text, folder], capture_output=True, text=True)
+    return found.stdout.splitlines() + [path for path in folder.rglob("*") if text in path.name]

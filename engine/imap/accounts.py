@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
 from docgrove.engine.imap import logins
-from docgrove.engine.imap.addresses import Account, file_name, is_url, parse_url, url_of
-from docgrove.engine.imap.mirror import ACCOUNTS, Mirror
+from docgrove.engine.imap.addresses import Account, file_name, folder_of, is_url, parse_url, url_of
+from docgrove.engine.imap.mirror import ACCOUNTS, Mirror, is_left_out
 from docgrove.engine.ingest.exclusions import lift
 from docgrove.engine.ingest.sources import is_within
 from docgrove.engine.records import Login, Source
@@ -50,7 +50,14 @@ def local_path(store: Store, typed: str | Path) -> str | Path:
             return mirror.path(folder, message)
     if uid:
         raise DocgroveError(f"The library has nothing from {typed}.")
-    return os.path.normpath(mirror.path(folder))
+    return mirror.path(folder)
+
+
+def is_read(store: Store, mirror: Mirror, path: str) -> bool:
+    """Whether that folder is fetched, or would be if it existed."""
+    kept_out = {*map(mirror.path, mirror.state.unread), *_removed_paths(store)}
+    levels, source = [*map(unquote, folder_of(path).split("/"))], _source(store, mirror)
+    return not (is_within(path, kept_out) or (source and is_left_out(levels, source)))
 
 
 def sign_in(store: Store, url: str, given: Login) -> None:
@@ -140,9 +147,9 @@ class Accounts:
         with store.db.writing():
             if options and path == mirror.root:
                 store.sources.add(replace(options, path=path))
-            lift(store, {path: False})
-            mirror.state.synced = {}
-            mirror.save()
+            if lift(store, {path: False}):
+                mirror.state.synced = {}
+                mirror.save()
         self._named.add(mirror.account)
 
     def _fetch(self, mirror: Mirror) -> None:
@@ -152,7 +159,7 @@ class Accounts:
         if not (source and logins.saved(store.folder, mirror.account)):
             self.notices += [_not_added(mirror.account)] if source else []
             return
-        removed = {one.fingerprint.path for one in _removed(store) if one.is_rule}
+        removed = _removed_paths(store)
         self._progress.report(Step(f"Connecting to {mirror.account.host}"))
         try:
             with session(store, mirror) as server:
@@ -241,6 +248,10 @@ def _removed(store: Store) -> set[Exclusion]:
     return {one for one, gone in exclusions if not (gone or one.fingerprint.part)}
 
 
+def _removed_paths(store: Store) -> set[str]:
+    return {one.fingerprint.path for one in _removed(store) if one.is_rule}
+
+
 def _folder_called(mirror: Mirror, typed: str) -> str:
     """By the server's own name for it, or with "/" between its levels. It may be a new one."""
     levels = [unquote(level) for level in typed.split("/") if level]
@@ -249,6 +260,8 @@ def _folder_called(mirror: Mirror, typed: str) -> str:
     for folder, name in mirror.state.names.items():
         if name in (typed, unquote(typed)) or levels == list(map(unquote, folder.split("/"))):
             return folder
+    if len(levels) == 1 and (separator := mirror.state.separator):
+        levels = [*filter(None, levels[0].removeprefix(mirror.state.prefix).split(separator))]
     return "/".join(map(file_name, levels))
 
 

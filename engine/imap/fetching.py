@@ -9,13 +9,12 @@ from collections.abc import Collection
 from contextlib import suppress
 from urllib.parse import unquote
 
-from docgrove.engine.imap.addresses import CUR, MessageName
-from docgrove.engine.imap.mirror import Mirror, digest_of
+from docgrove.engine.imap.addresses import CUR, MessageName, file_name
+from docgrove.engine.imap.mirror import Mirror, digest_of, is_left_out
 from docgrove.engine.imap.server import FolderStatus, Refused, RemoteFolder, Server
 from docgrove.engine.ingest.sources import is_within
 from docgrove.engine.records import Source
 from docgrove.engine.runtime.progress import Progress, Step
-from docgrove.importers.clutter import is_spam_or_trash, matches
 
 _SPAM_OR_TRASH = {"\\junk", "\\trash"}
 # These hold no mail, or only show what lies in other folders.
@@ -62,18 +61,19 @@ class Fetch:
         unwanted = [one.levels for one in listed if one.attributes & _SPAM_OR_TRASH]
 
         def is_wanted(one: RemoteFolder) -> bool:
-            is_trash = any(map(is_spam_or_trash, one.levels)) or any(
-                one.levels[: len(above)] == above for above in unwanted
-            )
+            is_trash = any(one.levels[: len(above)] == above for above in unwanted)
             return not (
                 one.attributes & _NOT_FETCHED
                 or (is_trash and not source.spam_and_trash)
-                or matches("/".join(one.levels), source.leave_out)
+                or is_left_out(one.levels, source)
             )
 
         wanted = {
             mirror.folder_named(one.name, one.levels): one for one in filter(is_wanted, listed)
         }
+        unread = (one for one in listed if not (is_wanted(one) or "\\noselect" in one.attributes))
+        mirror.state.unread = ["/".join(map(file_name, one.levels)) for one in unread]
+        mirror.state.prefix, mirror.state.separator = self._server.prefix, self._server.separator
         mirror.state.special = [f for f, one in wanted.items() if one.attributes & _SPECIAL]
         mirror.save()
         return wanted

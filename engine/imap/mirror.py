@@ -6,14 +6,17 @@ that the user removed from the library, so that it is not fetched again.
 
 import hashlib
 import os
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
+from pathlib import PurePath
 from typing import NamedTuple
 from urllib.parse import unquote
 
 from docgrove.engine.imap.addresses import CUR, Account, MessageName, file_name, folder_of
+from docgrove.engine.records import Source
 from docgrove.engine.store.store import Store
+from docgrove.importers.clutter import is_spam_or_trash, matches
 
 # The `State` of each account, by its URL.
 ACCOUNTS = "accounts"
@@ -42,6 +45,11 @@ class State:
     synced: dict[str, list[int]] = field(default_factory=dict)
     # Those such as Sent and All Mail, which nobody files into.
     special: list[str] = field(default_factory=list)
+    # Those that are not fetched, such as Trash.
+    unread: list[str] = field(default_factory=list)
+    # As in `Server`.
+    prefix: str = ""
+    separator: str = ""
     # A move that the server may have begun.
     transfer: Transfer | None = None
 
@@ -63,7 +71,7 @@ class Mirror:
 
     def path(self, folder: str, message: MessageName | None = None) -> str:
         inside = (CUR, str(message)) if message else ()
-        return os.path.join(self.root, *folder.split("/"), *inside)
+        return os.path.join(self.root, *filter(None, folder.split("/")), *inside)
 
     def folders(self) -> Iterator[str]:
         """Those on the disk, each after the ones inside it."""
@@ -80,6 +88,15 @@ class Mirror:
             own = escaped if escaped != own else f"{own}_"
         folder = "/".join((*above, own))
         names[folder] = name
+        return folder
+
+    def folder_at(self, path: str) -> str:
+        """The folder for a path whose last levels may be new, and so not yet safely spelt."""
+        folder = ""
+        for level in PurePath(path).relative_to(self.root).parts:
+            above = f"{folder}/" if folder else ""
+            exists = level != CUR and os.path.isdir(self.path(above + level))
+            folder = above + (level if exists else file_name(unquote(level)))
         return folder
 
     def make(self, folder: str) -> None:
@@ -119,6 +136,12 @@ class Mirror:
                 if entry.name != CUR and entry.is_dir(follow_symlinks=False):
                     yield folder_of(entry.path)
                     yield from self._folders_in(entry.path)
+
+
+def is_left_out(levels: Sequence[str], source: Source) -> bool:
+    """Whether the options of an account leave out the folder with these names."""
+    is_trash = not source.spam_and_trash and any(map(is_spam_or_trash, levels))
+    return is_trash or matches("/".join(levels), source.leave_out)
 
 
 def digest_of(content: bytes) -> str:

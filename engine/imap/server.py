@@ -17,7 +17,7 @@ from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginEr
 from docgrove.engine.imap import logins
 from docgrove.engine.imap.addresses import Account
 from docgrove.engine.records import Login
-from docgrove.engine.runtime.errors import AccountError, PasswordWanted
+from docgrove.engine.runtime.errors import AccountError, PasswordWanted, ServerUnreachable
 
 # RFC 7162, 4 asks for command lines under 8,192 bytes, and a UID may take eleven.
 UIDS_AT_ONCE = 500
@@ -77,7 +77,8 @@ class Server:
     def __init__(self, client: IMAPClient, account: Account) -> None:
         self._client = client
         self._account = account
-        self._prefix = self._separator = ""
+        # What begins the name of each of the user's folders, and what parts its levels.
+        self.prefix = self.separator = ""
 
     def log_in(self, password: str) -> None:
         client, account = self._client, self._account
@@ -103,12 +104,12 @@ class Server:
     def folders(self) -> list[RemoteFolder]:
         with self._asking():
             listed = self._client.list_folders()
-            self._separator = next((mark.decode() for _, mark, _ in listed if mark), "")
+            self.separator = next((mark.decode() for _, mark, _ in listed if mark), "")
             if self.can("NAMESPACE") and (personal := self._client.namespace().personal):
-                self._prefix = personal[0][0]
+                self.prefix = personal[0][0]
         folders = []
         for attributes, mark, name in listed:
-            own = "INBOX" if name.upper() == "INBOX" else name.removeprefix(self._prefix)
+            own = "INBOX" if name.upper() == "INBOX" else name.removeprefix(self.prefix)
             levels = list(filter(None, own.split(mark.decode()) if mark else [own]))
             lowered = frozenset(one.decode().lower() for one in attributes)
             folders.append(RemoteFolder(name, levels or [name], lowered))
@@ -116,9 +117,9 @@ class Server:
 
     def create(self, levels: Sequence[str]) -> str:
         """Gives the new folder's name. Call `folders` first."""
-        separator = self._separator
+        separator = self.separator
         own = (level.replace(separator, "_") if separator else level for level in levels)
-        name = self._prefix + (separator or " ").join(own)
+        name = self.prefix + (separator or " ").join(own)
         with self._asking():
             self._client.create_folder(name)
             # Most mail programs show only the folders that are subscribed.
@@ -249,7 +250,7 @@ def _open(account: Account, context: ssl.SSLContext) -> IMAPClient:
         raise AccountError(f"{where} does not answer over TLS. IMAP's port is 993.") from error
     except (OSError, UnicodeError, IMAPClientError) as error:
         cause = getattr(error, "strerror", None) or _words(error)
-        raise AccountError(f"{where} cannot be reached: {cause}.") from error
+        raise ServerUnreachable(f"{where} cannot be reached: {cause}.") from error
 
 
 def _uid_set(text: str) -> Iterator[int]:

@@ -10,7 +10,11 @@ class WrongCall(DocgroveError):
 
 
 class AccountError(DocgroveError):
-    """A mail account could not be reached, or its server said no."""
+    """A mail account cannot be used now."""
+
+
+class ServerUnreachable(AccountError):
+    """Most often, this computer is offline."""
 
 
 class PasswordWanted(AccountError):
