@@ -126,6 +126,18 @@ class Entry:
     # The host that a web page was saved from.
     site: str = ""
     tags: tuple[str, ...] = ()
+    # Of a message: the names of all its folders or labels. `path` is only one of its places.
+    folders: tuple[str, ...] = ()
+    # Maildir's letters for all that any of its folders says of it. None if they keep no flags.
+    flags: str | None = None
+
+    @property
+    def unread(self) -> bool:
+        return self.flags is not None and "S" not in self.flags
+
+    @property
+    def flagged(self) -> bool:
+        return "F" in (self.flags or "")
 
 
 @dataclass(frozen=True, slots=True)
@@ -316,6 +328,10 @@ class Exported:
     skipped: tuple[Skipped, ...] = ()
     # In an export of the whole library, whatever else the sources hold that did not go along.
     left_behind: tuple[Skipped, ...] = ()
+    # Files of an earlier export to that place that are out of date, or have moved.
+    removed: tuple[str, ...] = ()
+    # The number of documents that it already holds.
+    unchanged: int = 0
 
     def what_stays(self) -> str:
         """A sentence that counts the commonest reasons, or nothing."""

@@ -52,7 +52,7 @@ _WORDY_LINE = re.compile(r"\w.{0,200}")
 
 def version() -> str:
     """Changes whenever a reader would give another result for the same file."""
-    return "3"
+    return "4"
 
 
 def programs() -> frozenset[str]:

@@ -35,7 +35,7 @@ def remove(store: Store, paths: Sequence[str | Path], ids: Collection[int]) -> i
         files = [one.path for one in store.identities.fingerprints(ids).values() if not one.part]
         for place in [*places, *files]:
             store.sources.drop_under(place)
-            _remove_place(store, place)
+            _remove_place(store, place, everywhere=place not in places)
         _exclude(store, ids)
         return count - store.documents.count()
 
@@ -237,9 +237,13 @@ def _is_known(store: Store, place: str) -> bool:
     )
 
 
-def _remove_place(store: Store, place: str) -> list[int]:
+def _remove_place(store: Store, place: str, *, everywhere: bool = False) -> list[int]:
+    """A message that also lies in another place stays there, unless it is to go `everywhere`."""
+    is_in_source = is_within(place, {source.path for source in store.sources.all()})
+    if not (everywhere and is_in_source):
+        store.locations.leave(store.files.under(place))
     ids = store.documents.under(place)
-    if not is_within(place, {source.path for source in store.sources.all()}):
+    if not is_in_source:
         _delete(store, ids)
     elif any(one.place == (place, "") for one in store.identities.fingerprints(ids).values()):
         _exclude(store, ids)
@@ -257,7 +261,8 @@ def _exclude(store: Store, ids: Collection[int], root: str | None = None) -> Non
     """An attachment goes with its message, and so hides no copy of itself elsewhere."""
     attachments = store.documents.attachments(ids)
     own = store.identities.fingerprints(id_ for id_ in ids if id_ not in attachments)
-    store.sources.add_exclusions(Exclusion(one, root) for one in own.values())
+    others = (one for _, one in store.identities.elsewhere(own))
+    store.sources.add_exclusions(Exclusion(one, root) for one in (*own.values(), *others))
     store.identities.drop_tombstones_like(own)
     _delete(store, {*ids, *attachments})
 

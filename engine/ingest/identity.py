@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from docgrove.engine.ingest.exclusions import Exclusions
+from docgrove.engine.ingest.merging import Merger
 from docgrove.engine.ingest.sources import enclosing, is_within, renamed_folder
 from docgrove.engine.ingest.survey import Survey
 from docgrove.engine.store.identities import Fingerprint
@@ -124,12 +125,16 @@ class Reconciliation:
         self._tally = tally
         identities = store.identities
         identities.mark_missing(survey.gone)
+        self._merger = Merger(store)
         self._missing = identities.missing()
-        self._relocated = identities.in_files(survey.known[path].id for path in survey.moved)
         self._new_ids = set(identities.confirm())
         self._tombstones = identities.tombstones() if self._new_ids else {}
         self._offline = identities.in_files(survey.offline) if self._new_ids else {}
         self._old = self._missing | self._tombstones | self._offline
+        # One more copy of a message must not pass for an old document that is merely like it.
+        self._merger.merge(spared={one.digest for one in self._old.values()})
+        self._new_ids -= self._merger.merged
+        self._relocated = identities.in_files(survey.known[path].id for path in survey.moved)
         self._new = identities.fingerprints(self._new_ids if self._old or exclusions else ())
         self._edited = store.edits.documents() if self._old else set()
         # Those that must be known again if they come back, and so give their id to no other text.
@@ -139,6 +144,7 @@ class Reconciliation:
 
     def run(self) -> None:
         store, survey = self._store, self._survey
+        elsewhere = store.locations.others_in(survey.known[path].id for path in survey.moved)
         store.files.relocate(survey.moved)
         displaced = self._exclusions.displaced(survey, self._new.values())
         matching = self._match(displaced)
@@ -151,20 +157,31 @@ class Reconciliation:
         self._hand_over(old_ids)
         self._delete(self._missing.keys() - old_ids.values(), barred)
         store.files.delete(survey.gone)
+        self._merge_copies()
 
         paths = {old: self._new[new].path for new, old in old_ids.items()}
         paths |= {id_: survey.moved[one.path] for id_, one in self._relocated.items()}
-        changed = self._new_ids | paths.keys()
+        changed = self._new_ids | paths.keys() | self._merger.changed | {i for i, _ in elsewhere}
 
         def has_others(folder: str) -> bool:
             return not changed.issuperset(store.documents.under(folder))
 
-        if paths:
-            self._follow_taught_folders(paths, has_others)
+        if paths or elsewhere:
+            moves = [(one.path, paths.get(i)) for i, one in (self._old | self._relocated).items()]
+            moves += [(path, survey.moved[path]) for _, path in elsewhere]
+            self._follow_taught_folders(moves, has_others)
             self._drop_abandoned_sources()
         sightings = [(exclusion, self._new[id_]) for id_, exclusion in barred.items()]
         self._tally.added -= set(self._exclusions.follow(sightings, has_others))
-        self._tally.updated.update(self._relocated)
+        self._tally.updated.update(self._relocated, (id_ for id_, _ in elsewhere))
+
+    def _merge_copies(self) -> None:
+        merger, tally = self._merger, self._tally
+        merger.merge()
+        changed = self._store.documents.existing(merger.changed) - tally.added
+        self._store.locations.revise(changed)
+        tally.added -= merger.merged
+        tally.updated = (tally.updated | changed) - merger.merged
 
     def _match(self, displaced: Mapping[Exclusion, Fingerprint]) -> _Matching:
         # One that the user has already edited under its new id keeps that id.
@@ -237,14 +254,13 @@ class Reconciliation:
         _note_lost_words(store)
 
     def _follow_taught_folders(
-        self, paths: Mapping[int, str], has_others: Callable[[str], bool]
+        self, moves: Collection[tuple[str, str | None]], has_others: Callable[[str], bool]
     ) -> None:
-        before = self._old | self._relocated
         renamed = {}
         for folder in self._store.edits.folders():
             if not (os.path.exists(folder) and has_others(folder)):
-                inside = (i for i, one in before.items() if is_within(one.path, {folder}))
-                target = renamed_folder(folder, [(before[i].path, paths.get(i)) for i in inside])
+                inside = [move for move in moves if is_within(move[0], {folder})]
+                target = renamed_folder(folder, inside)
                 if target and not has_others(target):
                     renamed[folder] = target
         self._store.edits.rename_folders(renamed)

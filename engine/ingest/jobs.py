@@ -185,6 +185,9 @@ def _ready(document: Document, parent: int | None, text: NDArray[np.uint32]) -> 
         mailing_list=mail.mailing_list or "",
         bulk=mail.bulk,
         labels=join_list(mail.labels),
+        # An attached message is part of the one that holds it, wherever else it lies.
+        flags=mail.flags if parent is None else None,
+        message_key=mail.key if parent is None else None,
     )
     return Read(row, parent, document.text, None if document.mail else fingerprints.sketch(text))
 

@@ -381,7 +381,8 @@ class Library:
 
         entry = self._store.documents.entry(id_)
         try:
-            return reading.original(entry.path, entry.part, self._store.files.piece_of(id_))
+            path, part = self._store.locations.at_hand(entry)
+            return reading.original(path, part, self._store.files.piece_of(id_))
         except OSError as error:
             raise DocgroveError(
                 f"{entry.path} cannot be read: {error.strerror or error}."

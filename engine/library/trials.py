@@ -46,11 +46,11 @@ def cluster_files(
 
 
 def evaluate_folder(folder: Path, recipes: Sequence[Recipe], progress: Progress) -> list[Scores]:
-    """Each subfolder is taken as one true group. Files beside them are left out."""
+    """Each subfolder is one true group. Files beside them, and attachments, are left out."""
     dataset, root = read_dataset([folder], progress), canonical(folder)
     dataset.store.close()
     steps = [os.path.relpath(entry.path, root).split(os.sep) for entry in dataset.entries]
-    rows = [row for row, step in enumerate(steps) if len(step) > 1]
+    rows = [row for row, step in enumerate(steps) if step[1:] and not dataset.entries[row].parent]
     classes = [steps[row][0] for row in rows]
     if len(set(classes)) < 2:
         raise DocgroveError(

@@ -9,6 +9,7 @@ from docgrove.engine.runtime.errors import WrongCall
 from docgrove.engine.store import names
 from docgrove.engine.store.store import Store
 from docgrove.engine.text.words import fold, words_of
+from docgrove.importers.mail.flags import FLAGGED, SEEN
 
 Lookup = Callable[[Store], Collection[int]]
 # It raises `WrongCall` for a value that means nothing, and search shows that sentence.
@@ -17,7 +18,10 @@ Filter = Callable[[Store, str], Collection[int]]
 _HAS: dict[str, Lookup] = {
     "attachment": lambda store: names.with_attachments(store.db),
 }
-_IS: dict[str, Lookup] = {}
+_IS: dict[str, Lookup] = {
+    "unread": lambda store: store.locations.with_flag(SEEN, is_set=False),
+    "flagged": lambda store: store.locations.with_flag(FLAGGED),
+}
 
 
 def _one_of(field: str, choices: Mapping[str, Lookup]) -> Filter:

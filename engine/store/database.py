@@ -27,6 +27,8 @@ _PLAIN_WORDS = {
 }
 # Follows WHERE, and takes `*subtree(path)` as its parameters.
 AT_OR_UNDER = "(path = ? OR (path >= ? AND path < ?))"
+# The tables that say where in a file a document lies.
+LOCATED = ("documents", "other_locations")
 # Follows WHERE, for the documents that have no place in the tree yet.
 UNPLACED = "documents.id NOT IN (SELECT document FROM places)"
 

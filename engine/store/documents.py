@@ -1,6 +1,7 @@
 """Questions about the documents in a library."""
 
-from collections.abc import Collection, Iterable
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from docgrove.engine.records import Entry, Relatives
@@ -14,6 +15,7 @@ from docgrove.engine.store.database import (
     split_list,
     subtree,
 )
+from docgrove.importers.mail.folders import folder_name
 
 _LARGEST_ID = 2**63 - 1
 
@@ -39,12 +41,19 @@ class Documents:
         """In the order asked for, less any that the library no longer has."""
         rows = self._db.rows(
             "SELECT d.id, f.path, part, title, format, date, authors, recipients, abstract, "
-            "excerpt, labels, d.parent, thread, copy_of, date_from, byte_count, site "
+            "excerpt, labels, flags, d.parent, thread, copy_of, date_from, byte_count, site "
             "FROM json_each(?) wanted "
             "CROSS JOIN documents d ON d.id = wanted.value CROSS JOIN files f ON f.id = d.file",
             id_list(ids),
         )
-        return [_entry(*row) for row in rows]
+        others = defaultdict(list)
+        for id_, *held in self._db.rows(
+            "SELECT document, path, part, labels, flags FROM other_locations "
+            f"JOIN files f ON f.id = file WHERE document {IN_LIST}",
+            id_list(row[0] for row in rows),
+        ):
+            others[id_].append(held)
+        return [_entry(row, others.get(row[0], ())) for row in rows]
 
     def entry(self, id_: int) -> Entry:
         with self._db.reading():
@@ -78,16 +87,19 @@ class Documents:
 
     def under(self, path: str) -> list[int]:
         files = f"SELECT id FROM files WHERE {AT_OR_UNDER}"
-        return self._db.column(f"SELECT id FROM documents WHERE file IN ({files})", *subtree(path))
+        query = f"SELECT id FROM documents WHERE file IN ({files}) UNION "
+        query += f"SELECT document FROM other_locations WHERE file IN ({files})"
+        return self._db.column(query, *subtree(path) * 2)
 
     def labelled(self, label: str) -> list[int]:
         return self._db.column(
-            "SELECT id FROM documents WHERE instr(char(10) || lower(labels) || char(10), lower(?))",
+            "SELECT DISTINCT document FROM locations "
+            "WHERE instr(char(10) || lower(labels) || char(10), lower(?))",
             f"\n{label}\n",
         )
 
     def mail_labels(self) -> list[str]:
-        lists = self._db.column("SELECT DISTINCT labels FROM documents")
+        lists = self._db.column("SELECT DISTINCT labels FROM locations")
         labels = {label for stored in lists for label in split_list(stored)}
         return sorted(labels, key=str.casefold)
 
@@ -142,22 +154,21 @@ class Documents:
         return self._db.run(f"DELETE FROM documents WHERE id {IN_LIST}", id_list(ids))
 
 
-def _entry(
-    id_: int,
-    path: bytes,
-    part: str | None,
-    title: str,
-    format_: str,
-    date: str | None,
-    authors: str,
-    recipients: str,
-    abstract: str,
-    excerpt: str,
-    labels: str,
-    *rest: Any,
-) -> Entry:
+def _entry(row: Sequence[Any], others: Sequence[Sequence[Any]]) -> Entry:
+    """`others` are the path, part, labels and flags of its other locations."""
+    id_, path, part, title, format_, date, authors, recipients, abstract, excerpt, *rest = row
+    labels, flags, *rest = rest
     people = split_list(authors), split_list(recipients)
-    place = decode_path(path), part
-    return Entry(
-        id_, *place, title, format_, date, *people, abstract, excerpt, split_list(labels), *rest
-    )
+    shown = id_, decode_path(path), part, title, format_, date, *people, abstract, excerpt
+    if format_ != "email" or rest[0]:
+        return Entry(*shown, split_list(labels), *rest)
+    held = [(path, part, labels, flags), *others]
+    labelled = dict.fromkeys(label for *_, labels, _ in held for label in split_list(labels))
+    folders = {
+        name
+        for path, part, labels, _ in held
+        for name in split_list(labels) or [folder_name(decode_path(path), part)]
+    }
+    known = [flags for *_, flags in held if flags is not None]
+    merged = "".join(sorted(set("".join(known)))) if known else None
+    return Entry(*shown, tuple(labelled), *rest, folders=tuple(sorted(folders)), flags=merged)

@@ -216,6 +216,25 @@ class Edits:
         stored = json.dumps([(document, *place) for document, place in places.items()])
         self._db.run("UPDATE edits SET displaced = ? WHERE id = ?", stored, id_)
 
+    def replace_documents(self, ids: Mapping[int, int]) -> None:
+        """Makes every edit that names one of those documents name the other instead."""
+
+        def now(documents: list[int]) -> list[int]:
+            return list(dict.fromkeys(ids.get(id_, id_) for id_ in documents))
+
+        for id_, edit in self._where("true").items():
+            if not ids.keys().isdisjoint(_documents_of(edit)):
+                details = asdict(edit)
+                for name, value in details.items():
+                    match name:
+                        case "documents" | "examples":
+                            details[name] = now(value)
+                        case "guests":
+                            details[name] = list(map(now, value))
+                        case "corrects":
+                            details[name] = [[ids.get(one, one), group] for one, group in value]
+                self._db.run("UPDATE edits SET details = ? WHERE id = ?", json.dumps(details), id_)
+
     def record(self, edit: Edit, *, sorts: bool = False) -> int:
         """A new edit ends the chance to redo older ones. One that `sorts` awaits its sort."""
         with self._db.writing():

@@ -8,6 +8,7 @@ from docgrove.engine.records import LeftOut, Skipped
 from docgrove.engine.store.database import (
     AT_OR_UNDER,
     IN_LIST,
+    LOCATED,
     Database,
     decode_path,
     encode_path,
@@ -114,9 +115,9 @@ class Files:
         """Its documents go missing at the end of the next pass, unless that reads them again."""
         with self._db.writing():
             self.drop_pieces(file, self.pieces(file))
-            self._db.run(
-                "UPDATE documents SET piece = NULL WHERE file = ? AND piece NOT NULL", file
-            )
+            for table in LOCATED:
+                update = f"UPDATE {table} SET piece = NULL WHERE file = ? AND piece NOT NULL"
+                self._db.run(update, file)
 
     def clear_skips(self, file: int, piece: bytes | None) -> list[str]:
         """Gives their reasons."""

@@ -60,3 +60,23 @@ UPDATE documents SET byte_count = (SELECT size FROM files WHERE files.id = file)
 
 ALTER TABLE edits ADD COLUMN displaced TEXT DEFAULT '[]';
 UPDATE edits SET displaced = NULL WHERE undone AND kind IN ('teach', 'reject', 'sort');
+
+-- The next sync reads all mail again, and merges the copies of each message.
+ALTER TABLE documents ADD COLUMN flags TEXT;
+ALTER TABLE documents ADD COLUMN message_key BLOB;
+CREATE INDEX documents_by_message ON documents (message_key) WHERE message_key IS NOT NULL;
+CREATE TABLE other_locations (
+    document INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+    file INTEGER NOT NULL REFERENCES files ON DELETE CASCADE,
+    piece BLOB,
+    part TEXT,
+    digest BLOB NOT NULL,
+    labels TEXT NOT NULL,
+    flags TEXT,
+    missing INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX other_locations_by_document ON other_locations (document);
+CREATE INDEX other_locations_by_file ON other_locations (file);
+CREATE VIEW locations AS
+    SELECT id AS document, file, piece, part, digest, labels, flags FROM documents
+    UNION ALL SELECT document, file, piece, part, digest, labels, flags FROM other_locations;

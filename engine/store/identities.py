@@ -11,6 +11,7 @@ from typing import NamedTuple
 from docgrove.engine.store.database import (
     AT_OR_UNDER,
     IN_LIST,
+    LOCATED,
     Database,
     Settings,
     decode_path,
@@ -42,6 +43,8 @@ class Row(NamedTuple):
     date_from: str | None = None
     byte_count: int = 0
     site: str = ""
+    flags: str | None = None
+    message_key: bytes | None = None
     # Reading drops the user's corrections, until they are laid over the row again.
     as_read: None = None
 
@@ -130,15 +133,17 @@ class Identities:
             )
 
     def mark_missing(self, files: Collection[int]) -> None:
-        self._db.run(f"UPDATE documents SET missing = 1 WHERE file {IN_LIST}", id_list(files))
+        for table in LOCATED:
+            self._db.run(f"UPDATE {table} SET missing = 1 WHERE file {IN_LIST}", id_list(files))
 
     def mark_missing_messages(self, file: int) -> None:
         """Those whose piece of the mailbox is no longer on record."""
-        self._db.run(
-            "UPDATE documents SET missing = 1 WHERE file = ?1 AND NOT EXISTS "
-            "(SELECT 1 FROM pieces WHERE file = ?1 AND key = piece)",
-            file,
-        )
+        for table in LOCATED:
+            self._db.run(
+                f"UPDATE {table} SET missing = 1 WHERE file = ?1 AND NOT EXISTS "
+                "(SELECT 1 FROM pieces WHERE file = ?1 AND key = piece)",
+                file,
+            )
 
     def confirm(self) -> list[int]:
         """Gives the ids that were provisional until now."""
@@ -149,6 +154,16 @@ class Identities:
 
     def fingerprints(self, ids: Iterable[int]) -> dict[int, Fingerprint]:
         return self._select(f"{_DOCUMENTS} WHERE d.id {IN_LIST}", id_list(ids))
+
+    def elsewhere(self, ids: Iterable[int]) -> list[tuple[int, Fingerprint]]:
+        """One for each of their other locations."""
+        rows = self._db.rows(
+            "SELECT d.id, path, coalesce(o.part, ''), o.digest, text_digest, sketch, message_id "
+            "FROM other_locations o JOIN documents d ON d.id = document JOIN tokens USING (id) "
+            f"JOIN files f ON f.id = o.file WHERE document {IN_LIST}",
+            id_list(ids),
+        )
+        return [(id_, Fingerprint(decode_path(path), *rest)) for id_, path, *rest in rows]
 
     def in_files(self, files: Iterable[int]) -> dict[int, Fingerprint]:
         return self._select(f"{_DOCUMENTS} WHERE file {IN_LIST}", id_list(files))
@@ -172,6 +187,10 @@ class Identities:
         )
         return {digest for row in rows for digest in row if digest}
 
+    def message_keys_and_digests(self) -> dict[int, tuple[bytes | None, bytes]]:
+        rows = self._db.rows("SELECT id, message_key, digest FROM documents")
+        return {row[0]: row[1:] for row in rows}
+
     def sketches(self, besides: Iterable[int]) -> bytes:
         query = f"SELECT sketch FROM tokens WHERE sketch NOT NULL AND id NOT {IN_LIST}"
         return b"".join(self._db.column(query, id_list(besides)))
@@ -191,6 +210,7 @@ class Identities:
             "UPDATE OR REPLACE texts SET id = ?2 WHERE id = ?1",
             "UPDATE OR REPLACE tokens SET id = ?2 WHERE id = ?1",
             "UPDATE documents SET parent = ?2 WHERE parent = ?1",
+            "UPDATE other_locations SET document = ?2 WHERE document = ?1",
             "DELETE FROM documents WHERE id = ?1 AND id != ?2",
             "INSERT OR IGNORE INTO places (document, topic, typicality) "
             "SELECT id, topic, 0 FROM departed WHERE id = ?2 AND topic IN (SELECT id FROM topics)",

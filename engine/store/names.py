@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from docgrove.engine.records import Skipped
 from docgrove.engine.store.database import IN_LIST, Database, decode_path, encode_path, split_list
 from docgrove.importers.clutter import RULES, Rule
+from docgrove.importers.mail.folders import folder_name
 
 # Each name with the documents that go by it.
 Named = Mapping[str, list[int]]
@@ -25,8 +26,8 @@ def spellings(db: Database) -> str:
 def folders(db: Database) -> Named:
     """The folders that hold documents, each with a separator at its end."""
     rows = db.rows(
-        f"SELECT {_FOLDER}, json_group_array(d.id) FROM documents d "
-        "JOIN files f ON f.id = d.file GROUP BY 1",
+        f"SELECT {_FOLDER}, json_group_array(document) FROM locations "
+        "JOIN files f ON f.id = file GROUP BY 1",
         os.sep,
     )
     return {decode_path(folder): json.loads(ids) for folder, ids in rows}
@@ -34,7 +35,7 @@ def folders(db: Database) -> Named:
 
 def with_path_ending(db: Database, end: str) -> list[int]:
     files = "SELECT id FROM files WHERE substr(path, -length(?1)) = ?1"
-    return db.column(f"SELECT id FROM documents WHERE file IN ({files})", encode_path(end))
+    return db.column(f"SELECT document FROM locations WHERE file IN ({files})", encode_path(end))
 
 
 def senders(db: Database) -> Named:
@@ -50,10 +51,17 @@ def sites(db: Database) -> Named:
 
 
 def labels(db: Database) -> Named:
+    """A mail folder is a label too: over IMAP, Gmail's labels are folders."""
+    rows = db.rows(
+        "SELECT min(path), min(l.part), l.labels, json_group_array(document) FROM locations l "
+        "JOIN documents d ON d.id = document JOIN files f ON f.id = l.file WHERE format = 'email' "
+        f"GROUP BY 3, iif(l.part IS NULL, {_FOLDER}, path)",
+        os.sep,
+    )
     found: dict[str, list[int]] = {}
-    for stored, ids in _grouped(db, "labels").items():
-        for label in split_list(stored):
-            found.setdefault(label, []).extend(ids)
+    for path, part, stored, ids in rows:
+        for label in split_list(stored) or [folder_name(decode_path(path), part)]:
+            found.setdefault(label, []).extend(json.loads(ids))
     return found
 
 

@@ -91,8 +91,13 @@ CREATE TABLE documents (
     byte_count INTEGER NOT NULL DEFAULT 0,
     site TEXT NOT NULL DEFAULT '',
     -- While the user's correction is in force: the title, date and date_from as read, as JSON.
-    as_read TEXT
+    as_read TEXT,
+    -- Maildir's letters: see importers.mail.flags.
+    flags TEXT,
+    -- The same for every copy of one message.
+    message_key BLOB
 );
+CREATE INDEX documents_by_message ON documents (message_key) WHERE message_key IS NOT NULL;
 CREATE INDEX documents_by_file ON documents (file, part);
 CREATE INDEX documents_by_revision ON documents (revision);
 CREATE INDEX documents_missing ON documents (missing) WHERE missing;
@@ -100,6 +105,23 @@ CREATE INDEX documents_corrected ON documents (id) WHERE as_read NOT NULL;
 CREATE INDEX documents_by_parent ON documents (parent) WHERE parent IS NOT NULL;
 CREATE INDEX documents_by_thread ON documents (thread) WHERE thread IS NOT NULL;
 CREATE INDEX documents_by_copy ON documents (copy_of) WHERE copy_of IS NOT NULL;
+
+-- Where a message or an attachment lies besides the place in its own row.
+CREATE TABLE other_locations (
+    document INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+    file INTEGER NOT NULL REFERENCES files ON DELETE CASCADE,
+    piece BLOB,
+    part TEXT,
+    digest BLOB NOT NULL,
+    labels TEXT NOT NULL,
+    flags TEXT,
+    missing INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX other_locations_by_document ON other_locations (document);
+CREATE INDEX other_locations_by_file ON other_locations (file);
+CREATE VIEW locations AS
+    SELECT id AS document, file, piece, part, digest, labels, flags FROM documents
+    UNION ALL SELECT document, file, piece, part, digest, labels, flags FROM other_locations;
 
 CREATE TABLE texts (id INTEGER PRIMARY KEY REFERENCES documents ON DELETE CASCADE, text TEXT NOT NULL);
 

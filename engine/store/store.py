@@ -15,6 +15,7 @@ from docgrove.engine.store.documents import Documents
 from docgrove.engine.store.edits import Edits
 from docgrove.engine.store.files import Files
 from docgrove.engine.store.identities import Identities
+from docgrove.engine.store.locations import Locations
 from docgrove.engine.store.moves import Moves
 from docgrove.engine.store.sources import Sources
 from docgrove.engine.store.topics import Topics
@@ -38,6 +39,7 @@ class Store:
         self.files = Files(self.db)
         self.documents = Documents(self.db)
         self.identities = Identities(self.db, self.settings)
+        self.locations = Locations(self.db, self.settings)
         self.topics = Topics(self.db, self.settings)
         self.edits = Edits(self.db)
         self.moves = Moves(self.db)

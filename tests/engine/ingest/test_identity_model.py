@@ -1,6 +1,7 @@
 """A library follows a simple model, whatever is done to its files between two syncs."""
 
 import os
+import random
 import subprocess
 import sys
 import zipfile
@@ -8,11 +9,12 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
+import pytest
 from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, rule, run_state_machine_as_test
 
-from tests.writing import SUBJECTS, home_of, prose, write_library
+from tests.writing import SUBJECTS, home_of, mailbox, message, prose, write_library
 
 PRINT_FILES = """
 import os, sys
@@ -238,11 +240,137 @@ class Household(RuleBasedStateMachine):
         self.sync()
 
 
-def test_a_library_follows_the_model(tmp_path_factory, open_library):
+@dataclass(eq=False)
+class Letter:
+    """One message, with its flags in each folder that holds it."""
+
+    number: int
+    flags: dict
+    id: int | None = None
+    removed: bool = False
+    pinned: bool = False
+
+
+class PostOffice(RuleBasedStateMachine):
+    """Every second message shares its Message-ID with another, and every third has a file."""
+
+    FOLDERS = ("Inbox", "Archive", "Work", "Lists")
+    MAILDIRS = FOLDERS[2:]
+
+    def __init__(self, root, open_library):
+        super().__init__()
+        self.source = write_library(root / "mail", each=4)
+        self.letters = []
+        for name in self.MAILDIRS:
+            (self.source / name / "cur").mkdir(parents=True)
+        for number in range(6):
+            self.receive(number)
+            self.copy(number, number + 1 + number // 4)
+        self.library = open_library(root / "library")
+        self.library.add([self.source])
+        self.group = self.library.teach("Mine", keywords=["invoice"]).groups[0].id
+        self.sync()
+
+    def text(self, letter, folder, more=""):
+        number = letter.number
+        body = prose(list(SUBJECTS)[number % 3], number)
+        more += f"Received: by {folder}"
+        if number % 3 == 0:
+            more += "\nContent-Type: multipart/mixed; boundary=b"
+            attached = f"Content-Disposition: attachment; filename=a.txt\n\nFile of {number}"
+            body = f"--b\n\n{body}\n--b\n{attached}\n--b--\n"
+        return message(f"Letter {number}", body, f"m{number // 2}", more=more)
+
+    def store(self, folder):
+        held = [(one, one.flags[folder]) for one in self.letters if folder in one.flags]
+        if folder in self.MAILDIRS:
+            cur = self.source / folder / "cur"
+            wanted = {cur / f"{one.number}!2,{flags}": one for one, flags in held}
+            for path in {*cur.iterdir()} - wanted.keys():
+                path.unlink()
+            for path in wanted.keys() - {*cur.iterdir()}:
+                path.write_text(self.text(wanted[path], folder))
+        else:
+            status = "X-Mozilla-Status: 000{}\n".format
+            texts = [self.text(one, folder, status(("S" in f) + 4 * ("F" in f))) for one, f in held]
+            (self.source / folder).write_text(mailbox(texts))
+
+    def pick(self, choice):
+        return self.letters[choice % len(self.letters)]
+
+    @rule(folder=choices)
+    def receive(self, folder):
+        self.letters.append(Letter(len(self.letters), {}))
+        self.copy(-1, folder)
+
+    @rule(letter=choices, folder=choices)
+    def copy(self, letter, folder):
+        self.pick(letter).flags[self.FOLDERS[folder % 4]] = ""
+        self.store(self.FOLDERS[folder % 4])
+
+    @rule(letter=choices, seed=choices, flags=st.sampled_from(["", "S", "FS"]))
+    def flag(self, letter, seed, flags):
+        folder = random.Random(seed).choice(list(self.pick(letter).flags))
+        self.pick(letter).flags[folder] = flags
+        self.store(folder)
+
+    @rule(letter=choices, seed=choices)
+    def lose_or_move(self, letter, seed):
+        flags = self.pick(letter).flags
+        folder = random.Random(seed).choice(list(flags))
+        del flags[folder]
+        self.store(folder)
+        if not flags:
+            self.copy(letter, self.FOLDERS.index(folder) + 1)
+
+    @rule(letter=choices, keep=st.booleans())
+    def pin_or_remove(self, letter, keep):
+        self.sync()
+        if not (one := self.pick(letter)).removed:
+            if keep:
+                self.library.move([one.id], self.group)
+            else:
+                self.library.remove(ids=[one.id])
+            one.pinned, one.removed = keep, not keep
+
+    @rule()
+    def sync(self):
+        library = self.library
+        library.sync()
+        tree = library.tree()
+        entries = library.entries(tree.members())
+        found = {entry.title: entry for entry in entries if entry.format == "email"}
+        shown = [one for one in self.letters if not one.removed]
+        with_file = [one for one in shown if one.number % 3 == 0]
+        assert len(entries) == 12 + len(shown) + len(with_file)
+        for one in shown:
+            entry = found[f"Letter {one.number}"]
+            assert entry.id == (one.id or entry.id)
+            one.id = entry.id
+            assert sorted(entry.folders) == sorted(one.flags)
+            assert set(entry.flags) == set("".join(one.flags.values()))
+            assert f"Letter {one.number}".encode() in library.original(one.id)[1]
+            assert not one.pinned or home_of(tree, one.id) == self.group
+        for one in with_file:
+            (attachment,) = library.relatives(one.id).attachments
+            assert library.original(attachment)[1] == f"File of {one.number}".encode()
+        unread = [one.id for one in shown if "S" not in "".join(one.flags.values())]
+        assert sorted(library.matching("is:unread")) == sorted(unread)
+
+    def teardown(self):
+        self.sync()
+
+
+@pytest.mark.parametrize(
+    ("model", "large"), [(Household, None), (PostOffice, 1_000_000), (PostOffice, 0)]
+)
+def test_a_library_follows_the_model(tmp_path_factory, open_library, monkeypatch, model, large):
+    if large is not None:
+        monkeypatch.setattr("docgrove.engine.ingest.writer._LARGE", large)
     run_state_machine_as_test(
-        lambda: Household(tmp_path_factory.mktemp("household"), open_library),
+        lambda: model(tmp_path_factory.mktemp("household"), open_library),
         settings=settings(
-            max_examples=4,
+            max_examples=4 if large is None else 2,
             stateful_step_count=20,
             deadline=None,
             derandomize=True,
