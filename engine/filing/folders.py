@@ -1,6 +1,7 @@
 """The folders that the user already has: on disk, in Maildirs, and as mailboxes and labels."""
 
 import os
+import re
 import tempfile
 import zlib
 from collections import Counter, defaultdict
@@ -10,15 +11,20 @@ from enum import Enum, auto
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
+from urllib.parse import unquote
 
 import platformdirs
 
 from docgrove.engine.filing.inboxes import inboxes
+from docgrove.engine.filing.maildir import is_maildir_plus_plus
 from docgrove.engine.filing.records import Folders
+from docgrove.engine.imap.accounts import mirrors
+from docgrove.engine.imap.addresses import CUR, Account, account_of, url_of
 from docgrove.engine.ingest.sources import enclosing
 from docgrove.engine.records import Group, Tree
 from docgrove.engine.store.locations import Location, locations
 from docgrove.engine.store.store import Store
+from docgrove.importers.clutter import imap_name, is_spam_or_trash
 
 _VERSION_CONTROL = frozenset({".git", ".hg", ".svn", ".jj", ".bzr"})
 _MANIFESTS = frozenset(
@@ -28,10 +34,18 @@ _MANIFESTS = frozenset(
 _PROJECT_SUFFIXES = (".sln", ".csproj", ".xcodeproj", ".rproj", ".scrivx")
 _MAILBOX_SUFFIXES = (".mbox", ".sbd", ".pst", ".ost")
 _ARCHIVE_SUFFIXES = (".zip", ".tar", ".tgz", ".tar.gz", ".tar.xz", ".tar.bz2")
+# Mail programs fill these themselves.
+_PROGRAM_FOLDER = re.compile(
+    r"inbox|outbox|drafts|templates|sent(?: (?:items|mail|messages))?|all mail|gesendete?"
+    r"(?: (?:elemente|objekte))?|entwürfe|(?:éléments |messages )?envoyés|brouillons|enviados"
+    r"|borradores|posta inviata|bozze|verzonden(?: items)?|concepten",
+    re.IGNORECASE,
+)
 
 
 class Kind(Enum):
     FOLDER = auto()
+    # Also a folder in the mirror of a mail account.
     MAILDIR = auto()
     # An mbox, a PST or a mail program's own store, which is never written.
     MAILBOX = auto()
@@ -42,6 +56,11 @@ class Home(NamedTuple):
 
     path: str
     kind: Kind
+
+    @property
+    def realm(self) -> tuple[Kind, Account | None]:
+        """A document moves only to a folder with the same."""
+        return self.kind, account_of(self.path)
 
 
 class Layout:
@@ -90,15 +109,27 @@ class Layout:
                 path = os.path.join(folder, name) if is_folder else ""
                 if not path or path in occupied or path in unwanted:
                     continue
-                if self.is_maildir(path):
-                    empty.append(path)
-                elif not (name.startswith(".") or self._is_of_maildir(folder, name)):
+                is_hidden = name.startswith(".") and not self.is_maildir(path)
+                if not (is_hidden or self._is_of_maildir(folder, name)):
                     empty.append(path)
                     waiting.append(path)
         return sorted(empty)
 
     def is_maildir(self, folder: str) -> bool:
-        return "cur" in (names := self._listing(folder)) and ("new" in names or "tmp" in names)
+        names = self._listing(folder)
+        return CUR in names and ("new" in names or "tmp" in names or bool(url_of(folder)))
+
+    def kind(self, folder: str) -> Kind:
+        return Kind.MAILDIR if self.is_maildir(folder) or url_of(folder) else Kind.FOLDER
+
+    def is_kept_by_program(self, home: Home) -> bool:
+        """Whether it is a mail folder such as Inbox or Sent, into which nobody files."""
+        if home.kind is Kind.FOLDER:
+            return False
+        name = self.steps(home)[-1][0]
+        is_top = home.kind is Kind.MAILDIR and is_maildir_plus_plus(home.path)
+        is_special = is_top or home.path in self._special_use
+        return is_special or is_spam_or_trash(name) or bool(_PROGRAM_FOLDER.fullmatch(name))
 
     def project(self, folder: str) -> str | None:
         """The nearest working copy or software project that it is in, if any."""
@@ -116,16 +147,21 @@ class Layout:
     def steps(self, home: Home) -> list[tuple[str, str]]:
         """The name and path of each folder, from the source down to this one."""
         top = enclosing(home.path, self.roots) or home.path
-        steps, path = [(os.path.basename(top) or top, top)], top
+        is_account = url_of(top)
+        title = unquote(os.path.basename(top)) if is_account else os.path.basename(top) or top
+        steps, path = [(title, top)], top
         for name in home.path[len(top) :].split(os.sep):
             if not name:
                 continue
             above, path = path, os.path.join(path, name)
-            if name.startswith(".") and home.kind is Kind.MAILDIR:
+            if is_account:
+                steps.append((unquote(name), path))
+            elif name.startswith(".") and home.kind is Kind.MAILDIR:
                 # Maildir++ writes "Work/2020" as ".Work.2020".
                 names = name[1:].split(".")
                 dotted = (".".join(["", *names[: depth + 1]]) for depth in range(len(names)))
-                steps += zip(names, (os.path.join(above, one) for one in dotted), strict=True)
+                paths = (os.path.join(above, one) for one in dotted)
+                steps += zip(map(imap_name, names), paths, strict=True)
             elif home.kind is Kind.MAILBOX and name.lower().endswith(_MAILBOX_SUFFIXES):
                 # Thunderbird keeps the subfolders of the mailbox "Work" in "Work.sbd".
                 steps.append((os.path.splitext(name)[0], path.removesuffix(".sbd")))
@@ -141,7 +177,7 @@ class Layout:
                     return Home(str(parent), Kind.MAILBOX)
         if held[0].part is None:
             above, last = os.path.split(folder)
-            if held[0].is_mail and last in ("cur", "new") and self.is_maildir(above):
+            if last in ("cur", "new") and self.is_maildir(above):
                 return Home(above, Kind.MAILDIR)
         elif any(one.is_mail for one in held) and not name.lower().endswith(_ARCHIVE_SUFFIXES):
             return Home(folder if name == "mbox" else path, Kind.MAILBOX)
@@ -158,6 +194,10 @@ class Layout:
             n.endswith(_PROJECT_SUFFIXES) for n in names
         )
         return built and folder not in self._catch_alls
+
+    @cached_property
+    def _special_use(self) -> set[str]:
+        return {one.path(folder) for one in mirrors(self._store) for folder in one.state.special}
 
     @cached_property
     def _home_folder(self) -> str:
@@ -204,11 +244,11 @@ class _Node:
 
 def folder_tree(layout: Layout) -> Folders:
     top, nodes = _Node(""), {}
-    kinds = {False: Kind.FOLDER, True: Kind.MAILDIR}
     empty = (*layout.roots, *layout.empty_folders)
-    for home in {*layout.homes.values(), *(Home(p, kinds[layout.is_maildir(p)]) for p in empty)}:
+    for home in {*layout.homes.values(), *(Home(p, layout.kind(p)) for p in empty)}:
         *above, nodes[home] = top.descend(layout.steps(home))
-        if home.kind is not Kind.MAILBOX:
+        is_account = home.path in layout.roots and url_of(home.path)
+        if home.kind is not Kind.MAILBOX and not is_account:
             for node in (*(above if home.kind is Kind.FOLDER else ()), nodes[home]):
                 node.writable = True
     uses = Counter(label for one in layout.locations.values() for label in one.labels)

@@ -60,10 +60,14 @@ class ImapCarrier:
 
     def follow(self, moves: Sequence[FileMove], made: Collection[str]) -> None:
         files = self._store.files
+        entries = self._store.documents.entries([move.id for move in moves])
+        paths = {entry.id: entry.path for entry in entries}
         for move in moves:
+            # The journal may have an older name, from a move that was settled later.
+            old = move.source if files.has(move.source) else paths.get(move.id)
             with suppress(OSError):
-                if not files.has(move.target):
-                    files.follow(move.source, move.target, stamp(os.lstat(move.target)))
+                if old and not (files.has(move.target) or os.path.exists(old)):
+                    files.follow(old, move.target, stamp(os.lstat(move.target)))
 
     def _by_account(
         self, moves: Mapping[int, FileMove]

@@ -4,6 +4,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from docgrove.engine.filing.maildir import without_subfolders
 from docgrove.engine.filing.records import Incoming
 from docgrove.engine.ingest.sources import is_within
 from docgrove.engine.store.store import Store
@@ -38,7 +39,7 @@ def noting_arrivals(store: Store) -> Iterator[None]:
 def incoming(store: Store) -> Incoming:
     with store.db.reading():
         marked = inboxes(store)
-        inside = {id_ for path in marked for id_ in store.documents.under(path)}
+        inside = {id_ for path in without_subfolders(marked) for id_ in store.documents.under(path)}
         given = (id_ for _, *ids in _arrivals(store) for id_ in range(*ids))
         waiting = (entry for entry in store.documents.entries(inside) if not entry.parent)
         return Incoming(

@@ -6,10 +6,12 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import count
 
 from docgrove.engine.export.output import folded, folder_name
-from docgrove.engine.filing import disk
+from docgrove.engine.filing import disk, imap, maildir
 from docgrove.engine.filing.carrier import IN_USE, is_in_use, looks
 from docgrove.engine.filing.folders import Kind, Layout
 from docgrove.engine.filing.records import Plan, Suggestion
+from docgrove.engine.imap.accounts import is_read, local_path, mirror_at
+from docgrove.engine.imap.addresses import account_of, shown
 from docgrove.engine.ingest.sources import canonical, is_within
 from docgrove.engine.records import Group, Skipped, Tree
 from docgrove.engine.runtime.errors import DocgroveError
@@ -49,7 +51,14 @@ def plan_moves(store: Store, folders: Mapping[int, str]) -> Plan:
 
 def destination(store: Store, typed: str) -> str:
     """The folder, which need not exist yet."""
-    folder = nearest = canonical(typed)
+    folder = nearest = canonical(local_path(store, typed))
+    if mirror := mirror_at(store, folder):
+        folder = mirror.path(mirror.folder_at(folder))
+        if not is_read(store, mirror, folder):
+            raise DocgroveError(
+                f"Docgrove does not read {shown(folder)}, so it could not undo a move there."
+            )
+        return folder
     while not os.path.lexists(nearest) and nearest != os.path.dirname(nearest):
         nearest = os.path.dirname(nearest)
     if not (typed and os.path.isdir(nearest)):
@@ -113,8 +122,12 @@ class _Planner:
         home = self._layout.homes[path]
         if home.path == folder:
             return None
-        if home.kind is not Kind.FOLDER:
+        if home.kind is Kind.MAILDIR:
+            return _move_message(id_, path, folder)
+        if home.kind is Kind.MAILBOX:
             raise Stays("It is in a mailbox, which only a mail program may change.")
+        if account_of(folder):
+            raise Stays("A mail account takes only messages from its own folders.")
         if self._layout.is_maildir(folder):
             raise Stays(f"{folder} is a Maildir, which takes only messages from another.")
         if project := self._layout.project(home.path):
@@ -153,6 +166,18 @@ class _Planner:
         name = next(one for one in _names_like(name) if folded(one) not in taken)
         taken.update(map(folded, (name, *along)))
         return os.path.join(folder, name)
+
+
+def _move_message(id_: int, path: str, folder: str) -> FileMove | None:
+    account = account_of(path)
+    if account != account_of(folder) or (account and shown(folder) == account.url):
+        raise Stays("A message moves only between the folders of its own account.")
+    if account:
+        return imap.planned(id_, path, folder)
+    if not (target := maildir.maildir_for(folder)):
+        raise Stays(f"{folder} is not a Maildir, so no mail program would find it there.")
+    is_there = os.path.dirname(os.path.dirname(path)) == target
+    return None if is_there else FileMove(id_, path, maildir.target_of(path, target), "maildir")
 
 
 def _names_like(name: str) -> Iterator[str]:

@@ -8,8 +8,10 @@ from dataclasses import replace
 from docgrove.engine.export.output import folder_name
 from docgrove.engine.filing import runs
 from docgrove.engine.filing.folders import Home, Kind, Layout
+from docgrove.engine.filing.maildir import without_subfolders
 from docgrove.engine.filing.ranking import Model, Ranking, Target
 from docgrove.engine.filing.records import Candidate, Suggestion
+from docgrove.engine.imap.addresses import Account
 from docgrove.engine.ingest.sources import enclosing, is_within
 from docgrove.engine.store.store import Store
 
@@ -17,8 +19,10 @@ from docgrove.engine.store.store import Store
 # apart from two samples of this size: of their best folders, and of all.
 _MOST_STRAYS, _LIKELY, _SAMPLE = 200, 0.6, 150
 
-# For each kind of folder: what the last model was fitted to, and that model.
-_fitted: dict[Kind, tuple[object, Model]] = {}
+Realm = tuple[Kind, Account | None]
+
+# For each realm: what the last model was fitted to, and that model.
+_fitted: dict[Realm, tuple[object, Model]] = {}
 
 
 def suggest(
@@ -26,19 +30,23 @@ def suggest(
 ) -> list[Suggestion]:
     """For those documents and all under those paths. With no `into`, any source's folders."""
     layout = Layout(store)
+    paths = without_subfolders(paths)
     asked = _under(layout, paths, into) | (layout.locations.keys() & ids)
-    by_kind = defaultdict(list)
+    by_realm = defaultdict(list)
     for id_ in asked:
-        by_kind[layout.homes[layout.locations[id_].path].kind].append(id_)
+        by_realm[layout.homes[layout.locations[id_].path].realm].append(id_)
     if not into:
         # They cannot be filed, and one mailbox among the downloads would bury all the rest.
-        by_kind.pop(Kind.MAILBOX, None)
+        by_realm.pop((Kind.MAILBOX, None), None)
     # Nothing is learnt from an inbox, unless the folders to file into are inside it.
-    unfiled = {p for p in (*paths, *layout.inboxes) if not (into and is_within(into, {p}))}
+    inboxes = (*paths, *without_subfolders(layout.inboxes))
+    unfiled = {p for p in inboxes if not (into and is_within(into, {p}))}
     known = _known_folders(layout, into, unfiled, asked)
     suggestions = {}
-    for kind, wanted in by_kind.items():
-        homes = _of_kind(known, kind) or _of_kind(known, Kind.FOLDER)
+    for realm, wanted in by_realm.items():
+        kind, homes = realm[0], _of_realm(known, realm)
+        if kind is Kind.MAILBOX and not homes:
+            homes = _of_realm(known, (Kind.FOLDER, None))
         leaders = {id_: _leader(layout, id_) for id_ in wanted}
         ranked = sorted(set(leaders.values()))
         rankings = _model(store, layout, homes).rank(store, ranked) if homes else {}
@@ -51,10 +59,10 @@ def suggest(
 def misfiled(store: Store) -> list[Suggestion]:
     """The documents that seem to lie in the wrong folder, the surest first."""
     layout = Layout(store)
-    known = _known_folders(layout, None, layout.inboxes, ())
+    known = _known_folders(layout, None, without_subfolders(layout.inboxes), ())
     found = []
-    for kind in (Kind.FOLDER, Kind.MAILDIR):
-        if len(homes := _of_kind(known, kind)) > 1:
+    for realm in dict.fromkeys(home.realm for home in known if home.kind is not Kind.MAILBOX):
+        if len(homes := _of_realm(known, realm)) > 1:
             found += _suggestions(store, _model(store, layout, homes).misfits(store), [*homes])
     movable = (one for one in found if one.part is None)
     return sorted(movable, key=lambda one: -one.folders[0].confidence)
@@ -75,9 +83,8 @@ def _known_folders(
     layout: Layout, into: str | None, unfiled: Collection[str], asked: Collection[int]
 ) -> dict[Home, list[int]]:
     """Each folder that a document could go to, with those that lie in it."""
-    kinds = {False: Kind.FOLDER, True: Kind.MAILDIR}
     known: dict[Home, list[int]] = {
-        Home(path, kinds[layout.is_maildir(path)]): [] for path in layout.empty_folders
+        Home(path, layout.kind(path)): [] for path in layout.empty_folders
     }
     for path, held in layout.files.items():
         if filed := [one.id for one in held if one.id not in asked]:
@@ -86,16 +93,17 @@ def _known_folders(
 
     def is_open(folder: str) -> bool:
         top = enclosing(folder, tops)
-        if not top or is_within(folder, unfiled):
+        if not top or is_within(os.path.join(folder, "cur"), unfiled):
             return False
         # What lies loose at the top has not been filed, unless that is one of several sources.
         return (folder != top or len(tops) > 1) and layout.project(folder) == layout.project(top)
 
-    return {home: known[home] for home in sorted(known, key=str) if is_open(home.path)}
+    wanted = (home for home in known if is_open(home.path) and not layout.is_kept_by_program(home))
+    return {home: known[home] for home in sorted(wanted, key=str)}
 
 
-def _of_kind(known: Mapping[Home, list[int]], kind: Kind) -> dict[Home, list[int]]:
-    return {home: ids for home, ids in known.items() if home.kind is kind}
+def _of_realm(known: Mapping[Home, list[int]], realm: Realm) -> dict[Home, list[int]]:
+    return {home: ids for home, ids in known.items() if home.realm == realm}
 
 
 def _leader(layout: Layout, id_: int) -> int:
@@ -112,10 +120,10 @@ def _model(store: Store, layout: Layout, homes: Mapping[Home, list[int]]) -> Mod
         targets.append(Target(tuple(names[1:] or names), tuple(sorted(ids))))
     revisions = store.documents.revisions()
     state = store.folder, targets, [revisions.get(i) for ids in homes.values() for i in ids]
-    kind = next(iter(homes)).kind
-    if kind not in _fitted or _fitted[kind][0] != state:
-        _fitted[kind] = state, Model(store, targets)
-    return _fitted[kind][1]
+    realm = next(iter(homes)).realm
+    if realm not in _fitted or _fitted[realm][0] != state:
+        _fitted[realm] = state, Model(store, targets)
+    return _fitted[realm][1]
 
 
 def _suggestions(

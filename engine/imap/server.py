@@ -181,8 +181,10 @@ class Server:
             client._imap.response("COPYUID")
             (client.move if self.can("MOVE") else client.copy)(uids, target)
             codes = [code.decode().split() for code in client._imap.response("COPYUID")[1] if code]
+        if not (codes and self.can("UIDPLUS")):
+            return None
         pairs = (zip(_uid_set(old), _uid_set(new), strict=False) for _, old, new in codes)
-        return (int(codes[0][0]), dict(one for code in pairs for one in code)) if codes else None
+        return int(codes[0][0]), dict(one for code in pairs for one in code)
 
     def expunge(self, uids: Sequence[int]) -> None:
         """Those alone, which takes UIDPLUS."""

@@ -2,13 +2,16 @@
 
 import os
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from pathlib import Path
 
 from docgrove.engine.filing import inboxes, jobs, planning
+from docgrove.engine.filing.maildir import without_subfolders
 from docgrove.engine.filing.records import Plan, Suggestion
+from docgrove.engine.imap.accounts import local_path, mirror_at
 from docgrove.engine.ingest.sources import canonical, is_within
 from docgrove.engine.records import Skipped, Tree
-from docgrove.engine.runtime.errors import DocgroveError
+from docgrove.engine.runtime.errors import DocgroveError, ServerUnreachable
 from docgrove.engine.runtime.progress import Progress, Step
 from docgrove.engine.runtime.workers import Workers
 from docgrove.engine.store.store import Store
@@ -28,7 +31,7 @@ class Filer:
 
     def mark_inbox(self, typed: str | Path, marked: bool) -> None:
         self._store.require_writable()
-        path = canonical(typed)
+        path = self._path(typed)
         if marked and not (typed and os.path.isdir(path)):
             raise DocgroveError(f"There is no folder at {typed}.")
         if not (marked or path in inboxes.inboxes(self._store)):
@@ -40,7 +43,7 @@ class Filer:
             inboxes.mark(self._store, path, marked)
 
     def suggest(self, paths: Paths, into: str | Path) -> list[Suggestion]:
-        if not (into and os.path.isdir(canonical(into))):
+        if not (into and os.path.isdir(self._path(into))):
             raise DocgroveError(f"There is no folder at {into}.")
         self._worker.submit(jobs.load_ahead)
         *places, folder = self._read([*paths, into])
@@ -62,7 +65,8 @@ class Filer:
         self, paths: Paths, into: str | Path, everything: bool, tree: Callable[[], Tree]
     ) -> Plan:
         folder = planning.destination(self._store, str(into))
-        ids = {id_ for path in self._read(paths) for id_ in self._store.documents.under(path)}
+        places = without_subfolders(self._read(paths))
+        ids = {id_ for path in places for id_ in self._store.documents.under(path)}
         folders = planning.by_topics(tree(), ids, folder, everything)
         plan = planning.plan_moves(self._store, folders)
         entries = self._store.documents.entries(sorted(ids))
@@ -80,13 +84,19 @@ class Filer:
 
     def _read(self, typed: Paths) -> list[str]:
         """Brings the library up to date with these paths, adding those that it does not follow."""
-        paths = [canonical(path) for path in typed]
+        paths = [self._path(path) for path in typed]
         for given, path in zip(typed, paths, strict=True):
             if not (given and os.path.exists(path)):
                 raise DocgroveError(f"There is no file or folder at {given}.")
         if (unknown := self._unknown(paths)) or not self._store.db.read_only:
-            self._add(unknown)
+            accounts = {mirror.root for path in paths if (mirror := mirror_at(self._store, path))}
+            # Offline, what was fetched before will do for a plan.
+            with suppress(ServerUnreachable):
+                self._add([*unknown, *accounts])
         return paths
+
+    def _path(self, typed: str | Path) -> str:
+        return canonical(local_path(self._store, typed))
 
     def _unknown(self, paths: Collection[str]) -> list[str]:
         known = {source.path for source in self._store.sources.all()}
@@ -98,6 +108,6 @@ class Filer:
         return unknown
 
     def _unread(self, typed: Paths) -> list[Skipped]:
-        paths, store = {canonical(path) for path in typed}, self._store
+        paths, store = {self._path(path) for path in typed}, self._store
         inside = (skip for skip in store.files.skipped() if is_within(skip.path, paths))
         return [skip for skip in inside if not store.documents.under(skip.path)]
