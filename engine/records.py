@@ -125,6 +125,8 @@ class Entry:
     size: int = 0
     # The host that a web page was saved from.
     site: str = ""
+    # The id of the mailing list that a message came by.
+    mailing_list: str = ""
     tags: tuple[str, ...] = ()
     # Of a message: the names of all its folders or labels. `path` is only one of its places.
     folders: tuple[str, ...] = ()

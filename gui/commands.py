@@ -7,10 +7,11 @@ from typing import Protocol
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
 
+from docgrove.engine.tree.mail_rules import MailRule, mail_rules
 from docgrove.gui.dialogs.files import choose_files, choose_folder
 from docgrove.gui.icons import icon
 from docgrove.gui.preferences import Preferences
-from docgrove.gui.scope import Lens
+from docgrove.gui.scope import Lens, Shelf
 from docgrove.gui.workspace import Workspace
 
 Key = QKeySequence.StandardKey
@@ -42,12 +43,19 @@ class Commands(QObject):
         self._for_library(window)
         self._for_groups()
         self._for_documents()
+        self._for_tags_and_rules()
         self._for_filing()
         self._for_finding()
         space.offer(self.add_folder, self.new_group, self.regroup, self.export)
         for action in (self.open_library, self.new_library):
             space.unreadable.offer(action)
-        for action in (self.review, self.keep_as_group, self.split_results, self.save_picture):
+        for action in (
+            self.review,
+            self.save_search,
+            self.keep_as_group,
+            self.split_results,
+            self.save_picture,
+        ):
             space.centre.details.offer(action)
         for action in (self.open_document, self.show_in_folder):
             space.preview.offer(action)
@@ -148,7 +156,7 @@ class Commands(QObject):
             return browser.scope.library_group
 
         def found() -> object:
-            return selected() and not taught()
+            return selected() and not self._in_own_group()
 
         def on_group(run: Callable[..., object]) -> Callable[[], object]:
             return lambda: run(browser.scope.group)
@@ -159,6 +167,7 @@ class Commands(QObject):
             organiser.keep_as_group,
             when=lambda: (
                 browser.scope.picked
+                or (browser.scope.search and browser.scope.place is Shelf.ALL)
                 or (browser.scope.group and browser.scope.lens in (Lens.CONCEPTS, Lens.RESULTS))
             ),
             picture="plus",
@@ -173,6 +182,15 @@ class Commands(QObject):
             "Review",
         )
         self.teach_more = make("&Teach more…", on_group(organiser.teach_more), when=taught)
+        self.new_inside = make("Ne&w group inside…", on_group(organiser.teach_inside), when=taught)
+        self.nest = make(
+            "&Put inside another group…", on_group(organiser.choose_parent), when=taught
+        )
+        self.remove_rule = make(
+            "Remove a ru&le…",
+            on_group(organiser.choose_rule_to_remove),
+            when=lambda: (group := browser.scope.library_group) and group.rules,
+        )
         self.rename = make("&Rename…", on_group(organiser.rename), "F2", selected)
         self.merge = make("&Merge into…", on_group(organiser.choose_merge), when=selected)
         self.split = make("&Split", on_group(organiser.split), when=found)
@@ -231,11 +249,60 @@ class Commands(QObject):
         self.reject = make(
             "Does &not belong here",
             on_chosen(organiser.reject),
-            when=lambda: chosen() and self._taught(),
+            when=lambda: chosen() and self._in_own_group(),
+        )
+        self.tag = make("&Tag…", on_chosen(space.tagger.choose_tag), "Ctrl+Shift+T", chosen)
+        self.untag = make(
+            "Ta&ke a tag off…",
+            on_chosen(space.tagger.choose_tag_to_remove),
+            when=lambda: chosen() and space.browser.snapshot.status.tags,
         )
         self.remove = make(
             "&Remove from the library…", on_chosen(space.sources.remove), Key.Delete, chosen
         )
+
+    def _for_tags_and_rules(self) -> None:
+        space, make = self._space, self.action
+        browser, shortcuts = space.browser, space.sidebar.shortcuts
+
+        def always_put(kind: str, caption: str) -> QAction:
+            def rule() -> MailRule | None:
+                rules = mail_rules(space.preview.entry) if space.preview.entry else []
+                return next((each for each in rules if each.kind == kind), None)
+
+            def name() -> None:
+                place = "here" if browser.scope.library_group else "in…"
+                action.setText(f"{caption} {place}")
+
+            def put() -> None:
+                if chosen := rule():
+                    space.organiser.always_put(chosen)
+
+            action = make("", put, when=rule)
+            browser.moved.connect(name)
+            name()
+            return action
+
+        self.always_put = [
+            always_put("sender", "Always put this &sender"),
+            always_put("list", "&Always put this list"),
+        ]
+        self.save_search = make(
+            "&Save this search…",
+            lambda: space.tagger.save_search(space.search.text().strip()),
+            "Ctrl+D",
+            lambda: (
+                browser.scope.search and browser.scope.place is Shelf.ALL and not shortcuts.current
+            ),
+            "bookmark-simple",
+            "Save",
+        )
+        self.delete_shortcut = make(
+            "&Delete this tag or saved search",
+            lambda: space.tagger.delete(shortcuts.current) if shortcuts.current else None,
+            when=lambda: shortcuts.current,
+        )
+        shortcuts.itemSelectionChanged.connect(self._enable)
 
     def _for_filing(self) -> None:
         space, make = self._space, self.action
@@ -279,6 +346,12 @@ class Commands(QObject):
 
     def _taught(self) -> object:
         return (group := self._space.browser.scope.library_group) and group.taught
+
+    def _in_own_group(self) -> bool:
+        """Also in one of its subtopics."""
+        scope = self._space.browser.scope
+        group, outline = scope.library_group, scope.outline
+        return bool(group and outline and any(step.taught for step in outline.path(group.id)))
 
     def _enable(self) -> None:
         for action, condition in self._conditions.items():

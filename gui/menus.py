@@ -27,13 +27,15 @@ _ZOOM_STEP = 1.25
 def make_menus(window: Window, do: Commands) -> QMenuBar:
     space = window.workspace
     # fmt: off
-    editing = [do.undo, do.redo, None, do.find, do.next_hit, do.previous_hit, do.end_search]
-    group = [do.review, do.teach_more, do.keep_as_group, do.rename, do.merge, do.split,
-             do.split_results, do.regroup_group, do.delete_group]
+    editing = [do.undo, do.redo, None, do.find, do.next_hit, do.previous_hit, do.end_search, None,
+               do.save_search, do.delete_shortcut]
+    group = [do.review, do.teach_more, do.new_inside, do.keep_as_group, do.rename, do.nest,
+             do.merge, do.split, do.split_results, do.regroup_group, do.remove_rule,
+             do.delete_group]
     groups = [do.new_group, None, *group, None, do.regroup, do.sort, None,
               do.use_ontology, do.drop_ontology]
     document = [do.open_document, do.show_in_folder, None, do.file_into, do.move, do.group_like,
-                do.reject, None, do.remove]
+                do.reject, *do.always_put, None, do.tag, do.untag, None, do.remove]
     folder = [do.use_as_inbox, do.stop_inbox]
     # fmt: on
     bar = QMenuBar()
@@ -49,6 +51,7 @@ def make_menus(window: Window, do: Commands) -> QMenuBar:
     for title, items in menus.items():
         bar.addMenu(_menu(window, title, items))
     _offer_on(space.sidebar.tree, [*folder, *group, None, do.new_group, do.export])
+    _offer_on(space.sidebar.shortcuts, [do.delete_shortcut, do.export])
     _offer_on(space.centre.documents.view, document)
     return bar
 

@@ -11,6 +11,7 @@ from docgrove.gui.controllers.filing import Filer
 from docgrove.gui.controllers.organising import Organiser
 from docgrove.gui.controllers.sharing import Sharing
 from docgrove.gui.controllers.sources import Sources
+from docgrove.gui.controllers.tagging import Tagger
 from docgrove.gui.desktop import show_log
 from docgrove.gui.operations import UNEXPECTED, Operations
 from docgrove.gui.panes.centre import Centre
@@ -38,6 +39,7 @@ class Workspace(QWidget):
         self.sources = Sources(self, operations, browser, self.status)
         self.organiser = Organiser(self, operations, browser, self.status)
         self.filer = Filer(self, operations, browser, self.status)
+        self.tagger = Tagger(self, operations, browser, self.status)
         self.sharing = Sharing(self, operations, browser, self.status)
         self.search = SearchBox(browser)
         self.sidebar = Sidebar(operations, browser)
@@ -128,6 +130,9 @@ class Workspace(QWidget):
         tree.documents_dropped.connect(organiser.move)
         tree.group_dropped.connect(organiser.merge)
         tree.new_group_wanted.connect(organiser.teach)
+        self.sidebar.shortcuts.chosen.connect(self.search.setText)
+        self.sidebar.shortcuts.documents_dropped.connect(self.tagger.tag)
+        self.tagger.undo_wanted.connect(organiser.undo)
 
     def _connect_filing(self) -> None:
         filer, pane = self.filer, self.centre.filing

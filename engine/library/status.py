@@ -2,7 +2,7 @@
 
 from docgrove.engine.ingest.sources import is_offline
 from docgrove.engine.records import Status
-from docgrove.engine.store.edits import kind_of
+from docgrove.engine.store.edits import Edit, SavedSearch, kind_of
 from docgrove.engine.store.store import Store
 from docgrove.engine.tree.state import read_fit_state, tree_is_current
 
@@ -20,9 +20,13 @@ def status_of(store: Store) -> Status:
             left_out=tuple(store.files.left_out()),
             offline=tuple(source.path for source in sources if is_offline(store, source.path)),
             unfinished=due or bool(store.edits.awaiting_sort()) or not tree_is_current(store),
-            undo=kind_of(undo[1]) if undo else None,
-            redo=kind_of(redo[1]) if redo else None,
+            undo=_in_words(undo[1]) if undo else None,
+            redo=_in_words(redo[1]) if redo else None,
             tags=tuple((name, count) for name, count in tags.items() if count),
             searches=tuple(store.edits.searches().items()),
             recipe=read_fit_state(store).recipe,
         )
+
+
+def _in_words(edit: Edit) -> str:
+    return "saved search" if isinstance(edit, SavedSearch) else kind_of(edit)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from typing import Any
 
 from docgrove.engine.records import Entry, Relatives
@@ -41,8 +42,8 @@ class Documents:
         """In the order asked for, less any that the library no longer has."""
         rows = self._db.rows(
             "SELECT d.id, f.path, part, title, format, date, authors, recipients, abstract, "
-            "excerpt, labels, flags, d.parent, thread, copy_of, date_from, byte_count, site "
-            "FROM json_each(?) wanted "
+            "excerpt, labels, flags, d.parent, thread, copy_of, date_from, byte_count, site, "
+            "mailing_list FROM json_each(?) wanted "
             "CROSS JOIN documents d ON d.id = wanted.value CROSS JOIN files f ON f.id = d.file",
             id_list(ids),
         )
@@ -171,4 +172,5 @@ def _entry(row: Sequence[Any], others: Sequence[Sequence[Any]]) -> Entry:
     }
     known = [flags for *_, flags in held if flags is not None]
     merged = "".join(sorted(set("".join(known)))) if known else None
-    return Entry(*shown, tuple(labelled), *rest, folders=tuple(sorted(folders)), flags=merged)
+    entry = Entry(*shown, tuple(labelled), *rest)
+    return replace(entry, folders=tuple(sorted(folders)), flags=merged)

@@ -2,13 +2,14 @@
 
 import re
 import unicodedata
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, repeat
 
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from docgrove.engine.library.library import Library
-from docgrove.engine.records import Group
+from docgrove.engine.records import Group, Tree
 from docgrove.engine.settings import SORT_METHODS
 from docgrove.gui.dialogs.files import FolderField
 from docgrove.gui.dialogs.frame import Dialog, choice, form
@@ -21,27 +22,39 @@ _EXAMPLES_NAMED = 3
 
 @dataclass(frozen=True)
 class Lesson:
-    name: str
-    examples: list[int]
-    keywords: list[str]
-    folder: str | None
-    label: str | None
+    name: str = ""
+    examples: Sequence[int] = ()
+    keywords: Sequence[str] = ()
+    folder: str | None = None
+    label: str | None = None
+    parent: int | None = None
+    rule: str | None = None
 
-    def names(self, group: Group) -> bool:
-        return group.label.casefold() == self.name.casefold()
+    def group_in(self, tree: Tree) -> Group:
+        """The group that it was taught to."""
+        above = tree.find(self.parent or 0)
+        groups = above.children if above else (*tree.groups, *tree.walk())
+        return next(g for g in groups if g.taught and g.label.casefold() == self.name.casefold())
 
 
 class TeachDialog(Dialog):
     def __init__(
-        self, parent: QWidget, operations: Operations, examples: list[int], name: str
+        self, parent: QWidget, operations: Operations, given: Lesson, parents: Mapping[str, int]
     ) -> None:
+        """`parents` are the groups, by name, that it could be put in."""
         super().__init__(parent, "A group of your own", "Make the group", width=540)
-        self._examples = examples
-        self.name = QLineEdit(name, placeholderText="Taxes")
+        self._given, examples = given, given.examples
+        self.name = QLineEdit(given.name, placeholderText="Taxes")
         self.name.selectAll()
         self.keywords = QLineEdit(placeholderText="tax return, receipt, allowance")
         self.folder = FolderField("Folder", placeholder="One that is in the library")
         self.mail_label = choice({"None": None})
+        self.rule = QLineEdit(
+            given.rule or "", placeholderText="A search, such as from:ana@example.org"
+        )
+        self.rule.setToolTip("Exactly what it finds is in the group, now and later")
+        self.inside = choice({"No other group": None, **parents})
+        self.inside.setCurrentIndex(max(self.inside.findData(given.parent), 0))
         self._titles = [Line("muted") for _ in examples[:_EXAMPLES_NAMED]]
         self._form = form(
             {
@@ -49,16 +62,20 @@ class TeachDialog(Dialog):
                 "&Keywords": self.keywords,
                 "&Folder": self.folder,
                 "Mail &label": self.mail_label,
+                "&Rule": self.rule,
+                "&Inside": self.inside,
             }
         )
         self._form.setRowVisible(self.mail_label, False)
+        self._form.setRowVisible(self.inside, bool(parents))
         advice = "Similar documents join it, now and as they arrive. "
         if examples:
             learnt = label(f"It learns from {counted(len(examples), 'example')}")
             card = framed(column(learnt, *self._titles, margins=(12, 8, 12, 8), spacing=2), "box")
             self.fill(label(advice + "It needs only a name.", "muted", True), card, self._form)
         else:
-            advice += "Give keywords or a folder here, or drag examples on to “New group”."
+            advice += "Give keywords or a folder here, or drag examples on to “New group”. "
+            advice += "A rule takes exactly what it finds."
             self.fill(label(advice, "muted", wrap=True), self._form)
 
         for line in (self.name, self.keywords, self.folder.line):
@@ -75,15 +92,19 @@ class TeachDialog(Dialog):
         name = " ".join(unicodedata.normalize("NFC", name).split())
         keywords = [word.strip() for word in re.split("[,;，、]", self.keywords.text())]
         keywords = list(filter(None, keywords))
-        if not (self._examples or keywords or folder or mail_label):
+        examples, rule = self._given.examples, self.rule.text().strip() or None
+        if not (examples or keywords or folder or mail_label or rule):
             keywords = [name]
-        return Lesson(name, self._examples, keywords, str(folder) if folder else None, mail_label)
+        inside = self.inside.currentData() if self.inside.count() > 1 else self._given.parent
+        return Lesson(
+            name, examples, keywords, str(folder) if folder else None, mail_label, inside, rule
+        )
 
     def _check(self) -> None:
         self.proceed.setEnabled(bool(self.lesson().name))
 
     def _look_up(self, library: Library) -> tuple[list[str], list[str]]:
-        entries = library.entries(self._examples[: 10 * _EXAMPLES_NAMED])
+        entries = library.entries(self._given.examples[: 10 * _EXAMPLES_NAMED])
         return list(dict.fromkeys(entry.title for entry in entries)), library.mail_labels()
 
     def _show(self, titles: list[str], mail_labels: list[str]) -> None:

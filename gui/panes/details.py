@@ -59,7 +59,8 @@ class Details(QWidget):
             # A folder has no keywords, and nothing in it is more typical than the rest.
             purpose = location(scope.outline.folders.paths[group.id])
             group = None
-        self.keywords.say("  ·  ".join(group.keywords) if group else purpose)
+        about = [*(f"Rule: {query}" for query in group.rules), *group.keywords] if group else []
+        self.keywords.say("  ·  ".join(about) or purpose)
         # With some to spare, for titles that repeat.
         typical = list(islice(most_typical_first(group), 3 * _TYPICAL)) if group else []
         self._typical_row.setVisible(bool(typical))

@@ -7,6 +7,7 @@ from docgrove.engine.records import Breadth
 from docgrove.gui.browser import Browser
 from docgrove.gui.operations import Operations
 from docgrove.gui.panes.group_tree import GroupTree
+from docgrove.gui.panes.shortcuts import Shortcuts
 from docgrove.gui.scope import Lens, Scope, Shelf
 from docgrove.gui.widgets import column, framed, label, named, row, tabs
 
@@ -23,6 +24,9 @@ class Sidebar(QWidget):
         self._copies = 0
         self.lenses = tabs("Browse by", list(_LENSES))
         self.tree = GroupTree()
+        self.shortcuts = Shortcuts()
+        self._saved = framed(column(self.shortcuts, margins=(0, 6, 0, 6)), "below")
+        self._saved.hide()
         self.slider = named(QSlider(Qt.Orientation.Horizontal), "Broader or finer topics")
         self.slider.setPageStep(1)
         self.slider.setEnabled(False)
@@ -30,7 +34,7 @@ class Sidebar(QWidget):
         self._head = framed(row(self.lenses, None, margins=(12, 4, 0, 0)))
         ends = label("Broader", "small"), label("Finer", "small")
         self._foot = framed(row(ends[0], self.slider, ends[1], margins=(14, 8, 14, 8)), "below")
-        self.setLayout(column(self._head, 6, self.tree, self._foot, spacing=0))
+        self.setLayout(column(self._head, 6, self.tree, self._saved, self._foot, spacing=0))
         self.setMinimumWidth(190)
 
         lenses = list(_LENSES.values())
@@ -91,5 +95,7 @@ class Sidebar(QWidget):
             shelves = {**self._incoming(scope), **shelves}
         everything = scope.search.results.total if scope.search else status.documents
         self.tree.show_scope(scope, {Shelf.ALL: everything, **shelves})
+        query = scope.search.query if scope.search else None
+        self._saved.setVisible(self.shortcuts.show_status(status, query))
         self._head.setVisible(not scope.search)
         self._foot.setVisible(scope.lens is Lens.TOPICS)

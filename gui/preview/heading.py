@@ -17,6 +17,7 @@ class Heading(QWidget):
         self.title.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.facts = [Line("muted") for _ in range(3)]
         self._location = Line("small", Qt.TextElideMode.ElideMiddle)
+        self.tags = Line("muted")
         self.groups = Trail()
         self.reason = label(look="small", wrap=True)
         self._why = framed(
@@ -25,7 +26,7 @@ class Heading(QWidget):
         self._why.setAccessibleName("Why it is here")
         for wrapped in (self.title, self.reason):
             wrapped.setMinimumWidth(1)
-        parts: list[Part] = [self.title, 2, *self.facts, self._location, 6, self._why]
+        parts: list[Part] = [self.title, 2, *self.facts, self.tags, self._location, 6, self._why]
         self.setLayout(column(*parts, margins=(16, 6, 16, 6), spacing=1))
         self._why.hide()
 
@@ -35,6 +36,7 @@ class Heading(QWidget):
         facts = _mail_headers(entry) if entry.format == "email" else (byline(entry), "", "")
         for line, fact in zip(self.facts, facts, strict=True):
             line.say(fact)
+        self.tags.say(f"Tags: {', '.join(entry.tags)}" if entry.tags else "")
         self._location.say(location(entry.path, entry.part))
 
     def show_explanation(self, explanation: Explanation) -> None:
@@ -44,8 +46,9 @@ class Heading(QWidget):
 
 
 def _mail_headers(entry: Entry) -> tuple[str, str, str]:
+    marks = "Unread" * entry.unread, "Flagged" * entry.flagged
     return (
         f"From {', '.join(entry.authors)}" if entry.authors else "",
         f"To {', '.join(entry.recipients)}" if entry.recipients else "",
-        " · ".join(filter(None, (moment(entry.date), *entry.labels))),
+        " · ".join(filter(None, (moment(entry.date), ", ".join(entry.folders), *marks))),
     )

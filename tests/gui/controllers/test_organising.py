@@ -1,3 +1,4 @@
+import pytest
 from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtTest import QTest
 
@@ -5,6 +6,7 @@ from benchmarks.driving import click_place, dialog, drop, search, settle
 from docgrove.gui.panes.group_tree import GROUP_TYPE
 from tests.gui import looking
 from tests.gui.looking import confirm, control, file_names, groups, places, press, select
+from tests.writing import message, prose
 
 
 def sizes(window):
@@ -116,3 +118,61 @@ def test_groups_keep_their_colours_when_a_move_changes_their_order(window):
     settle(window)
     assert groups(window)[0].id == last.id
     assert colours() == before
+
+
+def test_a_group_is_made_inside_another_and_taken_out_again(window):
+    for name, keywords, action in (
+        ("Hobbies", "dough", "new_group"),
+        ("Sky", "comet", "new_inside"),
+    ):
+        getattr(window.commands, action).trigger()
+        dialog(window).name.setText(name)
+        dialog(window).keywords.setText(keywords)
+        confirm(window)
+    assert (places(window)["Hobbies"], places(window)["Sky"]) == (16, 8)
+    assert "Also moved: 8 from" in window.workspace.status.message.text()
+    window.commands.nest.trigger()
+    confirm(window)
+    assert (places(window)["Hobbies"], places(window)["Sky"]) == (8, 8)
+
+
+@pytest.mark.parametrize("kind", ["sender", "list"])
+def test_after_a_drag_one_click_always_puts_that_mail_there(window, papers, kind):
+    def send(number, subject):
+        text = prose(subject, 50 + number)
+        mail = message(
+            f"Note {number}",
+            text,
+            f"m{number}",
+            sender="Ana <ana@club.example>",
+            more="List-Id: <news.club.example>",
+        )
+        (papers / f"{number}.eml").write_text(mail)
+        window.commands.sync.trigger()
+        settle(window)
+
+    send(0, "baking")
+    send(1, "football")
+    search(window, "from:ana")
+    ids = window.workspace.browser.scope.search.results.ids
+    window.workspace.search.clear()
+    settle(window)
+    target = next(group for group in groups(window) if not set(ids) & set(group.members()))
+    window.workspace.organiser.move([ids[0]], target.id)
+    settle(window)
+    looking.follow(window, f"Always put this {kind} here")
+    send(2, "baking")
+    assert places(window)[target.label] == 11
+
+    click_place(window, target.id)
+    window.commands.remove_rule.trigger()
+    confirm(window)
+    assert places(window)[target.label] == 9
+
+
+def test_a_search_is_kept_as_a_rule(window):
+    search(window, "name:baking-3")
+    window.commands.keep_as_group.trigger()
+    dialog(window).name.setText("Just this")
+    confirm(window)
+    assert file_names(window) == ["baking-3.txt"]
