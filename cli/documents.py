@@ -24,7 +24,8 @@ def show(id_: int, as_json: bool) -> None:
     (entry,) = library.entries([id_])
     if as_json:
         more = {"abstract": entry.abstract, "recipients": entry.recipients, "labels": entry.labels}
-        printing.print_json({**printing.entry_json(entry), **more, "text": text})
+        mail = {"folders": entry.folders, "unread": entry.unread, "flagged": entry.flagged}
+        printing.print_json({**printing.entry_json(entry), **more, **mail, "text": text})
         return
     why = library.explain(id_)
     facts = {
@@ -32,6 +33,8 @@ def show(id_: int, as_json: bool) -> None:
         "To": ", ".join(entry.recipients),
         "Date": f"{entry.date} (the file's time)" if entry.date_from == "file" else entry.date,
         "Site": entry.site,
+        "In": ", ".join(entry.folders),
+        "Marked": ", ".join(["unread"] * entry.unread + ["flagged"] * entry.flagged),
         "Group": f"{' > '.join(why.labels) or 'Unsorted'}. {why.sentence}",
     }
     lines = [f"    {name}: {fact}" for name, fact in facts.items() if fact]
@@ -177,17 +180,28 @@ def keep(id_: int, also: Sequence[int], apply: bool, as_json: bool) -> None:
 @click.argument("destination", metavar="DEST", type=Path)
 @click.option("--as", "kind", metavar="|".join(EXPORT_KINDS), required=True, help="What to write.")
 @click.option("--links", is_flag=True, help="Folders of links, not copies.")
+@click.option("--depth", type=click.IntRange(1), metavar="N", help="At most N levels of groups.")
 @click.option("--dry-run", is_flag=True, help="Only list the files.")
-def export(destination: Path, kind: str, links: bool, dry_run: bool, as_json: bool) -> None:
-    """Write out the organised result. No source is altered, and no file overwritten."""
+def export(
+    destination: Path, kind: str, links: bool, depth: int | None, dry_run: bool, as_json: bool
+) -> None:
+    """Write out the organised result, or bring an earlier export there up to date."""
     with progress_bar() as progress:
-        done = open_library().export(destination, kind, links, dry_run, progress=progress)
+        done = open_library().export(destination, kind, links, dry_run, None, progress, depth)
     if as_json:
         skipped, behind = map(printing.skips_json, (done.skipped, done.left_behind))
-        printing.print_json({"files": done.files, "skipped": skipped, "left_behind": behind})
+        earlier = {"removed": done.removed, "unchanged": done.unchanged}
+        printing.print_json(
+            {"files": done.files, "skipped": skipped, "left_behind": behind, **earlier}
+        )
         return
     count = printing.counted(len(done.files), "file")
     outcome = [*done.files, f"{count} would be written."] if dry_run else [f"{count} written."]
+    if done.removed:
+        count = printing.counted(len(done.removed), "file")
+        outcome.append(f"{count} of the last export {'would be ' * dry_run}moved or removed.")
+    if done.unchanged:
+        outcome.append(f"Already there: {printing.counted(done.unchanged, 'document')}.")
     if done.left_behind:
         outcome.append(f"{done.what_stays()} `docgrove status` lists them.")
     printing.print_lines([*printing.skip_lines(done.skipped), *outcome])

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 from docgrove.importers.clutter import Rule, file_rule, folder_rule, matches
 from docgrove.importers.document import Options
 
-# In an export, it lists the files that the export wrote. Empty, it stands for its whole folder.
+# In an export, it lists the files that the export wrote. Empty, or in an export of mail, whose
+# files mail programs change, it stands for its whole folder.
 MARKER = ".docgrove"
 
 _IN_THE_CLOUD = "no text on this disk: the file is in the cloud, and was not downloaded"
@@ -136,8 +137,10 @@ def _manifest(marker: str) -> _Exported:
     files = set()
     with open(marker, "rb") as lines:
         for line in lines:
-            with suppress(ValueError, LookupError, TypeError):  # An export may have been killed.
+            with suppress(ValueError, LookupError, TypeError, AttributeError):  # After a kill.
                 entry = json.loads(line)
+                if entry.get("export") in ("maildir", "mbox"):
+                    break
                 files.add((entry["path"].rpartition("/")[2], entry["size"]))
     return frozenset(files)
 

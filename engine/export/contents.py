@@ -1,8 +1,9 @@
 """What is being exported: the tree's documents, the files that go along, and what stays behind."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from functools import cached_property
 from typing import TypeVar
 
 from docgrove.engine.records import Entry, Group, LeftOut, Skipped, Tree
@@ -13,6 +14,7 @@ from docgrove.importers.clutter import Rule
 
 Item = Entry | Skipped | LeftOut
 T = TypeVar("T", bound=Item)
+U = TypeVar("U")
 Place = tuple[str, str | None]
 
 _BATCH = 500
@@ -29,10 +31,10 @@ class Contents:
         self.sources = {source.path for source in store.sources.all()}
         self.skipped: list[Skipped] = []
         left_out = store.files.left_out()
-        whole_library = len(self.ids) >= store.documents.count()
+        self.is_whole_library = len(self.ids) >= store.documents.count()
         # What the sources hold besides documents.
         others: list[Skipped | LeftOut] = [*store.files.skipped(), *left_out]
-        self._others = others if whole_library else []
+        self._others = others if self.is_whole_library else []
         self._withheld = {
             (item.path, part): item.rule
             for item in left_out
@@ -53,6 +55,17 @@ class Contents:
                 self._progress.check()
                 self._done += 1
                 yield entry
+
+    def digests(self, entry: Entry) -> list[str]:
+        """By any of which a later export knows it again, the most lasting first."""
+        return [digest.hex() for digest in self._digests.get(entry.id, ()) if digest]
+
+    def counted(self, items: Sequence[U]) -> Iterator[U]:
+        for done, item in enumerate(items):
+            self._progress.check()
+            if done % _BATCH == 0:
+                self._progress.report(Step("Writing the files", done, len(items)))
+            yield item
 
     def passengers(self) -> Iterator[Skipped | LeftOut]:
         """The skipped files and pictures that are not inside something already taken."""
@@ -75,7 +88,12 @@ class Contents:
         """With a file name and the bytes, in the order of their files: each is unpacked once."""
         files: dict[str, dict[str | None, T]] = defaultdict(dict)
         for item in items:
-            files[item.path][item.part] = item
+            path, part = (
+                self._store.locations.at_hand(item)
+                if isinstance(item, Entry)
+                else (item.path, item.part)
+            )
+            files[path][part] = item
         done, total = 0, sum(map(len, files.values()))
         for path, wanted in files.items():
             pieces = {
@@ -106,6 +124,10 @@ class Contents:
             if not self._is_taken(item):
                 why = item.reason if isinstance(item, Skipped) else str(item.rule)
                 yield Skipped(item.path, why, item.part)
+
+    @cached_property
+    def _digests(self) -> dict[int, tuple[bytes | None, bytes]]:
+        return self._store.identities.message_keys_and_digests()
 
     def _is_taken(self, item: Item) -> bool:
         return any((item.path, part) in self._taken for part in (item.part, *_holders(item.part)))

@@ -1,18 +1,22 @@
 """Exports a tree of documents in one of the `EXPORT_KINDS`."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
 
 from docgrove.engine.export.contents import Contents
-from docgrove.engine.export.folders import write_folders, write_maildirs, write_mboxes
-from docgrove.engine.export.output import Names, Output
+from docgrove.engine.export.folders import write_folders
+from docgrove.engine.export.mailboxes import write_maildirs, write_mboxes
+from docgrove.engine.export.output import Names, Output, looks
 from docgrove.engine.export.reports import page, table
-from docgrove.engine.records import EXPORT_KINDS, Exported, Tree
+from docgrove.engine.records import EXPORT_KINDS, Exported, Group, Tree
 from docgrove.engine.runtime.errors import DocgroveError, WrongCall
 from docgrove.engine.runtime.progress import Progress
 from docgrove.engine.store.store import Store
 
 _SINGLE_FILES = {"html": (page, (".html", ".htm")), "csv": (table, (".csv",))}
+# For each page or table that was asked for: the file that was written, with its size and time.
+_WRITTEN = "exported files"
 
 
 def export(
@@ -23,19 +27,24 @@ def export(
     links: bool = False,
     dry_run: bool = False,
     progress: Progress | None = None,
+    depth: int | None = None,
 ) -> Exported:
     """`destination` is a new or existing folder or, for a page or a table, the file's name."""
     if kind not in EXPORT_KINDS:
         raise WrongCall(f"There is no export as “{kind}”. Choose one of {', '.join(EXPORT_KINDS)}.")
     if links and kind != "folders":
         raise WrongCall("Only an export as folders can be made of links.")
+    if depth is not None:
+        if depth < 1:
+            raise WrongCall("The depth of an export is at least 1.")
+        tree = replace(tree, groups=tuple(_cut(group, depth) for group in tree.groups))
     destination = Path(os.path.abspath(destination.expanduser()))
     contents = Contents(store, tree, progress or Progress())
-    output = Output(dry_run=dry_run)
+    output = Output(dry_run=dry_run, kind=kind, library=str(store.folder))
     try:
         if kind in _SINGLE_FILES:
-            _write_single_file(contents, destination, kind, output)
-        elif destination.is_file():
+            _write_single_file(store, contents, destination, kind, output)
+        elif destination.is_file() and not (kind == "mbox" and Path(f"{destination}.sbd").is_dir()):
             raise DocgroveError(f"{destination} is a file. An export as {kind} needs a folder.")
         elif kind == "folders":
             write_folders(contents, destination, output, links)
@@ -43,21 +52,39 @@ def export(
             write_maildirs(contents, destination, output)
         else:
             write_mboxes(contents, destination, output)
+        output.finish()
     except OSError as error:
         raise DocgroveError(
             f"The export to {destination} stopped: {error.strerror or error}. "
             "No file was left half written."
         ) from error
-    return Exported(tuple(output.files), tuple(contents.skipped), tuple(contents.left_behind()))
+    written, left = tuple(output.files), tuple(contents.left_behind())
+    return Exported(written, tuple(contents.skipped), left, tuple(output.removed), output.unchanged)
 
 
-def _write_single_file(contents: Contents, destination: Path, kind: str, output: Output) -> None:
+def _cut(group: Group, depth: int) -> Group:
+    if depth == 1:
+        return replace(group, documents=tuple(group.members()), children=())
+    return replace(group, children=tuple(_cut(child, depth - 1) for child in group.children))
+
+
+def _write_single_file(
+    store: Store, contents: Contents, destination: Path, kind: str, output: Output
+) -> None:
     lines, suffixes = _SINGLE_FILES[kind]
     names_file = destination.is_file() or destination.suffix.lower() in suffixes
     if destination.is_dir() or not names_file:
         destination /= f"Docgrove{suffixes[0]}"
-    if os.path.lexists(destination):
-        destination = Names(destination.parent).file(destination.name)
-    output.folder(destination.parent)
+    written = store.settings.get(_WRITTEN, {})
+    last, *was = written.get(str(destination), [destination])
+    replacing = looks(Path(last)) == tuple(was)
+    path = Path(last) if replacing else destination
+    if not replacing and os.path.lexists(path):
+        path = Names(path.parent).file(path.name)
+    output.folder(path.parent)
     # A path need not be Unicode.
-    output.write(destination, (line.encode(errors="replace") for line in lines(contents)))
+    chunks = (line.encode(errors="replace") for line in lines(contents))
+    output.write(path, chunks, replacing=replacing)
+    if not (output.dry_run or store.db.read_only):
+        written[str(destination)] = [str(path), *(looks(path) or ())]
+        store.settings.set(_WRITTEN, written)

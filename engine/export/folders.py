@@ -1,98 +1,110 @@
-"""The exports that hold the documents themselves: a folder, Maildir or mbox for each group."""
+"""The export as a folder for each group, with a copy of each document or a link to it."""
 
 import os
-import re
-import tempfile
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from datetime import UTC, datetime
-from functools import cache, partial
-from itertools import chain
+from functools import cache
 from pathlib import Path
+from typing import NamedTuple
 
 from docgrove.engine.export.contents import Contents, Item
-from docgrove.engine.export.output import Names, Output
+from docgrove.engine.export.manifest import Origin
+from docgrove.engine.export.output import Names, Output, chunks_of
 from docgrove.engine.records import Entry, Group, Skipped
 
-_CHUNK_BYTES = 1 << 20
-_MAILDIR_PARTS = ("cur", "new", "tmp")
-_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_ENVELOPE = re.compile(rb"\AFrom [^:\s][^\n]*\n")
-# The "mboxrd" rule, which unlike the older one can be undone exactly.
-_FROM_LINE = re.compile(rb"^(?=>*From )", re.MULTILINE)
+# The kind of the manifest in a group's folder, where the destination itself has none.
+_GROUP = "group"
+_LINK = "link"
+
+
+class _Copy(NamedTuple):
+    """One that is to be made."""
+
+    names: Names
+    origin: Origin
+    # The earlier one that it supersedes.
+    before: Path | None
 
 
 def write_folders(contents: Contents, destination: Path, output: Output, links: bool) -> None:
-    folders = _Folders(destination, output, mail=False)
+    placed = list(_placed(contents, _Folders(destination, output)))
+    earlier = _Earlier(output, {(item.path, item.part) for item, _ in placed})
     # A message in a mailbox, or an attachment, has no file of its own to copy or link to.
-    parts: dict[Item, Names] = {}
-    for item, names in _placed(contents, folders):
-        if item.part is None:
-            _write_file(contents, item, names, output, links)
+    parts: dict[Item, _Copy] = {}
+    for item, names in contents.counted(placed):
+        origin = _origin(contents, item, links)
+        before = earlier.take(origin)
+        if before and _serves(before, origin, names, output):
+            output.keep(before, origin)
+        elif item.part is None:
+            _write_file(contents, item, _Copy(names, origin, before), output)
         else:
-            parts[item] = names
+            parts[item] = _Copy(names, origin, before)
     for item, name, data in contents.originals(parts):
         shown = name
         if isinstance(item, Entry) and item.format == "email":
             shown = item.title + (Path(name).suffix or ".eml")
-        output.write(parts[item].file(shown), [data])
+        copy = parts[item]
+        path, replacing = _target(copy, shown, output)
+        output.write(path, [data], origin=copy.origin, replacing=replacing)
+        _retire(copy.before if path != copy.before else None, output)
+    if contents.is_whole_library:
+        for path in earlier.left_over():
+            _retire(path, output)
 
 
-def write_maildirs(contents: Contents, destination: Path, output: Output) -> None:
-    homes: dict[Entry, Path] = {}
-    for group, names in _Folders(destination, output, mail=True).of(contents.groups):
-        for part in _MAILDIR_PARTS:
-            output.folder(names.path / part)
-        homes |= dict.fromkeys(_messages(contents, group), names.path / "cur")
-    for entry, _, message in contents.originals(homes):
-        # Mail programs show a file's time as the time when its message arrived.
-        sent = max(_sent(entry), _EPOCH).timestamp()
-        # The usual ":2," is left off, since Windows allows no colon in a name.
-        output.write(homes[entry] / f"{sent:.0f}.{entry.id}.docgrove", [message], sent)
+class _Earlier:
+    """The files of the last export, each to be taken by the document that it is a copy of."""
 
+    def __init__(self, output: Output, places: set[tuple[str, str | None]]) -> None:
+        self._output = output
+        for path in [path for path in output.earlier if not os.path.lexists(path)]:
+            output.forget(path)
+        self._untaken = {path: written.origin for path, written in output.earlier.items()}
+        self._by_place = {(one.source, one.part): path for path, one in self._untaken.items()}
+        self._moved = defaultdict(list)
+        for path, one in self._untaken.items():
+            if one.digests and (one.source, one.part) not in places:
+                self._moved[one.digests[0]].append(path)
 
-def write_mboxes(contents: Contents, destination: Path, output: Output) -> None:
-    """All in one folder, as mail programs disagree on how mailboxes nest."""
-    if destination.exists():
-        destination = Names(destination).folder("Docgrove mail")
-    names = Names(destination)
-    output.marked_folder(destination, manifest=False)
-    homes: dict[Entry, Path] = {}
-    for labels, group in contents.sections():
-        homes |= dict.fromkeys(_messages(contents, group), names.file(" - ".join(labels) + ".mbox"))
-    # Messages come in the order of their sources, and wait here for their mailbox's turn.
-    with tempfile.TemporaryFile(dir=None if output.dry_run else destination) as spool:
+    def take(self, origin: Origin) -> Path | None:
+        path = self._by_place.get((origin.source, origin.part))
+        if path in self._untaken and not _continues(self._untaken[path], origin):
+            path = None
+        if not path and origin.digests and (moved := self._moved.get(origin.digests[0])):
+            path = moved.pop()
+        return path if path and self._untaken.pop(path, None) else None
 
-        def unspool(start: int, length: int) -> bytes:
-            spool.seek(start)
-            return spool.read(length)
-
-        spans = defaultdict(list)
-        for entry, _, message in contents.originals(homes):
-            framed = b"" if output.dry_run else _framed(entry, message)
-            spans[homes[entry]].append((spool.tell(), spool.write(framed)))
-        for path in dict.fromkeys(homes.values()):
-            output.write(path, (unspool(*span) for span in spans[path]))
+    def left_over(self) -> Iterator[Path]:
+        """Of documents that have left the library. What may be the last copy is not among them."""
+        for path, one in self._untaken.items():
+            is_spare = one.version == _LINK or (
+                not one.part and _version(one.source) == one.version
+            )
+            if is_spare and self._output.is_of_this_library(path):
+                yield path
 
 
 class _Folders:
-    """Makes new folders in the destination, and gives the names that are free in each."""
+    """Makes folders in the destination, and gives the names that are free in each."""
 
-    def __init__(self, destination: Path, output: Output, *, mail: bool) -> None:
+    def __init__(self, destination: Path, output: Output) -> None:
         self._output = output
-        self._reserved = _MAILDIR_PARTS if mail else ()
-        # A mail program renames what it opens, so a list of the files would not hold.
-        self._mark = partial(output.marked_folder, manifest=not mail)
-        self.top = Names(destination, self._reserved)
         # A folder that was there before may be a source, so only what is made in it is marked.
-        self._existed = destination.exists()
-        if not self._existed:
-            self._mark(destination)
+        self._shared = destination.exists() and not output.resume(destination)
+        if self._shared:
+            ours = {path for path in destination.iterdir() if output.resume(path, kind=_GROUP)}
+            self.top = Names(destination, reusable=ours.__contains__)
+        else:
+            output.mark(destination)
+            self.top = Names(destination, reusable=_is_folder)
 
     def new(self, above: Names, label: str) -> Names:
         path = above.folder(label)
-        (self._mark if above is self.top and self._existed else self._output.folder)(path)
-        return Names(path, self._reserved)
+        if above is self.top and self._shared:
+            self._output.mark(path, kind=_GROUP)
+        self._output.folder(path)
+        return Names(path, reusable=_is_folder)
 
     def of(
         self, groups: Sequence[Group], above: Names | None = None
@@ -102,6 +114,15 @@ class _Folders:
                 names = self.new(above or self.top, group.label)
                 yield from self.of(group.children, names)
                 yield group, names
+
+
+def _continues(was: Origin, now: Origin) -> bool:
+    """A name such as "scan.pdf" is used again, and the export may hold the last of the old one."""
+    return was.document == now.document or was.version == now.version
+
+
+def _is_folder(path: Path) -> bool:
+    return path.is_dir() and not path.is_symlink()
 
 
 def _placed(contents: Contents, folders: _Folders) -> Iterator[tuple[Item, Names]]:
@@ -120,40 +141,74 @@ def _placed(contents: Contents, folders: _Folders) -> Iterator[tuple[Item, Names
         yield item, folder(kind, *path.parent.relative_to(source).parts)
 
 
-def _write_file(contents: Contents, item: Item, names: Names, output: Output, links: bool) -> None:
-    source = Path(item.path)
+def _origin(contents: Contents, item: Item, links: bool) -> Origin:
+    id_, digests = (item.id, contents.digests(item)) if isinstance(item, Entry) else (0, [])
+    if item.part is None:
+        return Origin(item.path, None, id_, digests, _LINK if links else _version(item.path))
+    return Origin(
+        item.path, item.part, id_, digests, digests[0] if digests else _version(item.path)
+    )
+
+
+def _version(path: str) -> str:
+    try:
+        status = os.stat(path)
+    except OSError:
+        return "gone"
+    return f"{status.st_size} {status.st_mtime_ns}"
+
+
+def _serves(before: Path, origin: Origin, names: Names, output: Output) -> bool:
+    """A copy that the user has edited stays where it is, until the original changes too."""
+    was = output.earlier[before].origin
+    if was.version != origin.version:
+        return False
+    if not output.is_untouched(before):
+        return True
+    if origin.version == _LINK and was.source != origin.source:
+        return False
+    return before.parent == names.path and not _is_renamed(was, origin)
+
+
+def _is_renamed(was: Origin, now: Origin) -> bool:
+    return not now.part and os.path.basename(was.source) != os.path.basename(now.source)
+
+
+def _target(copy: _Copy, name: str, output: Output) -> tuple[Path, bool]:
+    """With whether it is the earlier copy, which is then replaced."""
+    before = copy.before
+    if (
+        before
+        and before.parent == copy.names.path
+        and output.is_untouched(before)
+        and not _is_renamed(output.earlier[before].origin, copy.origin)
+    ):
+        return before, True
+    return copy.names.file(name), False
+
+
+def _write_file(contents: Contents, item: Item, copy: _Copy, output: Output) -> None:
+    source, before = Path(item.path), copy.before
     if not os.path.isfile(source):
         contents.skip(item, f"{source} is no longer there.")
         return
-    if links:
-        output.link(names.file(source.name), item.path)
-        return
     try:
-        file = source.open("rb")
+        source.open("rb").close()
     except OSError as error:
         contents.skip(item, f"{source} cannot be read: {error.strerror}.")
         return
-    with file:
-        chunks = chain([b""], iter(partial(file.read, _CHUNK_BYTES), b""))
-        output.write(names.file(source.name), chunks, os.fstat(file.fileno()).st_mtime)
+    path, replacing = _target(copy, source.name, output)
+    if copy.origin.version == _LINK:
+        output.link(path, copy.origin, replacing=replacing)
+    else:
+        modified = source.stat().st_mtime
+        output.write(path, chunks_of(source), modified, copy.origin, replacing=replacing)
+    if path != before:
+        _retire(before, output)
 
 
-def _messages(contents: Contents, group: Group) -> Iterator[Entry]:
-    for entry in contents.entries(group):
-        if entry.parent in contents.ids:
-            continue  # It travels inside its message.
-        if entry.format != "email":
-            contents.skip(entry, "It is not mail. Export as folders to include it.")
-        elif contents.take(entry):
-            yield entry
-
-
-def _framed(entry: Entry, message: bytes) -> bytes:
-    body = _FROM_LINE.sub(b">", _ENVELOPE.sub(b"", message))
-    ending = b"\n" if body.endswith(b"\n") else b"\n\n"
-    return f"From MAILER-DAEMON {_sent(entry).ctime()}\n".encode() + body + ending
-
-
-def _sent(entry: Entry) -> datetime:
-    moment = datetime.fromisoformat(entry.date) if entry.date else _EPOCH
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+def _retire(path: Path | None, output: Output) -> None:
+    if path and output.is_untouched(path):
+        output.remove(path)
+    elif path:
+        output.forget(path)

@@ -1,19 +1,23 @@
 """The only code of an export that touches the disk, and names that are safe on every system."""
 
-import json
 import os
 import re
 import secrets
+import shutil
 import unicodedata
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from pathvalidate import sanitize_filename
 
+from docgrove.engine.export.manifest import Manifest, Origin, Written
 from docgrove.engine.runtime.errors import DocgroveError
 from docgrove.importers.walk import MARKER
 
+_CHUNK_BYTES = 1 << 20
 # Windows's limit for a whole path, and most file systems' for one name.
 _LONGEST_PATH, _MOST_NAME_BYTES = 259, 255
 _SHORTEST_FILE_NAME = 32
@@ -24,66 +28,189 @@ _UNSAFE = re.compile(r'[<>:"/\\|?*\0-\x1f\x7f-\x9f\ud800-\udfff\u202a-\u202e\u20
 
 
 class Output:
-    """Adds files and never replaces one. In a dry run it only notes what it would add.
+    """Changes only files that an earlier export wrote. In a dry run it notes what it would do.
 
     All that it makes is the user's alone, since a source may be private by any folder above it.
     """
 
-    def __init__(self, *, dry_run: bool) -> None:
+    def __init__(self, *, dry_run: bool, kind: str = "", library: str = "") -> None:
         self.dry_run = dry_run
-        self.files: list[str] = []
-        self._with_manifest: set[Path] = set()
+        self._kind = kind
+        self._library = library
+        self._manifests: dict[Path, Manifest] = {}
+        self._emptied: set[Path] = set()
+        # All that the manifests list, kept up to date.
+        self.earlier: dict[Path, Written] = {}
+        self.files: dict[str, None] = {}
+        self.removed: list[str] = []
+        # The number of documents that an earlier export holds as they should be.
+        self.unchanged = 0
+
+    def resume(self, folder: Path, base: Path | None = None, kind: str = "") -> bool:
+        """Takes over the earlier export that has its manifest in that folder, if there is one."""
+        manifest = Manifest(folder, base or folder, kind or self._kind, self._library)
+        if found := manifest.load():
+            self._manifests[manifest.base] = manifest
+            self.earlier |= manifest.files
+        return found
+
+    def mark(self, folder: Path, base: Path | None = None, kind: str = "") -> None:
+        """Starts a manifest, unless one was resumed. No library reads what it lists."""
+        if (base or folder) not in self._manifests:
+            manifest = Manifest(folder, base or folder, kind or self._kind, self._library)
+            self._manifests[manifest.base] = manifest
+            self.folder(folder)
+            self.note(manifest.path, manifest.content())
+
+    def exclude(self, folder: Path) -> None:
+        """No library reads anything in it."""
+        self.note(folder / MARKER, b"")
 
     def folder(self, path: Path) -> None:
         if not self.dry_run:
             path.mkdir(0o700, parents=True, exist_ok=True)
 
-    def marked_folder(self, path: Path, *, manifest: bool) -> None:
-        """A new folder. No library reads what its manifest lists or, without one, any of it."""
-        if not self.dry_run:
-            path.mkdir(0o700, parents=True)
-            (path / MARKER).touch(0o600)
-        if manifest:
-            self._with_manifest.add(path)
+    def is_untouched(self, path: Path) -> bool:
+        """Whether it is still as an export wrote it."""
+        written = self.earlier.get(path)
+        if not written or looks(path) != (written.size, written.modified):
+            return False
+        # Through a link to a folder, it could be anyone's file.
+        base = self._manifest_of(path).base
+        return not any(up.is_symlink() for up in path.parents if base in up.parents)
 
-    def write(self, path: Path, chunks: Iterable[bytes], modified: float | None = None) -> None:
-        """The file gets its name only once it is whole. With no chunks there is no file."""
-        chunks = iter(chunks)
-        first = next(chunks, None)
-        if first is None:
-            return
-        if not self.dry_run:
-            partial = path.with_name(f"{MARKER}-{secrets.token_hex(4)}.part")
-            try:
-                with open(partial, "xb", opener=_privately) as file:
-                    file.write(first)
-                    file.writelines(chunks)
-                if modified is not None:
-                    os.utime(partial, (modified, modified))
-                self._list(path, partial.stat())
-                _give_name(partial, path)
-            finally:
-                partial.unlink(missing_ok=True)
-        self.files.append(str(path))
+    def is_of_this_library(self, path: Path) -> bool:
+        return self._manifest_of(path).library == self._library
 
-    def link(self, path: Path, target: str) -> None:
+    def write(
+        self,
+        path: Path,
+        chunks: Iterable[bytes],
+        modified: float | None = None,
+        origin: Origin | None = None,
+        *,
+        replacing: bool = False,
+    ) -> None:
+        """The file gets its name only once it is whole."""
         if not self.dry_run:
+            _write(path, chunks, modified, replacing)
+        self._record(path, origin)
+
+    def link(self, path: Path, origin: Origin, *, replacing: bool) -> None:
+        if not self.dry_run:
+            made = _partial(path) if replacing else path
             try:
-                path.symlink_to(target)
+                made.symlink_to(origin.source)
             except OSError as error:
                 raise DocgroveError(
                     f"A link cannot be made in {path.parent}: {error.strerror}. "
                     "Export copies instead. On Windows, links need Developer Mode."
                 ) from error
-            self._list(path, path.lstat())
-        self.files.append(str(path))
+            made.replace(path)
+        self._record(path, origin)
 
-    def _list(self, path: Path, status: os.stat_result) -> None:
-        if top := next((folder for folder in path.parents if folder in self._with_manifest), None):
-            inside = path.relative_to(top).as_posix()
-            line = {"path": inside, "size": status.st_size, "modified": status.st_mtime_ns}
-            with (top / MARKER).open("a", encoding="ascii") as manifest:
-                print(json.dumps(line), file=manifest)
+    def note(self, path: Path, content: bytes) -> None:
+        """A file that only programs need. One that is there already stays."""
+        if not (self.dry_run or os.path.lexists(path)):
+            _write(path, [content], None, replacing=False)
+
+    def keep(self, path: Path, origin: Origin) -> None:
+        self.earlier[path] = replace(self.earlier[path], origin=origin)
+        self._manifest_of(path).files[path] = self.earlier[path]
+        self.unchanged += 1
+
+    def move(self, path: Path, target: Path) -> None:
+        if not self.dry_run:
+            _give_name(path, target)
+            path.unlink(missing_ok=True)
+        self._record(target, self.earlier[path].origin)
+        self.forget(path)
+        self.removed.append(str(path))
+
+    def remove(self, path: Path) -> None:
+        """With the folders that this leaves empty."""
+        base = self._manifest_of(path).base
+        self.forget(path)
+        self.files.pop(str(path), None)
+        self.removed.append(str(path))
+        if not self.dry_run:
+            path.unlink()
+            self._emptied.update(up for up in path.parents if base in up.parents)
+
+    def remove_if_empty(self, folder: Path) -> None:
+        """Empty folders and a marker in it do not count."""
+        if not self.dry_run and folder.is_dir() and not folder.is_symlink():
+            inside = [path for path in folder.iterdir() if path.name != MARKER]
+            if all(path.is_dir() and not os.listdir(path) for path in inside):
+                shutil.rmtree(folder)
+
+    def forget(self, path: Path) -> None:
+        """It is the user's from now on."""
+        del self.earlier[path], self._manifest_of(path).files[path]
+
+    def finish(self) -> None:
+        """Drops from the manifests what no longer holds."""
+        if self.dry_run:
+            return
+        for folder in sorted(self._emptied, reverse=True):
+            with suppress(OSError):
+                folder.rmdir()
+        for manifest in self._manifests.values():
+            if manifest.kind == self._kind or os.listdir(manifest.base) != [MARKER]:
+                _write(manifest.path, [manifest.content()], None, replacing=True)
+            else:
+                self.remove_if_empty(manifest.base)
+
+    def _manifest_of(self, path: Path) -> Manifest:
+        return next(self._manifests[up] for up in path.parents if up in self._manifests)
+
+    def _record(self, path: Path, origin: Origin | None) -> None:
+        self.files[str(path)] = None
+        if origin:
+            manifest = self._manifest_of(path)
+            size, modified = looks(path) or (0, 0)
+            self.earlier[path] = manifest.files[path] = Written(size, modified, origin)
+            if not self.dry_run:
+                manifest.append(path)
+
+
+def looks(path: Path) -> tuple[int, int] | None:
+    """Its size and time, or None if it is not there."""
+    try:
+        status = path.lstat()
+    except OSError:
+        return None
+    return status.st_size, status.st_mtime_ns
+
+
+def chunks_of(path: Path) -> Iterator[bytes]:
+    with path.open("rb") as file:
+        while chunk := file.read(_CHUNK_BYTES):
+            yield chunk
+
+
+def _partial(path: Path) -> Path:
+    return path.with_name(f"{MARKER}-{secrets.token_hex(4)}.part")
+
+
+def _write(path: Path, chunks: Iterable[bytes], modified: float | None, replacing: bool) -> None:
+    partial, before = _partial(path), replacing and looks(path)
+    try:
+        with open(partial, "xb", opener=_privately) as file:
+            file.writelines(chunks)
+            if replacing:
+                file.flush()
+                os.fsync(file.fileno())
+        if modified is not None:
+            os.utime(partial, (modified, modified))
+        if not replacing:
+            _give_name(partial, path)
+        elif looks(path) == before:
+            partial.replace(path)
+        else:
+            raise DocgroveError(f"Another program is changing {path}. Close it, and export again.")
+    finally:
+        partial.unlink(missing_ok=True)
 
 
 def _privately(path: str, flags: int) -> int:
@@ -102,28 +229,41 @@ def _give_name(partial: Path, path: Path) -> None:
 
 
 class Names:
-    """Hands out paths in one folder that clash with nothing there, nor with each other."""
+    """Hands out paths in one folder that clash with nothing there, nor with each other.
 
-    def __init__(self, folder: Path, reserved: Iterable[str] = ()) -> None:
+    What is `reusable` is handed out once more, as a folder's name.
+    """
+
+    def __init__(
+        self,
+        folder: Path,
+        reserved: Iterable[str] = (),
+        reusable: Callable[[Path], bool] = lambda _: False,
+    ) -> None:
         self.path = folder
         present = os.listdir(folder) if folder.is_dir() else []
         self._taken = {folded(name) for name in (*present, *reserved)}
+        self._reusable = {folded(name): name for name in present if reusable(folder / name)}
         self._tries: Counter[str] = Counter()
         self._room = _LONGEST_PATH - len(str(folder)) - 1
 
     def file(self, name: str) -> Path:
         suffix = found[0] if (found := _SUFFIX.search(name)) else ""
-        return self._free(name.removesuffix(suffix), suffix, max(self._room, _SHORTEST_FILE_NAME))
+        return self._free(
+            name.removesuffix(suffix), suffix, max(self._room, _SHORTEST_FILE_NAME), {}
+        )
 
     def folder(self, name: str) -> Path:
         """Takes at most a third of what is left of the path, to leave room for what it holds."""
         room = min(max(self._room // 3, _SHORTEST_FOLDER_NAME), _LONGEST_FOLDER_NAME)
-        return self._free(name, "", room)
+        return self._free(name, "", room, self._reusable)
 
-    def _free(self, stem: str, suffix: str, room: int) -> Path:
+    def _free(self, stem: str, suffix: str, room: int, reusable: dict[str, str]) -> Path:
         name = _safe(stem, suffix, room)
         wanted = folded(name)
         while folded(name) in self._taken:
+            if folded(name) in reusable:
+                return self.path / reusable.pop(folded(name))
             self._tries[wanted] += 1
             name = _safe(stem, f" ({self._tries[wanted] + 1}){suffix}", room)
         self._taken.add(folded(name))

@@ -476,11 +476,13 @@ class Library:
         dry_run: bool = False,
         tree: Tree | None = None,
         progress: Progress | None = None,
+        depth: int | None = None,
     ) -> Exported:
+        """Brings an earlier export there up to date. `depth` is the most levels of groups."""
         from docgrove.engine.export.exporting import export
 
         tree, progress = tree or self.tree(), progress or Progress()
-        return export(self._store, tree, destination, kind, links, dry_run, progress)
+        return export(self._store, tree, destination, kind, links, dry_run, progress, depth)
 
     def evaluate(
         self, folder: Path, recipes: Sequence[Recipe], progress: Progress | None = None

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QWidget
 from docgrove.engine.library.library import Library
 from docgrove.engine.records import Exported, Tree
 from docgrove.engine.runtime.progress import Progress
+from docgrove.engine.views.records import Facets
 from docgrove.gui.dialogs.files import FolderField
 from docgrove.gui.dialogs.frame import Dialog, choice, form
 from docgrove.gui.operations import Operations
@@ -18,15 +19,19 @@ from docgrove.gui.table import Table
 from docgrove.gui.widgets import label
 from docgrove.gui.wording import counted, location, quoted
 
+_THUNDERBIRD, _MAILDIR = "Mail folders for Thunderbird (mbox)", "Mail folders for Dovecot (Maildir)"
 # Each with its kind, and whether it is made of links.
 _FORMS = {
     "Folders of copies": ("folders", False),
     "Folders of links": ("folders", True),
-    "Mail folders (mbox)": ("mbox", False),
-    "Mail folders (Maildir)": ("maildir", False),
+    _THUNDERBIRD: ("mbox", False),
+    _MAILDIR: ("maildir", False),
     "A web page": ("html", False),
     "A spreadsheet (CSV)": ("csv", False),
 }
+_DEPTHS: dict[str, object] = {"All levels": None, "The top level only": 1, "Two levels": 2}
+_PROMISE = "Your own files are not moved or changed. An earlier export here is brought up to date."
+_HINTS = {_THUNDERBIRD: "Close Thunderbird, and export to “Mail/Local Folders” in its profile."}
 _TYPING_PAUSE_MS = 250
 
 
@@ -37,9 +42,12 @@ class Order:
     links: bool
     # None is the whole library.
     tree: Tree | None
+    depth: int | None
 
     def carry_out(self, library: Library, progress: Progress, dry_run: bool = False) -> Exported:
-        return library.export(self.destination, self.kind, self.links, dry_run, self.tree, progress)
+        return library.export(
+            self.destination, self.kind, self.links, dry_run, self.tree, progress, self.depth
+        )
 
 
 class ExportDialog(Dialog):
@@ -50,6 +58,7 @@ class ExportDialog(Dialog):
         self._trees = _choices(scope)
         self.what = choice(dict.fromkeys(self._trees))
         self.form = choice(dict.fromkeys(_FORMS))
+        self.depth = choice(_DEPTHS)
         documents = QStandardPaths.writableLocation(
             QStandardPaths.StandardLocation.DocumentsLocation
         )
@@ -61,21 +70,31 @@ class ExportDialog(Dialog):
         self.table.setMinimumHeight(230)
         self.outcome = label(look="muted", wrap=True)
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
-        promise = label("Your files are not moved or changed, and nothing is overwritten.", "muted")
-        fields = form({"&What": self.what, "&As": self.form, "&To": self.destination})
-        self.fill(promise, fields, self.table, self.outcome)
+        self._hint = label(look="muted", wrap=True)
+        fields = {"&What": self.what, "&As": self.form, "&Groups": self.depth}
+        rows = form({**fields, "&To": self.destination})
+        self.fill(label(_PROMISE, "muted"), rows, self._hint, self.table, self.outcome)
 
         self.what.currentIndexChanged.connect(self._preview)
         self.form.currentIndexChanged.connect(self._preview)
+        self.depth.currentIndexChanged.connect(self._preview)
         self.destination.line.textChanged.connect(self._wait_for_typing)
         self._pause.timeout.connect(self._preview)
         self.finished.connect(self._stop)
+        self.finished.connect(lambda: operations.forget("export formats"))
+        operations.ask("export formats", lambda library: library.facets(), self._suit)
         self._preview()
 
     def order(self) -> Order:
         kind, links = _FORMS[self.form.currentText()]
         destination = self.destination.path or Path.home()
-        return Order(destination, kind, links, self._trees[self.what.currentText()])
+        tree = self._trees[self.what.currentText()]
+        return Order(destination, kind, links, tree, self.depth.currentData())
+
+    def _suit(self, facets: Facets) -> None:
+        """A library that is mostly mail is wanted in a mail program."""
+        if not self.form.currentIndex() and facets.formats and facets.formats[0][0] == "email":
+            self.form.setCurrentText(_THUNDERBIRD)
 
     def _wait_for_typing(self) -> None:
         self._stop()
@@ -87,6 +106,8 @@ class ExportDialog(Dialog):
         self._stop()
         self.complain("")
         self.outcome.setText(" ")
+        self._hint.setText(_HINTS.get(self.form.currentText(), ""))
+        self._hint.setVisible(bool(self._hint.text()))
         self.proceed.setEnabled(self.destination.path is not None)
         if not self.destination.path:
             self.table.show_records((), "Choose a folder to export to.")
@@ -98,14 +119,22 @@ class ExportDialog(Dialog):
         def rehearse(library: Library) -> tuple[Exported, list[str]]:
             exported = order.carry_out(library, progress, dry_run=True)
             inside = f"{order.destination}{os.sep}"
-            return exported, [file.removeprefix(inside) for file in exported.files]
+            names = [file.removeprefix(inside) for file in exported.files]
+            return exported, names + [f"Remove {f.removeprefix(inside)}" for f in exported.removed]
 
         self._operations.ask("rehearsal", rehearse, lambda got: self._show(*got), self._fail)
 
     def _show(self, exported: Exported, names: list[str]) -> None:
-        self.table.show_records(names, "There is nothing to write.")
+        nothing = (
+            "This export is up to date." if exported.unchanged else "There is nothing to write."
+        )
+        self.table.show_records(names, nothing)
         self.proceed.setEnabled(bool(names))
-        sentence = f"{counted(len(names), 'file')} will be written."
+        sentence = f"{counted(len(exported.files), 'file')} will be written."
+        if exported.removed:
+            sentence += f" {counted(len(exported.removed), 'file')} of the last export will go."
+        if exported.unchanged:
+            sentence += f" Already there: {counted(exported.unchanged, 'document')}."
         if skipped := exported.skipped:
             first = f"{Path(skipped[0].path).name}: {skipped[0].reason}".rstrip(".")
             sentence += f" {counted(len(skipped), 'document')} will be left out ({first})."

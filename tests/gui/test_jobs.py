@@ -95,8 +95,13 @@ def test_sorting_a_mail_folder(launch, tmp_path):
     confirm(window)
     assert places(window)["Money"] == 8
 
-    export(window, tmp_path / "out", "Mail folders (mbox)")
-    money = mailbox.mbox(tmp_path / "out" / "Money.mbox")
+    window.commands.export.trigger()
+    settle(window)
+    form = dialog(window).form.currentText()
+    assert "Thunderbird" in form
+    dialog(window).reject()
+    export(window, tmp_path / "out", form)
+    money = mailbox.mbox(tmp_path / "out" / "Money", create=False)
     assert sorted(each["Subject"] for each in money) == [f"tax {number}" for number in range(8)]
     money.close()
 
