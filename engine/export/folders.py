@@ -36,14 +36,14 @@ def write_folders(contents: Contents, destination: Path, output: Output, links: 
         before = earlier.take(origin)
         if before and _serves(before, origin, names, output):
             output.keep(before, origin)
-        elif item.part is None:
+        elif _has_file(item):
             _write_file(contents, item, _Copy(names, origin, before), output)
         else:
             parts[item] = _Copy(names, origin, before)
     for item, name, data in contents.originals(parts):
         shown = name
         if isinstance(item, Entry) and item.format == "email":
-            shown = item.title + (Path(name).suffix or ".eml")
+            shown = f"{item.title}.eml"
         copy = parts[item]
         path, replacing = _target(copy, shown, output)
         output.write(path, [data], origin=copy.origin, replacing=replacing)
@@ -141,9 +141,15 @@ def _placed(contents: Contents, folders: _Folders) -> Iterator[tuple[Item, Names
         yield item, folder(kind, *path.parent.relative_to(source).parts)
 
 
+def _has_file(item: Item) -> bool:
+    """One in a Maildir has a name that says nothing, and that changes with its flags."""
+    is_mail = isinstance(item, Entry) and item.format == "email"
+    return item.part is None and not (is_mail and Path(item.path).parent.name in ("cur", "new"))
+
+
 def _origin(contents: Contents, item: Item, links: bool) -> Origin:
     id_, digests = (item.id, contents.digests(item)) if isinstance(item, Entry) else (0, [])
-    if item.part is None:
+    if _has_file(item):
         return Origin(item.path, None, id_, digests, _LINK if links else _version(item.path))
     return Origin(
         item.path, item.part, id_, digests, digests[0] if digests else _version(item.path)
@@ -171,7 +177,9 @@ def _serves(before: Path, origin: Origin, names: Names, output: Output) -> bool:
 
 
 def _is_renamed(was: Origin, now: Origin) -> bool:
-    return not now.part and os.path.basename(was.source) != os.path.basename(now.source)
+    """What is not copied as a file has its digest for a version, and is named by its content."""
+    names = {os.path.basename(one.source) for one in (was, now)}
+    return now.version not in now.digests and not now.part and len(names) > 1
 
 
 def _target(copy: _Copy, name: str, output: Output) -> tuple[Path, bool]:

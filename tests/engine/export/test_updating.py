@@ -156,6 +156,14 @@ def test_a_manifest_gives_no_hold_on_files_outside_its_folder(papers):
     assert own.exists()
 
 
+def test_a_message_from_a_maildir_is_named_by_its_subject_whatever_its_flags(shelf):
+    (shelf.source / "cur").mkdir()
+    (path := shelf.source / "cur" / "a.1!2,").write_text(writing.message("Hello", "Text", "a"))
+    assert shelf.export({"One": "a"}, links=True).files == (str(shelf.out / "One" / "Hello.eml"),)
+    path.rename(f"{path}S")
+    assert shelf.export({"One": "a"}, links=True).unchanged == 1
+
+
 def test_a_page_is_replaced_until_the_user_edits_it(papers):
     (first,) = papers.export({"One": "a"}, "html").files
     assert papers.export({"Renamed": "a"}, "html").files == (first,)
