@@ -7,23 +7,21 @@ corpora/wordnet of conda-forge's `nltk_data`.
 """
 
 import io
-import re
 import sys
 import warnings
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import pairwise, takewhile
+from itertools import takewhile
 from pathlib import Path
 from typing import Any
 
 import nltk
 import numpy as np
-from nltk.corpus.reader.wordnet import Synset, WordNetCorpusReader
+from nltk.corpus.reader.wordnet import WordNetCorpusReader
 
 RESOURCES = Path(__file__).parents[1] / "resources"
 PARTS_OF_SPEECH = "nvar"
 LEXICOGRAPHER_FILES = 45
-LOCATIONS = "15"
 
 
 class Reader(WordNetCorpusReader):
@@ -52,13 +50,9 @@ def build(folder: Path) -> dict[str, Any]:
     lemmas = lemmas_by_word(reader)
     words = sorted(lemmas)
     senses = [lemmas[word]["n"] for word in words]
-    subjects = subjects_by_name(reader, lemmas)
     links = {
         "senses": [[lemma.synset() for lemma in each] for each in senses],
-        "hints": [hints(lemmas[word]) for word in words],
         "hypernyms": [noun.hypernyms() + noun.instance_hypernyms() for noun in nouns],
-        "subjects": [subjects_of(noun, subjects) for noun in nouns],
-        "regions": [noun.part_holonyms() if noun.lexname() == LOCATIONS else [] for noun in nouns],
     }
     number = {noun: index for index, noun in enumerate(nouns)}
     table = {
@@ -92,30 +86,6 @@ def lemmas_by_word(reader: Reader) -> dict[str, dict[str, list[Any]]]:
 def uses(lemmas: dict[str, list[Any]]) -> list[int]:
     """How often the word is each part of speech in the tagged corpus, plus one a sense."""
     return [sum(lemma.count() + 1 for lemma in lemmas[part]) for part in PARTS_OF_SPEECH]
-
-
-def hints(lemmas: dict[str, list[Any]]) -> list[Synset]:
-    """The nouns that an adjective pertains to, and the subject of a verb or an adjective."""
-    found = [noun.synset() for lemma in lemmas["a"][:2] for noun in lemma.pertainyms()]
-    for lemma in lemmas["a"][:1] + lemmas["v"][:1]:
-        found += lemma.synset().topic_domains()
-    return [synset for synset in found if synset.pos() == "n"]
-
-
-def subjects_by_name(reader: Reader, lemmas: dict[str, dict[str, list[Any]]]) -> dict[str, Synset]:
-    """WordNet's topic domains, under those nouns whose commonest sense they are."""
-    domains = {domain for synset in reader.all_synsets() for domain in synset.topic_domains()}
-    nouns = (word for word, parts in lemmas.items() if np.argmax(uses(parts)) == 0)
-    firsts = ((word, lemmas[word]["n"][0].synset()) for word in nouns)
-    return {word: synset for word, synset in firsts if synset in domains}
-
-
-def subjects_of(noun: Synset, subjects: dict[str, Synset]) -> list[Synset]:
-    """Its topic domains, and those that its definition mentions: "used in ice hockey"."""
-    words = re.findall(r"[a-z]+", noun.definition().lower())
-    mentions = words + [" ".join(pair) for pair in pairwise(words)]
-    found = noun.topic_domains() + [subjects[each] for each in mentions if each in subjects]
-    return [subject for subject in found if subject != noun and subject.pos() == "n"]
 
 
 def irregular_forms(folder: Path) -> Iterator[str]:

@@ -5,9 +5,7 @@ import tomllib
 from collections.abc import Sequence
 from functools import lru_cache
 from importlib.resources import files
-from math import log
 
-from docgrove.engine.ontology.senses import is_vague
 from docgrove.engine.ontology.wordnet import Kind, Part, wordnet
 from docgrove.engine.text.words import is_unspaced
 
@@ -18,8 +16,12 @@ def _by_language(name: str) -> dict[str, frozenset[str]]:
     return {language: frozenset(words.split()) for language, words in _LISTS[name].items()}
 
 
-LINKS, ARTICLES, HEADINGS, _EMPTY = map(_by_language, ["links", "articles", "headings", "empty"])
-_WEAK, _CALENDAR = _by_language("weak")["en"], _by_language("calendar")["en"]
+LINKS, ARTICLES, _EMPTY = map(_by_language, ["links", "articles", "empty"])
+_WEAK = _by_language("weak")["en"]
+_ANYWHERE = _by_language("anywhere")
+LEGAL_FORMS, MAILBOXES = _ANYWHERE["legal_forms"], _ANYWHERE["mailboxes"]
+PLAIN_FOLDERS, PLAIN_LISTS = _ANYWHERE["folders"] | MAILBOXES, _ANYWHERE["lists"]
+_FILLERS, _FIRST_NAMES = _ANYWHERE["fillers"], _ANYWHERE["first_names"]
 ANY_LINK, ANY_ARTICLE = frozenset().union(*LINKS.values()), frozenset().union(*ARTICLES.values())
 # First parts of words that a hyphen follows.
 PREFIXES = frozenset(["anti", "co", "ex", "multi", "neo", "non", "pre", "pseudo", "semi", "wi"])
@@ -31,17 +33,36 @@ def joined(first: str, second: str, language: str) -> str:
     return first + _AND.get(language, " & ") + second
 
 
+def from_sender(kind: str, sender: str, language: str) -> str:
+    """ "Acme invoices", or "factures Acme"."""
+    return _LISTS["from_sender"].get(language, "{sender} {kind}").format(kind=kind, sender=sender)
+
+
+def is_unlisted(word: str) -> bool:
+    """Whether the English dictionary lacks it."""
+    return len(word) > 1 and word not in ANY_LINK | PREFIXES and not any(wordnet().uses(word))
+
+
+def is_proper_name(words: Sequence[str], language: str) -> bool:
+    """German's capitals show nothing, and English has them in every title."""
+    if words[-1].lower() in LEGAL_FORMS:
+        return True
+    if language == "en":
+        return is_unlisted(words[0]) and not words[0].isupper()
+    return language != "de" and words[0][0].isupper()
+
+
 # Phraseness
 
-# At or below this, words are not even shown as a keyword.
-_NEGLIGIBLE = 0.02
+# Above the first, words can be shown as a keyword. The second is for a last resort.
+PRESENTABLE, _NEGLIGIBLE = 0.5, 0.02
 _BY_LENGTH = (1, 1, 0.75, 0.55)
 _BY_CHARACTERS = (0.05, 0.9, 1, 1, 0.7, 0.6, 0.3, 0.2)
 # No vowel and no second capital: "mln", "Shr".
 _CLIPPED = re.compile(r"[B-DF-HJ-NP-TV-Zb-df-hj-np-tv-z][b-df-hj-np-tv-xz]+(?:ly)?")
-# From this many uses in WordNet's tagged text on, a word is too common to say much by itself.
-_COMMON = 25
-_ABSTRACT = (Kind.ATTRIBUTE, Kind.RELATION)
+# The fields of a form end so: "Kundennummer".
+_GERMAN_FIELDS = ("betrag", "datum", "nummer")
+_TOWNS = frozenset(["city", "town"])
 _KATAKANA = re.compile("[ァ-ヿ]{2,}")
 
 
@@ -51,11 +72,13 @@ def rate_phrase(words: Sequence[str], language: str) -> float:
     before_link = next((i for i, word in enumerate(words) if i and word in links), len(words))
     length = sum(word not in links and word not in PREFIXES for word in words)
     brevity = _BY_LENGTH[min(len(_BY_LENGTH), length) - 1]
-    if _is_empty("".join(words), language):
+    if is_empty("".join(words), language) or _is_filler(words):
         return _NEGLIGIBLE
     if language == "en":
         return brevity * _english(words, before_link)
-    if any(_is_empty(word, language) for word in words):
+    if len(words[-1]) < 3:
+        return 0.3 * brevity
+    if any(is_empty(word, language) for word in words):
         return 0.3 * brevity
     # German gives every noun a capital.
     if language == "de" and not (words[before_link - 1][0].isupper() and words[-1][0].isupper()):
@@ -72,11 +95,35 @@ def rate_unspaced(text: str) -> float:
 
 
 @lru_cache(maxsize=20_000)
-def _is_empty(word: str, language: str) -> bool:
+def is_empty(word: str, language: str) -> bool:
     word = word.lower()
     endings = ("", "s") if language == "en" else ("", "s", "es", "e", "n", "en")
     empty = _EMPTY.get(language, frozenset())
+    if language == "de" and word.endswith(_GERMAN_FIELDS):
+        return True
     return any(word.removesuffix(ending) in empty for ending in endings)
+
+
+def _is_filler(words: Sequence[str]) -> bool:
+    """Whether it is a first name, or holds a date, a form of address or a clipped word."""
+    if words[0].istitle() and all(map(_is_first_name, words)):
+        return True
+    if len(words) == 1 and words[0].lower() in LEGAL_FORMS:
+        return True
+    return any(
+        word.lower() in _FILLERS or (word.istitle() and _CLIPPED.fullmatch(word)) for word in words
+    )
+
+
+def _is_first_name(word: str) -> bool:
+    return word.lower() in _FIRST_NAMES or word.lower().removesuffix("s") in _FIRST_NAMES
+
+
+@lru_cache(maxsize=20_000)
+def is_town(text: str) -> bool:
+    net = wordnet()
+    places = [each for each in net.senses(text)[:1] if text.istitle() and net.instances[each]]
+    return any(net.names(above)[0] in _TOWNS for each in places for above in net.ancestors(each))
 
 
 def _english(words: Sequence[str], before_link: int) -> float:
@@ -85,9 +132,7 @@ def _english(words: Sequence[str], before_link: int) -> float:
         return _alone(head)
     if wordnet().senses(" ".join(words)):
         return 1
-    score = 0.5 if _is_empty(words[-1], "en") or _is_empty(words[0], "en") else 1.0
-    if not _CALENDAR.isdisjoint(map(str.lower, words)):
-        score *= 0.3
+    score = 0.5 if is_empty(words[-1], "en") or is_empty(words[0], "en") else 1.0
     # A last letter is mostly an initial or the start of a model's number, but "OS X" is whole.
     if len(words[-1]) == 1 and not words[-2].isupper():
         score *= 0.4
@@ -111,23 +156,19 @@ def _is_role(word: str) -> bool:
 def _alone(word: str) -> float:
     net = wordnet()
     senses, uses, score = net.senses(word), net.uses(word), _as_head(word)
-    if word.lower() in _CALENDAR:
-        return _NEGLIGIBLE
     if len(word) < 3 and not word.isupper():
         return 0.05
     if not senses or word.isupper():
-        # A short word that no dictionary has is mostly an abbreviation.
-        return score * (0.4 if len(word) < 3 + (not word.isupper()) else 0.9)
+        # An acronym says little to whoever does not know it.
+        return score * (1 if not word.isupper() else 0.8 if len(word) > 2 else 0.4)
     if net.kinds[senses[0]] in (Kind.TIME, Kind.QUANTITY) and len(senses) < 5:
         return 0.3 * score
     if word.lower() in _WEAK or net.lemma(word) in _WEAK:
         return 0.4 * score
     if not word.islower():
         # "Canadian" wants a noun after it.
-        return score * (0.5 if uses[Part.ADJECTIVE] and net.hints(word) else 1)
-    if is_vague(senses[0]) or net.kinds[senses[0]] in _ABSTRACT:
-        score *= 0.8
-    return score * max(0.6, 1 - 0.15 * log(max(1, sum(uses) / _COMMON)))
+        return score * (0.5 if uses[Part.ADJECTIVE] >= uses[Part.NOUN] else 1)
+    return score
 
 
 @lru_cache(maxsize=20_000)

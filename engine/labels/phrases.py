@@ -1,5 +1,6 @@
 """The n-grams that some documents use, and how much each document uses them."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
@@ -11,7 +12,7 @@ from scipy.sparse import csr_array
 
 from docgrove.engine.labels.grammar import ANY_ARTICLE, ANY_LINK, PREFIXES
 from docgrove.engine.ontology.wordnet import Part, wordnet
-from docgrove.engine.text.corpus import BREAK, Zone, spread
+from docgrove.engine.text.corpus import BREAK, Zone, openings
 from docgrove.engine.text.terms import STOP, Terms
 from docgrove.engine.text.words import is_unspaced
 
@@ -19,7 +20,9 @@ MOST_WORDS = 4
 MOST_CHARACTERS = 12
 # A document says what it is about early on, so only its start is read when there are many.
 _TOKENS, _FEWEST_TOKENS = 1_000_000, 80
+_OPENING = 120
 _HEADING_USES = 3
+_POSTCODE = re.compile(r"\d{5}|(?!19|20)\d{4}")
 # Before a semicolon, these are markup that has leaked into plain text.
 _ENTITIES = frozenset(["amp", "apos", "gt", "lt", "nbsp", "quot"])
 
@@ -31,17 +34,21 @@ Flags = NDArray[np.bool_]
 class Phrases:
     """A phrase is a run of stems. Its forms are the ways in which it is spelt and inflected."""
 
-    # Rows by forms: from 0.5 for one use, towards 1 for many. A row has one form of a phrase.
+    # Rows by forms: from 0.3 for one use, towards 1 for many. A row has one form of a phrase.
     uses: csr_array
+    # Beside the cells of `uses`: whether the row has the phrase in its opening.
+    opens: Flags
     # For each form, in rising order.
     phrase_of: Indexes
     # For each form, where one use of it starts in the corpus's tokens, and how many it takes.
     starts: Indexes
     lengths: Indexes
-    # For each form, the share of its rows that have it in a heading, in prose, after an article.
+    # For each form, the share of its rows that have it in a heading, in prose, and so on.
     in_heading: NDArray[np.float64]
     in_prose: NDArray[np.float64]
     after_article: NDArray[np.float64]
+    after_postcode: NDArray[np.float64]
+    after_stop_word: NDArray[np.float64]
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +68,8 @@ class _Tokens:
     joins: Flags
     in_heading: Flags
     after_article: Flags
+    after_postcode: Flags
+    after_stop_word: Flags
 
 
 def find_phrases(terms: Terms, rows: Indexes) -> Phrases:
@@ -90,9 +99,14 @@ def find_phrases(terms: Terms, rows: Indexes) -> Phrases:
     return _tabulate(tokens, len(rows), *map(np.concatenate, zip(*found, strict=True)))
 
 
+def strength(uses: NDArray[Any]) -> NDArray[np.float32]:
+    """How far so many uses show that a document is about something."""
+    return (1 - 0.7**uses).astype(np.float32)
+
+
 def _read(terms: Terms, rows: Indexes) -> _Tokens:
     corpus = terms.corpus
-    places, owners = _openings(terms, rows)
+    places, owners = openings(corpus, rows, max(_FEWEST_TOKENS, _TOKENS // max(1, len(rows))))
     stems = terms.token_terms[places].astype(np.int64)
     used, words = _renumber(corpus.tokens[places], len(corpus.words))
     spellings = [corpus.words[word] for word in used]
@@ -122,15 +136,9 @@ def _read(terms: Terms, rows: Indexes) -> _Tokens:
         joins=_find_joins(words, unspaced, where(lambda word: "ァ" <= word <= "ヿ", unspaced)),
         in_heading=corpus.zones[places] == Zone.HEADING,
         after_article=np.roll(where(lambda word: word.lower() in ANY_ARTICLE, is_stop), 1),
+        after_postcode=np.roll(where(lambda word: bool(_POSTCODE.fullmatch(word)), ~is_edge), 1),
+        after_stop_word=np.roll(where(lambda word: len(word) > 1, is_stop), 1),
     )
-
-
-def _openings(terms: Terms, rows: Indexes) -> tuple[Indexes, Indexes]:
-    """The places of the first tokens of each row, and beside each the index of its row."""
-    offsets = terms.corpus.offsets
-    longest = max(_FEWEST_TOKENS, _TOKENS // max(1, len(rows)))
-    lengths = np.minimum(offsets[rows + 1] - offsets[rows], longest)
-    return spread(offsets[rows], lengths), np.repeat(np.arange(len(rows)), lengths)
 
 
 @cache
@@ -165,7 +173,7 @@ def _tabulate(
     is_last = (np.diff(phrases, append=-1) != 0) | (np.diff(owners, append=-1) != 0)
     entries, last = np.cumsum(is_last) - is_last, np.flatnonzero(is_last)
     counts = np.bincount(entries, np.where(in_heading, _HEADING_USES, 1))
-    strengths = (1 - 0.5**counts).astype(np.float32)
+    strengths = strength(counts)
 
     columns = _pair(phrases[last], forms[last])
     example = np.zeros(columns.max(initial=-1) + 1, dtype=np.int64)
@@ -174,8 +182,12 @@ def _tabulate(
     def share(votes: NDArray[Any]) -> NDArray[np.float64]:
         return np.bincount(columns, np.bincount(entries, votes) > 0) / np.bincount(columns)
 
+    first = np.append(0, last[:-1] + 1)[: len(last)]
+    depths = at[first] - np.searchsorted(tokens.owners, np.arange(row_count))[owners[first]]
+    cells = csr_array((np.arange(len(last)), (owners[last], columns)), (row_count, len(example)))
     return Phrases(
-        uses=csr_array((strengths, (owners[last], columns)), shape=(row_count, len(example))),
+        uses=csr_array((strengths[cells.data], cells.indices, cells.indptr), cells.shape),
+        opens=depths[cells.data] < _OPENING,
         phrase_of=np.cumsum(np.diff(phrases[example], prepend=-1) != 0) - 1,
         starts=tokens.places[at[example]],
         lengths=phrases[example] % MOST_CHARACTERS + 1,
@@ -183,6 +195,8 @@ def _tabulate(
         # A file's text starts with its heading over again, which is no prose.
         in_prose=share(np.where(in_heading, -1, 1)),
         after_article=share(tokens.after_article[at]),
+        after_postcode=share(tokens.after_postcode[at]),
+        after_stop_word=share(tokens.after_stop_word[at]),
     )
 
 

@@ -1,36 +1,38 @@
-"""Scores a group's candidates: prior, times similarity to its centroid, times coverage."""
+"""Scores a name by how well the documents that bear it out agree with a group: Cohen's kappa.
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+Kappa is the F1 of the name as a test for the group, less what chance would give. Phrases, subjects,
+folders and senders are all scored so, and can therefore be compared.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 from itertools import combinations
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
+from scipy.sparse import csc_array, csr_array
 
-from docgrove.engine.labels.candidates import Candidate, broader_subjects, find_subject, ramp
-from docgrove.engine.labels.grammar import HEADINGS, joined
-from docgrove.engine.labels.keywords import Keywords, Node, PhraseCounts, Sample, Shares
-from docgrove.engine.labels.phrases import MOST_WORDS
-from docgrove.engine.ontology.mentions import count_mentions, with_broader
-from docgrove.engine.ontology.own import Ontology
-from docgrove.engine.ontology.senses import is_subject
-from docgrove.engine.ontology.wordnet import Kind, wordnet
-from docgrove.engine.text.terms import Terms
+from docgrove.engine.labels.grammar import from_sender, joined
+from docgrove.engine.labels.phrases import MOST_WORDS, Indexes
+from docgrove.engine.labels.sampling import Sample
 
-_MOST_CHOICES = 24
-_COVERAGE_POWER, _LEAST_COVERAGE = 0.5, 0.01
-# WordNet's word for it that a keyword lies under a concept counts fully from this cosine on.
-_RELATED = 0.25
-# A word starts to stand for a keyword at the first cosine, and does so fully at the second.
-_ALIKE, _SAME = 0.35, 0.75
-# A name loses nothing until it is this close to a sibling, relative to the group itself.
-_SHARED, _LEAST_CONTRAST = 0.6, 0.5
-_PAIRED, _PAIRED_PRIOR = 7, 0.6
-# Two names are joined by "and" only if each covers this much, and few documents have both.
-_PAIR_SHARE, _OVERLAP = 0.15, 0.25
-# A pair is a last resort, unless subgroups or its even halves show that there are two things.
-_PAIR, _BROAD_PAIR, _EVEN_PAIR = 0.38, 0.16, 0.4
-# Names more alike than this say the same.
-_PAIR_COSINE = 0.5
+# How much of the comparison is with the siblings. The rest is with the whole library.
+_SIBLINGS = 0.7
+# What one document's passing use counts for. It is taken off, as chance.
+_CHANCE = 0.5
+# What is frequent in a group gains this much, and must do where nothing sets the group apart.
+_FREQUENCY = 0.3
+
+
+class Match(NamedTuple):
+    feature: int
+    kappa: float
+    # The share of the group that has the feature.
+    coverage: float
+    # Gives the sampled rows of the group that have it.
+    holders: Callable[[], Indexes]
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,179 +40,136 @@ class Choice:
     text: str
     language: str
     score: float
-    synset: int | None = None
-    # The path of one of the user's own concepts.
-    concept: str | None = None
+    coverage: float = 0
+    # From the top of an ontology down to the concept that it names, if it names one.
+    path: tuple[str, ...] = ()
+    # It is one of the user's concepts, a kind of document, or the name of a firm or a product.
+    is_own: bool = False
+    is_kind: bool = False
+    is_name: bool = False
+    holders: Callable[[], Indexes] | None = field(default=None, compare=False)
 
 
-@dataclass(frozen=True, slots=True)
-class GroupContext:
-    """What a group's candidates are measured against. All vectors have unit length."""
+class Agreement:
+    """Between the groups of a tree and some features of its documents."""
 
-    keywords: Keywords
-    keyword_vectors: Shares
-    centroid: Shares
-    sibling_centroids: Shares
-    # Subgroups by sampled rows: the row's share of the whole group.
-    parts: Shares
-    # 1 for a group that wants a general name, down to 0 for a leaf deep in the tree.
-    breadth: float
+    def __init__(self, sample: Sample, *views: csr_array) -> None:
+        """A view is sampled rows by features, from 0 to 1. All have the same cells above 0."""
+        self._sample, self._rows = sample, views[0]
+        totals = [totals_of(sample, view) for view in views]
+        self._starts, self._features = totals[0].indptr, totals[0].indices
+        self._totals = np.array([each.data for each in totals])
+        self._sizes = sample.weights.sum(axis=1).tolist()
+
+    def best(self, node: int, count: int) -> list[Match]:
+        """By their mean kappa over the views, the highest first."""
+        features, hits = self._of(node)
+        size, rows = self._sizes[node], self._sample.of(node)[0]
+        coverage = hits.max(axis=0) / (size or 1)
+        sure = np.maximum(hits - _CHANCE * size * (len(rows) - 1) / max(1, len(rows)) ** 2, 0)
+        frequent = _highest(sure.sum(axis=0), 12 * count)
+        features, sure, coverage = features[frequent], sure[:, frequent], coverage[frequent]
+        kappas = (
+            _SIBLINGS * self._kappa(sure, size, features, self._sample.parents[node])
+            + (1 - _SIBLINGS) * self._kappa(sure, size, features, len(self._sizes) - 1)
+            + _FREQUENCY * sure / (size or 1)
+        ).mean(axis=0)
+        best = _highest(kappas, count)
+        found = zip(*(each[best].tolist() for each in (features, kappas, coverage)), strict=True)
+        return [Match(*each, partial(self._holders, rows, each[0])) for each in found]
+
+    def _kappa(
+        self, hits: NDArray[np.float32], size: float, features: Indexes, among: int
+    ) -> NDArray[np.float32]:
+        known, totals = self._of(among)
+        claimed = totals[:, np.searchsorted(known, features)]
+        chance = claimed * size / (self._sizes[among] or 1)
+        return 2 * np.maximum(hits - chance, 0) / np.maximum(claimed + size - 2 * chance, 1e-3)
+
+    def _of(self, node: int) -> tuple[Indexes, NDArray[np.float32]]:
+        span = slice(*self._starts[node : node + 2])
+        return self._features[span], self._totals[:, span]
+
+    def _holders(self, rows: NDArray[np.int32], feature: int) -> Indexes:
+        span = slice(*self._columns.indptr[feature : feature + 2])
+        holders = self._columns.indices[span][self._columns.data[span] >= 0.25]
+        return np.intersect1d(holders, rows, assume_unique=True)
+
+    @cached_property
+    def _columns(self) -> csc_array:
+        return self._rows.tocsc()
 
 
-def rank(candidates: Sequence[Candidate], vectors: Shares, group: GroupContext) -> list[Choice]:
-    """The best first."""
-    if not candidates:
-        return []
-    covered = _covered(candidates, vectors, group)
-    relevance = _similarity(candidates, vectors, group)
-    relevance *= [each.prior * _kind_prior(each, group.breadth) for each in candidates]
-    scores = relevance * _coverage(covered, group.parts)
-    order = np.argsort(-scores, kind="stable")[:_MOST_CHOICES].tolist()
-    choices = [
-        Choice(candidates[i].text, candidates[i].language, float(scores[i]), candidates[i].synset)
-        for i in order
-    ]
-    best = [index for index in order[:_PAIRED] if candidates[index].prior >= _PAIRED_PRIOR]
-    choices += _pairs(
-        [candidates[i] for i in best], vectors[best], relevance[best], covered[:, best], group
+def totals_of(sample: Sample, view: csr_array) -> csr_array:
+    """Nodes by features, with sorted indices. Transposing sorts them in linear time."""
+    return (view.T.tocsr() @ sample.weights.T.tocsr()).T.tocsr()
+
+
+def _highest(values: NDArray[np.float32], count: int) -> Indexes:
+    """Where the highest positive values are, in order, and on a tie the earliest."""
+    least = np.partition(values, -count)[-count] if len(values) > count else 0
+    found = np.flatnonzero((values >= least) & (values > 0))
+    return found[np.argsort(-values[found], kind="stable")[:count]]
+
+
+# A group's choices against each other
+
+_COMBINED = 6
+# A name covers most of a group from this share on, and a good part of it from this.
+MOST, _PART = 0.6, 0.25
+# A concept gives way to a narrower one, and to a name, that scores this much of what it does.
+_NARROWER, _NAME = 0.75, 0.55
+_PAIR_PRIOR = 0.7
+_JUST_ABOVE = 1.05
+
+
+def rank(choices: Sequence[Choice]) -> list[Choice]:
+    """The best first, with "Acme invoices" and "Cars and motorcycles" added."""
+    ranked = [_giving_way(each, choices) if each.path else each for each in choices]
+    ranked.sort(key=lambda choice: -choice.score)
+    compounds = [*_qualified_kinds(ranked), *_pairs(ranked[:_COMBINED])]
+    ranked += [each for each in compounds if len(each.text.split()) <= MOST_WORDS]
+    return sorted(ranked, key=lambda choice: -choice.score)
+
+
+def _giving_way(concept: Choice, choices: Sequence[Choice]) -> Choice:
+    """As "sport" does to "hockey", and "databases" to "PostgreSQL"."""
+    depth = len(concept.path)
+    below = [each.score for each in choices if each.path[:-1][:depth] == concept.path]
+    names = [each.score for each in choices if each.is_name and each.coverage >= MOST]
+    rivals = [score for score in below if score >= _NARROWER * concept.score]
+    rivals += [score for score in names if score >= _NAME * concept.score and not concept.is_kind]
+    return (
+        replace(concept, score=min(concept.score, max(rivals) / _JUST_ABOVE)) if rivals else concept
     )
-    return sorted(choices, key=lambda choice: -choice.score)
 
 
-def _covered(candidates: Sequence[Candidate], vectors: Shares, group: GroupContext) -> Shares:
-    """Sampled rows by candidates: how far the candidate stands for what the row says."""
-    keywords = group.keywords
-    cosines = vectors @ group.keyword_vectors.T
-    # A term stands for its near-synonyms too. A free phrase is near to all that share its words.
-    is_word = np.array([each.is_known and _is_one_term(each.text) for each in candidates])
-    covers = is_word[:, None] * ramp(cosines, _ALIKE, _SAME)
-    for index, candidate in enumerate(candidates):
-        if candidate.covers is not None:
-            covers[index] = candidate.covers
-        elif candidate.below:
-            below = list(candidate.below)
-            trust = np.clip(cosines[index, below] / _RELATED, 0.1, 1)
-            covers[index, below] = np.maximum(
-                covers[index, below], trust * [*candidate.below.values()]
-            )
-        for keyword in candidate.spells:
-            covers[index, keyword] = 1
-    # A keyword that is as common outside the group covers nothing that is the group's own.
-    specificity = np.maximum(1 - keywords.outside / keywords.inside, 0.1)
-    return np.minimum((keywords.uses * specificity) @ covers.T, 1)
+def _qualified_kinds(ranked: Sequence[Choice]) -> Iterator[Choice]:
+    """By the sender if there is one. Else by a keyword, in case another group takes the kind."""
+    kind = next((each for each in ranked if each.is_kind and each.coverage >= MOST), None)
+    if kind is None:
+        return
+    stem = kind.text.lower()[:-2]
+    others = [each for each in ranked if not each.path and stem not in each.text.lower()]
+    if sender := next((each for each in others if each.is_name and each.coverage >= MOST), None):
+        text, score = sender.text, max(sender.score, kind.score * sender.coverage)
+    elif others and others[0].holders and " " not in others[0].text:
+        text, score = others[0].text, others[0].score
+    else:
+        return
+    yield replace(kind, text=from_sender(kind.text, text, kind.language), score=_JUST_ABOVE * score)
 
 
-def _is_one_term(text: str) -> bool:
-    return " " not in text or bool(wordnet().sense_shares(text))
-
-
-def _similarity(candidates: Sequence[Candidate], vectors: Shares, group: GroupContext) -> Shares:
-    """To the group's centroid, marked down where a sibling's is nearly as close."""
-    own = np.maximum(vectors @ group.centroid, 0.01)
-    rival = (vectors @ group.sibling_centroids.T).max(axis=1, initial=0)
-    contrast = np.clip(1 + _SHARED - rival / own, _LEAST_CONTRAST, 1)
-    # The vectors know only a little of jargon and of other languages.
-    guess = 0.35 * own.max() + 0.5 * own * contrast
-    return 0.05 + np.where([each.is_known for each in candidates], own * contrast, guess)
-
-
-def _coverage(covered: Shares, parts: Shares) -> Shares:
-    """By the geometric mean over the subgroups, so that a name must speak for all of them."""
-    sizes = parts.sum(axis=1)
-    shares = (parts @ covered).T / np.maximum(sizes, 1e-9)
-    return np.exp(_COVERAGE_POWER * np.log(shares + _LEAST_COVERAGE) @ sizes)
-
-
-def _pairs(
-    candidates: Sequence[Candidate],
-    vectors: Shares,
-    relevance: Shares,
-    covered: Shares,
-    group: GroupContext,
-) -> Iterator[Choice]:
-    """For a group that is about two things: "Cars and motorcycles"."""
-    weights = group.parts.sum(axis=0)
-    shares, cosines = (weights @ covered).tolist(), (vectors @ vectors.T).tolist()
-    both = np.tensordot(weights, np.minimum(covered[:, :, None], covered[:, None]), 1).tolist()
-    prior = _PAIR + _BROAD_PAIR * group.breadth * (len(group.parts) > 1)
-    for (i, a), (j, b) in combinations(enumerate(candidates), 2):
-        least = min(shares[i], shares[j])
-        if least < _PAIR_SHARE or both[i][j] > _OVERLAP * least or cosines[i][j] > _PAIR_COSINE:
-            continue
-        if _one_holds_other(a.text, b.text):
-            continue
-        text = joined(a.text, b.text, a.language)
-        if a.language == b.language and len(text.split()) <= MOST_WORDS:
-            # The sum of two unit vectors is nearer the centroid the less alike they are.
-            together = (relevance[i] + relevance[j]) / (2 + 2 * max(0, cosines[i][j])) ** 0.5
-            coverage = _coverage(np.maximum(covered[:, i], covered[:, j]), group.parts)
-            yield Choice(
-                text, a.language, float((prior + _EVEN_PAIR * least) * together * coverage)
-            )
-
-
-def _one_holds_other(a: str, b: str) -> bool:
-    """As "sport" does "tennis", so that joining them says nothing more."""
-    return find_subject(a) in broader_subjects(b) or find_subject(b) in broader_subjects(a)
-
-
-# Kinds of name
-
-# The prior of each kind of name, for a broad group and for a narrow one.
-_KIND_PRIORS = {
-    "heading": (1.6, 1.2),
-    "subject": (1.15, 1),
-    "common noun": (0.85, 1),
-    "phrase": (1, 1.25),
-    "other": (1, 1),
-}
-
-
-def _kind_prior(candidate: Candidate, breadth: float) -> float:
-    """A broad group favours a subject or a field, and a narrow one a precise phrase."""
-    broad, narrow = _KIND_PRIORS[_kind(candidate)]
-    return breadth * broad + (1 - breadth) * narrow
-
-
-def _kind(candidate: Candidate) -> str:
-    text, synset = candidate.text, candidate.synset
-    if candidate.language != "en":
-        return "heading" if text.lower() in HEADINGS.get(candidate.language, ()) else "other"
-    if candidate.covers is not None:
-        return "subject"
-    if " " in text:
-        return "phrase"
-    senses = wordnet().likely_senses(text) if synset is None else [synset]
-    if any(map(is_subject, senses)):
-        return "other"
-    is_person = senses and wordnet().kinds[senses[0]] == Kind.PERSON
-    return "common noun" if text.islower() or is_person else "other"
-
-
-# The user's own concepts. One that suits a group comes before any other name.
-
-# A concept suits a group if it is this salient beside the best keyword, and twice as common inside.
-_LEAST_SALIENCE, _LEAST_LIFT = 0.4, 2
-# Of two concepts, the narrower wins if it accounts for this much of the broader.
-_NARROWER = 0.8
-# Far above what any other name can score.
-_PRECEDENCE = 1e6
-
-
-class OwnConcepts:
-    def __init__(self, terms: Terms, ontology: Ontology, sample: Sample) -> None:
-        self._ontology = ontology
-        uses = with_broader(count_mentions(terms, ontology, sample.rows), ontology)
-        uses.data = 1 - 0.5**uses.data
-        self._counts = PhraseCounts(uses, np.arange(len(ontology.concepts)), sample)
-
-    def choices(self, nodes: Sequence[Node], index: int, keywords: Keywords) -> list[Choice]:
-        """The best first."""
-        own = self._counts.keywords(nodes, index)
-        is_salient = own.salience >= _LEAST_SALIENCE * keywords.salience.max(initial=0)
-        choices = []
-        for suited in np.flatnonzero(is_salient & (own.inside > _LEAST_LIFT * own.outside)):
-            path = self._ontology.names_to(own.forms[suited][0][1])
-            score = _PRECEDENCE * float(own.salience[suited]) / _NARROWER ** len(path)
-            choices.append(Choice(path[-1], "", score, concept=" > ".join(path)))
-        return sorted(choices, key=lambda choice: -choice.score)
+def _pairs(ranked: Sequence[Choice]) -> Iterator[Choice]:
+    """For a group that no one name covers: two that few of its documents share."""
+    if not ranked or ranked[0].coverage >= MOST:
+        return
+    parts = [(each, {*each.holders()}) for each in ranked if each.holders and each.coverage > _PART]
+    for (a, with_a), (b, with_b) in combinations(parts, 2):
+        are_apart = len(with_a & with_b) < _PART * min(len(with_a), len(with_b))
+        if are_apart and a.language == b.language:
+            # The F1 of the two together, if neither claims much outside the group.
+            coverage = a.coverage + b.coverage
+            score = (a.score * (1 + a.coverage) + b.score * (1 + b.coverage)) / (1 + coverage)
+            text = joined(a.text, b.text, a.language)
+            yield Choice(text, a.language, _PAIR_PRIOR * score, coverage)

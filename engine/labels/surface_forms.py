@@ -1,7 +1,6 @@
 """How a run of stems is written on a folder: its inflection, capitals, hyphens and apostrophes."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -14,20 +13,25 @@ from docgrove.engine.labels.grammar import (
     ARTICLES,
     LINKS,
     PREFIXES,
+    PRESENTABLE,
+    is_proper_name,
+    is_town,
+    is_unlisted,
     rate_phrase,
     rate_unspaced,
 )
-from docgrove.engine.labels.keywords import Sample
 from docgrove.engine.labels.phrases import Phrases
+from docgrove.engine.labels.sampling import Sample
 from docgrove.engine.ontology.wordnet import Kind, wordnet
 from docgrove.engine.text.languages import UNSPACED, stop_words
 from docgrove.engine.text.terms import Terms
 from docgrove.engine.text.words import WORD, fold, is_unspaced
 from docgrove.importers.mail.addresses import split_person
 
-_RAREST_FORM = 0.05
+_RAREST_FORM, _RAREST_WORD = 0.05, 0.25
 _MOST_FORMS = 4
-_SELDOM = 0.2
+_SELDOM, _MOSTLY = 0.2, 0.4
+_INCIDENTAL = 0.32
 # These follow another link, and never stand alone between two words.
 _SECOND_LINKS = ("the", "la", "l")
 # Things that people count are filed in the plural: "Cars", but "Law".
@@ -45,8 +49,8 @@ class SurfaceForm:
     # The text in lower case and in the singular.
     lemma: str
     language: str
-    # Whether it is made of English words, which WordNet and the word vectors know.
-    is_known: bool = False
+    # Whether it is a name of its own, as "PostgreSQL" is, rather than a word of the language.
+    is_name: bool = False
 
 
 class Speller:
@@ -66,29 +70,23 @@ class Speller:
         writers = {split_person(each.author)[0] for each in details if not each.bulk}
         self._writers = set(WORD.findall(" ".join(writers)))
 
-    def surface_forms(self, forms: Sequence[tuple[float, int]]) -> list[SurfaceForm]:
-        """The different words among its forms, the commonest first: "political", "politics"."""
+    def surface_form(self, forms: Sequence[tuple[float, int]]) -> SurfaceForm:
+        """Given a phrase's forms with their uses, the commonest first: "politics", not "political"."""
         if len(forms) == 1:
-            return [self._surface_form(forms[0][1])]
+            return self._surface_form(forms[0][1])
         by_lemma: dict[str, list[tuple[float, SurfaceForm]]] = {}
-        for share, form in forms[:_MOST_FORMS]:
-            if share >= _RAREST_FORM or not by_lemma:
+        for uses, form in forms[:_MOST_FORMS]:
+            if uses >= _RAREST_FORM * forms[0][0]:
                 surface = self._surface_form(form)
-                by_lemma.setdefault(surface.lemma, []).append((share, surface))
+                by_lemma.setdefault(surface.lemma, []).append((uses, surface))
         options = [_usual(variants) for variants in by_lemma.values()]
-        if options[0].language == "en":
-            return options
-        return [_uninflected(options) if options[0].language == "de" else options[0]]
-
-    def plural(self, name: str) -> str:
-        """The name in the plural, if the library writes its last word so."""
-        words = self._terms.corpus.words
-        *before, last = name.split()
-        for form in wordnet().plurals(last):
-            at = bisect_left(words, form)
-            if form in words[at : at + 1]:
-                return " ".join([*before, form])
-        return name
+        if options[0].language == "de":
+            return _uninflected(options)
+        totals = [sum(uses for uses, _ in variants) for variants in by_lemma.values()]
+        common = (
+            each for each, n in zip(options, totals, strict=True) if n > _RAREST_WORD * totals[0]
+        )
+        return next((each for each in common if each.phraseness > PRESENTABLE), options[0])
 
     def _phraseness(self, form: int, words: list[str], language: str) -> float:
         if language == "en" and any(map(self._is_foreign_stop, (words[0], words[-1]))):
@@ -96,10 +94,17 @@ class Speller:
         phraseness = rate_phrase(words, language)
         if language in ARTICLES and words[0].islower():
             phraseness *= min(1, 0.4 + 2 * float(self._phrases.after_article[form]))
-        # People sign and greet each other: a writer's name is a subject only in a heading.
-        if self._writers.issuperset(words) and self._phrases.in_heading[form] < _SELDOM:
-            phraseness *= 0.4
-        return phraseness
+        if self._phrases.after_postcode[form] > _SELDOM:
+            return 0
+        # Letters have their writers' names and their towns, and code has words that no sentence
+        # has. These are a subject only where headings have them too.
+        is_code = self._phrases.after_stop_word[form] < _MOSTLY and any(
+            _has_humps(word) or (language == "en" and word.islower() and is_unlisted(word))
+            for word in words
+        )
+        is_incidental = is_code or self._writers.issuperset(words) or is_town(" ".join(words))
+        is_incidental &= self._phrases.in_heading[form] < _SELDOM
+        return phraseness * (_INCIDENTAL if is_incidental else 1)
 
     def _is_foreign_stop(self, word: str) -> bool:
         """English text quotes other languages. "War" is English, whatever it is in German."""
@@ -134,9 +139,13 @@ class Speller:
         if capitals > len(words) and not in_prose and any(map(str.isupper, words)):
             phraseness *= 0.5
         text = _punctuated(words, language)
-        is_known = language == "en" and any(any(wordnet().uses(word)) for word in words)
+        is_name = is_proper_name(words, language)
         parts = tuple(stem if stem >= 0 else word for stem, word in zip(stems, words, strict=True))
-        return SurfaceForm(text, parts, phraseness, lemma_of(text, language), language, is_known)
+        return SurfaceForm(text, parts, phraseness, lemma_of(text, language), language, is_name)
+
+
+def _has_humps(word: str) -> bool:
+    return not (word.isupper() or word[1:] == word[1:].lower())
 
 
 def lemma_of(text: str, language: str) -> str:
@@ -146,20 +155,19 @@ def lemma_of(text: str, language: str) -> str:
     return " ".join([*before, last])
 
 
-def is_counted(synset: int) -> bool:
-    return wordnet().kinds[synset] in _COUNTED
-
-
 def _usual(variants: list[tuple[float, SurfaceForm]]) -> SurfaceForm:
     """The commonest of one word's variants, or its plural if that is common enough."""
     commonest = variants[0][1]
+    if commonest.is_name:
+        # "MySQL", though its commands have "mysql".
+        return max((each for _, each in variants), key=lambda each: not each.text.islower())
     plurals = [(share, each) for share, each in variants if each.text.lower() != each.lemma]
     if not plurals or plurals[0][1] is commonest or not commonest.text.split()[-1].islower():
         return commonest
     senses = wordnet().senses(commonest.text.split()[-1])
     # "Wool" is a cloth first, but also a stuff.
     is_stuff = any(wordnet().kinds[sense] == Kind.SUBSTANCE for sense in senses[:2])
-    counted = senses and is_counted(senses[0]) and not is_stuff
+    counted = senses and wordnet().kinds[senses[0]] in _COUNTED and not is_stuff
     enough = _COUNTED_PLURAL_SHARE if counted else _PLURAL_SHARE
     if sum(share for share, _ in plurals) < enough * sum(share for share, _ in variants):
         return commonest
@@ -240,10 +248,14 @@ def capitalised(text: str) -> str:
 
 
 def _stop_word(word: str, in_name: bool) -> str:
+    if word.lower() in PREFIXES:
+        return word.capitalize() if in_name else word.lower()
     return word if (in_name or len(word) == 1) and word.lower() not in ANY_LINK else word.lower()
 
 
 def _term(word: str, spelling: str, language: str, shouted: bool) -> str:
+    if _has_humps(word) and spelling.islower() and is_unlisted(word):
+        return word
     if language != "de" and fold(word) == fold(spelling):
         word = spelling
     elif language != "de" and word.istitle() and spelling.islower():

@@ -1,4 +1,4 @@
-"""Finds the user's own concepts in documents, under any of their names."""
+"""Finds an ontology's concepts in documents, under any of their names."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array, vstack
 
 from docgrove.engine.ontology.own import Ontology
-from docgrove.engine.text.corpus import Corpus, Zone
+from docgrove.engine.text.corpus import Corpus, Zone, openings
 from docgrove.engine.text.footers import find_footers
 from docgrove.engine.text.languages import stemmer
 from docgrove.engine.text.terms import Terms
@@ -36,8 +36,21 @@ def count_mentions(terms: Terms, ontology: Ontology, only: Indexes | None = None
     return vstack(parts, format="csr")[np.argsort(np.argsort(spoken, kind="stable"))]
 
 
+def count_in_openings(
+    corpus: Corpus, ontology: Ontology, language: str, rows: Indexes, length: int
+) -> csr_array:
+    """The same for the first tokens of some rows. A letterhead counts, however often it recurs."""
+    places, owners = openings(corpus, rows, length)
+    names = _trie(ontology, language)
+    keys = names.keys_of(corpus.words, corpus.tokens[places])
+    keys[np.diff(owners, append=-1) != 0] = -1
+    starts, _, nodes = names.find(keys)
+    cells = (np.ones(len(starts), np.float32), (owners[starts], nodes))
+    return csr_array(cells, (len(rows), names.concepts.shape[0])) @ names.concepts
+
+
 def _count(corpus: Corpus, names: "_Trie", footers: NDArray[np.uint64]) -> csr_array:
-    keys = names.keys_of(corpus)
+    keys = names.keys_of(corpus.words, corpus.tokens)
     starts, ends, nodes = names.find(keys)
     order = np.lexsort((-ends, starts))
     starts, ends, nodes = starts[order], ends[order], nodes[order]
@@ -63,7 +76,7 @@ def links(rows: Sequence[Sequence[int]], width: int) -> csr_array:
     return csr_array((np.ones(len(columns), np.float32), columns, starts), (len(rows), width))
 
 
-@lru_cache(maxsize=8)
+@lru_cache(maxsize=32)
 def _trie(ontology: Ontology, language: str) -> "_Trie":
     return _Trie(ontology, language)
 
@@ -91,15 +104,15 @@ class _Trie:
         # Trie nodes by concepts: 1 where the node ends one of the concept's names.
         self.concepts = csr_array((np.ones(len(ends), np.float32), np.array(sorted(ends)).T), shape)
 
-    def keys_of(self, corpus: Corpus) -> NDArray[np.int32]:
+    def keys_of(self, words: Sequence[str], tokens: NDArray[np.uint32]) -> NDArray[np.int32]:
         """For each token, or -1 for a word that is in no name."""
         keys, stem = self._keys, stemmer(self._language)
-        table = np.full(len(corpus.words), -1, dtype=np.int32)
-        table[corpus.tokens] = 0
+        table = np.full(len(words), -1, dtype=np.int32)
+        table[tokens] = 0
         used = np.flatnonzero(table == 0).tolist()
-        words = (corpus.words[index] for index in used)
-        table[used] = [keys.get(word, keys.get(stem(word), -1)) for word in words]
-        return table[corpus.tokens]
+        spellings = (words[index] for index in used)
+        table[used] = [keys.get(word, keys.get(stem(word), -1)) for word in spellings]
+        return table[tokens]
 
     def find(self, keys: NDArray[np.int32]) -> tuple[Indexes, Indexes, Indexes]:
         """Where each name starts and ends, and its node."""

@@ -25,15 +25,11 @@ class Part(IntEnum):
 class Kind(IntEnum):
     """Some of the files into which WordNet's lexicographers sorted the nouns."""
 
-    TOP = 3
     ANIMAL = 5
     ARTIFACT = 6
-    ATTRIBUTE = 7
-    LOCATION = 15
     PERSON = 18
     PLANT = 20
     QUANTITY = 23
-    RELATION = 24
     SUBSTANCE = 27
     TIME = 28
 
@@ -83,10 +79,8 @@ class WordNet:
             form, base = line[1:].split("\t")
             self._irregular.setdefault(form, {})[int(line[0])] = base
         self._uses, self._sense_uses = table["uses"], table["sense_uses"]
-        self._senses, self._hints = links("senses"), links("hints")
+        self._senses = links("senses")
         self.hypernym_links = links("hypernyms")
-        # The subjects that a synset belongs to ("puck": ice hockey), and the regions around it.
-        self.subject_links, self.region_links = links("subjects"), links("regions")
         self.kinds: NDArray[np.uint8] = table["kinds"]
         # Whether a synset is one person, place or thing rather than a class of them.
         self.instances: NDArray[np.bool_] = table["instances"]
@@ -125,11 +119,6 @@ class WordNet:
         """The chance of each noun sense, the likeliest first."""
         return self._shares(word)
 
-    def hints(self, word: str) -> list[int]:
-        """The nouns behind an adjective or a verb: "Turkish" gives Turkey."""
-        entries = self._entries(word)[Part.ADJECTIVE] | self._entries(word)[Part.VERB]
-        return [synset for entry in entries for synset in self._hints.of(entry)]
-
     def names(self, synset: int) -> list[str]:
         """Its synonyms in their own spelling, the most usual first."""
         return self._names[synset].split("\t")
@@ -139,10 +128,6 @@ class WordNet:
 
     def hyponyms(self, synset: int) -> list[int]:
         return self._hyponym_links.of(synset)
-
-    def jargon(self, subject: int) -> list[int]:
-        """The synsets that belong to it as their subject: ice hockey has the puck."""
-        return self._jargon_links.of(subject)
 
     def ancestors(self, synset: int) -> dict[int, int]:
         """Itself and all its hypernyms, each with the fewest steps up to it."""
@@ -154,11 +139,6 @@ class WordNet:
                     queue.append(above)
         return steps
 
-    def path(self, synset: int) -> list[int]:
-        """The shortest chain of hypernyms from the root down to it."""
-        paths = [self.path(above) for above in self.hypernyms(synset)]
-        return [*min(paths, key=len, default=[]), synset]
-
     def wu_palmer(self, a: int, b: int) -> float:
         """2 depth(common ancestor) / (depth a + depth b) (Wu and Palmer 1994), as NLTK has it."""
         common = sorted(self.ancestors(a).keys() & self.ancestors(b).keys())
@@ -169,10 +149,6 @@ class WordNet:
     @cached_property
     def _hyponym_links(self) -> Links:
         return self.hypernym_links.reversed()
-
-    @cached_property
-    def _jargon_links(self) -> Links:
-        return self.subject_links.reversed()
 
     def _depth(self, synset: int, choose: Callable[[list[int]], int]) -> int:
         return 1 + choose([self._depth(above, choose) for above in self.hypernyms(synset)] or [0])

@@ -1,5 +1,6 @@
 import pytest
 
+from docgrove.engine.ontology.subjects import translations
 from docgrove.engine.text.languages import stop_words
 from tests.filing import file_away
 
@@ -68,10 +69,9 @@ TEXTS = {
 
 
 @pytest.mark.parametrize("language", TEXTS)
-def test_text_without_an_ontology_gets_phrase_labels(language):
+def test_each_language_gets_phrase_labels(language):
     labels = file_away(TEXTS[language]).labels()
     assert [label.text for label in labels.values()] == list(labels)
-    assert [label.concept for label in labels.values()] == [None, None]
 
 
 def test_each_language_of_a_mixed_library_names_its_own_groups():
@@ -113,3 +113,31 @@ def test_a_piece_that_two_unspaced_words_share_is_no_word():
     label = file_away({"a": phones + watches, **TEXTS["fr"]}).labels()["a"]
     assert "スマート" not in (label.text, *label.keywords)
     assert "スマートフォン" in label.keywords
+
+
+@pytest.mark.parametrize(
+    ("text", "label"),
+    [
+        ("Sehr geehrter Herr Roth, das ist die Rechnung Nr. {} für Sie.", "Rechnungen"),
+        ("Das ist der Kontoauszug Nr. {} für Sie, und er ist aus 38100 Zorbach.", "Kontoauszüge"),
+        ("Voici la facture {}, et nous vous remercions de la payer.", "Factures"),
+        ("Esta es la nómina {}, y es la que se paga con el mes.", "Nóminas"),
+        ("Dit is de factuur {}, en die is niet voor u.", "Facturen"),
+    ],
+)
+def test_paperwork_is_named_by_its_kind_in_its_own_language(text, label):
+    named = file_away({"a": [text.format(n) for n in range(4)], **TEXTS["zh"]}).labels()["a"]
+    assert (named.text, named.concept.split(" > ")[0]) == (label, "paperwork")
+    assert not {"Herr", "Nr", "Zorbach"} & set(" ".join(named.keywords).split())
+
+
+def test_a_broad_group_is_named_by_a_subject_that_its_text_never_names():
+    words = ["Konzern und Umsatz", "Börse und Aktie", "Branche und Gewinn", "Konjunktur und Börse"]
+    texts = [f"Es ist nicht so, dass wir über {each} nichts wissen." for each in words]
+    assert file_away({"a": texts, **TEXTS["fr"]}).names()["a"] == "Wirtschaft"
+
+
+@pytest.mark.parametrize("language", ["de", "es", "fr", "it", "ja", "nl", "pt", "zh"])
+def test_every_translation_names_a_concept_and_has_cues(language):
+    assert len(translations(language)) > 40
+    assert all(concept.synonyms for concept in translations(language).values())

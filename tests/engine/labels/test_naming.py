@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from docgrove.engine.labels import naming
-from docgrove.engine.labels.naming import Node, name_groups, name_unions
+from docgrove.engine.labels.naming import Node, name_groups, name_unions, other_names
 from docgrove.engine.ontology.own import Concept, Ontology
 from docgrove.engine.text.languages import stemmer, stop_words
 from tests.filing import file_away
@@ -22,6 +22,7 @@ WORDS = {
     "garden": "garden compost seeds soil weeds tomatoes seedlings plants",
     "tax": "tax tax refund deduction income allowance accountant receipts",
 }
+PLAIN_FOLDERS = ["Inbox", "New folder (2)", "Scans 2023", "x7f3", "qzkw"]
 
 
 def about(words, count=8):
@@ -59,23 +60,81 @@ def test_groups_get_the_names_that_a_person_would_write(library):
     }
 
 
-def test_the_concept_path_runs_down_to_the_sense_that_the_keywords_support(library):
-    labels = library.labels()
-    assert labels["sport/cricket"].concept.endswith("game > cricket")
-    assert labels["sport/hockey"].concept.endswith("> ice hockey")
+def test_the_concept_path_runs_down_the_subjects_that_people_file_under(library):
+    assert library.labels()["sport/cricket"].concept == "sport > cricket"
     insects = about("cricket cricket grasshopper beetle insects larvae wings antennae")
     filed = file_away({"all/a": insects, "all/b": about("beetle insects larvae wings moth")})
-    assert filed.labels()["all/a"].concept.endswith("insect > cricket")
+    assert filed.labels()["all/a"].concept == "science > biology > insects"
 
 
-def test_a_name_is_not_given_the_path_of_a_common_noun():
-    filed = file_away({"a": around("Apple", "Apple iMac iPod Cupertino"), "b": about(WORDS["tax"])})
-    assert (filed.labels()["a"].text, filed.labels()["a"].concept) == ("Apple", None)
+def test_a_subject_covers_what_no_one_phrase_does():
+    texts = [
+        "The acid reacts with zinc, and a soluble salt forms in the beaker.",
+        "A catalyst speeds up the oxidation of sulphur dioxide gas.",
+        "Sodium chloride is an ionic compound with a crystal lattice.",
+        "Benzene molecules have a ring of carbon atoms with shared bonds.",
+    ]
+    assert name_of(texts) == "Chemistry"
 
 
-def test_a_wordnet_concept_covers_what_no_one_phrase_does():
-    metals = ["copper", "zinc", "nickel", "aluminium", "tungsten", "cobalt", "titanium", "chromium"]
-    assert name_of([f"We have {each}, and more of the {each}." for each in metals * 2]) == "Metal"
+def test_a_subject_gives_way_to_its_own_name():
+    words = "database query table schema index column rows transaction"
+    assert name_of(about(words)) == "Databases"
+    assert name_of(around("ZorbDB", words, 7) + about(words, 2)) == "ZorbDB"
+
+
+def test_paperwork_is_named_by_its_kind_and_sender():
+    def invoices(*senders):
+        return [f"Invoice {n} is from {each}, for you." for n, each in enumerate(senders)]
+
+    groups = {"a": invoices(*["Northern Lights Ltd"] * 4), "b": invoices("me", "us", "him", "her")}
+    names = file_away({**groups, "c": about(WORDS["garden"])}).names()
+    assert (names["a"], names["b"]) == ("Northern Lights invoices", "Invoices")
+
+
+@pytest.mark.parametrize("noise", ["Mike", "Mrs", "Berlin", "Nr", "func", "getRowCount"])
+def test_first_names_towns_and_code_are_neither_label_nor_keyword(noise):
+    texts = [f"{noise}, {n}. {noise}. So it is a kayak." for n in range(3)]
+    label = file_away({"a": [*texts, f"{noise}, 4."], "b": about("tax")}).labels()["a"]
+    assert (label.text, label.keywords) == ("Kayak", ("kayak",))
+
+
+@pytest.mark.parametrize(
+    ("folder", "label"),
+    [("03_Allotment-plot", "Allotment plot"), *((each, "Gardening") for each in PLAIN_FOLDERS)],
+)
+def test_a_folder_that_most_members_share_names_them_if_it_says_what_they_are(
+    library, folder, label
+):
+    corpus = library.terms.corpus
+    details = [
+        replace(each, folders=("home", folder if home == "garden" else "2024"))
+        for each, home in zip(corpus.details, library.homes, strict=True)
+    ]
+    terms = replace(library.terms, corpus=replace(corpus, details=details))
+    assert replace(library, terms=terms).names()["garden"] == label
+
+
+@pytest.mark.parametrize(
+    ("identifier", "label"),
+    [("allotments.example.org", "Allotments"), ("users.lists.zorb.org", "Zorb users")],
+)
+def test_a_mailing_list_bears_its_own_name(identifier, label):
+    more = f"List-Id: <{identifier}>\nList-Post: <mailto:list@example.org>"
+    texts = enumerate(about(WORDS["hockey"]))
+    assert name_of([message("", t, sender=f"{n}@x.org", more=more) for n, t in texts]) == label
+
+
+def test_machine_mail_is_named_by_kind_and_sender():
+    sender, bulk = "no-reply@mail.zorbshop.co.uk", "Precedence: bulk"
+    texts = [message("Your receipt", f"For {n}.", sender=sender, more=bulk) for n in range(5)]
+    assert name_of(texts) == "Zorbshop receipts"
+
+
+def test_other_names_differ_from_the_label_and_from_each_other(library):
+    names = other_names(library.terms, library.nodes()["garden"].rows, None, ["Gardening"])
+    assert len({name.lower() for name in names}) == 5
+    assert {name.lower() for name in names} <= {*WORDS["garden"].split()[1:], "home"}
 
 
 def test_a_subject_is_not_named_by_another_word_with_its_stem():
@@ -143,9 +202,10 @@ def test_siblings_from_one_list_are_not_named_after_its_tag_or_footer():
             for name in ("hockey", "baseball", "tax")
         }
     )
-    labels = filed.labels().values()
-    assert len({label.text for label in labels}) == 4
-    assert not re.search("zorblax|kite|fancier|forum", str(labels), re.I)
+    whole, *labels = filed.labels().values()
+    assert whole.text == "Zorblax"
+    assert len({label.text for label in labels}) == 3
+    assert not re.search("zorblax|kite|fancier|forum", str(labels), re.I), labels
 
 
 def test_one_writer_does_not_speak_for_a_group():
@@ -261,18 +321,12 @@ def test_any_tree_gets_short_clean_labels_that_differ(seed):
 def test_naming_imports_neither_nltk_nor_scikit_learn():
     script = (
         "import sys; from tests.filing import file_away;"
-        "print(file_away({'a': ['tax, tax'], 'b': ['garden soil']}).names()['a'],"
+        "print(file_away({'a': ['taxes, taxes'], 'b': ['garden soil']}).names()['a'],"
         "{'nltk', 'sklearn'} & set(sys.modules))"
     )
     root = Path(__file__).parents[3]
     done = subprocess.run([sys.executable, "-c", script], cwd=root, capture_output=True, text=True)
     assert done.stdout.strip() == "Taxes set()"
-
-
-def test_a_word_stands_for_its_near_synonyms():
-    words = ["sofa"] * 3 + ["couch"] * 3 + ["ladder"] * 4
-    label = name_of([f"It is the {word}, {n}, the {word}." for n, word in enumerate(words)])
-    assert label.startswith(("Sofa", "Couch"))
 
 
 def test_keywords_set_a_group_apart_from_its_siblings_before_the_rest():

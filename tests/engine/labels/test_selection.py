@@ -15,15 +15,14 @@ def chosen(*groups, above=()):
     return [choice.text for choice in choose(options, nodes, above, ())]
 
 
-def test_no_group_takes_a_name_that_its_sibling_belongs_under():
-    assert chosen((None, "sport", "golf"), (None, "tennis")) == ["golf", "tennis"]
-
-
 def test_a_child_is_no_more_general_than_its_parent():
     assert chosen((None, "sport", "Wimbledon"), above=["Tennis"]) == ["Wimbledon"]
-    assert chosen((None, "vehicle", "brakes"), above=["Motor vehicle"]) == ["brakes"]
 
 
 def test_two_branches_avoid_the_same_name():
     names = chosen((None, "cars"), (None, "boats"), (0, "oil", "tyres"), (1, "oil", "sails"))
     assert names[2:] == ["oil", "sails"]
+
+
+def test_no_label_is_that_of_a_mail_programs_folder():
+    assert chosen((None, "spam", "filters"), (None, "Drafts", "essays")) == ["filters", "essays"]

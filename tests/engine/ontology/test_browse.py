@@ -12,15 +12,18 @@ def shelved(tree, terms, rows):
     return [homes.get(terms.corpus.ids[row]) for row in rows]
 
 
-def test_documents_go_down_wordnets_hierarchy():
-    terms, rows = terms_of("the poodle", "a terrier", "one violin", "zorblax")
+def test_documents_go_under_their_kind_or_else_their_subject():
+    texts = {
+        "Knead the dough, let the sourdough rise and put the loaf in a hot oven.": "food > baking",
+        "Invoice 12 for flour, yeast, dough and a bread oven.": "paperwork > invoices",
+        "Wir danken für den Auftrag, und hier ist die Rechnung dazu.": "paperwork > invoices",
+        "El médico dice que el paciente ya no está en el hospital.": "health",
+        "zorblax": None,
+    }
+    terms, rows = terms_of(*texts)
     tree = concept_tree(terms)
-    paths = shelved(tree, terms, rows)
-    assert paths[0].endswith("> dog > poodle")
-    assert paths[3] is None
-    assert [group.label for group in tree.walk()] == [
-        "Animal", "Dog", "Poodle", "Terrier", "Artifact", "Violin",
-    ]  # fmt: skip
+    assert shelved(tree, terms, rows) == list(texts.values())
+    assert [group.label for group in tree.groups] == ["Food", "Health", "Paperwork"]
 
 
 def test_each_document_is_there_exactly_once():

@@ -4,7 +4,6 @@ from pathlib import Path
 import pytest
 
 from docgrove.engine.ontology.related import related_words
-from docgrove.engine.ontology.senses import broader_concepts, concept_path, is_vague
 from docgrove.engine.ontology.wordnet import wordnet
 
 DATABASE = Path("/usr/share/wordnet")
@@ -41,20 +40,6 @@ def test_wu_palmer_agrees_with_nltk():
 )
 def test_a_word_is_looked_up_in_any_inflection(word, lemma):
     assert wordnet().lemma(word) == lemma
-
-
-def test_a_path_starts_below_the_root():
-    assert concept_path(first("rugby")) == (
-        "act", "activity", "diversion", "sport", "contact sport", "football", "rugby",
-    )  # fmt: skip
-
-
-def test_a_word_points_to_its_subject_but_never_to_the_top_levels():
-    assert first("ice hockey") in broader_concepts("puck")
-    assert first("Middle East") in broader_concepts("Syrian")
-    tops = [first(word) for word in ("entity", "activity", "person", "artifact")]
-    assert all(map(is_vague, tops))
-    assert not broader_concepts("goalkeeper").keys() & tops
 
 
 def test_related_words_start_with_the_users_synonyms(ontology_of):
