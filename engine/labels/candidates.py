@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from enum import Enum, auto
 from functools import cached_property
 from itertools import count
 
@@ -21,6 +22,7 @@ from docgrove.engine.text.words import WORD, is_unspaced
 from docgrove.importers.mail.addresses import split_person
 
 _TRIED = 8
+_REGISTRIES = frozenset(["ac", "co", "com", "gov", "net", "org"])
 
 
 class Subjects:
@@ -74,6 +76,12 @@ class OwnConcepts:
         return choices
 
 
+class _Origin(Enum):
+    LIST = auto()
+    SENDER = auto()
+    FOLDER = auto()
+
+
 class Origins:
     """Where most of a group comes from: a mailing list, a machine that sends mail, or a folder."""
 
@@ -81,8 +89,7 @@ class Origins:
 
     def __init__(self, terms: Terms, sample: Sample) -> None:
         self._terms, self._sample = terms, sample
-        # A name, and whether it is a folder's.
-        columns: dict[tuple[str, bool], int] = defaultdict(count().__next__)
+        columns: dict[tuple[str, _Origin], int] = defaultdict(count().__next__)
         details = (terms.corpus.details[row] for row in sample.rows.tolist())
         rows = [sorted({columns[origin] for origin in _origins(each)}) for each in details]
         self._origins = list(columns)
@@ -90,12 +97,13 @@ class Origins:
 
     def of(self, node: int) -> Iterator[Choice]:
         for origin, kappa, coverage, _ in self._agreement.best(node, _TRIED):
-            name, is_folder = self._origins[origin]
+            name, kind = self._origins[origin]
+            is_folder = kind is _Origin.FOLDER
             if coverage >= MOST and (text := self._folder_name(name) if is_folder else name):
                 score = kappa * (self._FOLDER_PRIOR if is_folder else self._MAIL_PRIOR)
                 text = self._spellings.get(text, text)
                 language = self._sample.language(node)
-                yield Choice(text, language, score, coverage, is_name=not is_folder)
+                yield Choice(text, language, score, coverage, is_name=kind is _Origin.SENDER)
 
     def _folder_name(self, name: str) -> str:
         """Empty unless it is made of words, and says what the files are: no "2023" or "Scans"."""
@@ -112,12 +120,12 @@ class Origins:
         return {word.lower(): word for word in self._terms.spellings}
 
 
-def _origins(details: Details) -> Iterator[tuple[str, bool]]:
+def _origins(details: Details) -> Iterator[tuple[str, _Origin]]:
     if details.bulk and details.author:
-        yield _sender_name(details.author), False
+        yield _sender_name(details.author), _Origin.SENDER
     elif details.mailing_list:
-        yield _list_name(details.mailing_list), False
-    yield from ((folder, True) for folder in details.folders)
+        yield _list_name(details.mailing_list), _Origin.LIST
+    yield from ((folder, _Origin.FOLDER) for folder in details.folders)
 
 
 def _sender_name(author: str) -> str:
@@ -130,11 +138,8 @@ def _sender_name(author: str) -> str:
     return next((part for part in reversed(parts) if part not in _REGISTRIES), "")
 
 
-_REGISTRIES = frozenset(["ac", "co", "com", "gov", "net", "org"])
-
-
 def _list_name(identifier: str) -> str:
-    """ "knots.example.org" gives "knots", and "users.lists.example.org" "example users"."""
+    """The list "knots.example.org" gives "knots", and "users.lists.example.org" "example users"."""
     first, *rest = re.split("[.@]", identifier)
     owner = [part for part in rest[:-1] if part not in PLAIN_LISTS][:1]
     return " ".join([*owner, first] if first in PLAIN_LISTS else first.split()[:MOST_WORDS])

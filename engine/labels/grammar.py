@@ -34,7 +34,7 @@ def joined(first: str, second: str, language: str) -> str:
 
 
 def from_sender(kind: str, sender: str, language: str) -> str:
-    """ "Acme invoices", or "factures Acme"."""
+    """As in "Acme invoices", or "factures Acme"."""
     return _LISTS["from_sender"].get(language, "{sender} {kind}").format(kind=kind, sender=sender)
 
 
@@ -45,8 +45,6 @@ def is_unlisted(word: str) -> bool:
 
 def is_proper_name(words: Sequence[str], language: str) -> bool:
     """German's capitals show nothing, and English has them in every title."""
-    if words[-1].lower() in LEGAL_FORMS:
-        return True
     if language == "en":
         return is_unlisted(words[0]) and not words[0].isupper()
     return language != "de" and words[0][0].isupper()
@@ -107,8 +105,6 @@ def is_empty(word: str, language: str) -> bool:
 def _is_filler(words: Sequence[str]) -> bool:
     """Whether it is a first name, or holds a date, a form of address or a clipped word."""
     if words[0].istitle() and all(map(_is_first_name, words)):
-        return True
-    if len(words) == 1 and words[0].lower() in LEGAL_FORMS:
         return True
     return any(
         word.lower() in _FILLERS or (word.istitle() and _CLIPPED.fullmatch(word)) for word in words

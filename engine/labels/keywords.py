@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.sparse import csr_array
 
-from docgrove.engine.labels.grammar import LEGAL_FORMS, PRESENTABLE, is_town
+from docgrove.engine.labels.grammar import PRESENTABLE, is_town
 from docgrove.engine.labels.phrases import find_phrases
 from docgrove.engine.labels.ranking import Agreement, Choice, Match, totals_of
 from docgrove.engine.labels.sampling import Sample
@@ -49,10 +49,8 @@ class Keywords:
             prior = form.phraseness * (_FRAGMENT_PRIOR if form.parts in fragments else 1)
             score = match.kappa * prior * (_NAME_PRIOR if form.is_name else 1)
             score *= 1 if form.language == language else _FOREIGN_PRIOR
-            *first, last = form.text.split()
-            text = " ".join(first) if first and last.lower() in LEGAL_FORMS else form.text
             choice = Choice(
-                text,
+                form.text,
                 form.language,
                 score,
                 match.coverage,

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from docgrove.engine.labels.grammar import ANY_ARTICLE, ANY_LINK, PREFIXES
+from docgrove.engine.labels.grammar import ANY_ARTICLE, ANY_LINK, LEGAL_FORMS, PREFIXES
 from docgrove.engine.ontology.wordnet import Part, wordnet
 from docgrove.engine.text.corpus import BREAK, Zone, openings
 from docgrove.engine.text.terms import STOP, Terms
@@ -49,6 +49,7 @@ class Phrases:
     after_article: NDArray[np.float64]
     after_postcode: NDArray[np.float64]
     after_stop_word: NDArray[np.float64]
+    before_legal_form: NDArray[np.float64]
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +71,7 @@ class _Tokens:
     after_article: Flags
     after_postcode: Flags
     after_stop_word: Flags
+    before_legal_form: Flags
 
 
 def find_phrases(terms: Terms, rows: Indexes) -> Phrases:
@@ -121,6 +123,8 @@ def _read(terms: Terms, rows: Indexes) -> _Tokens:
     is_term &= ~where(
         _ENTITIES.__contains__, is_term & (np.roll(corpus.tokens[places], -1) == BREAK)
     )
+    is_legal_form = where(_is_legal_form, is_term | is_stop)
+    is_term &= ~is_legal_form
     unspaced = where(lambda word: not word.isascii() and is_unspaced(word), ~is_stop)
     # An unspaced term is a pair of characters, and is noted at the first.
     is_edge = is_term | (unspaced & np.roll(is_term & unspaced, 1)) | where(_is_in_names, is_stop)
@@ -138,7 +142,12 @@ def _read(terms: Terms, rows: Indexes) -> _Tokens:
         after_article=np.roll(where(lambda word: word.lower() in ANY_ARTICLE, is_stop), 1),
         after_postcode=np.roll(where(lambda word: bool(_POSTCODE.fullmatch(word)), ~is_edge), 1),
         after_stop_word=np.roll(where(lambda word: len(word) > 1, is_stop), 1),
+        before_legal_form=np.roll(is_legal_form, -1),
     )
+
+
+def _is_legal_form(word: str) -> bool:
+    return word[0].isupper() and word.lower() in LEGAL_FORMS
 
 
 @cache
@@ -197,6 +206,7 @@ def _tabulate(
         after_article=share(tokens.after_article[at]),
         after_postcode=share(tokens.after_postcode[at]),
         after_stop_word=share(tokens.after_stop_word[at]),
+        before_legal_form=share(tokens.before_legal_form[at + phrases % MOST_CHARACTERS]),
     )
 
 

@@ -67,16 +67,21 @@ class Agreement:
         size, rows = self._sizes[node], self._sample.of(node)[0]
         coverage = hits.max(axis=0) / (size or 1)
         sure = np.maximum(hits - _CHANCE * size * (len(rows) - 1) / max(1, len(rows)) ** 2, 0)
-        frequent = _highest(sure.sum(axis=0), 12 * count)
+        frequent = np.sort(_highest(sure.sum(axis=0), 12 * count))
         features, sure, coverage = features[frequent], sure[:, frequent], coverage[frequent]
         kappas = (
             _SIBLINGS * self._kappa(sure, size, features, self._sample.parents[node])
             + (1 - _SIBLINGS) * self._kappa(sure, size, features, len(self._sizes) - 1)
             + _FREQUENCY * sure / (size or 1)
         ).mean(axis=0)
+        # Rounding errors depend on the order of the rows, and must not break a tie.
+        kappas = kappas.round(4)
         best = _highest(kappas, count)
         found = zip(*(each[best].tolist() for each in (features, kappas, coverage)), strict=True)
-        return [Match(*each, partial(self._holders, rows, each[0])) for each in found]
+        return [
+            Match(feature, kappa, share, partial(self._holders, rows, feature))
+            for feature, kappa, share in found
+        ]
 
     def _kappa(
         self, hits: NDArray[np.float32], size: float, features: Indexes, among: int
@@ -120,27 +125,31 @@ MOST, _PART = 0.6, 0.25
 # A concept gives way to a narrower one, and to a name, that scores this much of what it does.
 _NARROWER, _NAME = 0.75, 0.55
 _PAIR_PRIOR = 0.7
-_JUST_ABOVE = 1.05
+_JUST_ABOVE, _DEEPEST = 1.05, 5
 
 
 def rank(choices: Sequence[Choice]) -> list[Choice]:
     """The best first, with "Acme invoices" and "Cars and motorcycles" added."""
-    ranked = [_giving_way(each, choices) if each.path else each for each in choices]
-    ranked.sort(key=lambda choice: -choice.score)
+    concepts = [each for each in choices if each.path]
+    ranked = sorted((_lifted(each, concepts) for each in choices), key=lambda each: -each.score)
     compounds = [*_qualified_kinds(ranked), *_pairs(ranked[:_COMBINED])]
     ranked += [each for each in compounds if len(each.text.split()) <= MOST_WORDS]
     return sorted(ranked, key=lambda choice: -choice.score)
 
 
-def _giving_way(concept: Choice, choices: Sequence[Choice]) -> Choice:
-    """As "sport" does to "hockey", and "databases" to "PostgreSQL"."""
-    depth = len(concept.path)
-    below = [each.score for each in choices if each.path[:-1][:depth] == concept.path]
-    names = [each.score for each in choices if each.is_name and each.coverage >= MOST]
-    rivals = [score for score in below if score >= _NARROWER * concept.score]
-    rivals += [score for score in names if score >= _NAME * concept.score and not concept.is_kind]
-    return (
-        replace(concept, score=min(concept.score, max(rivals) / _JUST_ABOVE)) if rivals else concept
+def _lifted(choice: Choice, concepts: Sequence[Choice]) -> Choice:
+    """Above the broader concepts that it comes near: hockey over sport, Vim over text editors."""
+    if choice.path:
+        least, depth = _NARROWER, len(choice.path)
+        broader = [each for each in concepts if each.path == choice.path[:-1][: len(each.path)]]
+    elif choice.is_name and choice.coverage >= MOST:
+        least, depth = _NAME, _DEEPEST
+        broader = [each for each in concepts if not each.is_kind and not each.is_own]
+    else:
+        return choice
+    near = [each.score for each in broader if least * each.score <= choice.score]
+    return replace(
+        choice, score=max([choice.score, *(score * (1 + depth / 100) for score in near)])
     )
 
 

@@ -107,7 +107,7 @@ def _says_no_more(choice: Choice, label: str) -> bool:
 # A name should speak for this much of a union.
 _ENOUGH = 0.8
 _MOST_NAMES, _NAMES_TRIED = 3, 5
-# What is left of a choice's score for each name after the first, and for one that covers too little.
+# What is left of a choice's score for each name after the first, and if it covers too little.
 _ANOTHER_NAME, _PARTIAL = 0.85, 0.01
 
 

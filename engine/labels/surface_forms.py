@@ -71,7 +71,7 @@ class Speller:
         self._writers = set(WORD.findall(" ".join(writers)))
 
     def surface_form(self, forms: Sequence[tuple[float, int]]) -> SurfaceForm:
-        """Given a phrase's forms with their uses, the commonest first: "politics", not "political"."""
+        """From a phrase's forms with their uses, the commonest first. A noun is preferred."""
         if len(forms) == 1:
             return self._surface_form(forms[0][1])
         by_lemma: dict[str, list[tuple[float, SurfaceForm]]] = {}
@@ -139,7 +139,7 @@ class Speller:
         if capitals > len(words) and not in_prose and any(map(str.isupper, words)):
             phraseness *= 0.5
         text = _punctuated(words, language)
-        is_name = is_proper_name(words, language)
+        is_name = is_proper_name(words, language) or phrases.before_legal_form[form] > _MOSTLY
         parts = tuple(stem if stem >= 0 else word for stem, word in zip(stems, words, strict=True))
         return SurfaceForm(text, parts, phraseness, lemma_of(text, language), language, is_name)
 

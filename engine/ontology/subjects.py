@@ -74,12 +74,12 @@ def classify(terms: Terms, rows: Indexes) -> Vectors:
         for kinds, length in ((True, _KIND_OPENING), (False, _SUBJECT_OPENING)):
             columns, cues = _cues(language, kinds)
             if language == "en" and not kinds:
-                shares[np.ix_(own, columns)] = _by_meaning(terms, rows[own])
+                shares[own[:, None], columns] = _by_meaning(terms, rows[own])
             elif columns:
                 found = count_in_openings(terms.corpus, cues, language, rows[own], length).toarray()
                 # A kind is stated once, whereas one word is slight evidence of a subject.
                 odds = found**3 * (_STATED if kinds else 1)
-                shares[np.ix_(own, columns)] = _shares(odds)
+                shares[own[:, None], columns] = _shares(odds)
     return shares
 
 

@@ -87,9 +87,9 @@ def test_paperwork_is_named_by_its_kind_and_sender():
     def invoices(*senders):
         return [f"Invoice {n} is from {each}, for you." for n, each in enumerate(senders)]
 
-    groups = {"a": invoices(*["Northern Lights Ltd"] * 4), "b": invoices("me", "us", "him", "her")}
+    groups = {"a": invoices(*["Harbour Timber Ltd"] * 4), "b": invoices("me", "us", "him", "her")}
     names = file_away({**groups, "c": about(WORDS["garden"])}).names()
-    assert (names["a"], names["b"]) == ("Northern Lights invoices", "Invoices")
+    assert (names["a"], names["b"]) == ("Harbour Timber invoices", "Invoices")
 
 
 @pytest.mark.parametrize("noise", ["Mike", "Mrs", "Berlin", "Nr", "func", "getRowCount"])
