@@ -43,7 +43,10 @@ def main() -> None:
         library.add([root / "filed"])
         library.mark_inbox(root / "inbox")
         rows = []
-        for batch, name in (("first", "with a new worker and a fit"), ("second", "after that")):
+        for batch, name in (
+            ("first", "with a new worker and a fit"),
+            ("second", "the inbox on show"),
+        ):
             (root / batch).rename(root / "inbox" / batch)
             rows.append([f"suggestions: {name}", after_reading(library)])
             (root / "inbox" / batch).rename(root / batch)

@@ -79,8 +79,10 @@ class Browser(QObject):
         self.refresh()
 
     def go_to_inbox(self) -> None:
-        if self._lens is not Lens.FOLDERS or self.scope.search:
-            self.go_to_library(Shelf.INBOX)
+        self.search_left.emit()
+        self.search("")
+        if self._lens is Lens.CONCEPTS:
+            self.look_through(Lens.TOPICS)
         self.go(Shelf.INBOX)
 
     def lasso(self, ids: list[int]) -> None:

@@ -21,6 +21,7 @@ from docgrove.gui.panes.start_pages import Unreadable, Welcome
 from docgrove.gui.panes.status_bar import StatusBar
 from docgrove.gui.preferences import Preferences
 from docgrove.gui.preview.pane import Preview
+from docgrove.gui.scope import TO_FILE
 from docgrove.gui.widgets import Notice, action_button, column, framed, row
 
 _FIRST_WIDTHS = [265, 595, 420]
@@ -142,6 +143,11 @@ class Workspace(QWidget):
             if ids := inbox.selected():
                 filer.choose_folder(ids, typed, lambda to: inbox.choose(dict.fromkeys(ids, to)))
 
+        def focus_on_rows() -> None:
+            if self.browser.scope.place in TO_FILE:
+                pane.setFocus()
+
+        self.sidebar.tree.clicked.connect(focus_on_rows)
         inbox.folder_wanted.connect(choose_folder)
         inbox.filing_wanted.connect(filer.file)
         pane.inbox_wanted.connect(filer.choose_inbox)

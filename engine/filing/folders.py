@@ -16,13 +16,13 @@ from urllib.parse import unquote
 import platformdirs
 
 from docgrove.engine.filing.inboxes import inboxes
-from docgrove.engine.filing.maildir import is_maildir_plus_plus
+from docgrove.engine.filing.maildir import is_maildir_plus_plus, without_subfolders
 from docgrove.engine.filing.records import Folders
 from docgrove.engine.imap.accounts import mirrors
 from docgrove.engine.imap.addresses import CUR, Account, account_of, url_of
-from docgrove.engine.ingest.sources import enclosing
+from docgrove.engine.ingest.sources import enclosing, is_within
 from docgrove.engine.records import Group, Tree
-from docgrove.engine.store.locations import Location, locations
+from docgrove.engine.store.locations import Location
 from docgrove.engine.store.store import Store
 from docgrove.importers.clutter import imap_name, is_spam_or_trash
 
@@ -66,15 +66,21 @@ class Home(NamedTuple):
 class Layout:
     """Where the library's documents lie, at one moment."""
 
-    def __init__(self, store: Store) -> None:
+    def __init__(self, store: Store, first: Collection[str] = ()) -> None:
         with store.db.reading():
-            self.locations = {one.id: one for one in locations(store.db)}
+            every, others = store.locations.all(), set(store.locations.others())
             self._sources = [source.path for source in store.sources.all()]
             self.inboxes = inboxes(store)
         self._store = store
         self.files: dict[str, list[Location]] = defaultdict(list)
-        for one in self.locations.values():
+        for one in every:
             self.files[one.path].append(one)
+        # Of a message that lies in several folders, the copy to file: one under `first`, or else
+        # in an inbox, or else its own.
+        self.locations = {one.id: one for one in every if one not in others}
+        for places in (self.inboxes, first) if others else ():
+            wanted = set(without_subfolders(list(places)))
+            self.locations |= {one.id: one for one in every if is_within(one.path, wanted)}
         self._listings: dict[str, dict[str, bool]] = {}
         self._projects: dict[str, str | None] = {}
 
@@ -252,23 +258,23 @@ def folder_tree(layout: Layout) -> Folders:
             for node in (*(above if home.kind is Kind.FOLDER else ()), nodes[home]):
                 node.writable = True
     uses = Counter(label for one in layout.locations.values() for label in one.labels)
-    for one in layout.locations.values():
-        home, message = layout.homes[one.path], one
-        while message.parent in layout.locations:
-            message = layout.locations[message.parent]
-        _place(one.id, nodes[home], message.labels if home.kind is Kind.MAILBOX else (), uses)
+    for path, held in layout.files.items():
+        home, labels = layout.homes[path], dict[int, tuple[str, ...]]()
+        for one in held:
+            # An attachment has its message's.
+            labels[one.id] = labels.get(one.parent or 0, one.labels)
+            ordered = sorted(labels[one.id], key=lambda label: (uses[label], label))
+            first, *others = _labelled(nodes[home], ordered if home.kind is Kind.MAILBOX else ())
+            # It is listed under its rarest label, which says the most about it.
+            (first.documents if layout.locations[one.id] is one else first.also).append(one.id)
+            for other in others:
+                other.also.append(one.id)
     return _as_folders(top)
 
 
-def _place(id_: int, node: _Node, labels: Collection[str], uses: Counter[str]) -> None:
-    """A message is listed under its rarest label, which says the most about it."""
-    ordered = sorted(labels, key=lambda label: (uses[label], label))
-    first, *others = [
-        [*node.descend((name, node.path) for name in label.split("/"))][-1] for label in ordered
-    ] or [node]
-    first.documents.append(id_)
-    for other in others:
-        other.also.append(id_)
+def _labelled(mailbox: _Node, labels: Iterable[str]) -> list[_Node]:
+    steps = ([(name, mailbox.path) for name in label.split("/")] for label in labels)
+    return [[*mailbox.descend(each)][-1] for each in steps] or [mailbox]
 
 
 def _as_folders(top: _Node) -> Folders:
@@ -280,7 +286,11 @@ def _as_folders(top: _Node) -> Folders:
             while id_ in nodes or not id_:
                 id_ += 1
             nodes[id_] = node
-            yield Group(id_, name, documents=tuple(node.documents), children=(*groups(node, id_),))
+            group = Group(
+                id_, name, documents=tuple(node.documents), children=(*groups(node, id_),)
+            )
+            node.also = node.also and sorted(set(node.also).difference(group.members()))
+            yield group
 
     return Folders(
         Tree(tuple(groups(top, 0))),

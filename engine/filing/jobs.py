@@ -19,6 +19,12 @@ def suggest(
     return suggesting.suggest(store, paths, ids, into)
 
 
+def fit_ahead(store: Store) -> None:
+    from docgrove.engine.filing import suggesting
+
+    suggesting.fit_ahead(store)
+
+
 def misfiled(store: Store) -> list[Suggestion]:
     from docgrove.engine.filing import suggesting
 

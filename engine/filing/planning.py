@@ -26,9 +26,12 @@ class Stays(Exception):
     """With the reason why a file cannot be moved."""
 
 
-def plan_moves(store: Store, folders: Mapping[int, str]) -> Plan:
-    """Each document to its folder. Those that share a file go where the first of them goes."""
-    layout = Layout(store)
+def plan_moves(store: Store, folders: Mapping[int, str], under: Collection[str] = ()) -> Plan:
+    """Each document to its folder. Those that share a file go where the first of them goes.
+
+    Of a message that lies in several folders, only the copy `under` those paths moves.
+    """
+    layout = Layout(store, under)
     store.documents.require(folders)
     kinds = {id_: layout.homes[layout.locations[id_].path].kind for id_ in folders}
     # What is suggested for a message that cannot move may be a mailbox.
@@ -36,7 +39,7 @@ def plan_moves(store: Store, folders: Mapping[int, str]) -> Plan:
     resolved = {folder: destination(store, folder) for folder in wanted}
     planner, moves, skipped = _Planner(layout), [], []
     for path, held in layout.files.items():
-        if chosen := [one for one in held if one.id in folders]:
+        if chosen := [one for one in held if one.id in folders and layout.locations[one.id] is one]:
             try:
                 if move := planner.move(
                     chosen[0].id, path, resolved.get(folders[chosen[0].id], "")
@@ -114,6 +117,12 @@ class _Planner:
 
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
+        self._held = {
+            (one.id, layout.homes[path].path)
+            for path, held in layout.files.items()
+            for one in held
+            if layout.locations[one.id] is not one
+        }
         self._taken: dict[str, set[str]] = {}
         self._page_folders: dict[str, dict[str, list[str]]] = {}
 
@@ -122,6 +131,8 @@ class _Planner:
         home = self._layout.homes[path]
         if home.path == folder:
             return None
+        if (id_, folder) in self._held:
+            raise Stays(f"The same message is in {shown(folder)} already.")
         if home.kind is Kind.MAILDIR:
             return _move_message(id_, path, folder)
         if home.kind is Kind.MAILBOX:

@@ -29,7 +29,7 @@ def suggest(
     store: Store, paths: Sequence[str], ids: Collection[int], into: str | None
 ) -> list[Suggestion]:
     """For those documents and all under those paths. With no `into`, any source's folders."""
-    layout = Layout(store)
+    layout = Layout(store, paths)
     paths = without_subfolders(paths)
     asked = _under(layout, paths, into) | (layout.locations.keys() & ids)
     by_realm = defaultdict(list)
@@ -52,8 +52,19 @@ def suggest(
         rankings = _model(store, layout, homes).rank(store, ranked) if homes else {}
         new = _new_folders(store, layout, rankings, homes, into) if kind is Kind.FOLDER else {}
         for one in _suggestions(store, {i: rankings.get(leaders[i]) for i in wanted}, [*homes]):
-            suggestions[one.id] = replace(one, new_folder=new.get(leaders[one.id]))
-    return [suggestions[id_] for id_ in layout.locations if id_ in suggestions]
+            lies, new_folder = layout.locations[one.id], new.get(leaders[one.id])
+            suggestions[one.id] = replace(
+                one, path=lies.path, part=lies.part, new_folder=new_folder
+            )
+    return sorted(suggestions.values(), key=lambda one: (one.path, one.part or ""))
+
+
+def fit_ahead(store: Store) -> None:
+    """Leaves the model ready for the next file that arrives in an inbox."""
+    layout = Layout(store)
+    known = _known_folders(layout, None, without_subfolders(layout.inboxes), ())
+    if homes := _of_realm(known, (Kind.FOLDER, None)):
+        _model(store, layout, homes)
 
 
 def misfiled(store: Store) -> list[Suggestion]:

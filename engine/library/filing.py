@@ -51,14 +51,18 @@ class Filer:
 
     def suggest_anywhere(self, ids: Collection[int] | None) -> list[Suggestion]:
         marked = inboxes.inboxes(self._store) if ids is None else []
-        return self._suggest(marked, ids or (), None) if marked or ids else []
+        if ids or any(map(self._store.documents.under, marked)):
+            return self._suggest(marked, ids or (), None)
+        if marked:
+            self._worker.submit(self._store.job(jobs.fit_ahead))
+        return []
 
     def misfiled(self) -> list[Suggestion]:
         return self._worker.run(self._store.job(jobs.misfiled), self._progress)
 
     def plan_by_folders(self, paths: Paths, into: str | Path, everything: bool) -> Plan:
         folders, unsure = planning.by_suggestions(self.suggest(paths, into), everything)
-        plan = planning.plan_moves(self._store, folders)
+        plan = planning.plan_moves(self._store, folders, [*map(self._path, paths)])
         return Plan(plan.moves, (*unsure, *plan.skipped, *self._unread(paths)))
 
     def plan_by_topics(
@@ -68,7 +72,7 @@ class Filer:
         places = without_subfolders(self._read(paths))
         ids = {id_ for path in places for id_ in self._store.documents.under(path)}
         folders = planning.by_topics(tree(), ids, folder, everything)
-        plan = planning.plan_moves(self._store, folders)
+        plan = planning.plan_moves(self._store, folders, places)
         entries = self._store.documents.entries(sorted(ids))
         placed = {entry.path for entry in entries if entry.id in folders}
         unsorted = dict.fromkeys(entry.path for entry in entries if entry.path not in placed)

@@ -35,12 +35,6 @@ class Location(NamedTuple):
     flags: str | None
 
 
-def locations(database: Database) -> list[Location]:
-    """Each document's own."""
-    own = "(SELECT id AS document, * FROM documents)"
-    return Locations(database, Settings(database))._select(own)
-
-
 class Locations:
     def __init__(self, database: Database, settings: Settings) -> None:
         self._db = database
@@ -49,6 +43,10 @@ class Locations:
     def all(self) -> list[Location]:
         """In order of path, and a message before its attachments."""
         return self._select("locations")
+
+    def others(self) -> list[Location]:
+        """Those that are not in their document's own row."""
+        return self._select("other_locations")
 
     def of(self, ids: Iterable[int]) -> dict[int, list[Location]]:
         found = defaultdict(list)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QStackedWidget
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from docgrove.engine.export.output import folder_name
 from docgrove.engine.filing.records import Suggestion
@@ -39,7 +39,6 @@ class FilingPane(QStackedWidget):
         self.hint = Hint("tray")
         self.choose = button("Choose an inbox…", self.inbox_wanted.emit, "primary")
         self._empty = framed(column(None, self.hint, row(None, self.choose, None), None, spacing=0))
-        self._empty.setFocusProxy(self.choose)
         self.addWidget(self._empty)
         self.addWidget(self.inbox)
         self.inbox.document_chosen.connect(self._show_document)
@@ -76,8 +75,7 @@ class FilingPane(QStackedWidget):
         if suggestions:
             self.inbox.show_suggestions(suggestions, snapshot.sources, misfiled)
             self._offer_folders()
-            self.setCurrentWidget(self.inbox)
-            self.setFocusProxy(self.inbox)
+            self._turn_to(self.inbox)
             inboxes = shortened(", ".join(map(file_name, snapshot.incoming.inboxes)))
             more = f" in {inboxes}, {sum(one.sure for one in suggestions):,} sure"
             self.counted.emit(counted(len(suggestions), "document") + more * (not misfiled))
@@ -93,9 +91,18 @@ class FilingPane(QStackedWidget):
     def _say(self, title: str, advice: str = "") -> None:
         self.hint.say(title, advice)
         self.choose.hide()
-        self.setCurrentWidget(self._empty)
+        self._turn_to(self._empty)
         self.counted.emit("")
         self.document_chosen.emit(None)
+
+    def _turn_to(self, page: QWidget) -> None:
+        """While there are no rows, the pane keeps the keyboard for them."""
+        if page is not self.currentWidget():
+            focused = self.isAncestorOf(self.window().focusWidget())
+            self.setCurrentWidget(page)
+            self.setFocusProxy(self.inbox if page is self.inbox else None)  # type: ignore[arg-type]
+            if focused:
+                self.setFocus()
 
     def _show_document(self, id_: int) -> None:
         if self._place in TO_FILE:
@@ -109,7 +116,7 @@ class FilingPane(QStackedWidget):
             make = "Make some from the topics", self.topics_wanted.emit
             notice.say("There are no folders yet.", add, make)
         elif new := next((folder for folder, _ in runs.most_common() if folder), None):
-            sentence = f"{counted(runs[new], 'like document')} fit none of your folders."
+            sentence = f"{counted(runs[new], 'similar document')} fit none of your folders."
             make = f"Make {quoted(file_name(new))} for them…", partial(self._name_folder, new)
             notice.say(sentence, make)
         else:

@@ -132,7 +132,8 @@ class _RowPainter(QStyledItemDelegate):
         small.setPointSizeF(small.pointSizeF() * 0.92)
         painter.setFont(small)
         lies = folder_trail(one.path, rows.sources, 3) if rows.misfiled else file_name(one.path)
-        if (rest := line.adjusted(used + 2 * _GAP, 0, 0, 0)).width() > 4 * height:
+        rest = line.adjusted(used + 2 * _GAP, 0, 0, 0)
+        if rest.width() > 4 * height and lies.rpartition(".")[0] != one.title:
             _draw(painter, lies, rest, muted)
         line.moveBottom(area.bottom() - _PADDING + 2)
         _draw(painter, rows.remark(one), line, muted)

@@ -66,3 +66,21 @@ def test_a_mailbox_in_the_inbox_holds_up_nothing_else(library, home):
     assert len(plan_all(library, home).moves) == 3
     library.mark_inbox(home / "Downloads")
     assert len(library.suggest_anywhere()) == library.incoming().waiting == 3
+
+
+def test_of_a_message_in_two_folders_only_the_waiting_copy_moves(library, home):
+    mail = message("Rye", prose("baking", 70), "rye")
+    write_old(home / "Papers/Baking/rye.eml", mail)
+    library.sync()
+    write_old(home / "Downloads/saved.eml", mail)
+    (skip,) = plan_all(library, home).skipped
+    assert (skip.path, "already" in skip.reason) == (str(home / "Downloads/saved.eml"), True)
+    library.mark_inbox(home / "Downloads")
+    id_ = library.suggest_anywhere()[-1].id
+    library.file(library.plan_moves({id_: str(home / "Papers/Club")}))
+    assert sorted(path.name for path in (home / "Papers").rglob("*.eml")) == [
+        "rye.eml",
+        "saved.eml",
+    ]
+    folders = library.folders()
+    assert (folders.tree.members().count(id_), [*folders.also.values()]) == (1, [(id_,)])

@@ -4,15 +4,17 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
-from benchmarks.driving import click_place, dialog, drop_files, settle, wait_until
+from benchmarks.driving import click_place, dialog, drop_files, search, settle, wait_until
 from docgrove.gui.scope import Shelf
 from tests.gui.looking import (
     choose_path,
     confirm,
+    control,
     drag_selection,
     file_names,
     follow,
     places,
+    press,
     select,
 )
 from tests.writing import files_under, prose, write_filed, write_old
@@ -129,3 +131,17 @@ def test_someone_with_no_folders_makes_them_from_the_topics(launch, papers, tmp_
     wait_until(lambda: planning.plan.moves)
     confirm(window)
     assert (len(list((tmp_path / "Filed").iterdir())), list(papers.iterdir())) == (3, [])
+
+
+@pytest.mark.parametrize("by_key", [False, True])
+def test_the_keys_work_as_soon_as_the_inbox_is_opened(window, by_key):
+    click_place(window, Shelf.ALL)
+    if by_key:
+        search(window, "bread")
+        control(window, Qt.Key.Key_I)
+    else:
+        window.activateWindow()
+        wait_until(window.isActiveWindow)
+        click_place(window, Shelf.INBOX)
+    press(window, Qt.Key.Key_Space)
+    assert sorted(ticks(window)) == ["b.txt", "c.txt"]
