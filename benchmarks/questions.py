@@ -26,7 +26,7 @@ from docgrove.engine.library.library import Library
 from docgrove.engine.search import ranking
 
 LANGUAGES = {"cranfield": "en", "xquad-de": "de"}
-GRID = {"_SUPPORT": (0.1, 0.25, 0.5), "_FEEDBACK_HITS": (3, 5), "_FEEDBACK_WEIGHT": (0, 1, 2, 4)}
+GRID = {"_SUPPORT": (0.25, 0.5), "_FEEDBACK_HITS": (3, 5), "_FEEDBACK_WEIGHT": (0, 2, 4)}
 _DEPTH = 10
 _DISCOUNTS = 1 / np.log2(np.arange(_DEPTH) + 2)
 

@@ -20,6 +20,7 @@ from whoosh.searching import Searcher
 
 from benchmarks import made_up
 from benchmarks.harness import corpus, print_table, scratch, seconds
+from benchmarks.questions import bm25_engine
 from docgrove.engine.library.library import Library
 from docgrove.engine.records import Entry
 
@@ -27,6 +28,7 @@ PAGE = 20
 CLUSTERED = 500
 _EACH_KIND = 25
 _WORD = re.compile(r"\b[a-z]{3,}\b")
+_QUESTION = re.compile(r"\b(?:How|What|Why|Where)(?: [a-z]+){5,14}\?")
 
 Queries = Mapping[str, list[str]]
 Times = dict[str, list[float]]
@@ -83,7 +85,9 @@ def stock_page(searcher: Searcher, query: str) -> object:
 
 def page(library: Library, query: str) -> object:
     results = library.search(query, PAGE)
-    return library.entries(results.ids), library.snippets(query, results.ids, results.widened)
+    return library.entries(results.ids), library.snippets(
+        results.query, results.ids, results.widened
+    )
 
 
 def timed(jobs: Sequence[Callable[[str], object]], queries: Queries) -> list[Times]:
@@ -117,6 +121,15 @@ def print_comparison(name: str, these: Times, other_name: str, those: Times) -> 
     print_table(["queries", *heads], compared(these, those))
 
 
+def print_sentences(library: Library, texts: Mapping[int, str]) -> None:
+    """Questions that people asked in the messages. BM25 gives only ids, from memory."""
+    asked = sorted({found for text in texts.values() for found in _QUESTION.findall(text)})
+    queries = {"sentence": random.Random(0).sample(asked, 4 * _EACH_KIND)}
+    bm25 = bm25_engine({str(id_): text for id_, text in texts.items()}, "en")
+    ours, theirs = timed([partial(page, library), bm25], queries)
+    print_comparison("Docgrove", {"sentence": ours["all"]}, "BM25", {"sentence": theirs["all"]})
+
+
 def print_clustering(library: Library, queries: Queries) -> None:
     found = {query: library.search(query, CLUSTERED).ids for query in chain(*queries.values())}
     first, *others = (
@@ -143,6 +156,7 @@ def main() -> None:
         with stock_index(stock, entries, texts).searcher() as searcher:
             ours, theirs = timed([partial(page, library), partial(stock_page, searcher)], queries)
         print_comparison("Docgrove", ours, "stock Whoosh", theirs)
+        print_sentences(library, texts)
         print_clustering(library, queries)
 
         if syncs:

@@ -64,6 +64,9 @@ def find_collocations(terms: Terms, hits: NDArray[np.bool_]) -> Collocations:
     # Every document ends in a BREAK, so a neighbour is inside it or tells nothing.
     telling = np.append((tokens != BREAK) & (terms.token_terms != STOP), False)
     runs = np.flatnonzero(np.diff(hits, prepend=False, append=False)).reshape(-1, 2)
+    # The "of" in "Out of Control" is a hit only inside the name.
+    before = np.append(0, np.cumsum(telling))
+    runs = runs[before[runs[:, 1]] > before[runs[:, 0]]]
     rows = np.searchsorted(corpus.offsets, runs[:, 0], side="right") - 1
     columns: dict[tuple[bool, int | str], int] = {}
     uses: dict[int, Counter[Use]] = defaultdict(Counter)
@@ -104,5 +107,7 @@ def _label(uses: Counter[Use], is_before: bool) -> str | None:
         words = (word, *words)
     elif 4 * before[""] < uses.total() and first[Part.NOUN] == max(first):
         return None
-    text = " ".join(words)
+    # A manual sets its keywords in capitals, which a label does without.
+    is_shouted = [each.isupper() and len(each) > 4 and any(wordnet().uses(each)) for each in words]
+    text = " ".join(x.lower() if lower else x for x, lower in zip(words, is_shouted, strict=True))
     return text[0].upper() + text[1:]

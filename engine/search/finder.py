@@ -27,6 +27,7 @@ from docgrove.engine.search.keywords import Keywords, read_keywords
 from docgrove.engine.search.meaning import Meaning
 from docgrove.engine.search.names import Names
 from docgrove.engine.search.query import (
+    EXACT,
     Dated,
     Filter,
     Node,
@@ -207,7 +208,8 @@ class _Search:
             if (results := self.answer(other, may_correct=False)).total:
                 return replace(results, suggestion=other, as_typed=held_as_typed(text, plain))
 
-        results = self._ranked(keywords, few)
+        # A file with all the words in its name must not be lost among partial matches.
+        results = self._ranked(keywords, 0 if unread else few)
         suggestion = respelled(text, slips) if slips else None
         # It must do better than the results as expanded, unless it is what expanded them.
         to_beat = found if set(added) & set(slips.values()) else self._count(keywords) * bool(slips)
@@ -267,7 +269,7 @@ class _Search:
 
 def _subject_of(text: str) -> str | None:
     """A subject is often pasted with "Re:", though the library holds only the first message."""
-    if ":" not in text:
+    if ":" not in text or text.lstrip().lower().startswith(EXACT):
         return None
     # Slow to import, and most searches do without.
     from docgrove.importers.mail.headers import without_prefixes

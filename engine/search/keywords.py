@@ -124,7 +124,7 @@ def _cut(part: Node, is_unspaced_text: bool) -> list[Node]:
         is_code = any(map(str.isdigit, part.loose)) or any(map(is_unspaced, words))
         whole = is_code or "@" in part.loose or max(map(len, words)) == 1
         return [replace(part, loose=part.loose.strip(".?!:"))] if whole else [*map(_loose, words)]
-    pieces = []
+    pieces: list[str] = []
     for unspaced, run in groupby(words, is_unspaced):
         some = list(run)
         pieces += [*map("".join, pairwise(some))] if unspaced and some[1:] else some

@@ -23,9 +23,10 @@ _PASSAGE, _SENTENCE = 200, 20
 # a sentence, and that of two words that stand as they were typed.
 _SUPPORT = 0.25
 # Pseudo-relevance feedback (Rocchio 1971): how many of the best hits stand for the query's meaning,
-# and what the cosine with them weighs against the best score for words.
+# what the cosine with them weighs, and the share of the best score that needs no word at all.
 _FEEDBACK_HITS = 3
-_FEEDBACK_WEIGHT = 2.0
+_FEEDBACK_WEIGHT = 4.0
+_WORDLESS = 0.1
 # A document that lacks words is listed for this share of the best score, or for this cosine.
 _LEAST_SHARE = 0.3
 _LEAST_COSINE = 0.5
@@ -95,7 +96,8 @@ def _with_some_words(
         cosines = vectors @ (weights / weights.sum() @ vectors[best])
     is_near = scores >= _LEAST_SHARE if keywords.is_sentence else has_some
     is_near = (is_near | (cosines >= _LEAST_COSINE)) & allowed & ~has_all
-    scores += _FEEDBACK_WEIGHT * cosines
+    # As a factor, so that a wrong best hit does not lift its neighbours over better matches.
+    scores = (scores + _WORDLESS) * (1 + _FEEDBACK_WEIGHT * np.maximum(cosines, 0))
     is_listed = has_all.copy()
     is_listed[scorer.best(np.where(is_near, scores, MISS), _MOST_PARTIAL)] = True
     return np.where(is_listed, scores, MISS)
@@ -151,8 +153,7 @@ class _Hits:
         fields, in_rows = np.divmod(self.positions >> 32, wanted.shape[1])
         self.owners = rows.searchsorted(in_rows)
         self.in_text = (self.owners << 32 | self.positions & 0xFFFFFFFF)[fields == Field.BODY]
-        self._columns = term.rows.searchsorted(rows)
-        self._held = np.append(term.rows, -1)[self._columns] == rows
+        self._columns, self._held = _locate(rows, term)
 
     def of(self, values: Scores) -> Scores:
         """One of the term's arrays, for these rows."""
@@ -166,6 +167,12 @@ class _Hits:
         return self.of(self.term.in_text) / np.maximum(counts, 1)
 
 
+def _locate(rows: Ints, term: Term) -> tuple[Ints, NDArray[np.bool_]]:
+    """Where each row is among the term's, and whether it is there at all."""
+    columns = term.rows.searchsorted(rows)
+    return columns, np.append(term.rows, -1)[columns] == rows
+
+
 def _side_by_side(phrase: Phrase, first: _Hits, second: _Hits, rows: int) -> Scores:
     following = first.positions + len(phrase.words)
     is_followed = np.append(second.positions, -1)[second.positions.searchsorted(following)]
@@ -175,7 +182,7 @@ def _side_by_side(phrase: Phrase, first: _Hits, second: _Hits, rows: int) -> Sco
 
 def lacking(phrases: Sequence[Phrase], scorer: Scorer, rows: Ints) -> list[tuple[str, ...]]:
     """For each row, the loose words that it has in no form."""
-    absent = [~np.isin(rows, scorer.term(phrase).rows) for phrase in phrases]
+    absent = [~_locate(rows, scorer.term(phrase))[1] for phrase in phrases]
     return [
         tuple(phrase.loose for phrase, lacks in zip(phrases, absent, strict=True) if lacks[place])
         for place in range(len(rows))

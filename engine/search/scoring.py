@@ -135,8 +135,8 @@ class Scorer:
         named_as_typed = self._named(replace(phrase, forms=())) if len(named) else named
 
         places = np.concatenate([typed.places, others.places, Field.NAME * size + named])
-        counts = np.concatenate([typed.counts, others.counts, np.ones(len(named))])
-        counts[len(typed.counts) :] *= _FORM_WEIGHT
+        lesser = _FORM_WEIGHT * np.concatenate([others.counts, np.ones(len(named))])
+        counts = np.concatenate([typed.counts, lesser])
         fields, in_rows = np.divmod(places, max(size, 1))
         as_typed, held = np.zeros((2, size), np.bool_)
         held[in_rows] = as_typed[in_rows[: len(typed.counts)]] = as_typed[named_as_typed] = True

@@ -86,14 +86,17 @@ def _best_hit(hits: Sequence[tuple[Span, int]]) -> Span:
     counts = Counter(number for _, number in hits)
     weights = {number: MOST_MARKS + MOST_MARKS // count for number, count in counts.items()}
     shown = dict.fromkeys(counts, 0)
-    best, most, score, following = hits[0][0], 0, 0, 0
+    best, is_best = hits[0][0], False
+    most = score = following = reach = 0
     for span, number in hits if len(counts) > 1 else ():
         while following < len(hits) and hits[following][0][0] < span[0] + _LENGTH - _LEAD:
             other = hits[following][1]
             score += 0 if shown[other] else weights[other]
             shown[other] += 1
             following += 1
-        if score > most:
+        # A hit that the same passage can do without is passed over.
+        if is_best := score > most or (score == most and is_best and span[0] < reach):
+            reach = reach if score == most else span[0] + _LENGTH - _LEAD
             best, most = span, score
         shown[number] -= 1
         score -= 0 if shown[number] else weights[number]

@@ -1,12 +1,14 @@
 """Search results clustering: the hits of a query as a tree of named topics.
 
-Each hit is cut down to the passages around the query's words and described by three kinds of
-feature. Their cosine similarities are smoothed over the nearest neighbours, and SciPy's average
-linkage joins them. Importing scikit-learn would take longer than all of that.
+Each hit is cut down to the passages around the query's words. Long documents that use those in a
+set phrase make one topic for each phrase. The cosine similarities of the others are smoothed over
+the nearest neighbours, and SciPy's average linkage joins them.
+Importing scikit-learn would take longer than all of that.
 """
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +29,6 @@ from docgrove.engine.text.corpus import BREAK, Corpus, Zone, spread, starts_of
 from docgrove.engine.text.terms import Terms, count_terms
 from docgrove.engine.text.vectors import (
     Vectors,
-    inverse_document_frequency,
     unit_rows,
     weigh,
     word_vectors,
@@ -63,17 +64,14 @@ def cluster_results(
     collocations = find_collocations(terms, hits)
     features = _features_of(terms, hits, collocations.counts)
     has_words = np.isin(corpus.threads, corpus.threads[np.diff(terms.counts.indptr) > 0])
-    # Among long documents, all that one manual or one writer says is alike in other ways.
-    is_long = has_words & (np.diff(whole.offsets) > _SNIPPET_TOKENS)
-    long_rows = np.flatnonzero(is_long)
+    # Similarity alone would sort long documents by manual or by writer, and not by sense.
+    long_rows = np.flatnonzero(has_words & (np.diff(whole.offsets) > _SNIPPET_TOKENS))
     senses = {} if groups else collocations.senses(long_rows, corpus.threads, _MOST_SENSES)
-    for rows in senses.values():
-        has_words[rows] = False
-    others = np.flatnonzero(has_words)
-    room = MOST_TOPICS - len(senses)
-    clusters = _cluster_rows(corpus, features, others, groups, room) if len(others) else []
     named = sorted(senses.items(), key=lambda sense: -len(sense[1]))
-    named += [("", rows) for rows in clusters if len(rows) > 1 or not senses]
+    others = np.flatnonzero(has_words)
+    if len(others := others[~np.isin(others, np.concatenate([[], *senses.values()]))]):
+        clusters = _cluster_rows(corpus, features, others, groups, MOST_TOPICS - len(senses))
+        named += [("", rows) for rows in clusters if len(rows) > 1 or not senses]
 
     nodes = [Node(None, rows) for _, rows in named]
     for parent, (_, rows) in enumerate(named):
@@ -119,8 +117,8 @@ def _tree(ids: Ints, nodes: Sequence[Node], labels: Sequence[Label]) -> Tree:
 
 # Passages
 
-# In tokens: how far a passage reaches each way, and the most that a document gives in all.
-_REACH = 12
+# In tokens: a document's hits share the most that it may give, each reaching so far each way.
+_REACH = 12, 80
 _MOST_TOKENS = 400
 # A document as short as this is a passage already.
 _SNIPPET_TOKENS = 80
@@ -158,8 +156,9 @@ def _passages(corpus: Corpus, hits: NDArray[np.bool_]) -> tuple[Corpus, NDArray[
     is_cut = np.isin(np.arange(len(corpus)), rows) & (ends - firsts > _SNIPPET_TOKENS)
     lengths = np.where(is_cut, 0, _SNIPPET_TOKENS)
     # Passages open at +1 and close at -1, so the running sum is positive inside any of them.
-    opens = np.r_[np.maximum(found - _REACH, firsts[rows]), firsts]
-    closes = np.r_[np.minimum(found + _REACH, ends[rows]), np.minimum(firsts + lengths, ends)]
+    reach = np.clip(_MOST_TOKENS // (2 * np.bincount(rows)[rows]), *_REACH)
+    opens = np.r_[np.maximum(found - reach, firsts[rows]), firsts]
+    closes = np.r_[np.minimum(found + reach, ends[rows]), np.minimum(firsts + lengths, ends)]
     size = len(hits) + 1
     depth = np.cumsum(np.bincount(opens, minlength=size) - np.bincount(closes, minlength=size))
     near = np.flatnonzero((depth[:-1] > 0) | (corpus.zones == Zone.HEADING))
@@ -185,8 +184,10 @@ def _passages(corpus: Corpus, hits: NDArray[np.bool_]) -> tuple[Corpus, NDArray[
 
 # Features and similarity, leaving out what results share by being results
 
-# Against the words themselves, and against the words right beside a hit.
-_WORD_VECTOR_WEIGHT = 0.5
+# Against the words themselves: their vectors, and the words right beside a hit.
+_SIDE_WEIGHT = 0.5
+# And how the hit is written: "AIDA" is seldom the opera.
+_SPELLING_WEIGHT = 0.1
 # How much of the results' mean is taken away. All of it would tear a dominant topic apart.
 _CENTRING = 0.85
 
@@ -210,12 +211,24 @@ def _features_of(terms: Terms, hits: NDArray[np.bool_], collocations: csr_array)
     spellings = [word for word, asked in zip(terms.spellings, asked_for, strict=True) if not asked]
     threads = membership(terms.corpus.threads)
 
-    # Among so few documents a shared word is evidence, not noise: idf counts for little.
-    words = weigh(counts, "sublinear", np.sqrt(inverse_document_frequency(counts, "sublinear")))
-    plain = weigh(counts, "sublinear", np.ones(len(spellings), np.float32))
-    blocks = (words, collocations.sign(), plain @ word_vectors(spellings))
-    *sparse, dense = (unit_rows(threads @ unit_rows(block)) for block in blocks)
-    return _Features(hstack(sparse, format="csr"), _WORD_VECTOR_WEIGHT**0.5 * dense)
+    corpus, places = terms.corpus, np.flatnonzero(hits)
+    rows = np.searchsorted(corpus.offsets, places, side="right") - 1
+    cells = np.ones(len(places), np.float32), (rows, corpus.tokens[places])
+    hit_spellings = csr_array(cells, (len(corpus), len(corpus.words))).sign()
+
+    def block(values: csr_array | Vectors, weight: float) -> Any:
+        return weight**0.5 * unit_rows(threads @ unit_rows(values))
+
+    # Among so few documents a shared word is evidence, not noise, so there is no idf.
+    words = weigh(counts, "sublinear", np.ones(len(spellings), np.float32))
+    sparse = [
+        block(words, 1),
+        block(collocations.sign(), _SIDE_WEIGHT),
+        block(hit_spellings, _SPELLING_WEIGHT),
+    ]
+    return _Features(
+        hstack(sparse, format="csr"), block(words @ word_vectors(spellings), _SIDE_WEIGHT)
+    )
 
 
 def _similarity(these: _Features, those: _Features) -> NDArray[np.float32]:

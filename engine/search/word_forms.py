@@ -106,9 +106,11 @@ class Lexicon:
         """Those of a query's words that serve the grammar. "Die" does so only in German."""
         small: set[str] = set()
         for language in {self._main, *self._shares}:
-            found = _small_words(language).intersection(words)
-            if len(found) > 1 or self._shares.get(language, 1) >= _USUAL_SHARE:
-                small |= found
+            is_usual = language == self._main or self._shares[language] >= _USUAL_SHARE
+            # The other lists are slow to load.
+            if is_usual or language in stoplists:
+                found = _small_words(language).intersection(words)
+                small |= found if is_usual or len(found) > 1 else set()
         return small
 
     def parts(self, word: str) -> list[str]:
@@ -144,7 +146,7 @@ class Lexicon:
         for language, words in (by_script or self._latin).items():
             scope = None if by_script or language == self._main else language
             for other in sorted(_inflected(ways, language, words), key=lambda x: (len(x), x)):
-                if (other, None) not in found and other not in _small_words(language):
+                if (other, None) not in found and other not in stoplists.get(language, ()):
                     found[other, scope] = None
         return tuple(Form((other,), scope) for other, scope in found)[:_MOST_FORMS]
 

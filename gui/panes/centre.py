@@ -149,6 +149,8 @@ class Centre(QFrame):
     def _why_empty(self, scope: Scope) -> tuple[str, str]:
         if scope.place is Shelf.SKIPPED:
             return "Every file has been read", ""
+        if scope.search and scope.search.results.unread and not scope.search.results.ids:
+            return "Only unread files have these words", "The link above shows where they are."
         if scope.search and not scope.search.results.ids:
             where = f" in {quoted(scope.search.within.label)}" if scope.search.within else ""
             return f"Nothing found{where}", "Try fewer words, or the start of one, as in insur*"

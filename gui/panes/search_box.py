@@ -97,9 +97,9 @@ class SearchNotice(Notice):
         if results.unread:
             label = f"{counted(len(results.unread), 'unread file')} by that name"
             links.append((label, lambda: self._offer_files(results.unread)))
-            sentences = sentences or ["Also found:"]
+            sentences = sentences or ["Also found:" if results.total else "Found:"]
         if as_typed := results.as_typed:
-            sentences.append(f"Showing results for {quoted(search.query)}.")
+            sentences.insert(0, f"Showing results for {quoted(search.query)}.")
             links.insert(0, ("Search as typed", lambda: self.query_chosen.emit(as_typed)))
         elif suggestion := results.suggestion:
             sentences.append("Did you mean")

@@ -114,8 +114,11 @@ def test_browsing_search_results(launch, tmp_path):
     library = places(window)
 
     search(window, "jagaur")
+    assert places(window)["All results"] == 12
+    looking.follow(window, "Search as typed")
+    assert (space.search.text(), titles(window)) == ('"jagaur"', [])
     looking.follow(window, "jaguar")
-    assert space.search.text() == "jaguar"
+    assert space.search.text() == '"jaguar"'
     assert places(window)["All results"] == 12
     topics = []
     for group in groups(window):

@@ -105,7 +105,7 @@ def _languages(corpus: Corpus) -> list[int]:
     openings = replace(
         corpus,
         words=list(compress(corpus.words, used.tolist())),
-        tokens=(np.cumsum(used) - 1)[tokens],
+        tokens=(np.cumsum(used) - 1).astype(np.uint32)[tokens],
         offsets=np.r_[0, np.cumsum(sizes)],
     )
     return list(map(CODES.index, detect_languages(openings)))

@@ -28,6 +28,7 @@ def shelf(shelve, attaching):
         ("wexcombe", "three", ""),
         ("the mooring fee", "", "Mooring fees.dwg"),
         ("mooring", "", "Mooring fees.dwg|Mooring view.gif"),
+        ("kestrel hull", "", "hull.dwg"),
         ("mooring -fees", "", "Mooring view.gif"),
         ("mooring type:dwg", "", "Mooring fees.dwg"),
         ("mooring date:2020", "", ""),

@@ -87,6 +87,25 @@ def test_long_documents_are_grouped_by_the_passages_around_their_hits(shelve):
     assert grouped(shelf, tree) == by_sense(shelf.ids())
 
 
+def test_set_phrases_tell_the_senses_apart_within_one_manual(shelve):
+    chance = random.Random(3)
+
+    def page(manual, phrase):
+        def run():
+            return " ".join(chance.choices(ELSEWHERE[manual].split(), k=60))
+
+        return f"Notes\n\n{run()}. Use the {phrase} for it. {run()}. Then the {phrase} is free."
+
+    sizes = {"spare key": 12, "key signature": 12, "ignition key": 3}
+    texts = {f"{x}{n}": page(n % 2, x) for x, size in sizes.items() for n in range(size)}
+    shelf = shelve(texts, index=False)
+    tree = cluster_results(shelf.store, "key", list(shelf.ids().values()))
+    assert {group.label: sorted(shelf.names(group.members())) for group in tree.groups} == {
+        phrase.capitalize(): sorted(name for name in texts if name.startswith(phrase))
+        for phrase in sizes
+    }
+
+
 def test_results_beyond_the_sample_join_their_topic(shelf, monkeypatch):
     monkeypatch.setattr(topics, "_MOST_LINKED", 16)
     tree = cluster_results(shelf.store, "jaguar", list(shelf.ids().values()))
@@ -110,8 +129,6 @@ def test_results_that_say_nothing_but_the_query_make_a_sensible_tree(shelve):
 
 
 def test_topics_agree_with_ambients_subtopics(shelve, corpus):
-    """Without any one kind of feature, the centring or the smoothing, ARI is 0.665 at most."""
-
     def table(name):
         lines = (corpus("ambient") / f"{name}.txt").read_text(encoding="utf-8").split("\n")
         return [line.split("\t") for line in lines[1:] if line]
