@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from typing import TypeVar
 
 from docgrove.engine.records import Entry, Group, LeftOut, Skipped, Tree
 from docgrove.engine.runtime.progress import Progress, Step
+from docgrove.engine.store.locations import Location
 from docgrove.engine.store.store import Store
 from docgrove.importers import reading
 from docgrove.importers.clutter import Rule
@@ -54,7 +56,7 @@ class Contents:
             for entry in self._store.documents.entries(group.documents[start : start + _BATCH]):
                 self._progress.check()
                 self._done += 1
-                yield entry
+                yield self._at_hand(entry)
 
     def digests(self, entry: Entry) -> list[str]:
         """By any of which a later export knows it again, the most lasting first."""
@@ -79,8 +81,8 @@ class Contents:
     def take(self, item: Item) -> bool:
         """Refuses a message or an archive that would smuggle out what must stay behind."""
         self._progress.check()
-        self._taken.add((item.path, item.part))
-        if rule := self._withheld.get((item.path, item.part)):
+        self._taken.update(places := self._places(item))
+        if rule := next(filter(None, map(self._withheld.get, places)), None):
             self.skip(item, f"It holds something that is left out: {rule}.")
         return not rule
 
@@ -88,12 +90,7 @@ class Contents:
         """With a file name and the bytes, in the order of their files: each is unpacked once."""
         files: dict[str, dict[str | None, T]] = defaultdict(dict)
         for item in items:
-            path, part = (
-                self._store.locations.at_hand(item)
-                if isinstance(item, Entry)
-                else (item.path, item.part)
-            )
-            files[path][part] = item
+            files[item.path][item.part] = item
         done, total = 0, sum(map(len, files.values()))
         for path, wanted in files.items():
             pieces = {
@@ -115,7 +112,7 @@ class Contents:
                 self.skip(item, reason)
 
     def skip(self, item: Item, reason: str) -> None:
-        self._taken.discard((item.path, item.part))
+        self._taken.difference_update(self._places(item))
         if isinstance(item, Entry):
             self.skipped.append(Skipped(item.path, reason, item.part))
 
@@ -128,6 +125,20 @@ class Contents:
     @cached_property
     def _digests(self) -> dict[int, tuple[bytes | None, bytes]]:
         return self._store.identities.message_keys_and_digests()
+
+    @cached_property
+    def _locations(self) -> dict[int, list[Location]]:
+        return self._store.locations.of(self.ids)
+
+    def _at_hand(self, entry: Entry) -> Entry:
+        if len(self._places(entry)) == 1:
+            return entry
+        path, part = self._store.locations.at_hand(entry)
+        return replace(entry, path=path, part=part)
+
+    def _places(self, item: Item) -> list[Place]:
+        held = self._locations.get(item.id, []) if isinstance(item, Entry) else []
+        return [(one.path, one.part) for one in held] or [(item.path, item.part)]
 
     def _is_taken(self, item: Item) -> bool:
         return any((item.path, part) in self._taken for part in (item.part, *_holders(item.part)))

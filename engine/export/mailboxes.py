@@ -34,6 +34,8 @@ _MAILDIR_PARTS = ("cur", "new", "tmp")
 # Windows allows no colon in a name. Mail tools there use a semicolon.
 _INFO = ";2," if os.name == "nt" else ":2,"
 _LONGEST_MAILDIR_NAME = 250
+# Thunderbird writes a message's tags into the mailbox only where it finds room.
+_ROOM_FOR_TAGS = 80
 # What is in a folder with one of these names gets filtered, deleted or sent.
 _SPECIAL = ("Inbox", "Trash", "Junk", "Unsent Messages", "Outbox")
 # Thunderbird takes a file so named for one of its own.
@@ -320,6 +322,8 @@ def _framed(entry: Entry, message: bytes) -> bytes:
     message = _ENVELOPE.sub(b"", message, 1)
     end = next(_END_OF_HEAD.finditer(message)).start() + 1
     fields = flags.as_mozilla_headers(_flags(entry)) | flags.as_headers(_flags(entry))
+    if b"\nX-Mozilla-Keys:" not in message[:end]:
+        fields["X-Mozilla-Keys"] = " " * _ROOM_FOR_TAGS
     status = "".join(f"{name}: {value}\n" for name, value in fields.items() if value)
     body = _FROM_LINE.sub(b">", _STATUS.sub(b"", message[:end]) + message[end:])
     ending = b"\n" if body.endswith(b"\n") else b"\n\n"

@@ -141,7 +141,7 @@ def test_mboxes_hold_each_message_with_its_from_lines_quoted(run, tmp_path):
     messages = set()
     for path in run(tmp_path, "mbox").files:
         with closing(mailbox.mbox(path, create=False)) as box:
-            stored = (box.get_bytes(key).split(b"\n", 3)[3] for key in box.iterkeys())
+            stored = (box.get_bytes(key).split(b"\n", 4)[4] for key in box.iterkeys())
             messages |= {re.sub(rb"(?m)^>(>*From )", rb"\1", message) for message in stored}
     assert messages == {BOXED, LOOSE + b"\n", SOURCES["seeds.eml"]}
 
@@ -268,3 +268,16 @@ def test_the_whole_library_takes_skipped_files_and_pictures_but_no_secret(open_l
         tmp_path / "some", "folders", tree=Tree((), (library.search("bread").ids[0],))
     )
     assert (len(some.files), some.left_behind) == (1, ())
+
+
+@pytest.mark.parametrize("kind", ["folders", "maildir", "mbox"])
+def test_a_message_in_two_folders_goes_once_with_all_that_it_holds(open_library, tmp_path, kind):
+    (tmp_path / "mail").mkdir()
+    message = with_files("Papers", {"model.dwg": "\0\1\2" * 50})
+    for name in ("a.eml", "b.eml"):
+        (tmp_path / "mail" / name).write_bytes(b"Message-ID: <1@example.org>\n" + message)
+    library = open_library()
+    library.add([tmp_path / "mail"])
+    (tmp_path / "mail" / "a.eml").unlink()
+    done = library.export(tmp_path / "out", kind)
+    assert (len(done.files), done.skipped, done.left_behind) == (1, (), ())
