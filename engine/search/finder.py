@@ -236,12 +236,16 @@ class _Search:
     def _is_absent(self, phrase: Phrase) -> bool:
         return not len(self.scorer.term(phrase).rows)
 
+    def _has_forms(self, phrase: Phrase) -> bool:
+        """Whether it is found in other forms, which shows that it is a word."""
+        return not self.scorer.term(phrase).is_as_typed.all()
+
     def _slips(self, keywords: Keywords, trust_dictionary: bool) -> dict[str, str]:
         """An English word that the library lacks may be one, unless the dictionary is trusted."""
         words = (
             word
             for phrase in sought(keywords.root)
-            if not keywords.is_sentence or self._is_absent(phrase)
+            if self._is_absent(phrase) or not (keywords.is_sentence or self._has_forms(phrase))
             for word in (phrase.words[:-1] if phrase.prefix else phrase.words)
             if not (trust_dictionary and is_english(word))
         )

@@ -1,5 +1,6 @@
 """Reads a query as keywords or as a sentence: which words count, and in which forms."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -14,6 +15,7 @@ from docgrove.engine.text.words import WORD, is_unspaced, words_of
 _SENTENCE = 5
 # A pasted page is searched by its first words.
 _MOST_WORDS = 60
+_APOSTROPHE = re.compile(r"\w['’]\w")
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,9 @@ def read_keywords(root: Node, lexicon: Lexicon, snapshot: Snapshot) -> Keywords:
         # Unless all is in capitals, "IT" and "WHO" are names.
         return not (part.loose[1:].isupper() and any(not each.loose.isupper() for each in loose))
 
+    # "Ana's" and "l'assurance" are a word and a small word.
+    clipped = [x for x in loose if _APOSTROPHE.search(x.loose) and small.intersection(x.words)]
+    parts = [each for x in parts for each in (_cut(x, False) if x in clipped else [x])]
     if all(map(is_small, loose)):
         return Keywords(tuple(parts))
     is_sentence = len(loose) + any(map(is_small, loose)) > _SENTENCE

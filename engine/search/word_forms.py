@@ -42,6 +42,8 @@ _PARTICLES = re.compile(
 # These write a compound as one word. Its parts are at least so long.
 _COMPOUNDING = frozenset({"de", "nl", "sv", "da", "no", "fi", "hu"})
 _SHORTEST_PART = 4
+# Their stemmers take off prefixes too.
+_PREFIXING = ("ar", "fa")
 _WRITTEN_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "å": "aa", "ø": "oe"})
 # A language with this share of the documents is one that the user may well ask in.
 _USUAL_SHARE = 0.1
@@ -154,18 +156,21 @@ class Lexicon:
 def _inflected(ways: set[str], language: str, words: _Words) -> set[str]:
     """The words with the same stem, and the compounds that have it as a part."""
     stem = stemmer(language)
-    stems, found = set(map(stem, ways)), set()
+    found: set[str] = set()
     if language == "en":
-        family = {other for word in ways | stems for other in _irregular().get(word, ())}
-        stems |= {stem(word) for word in family if word in _irregular_bases()}
-        found = {word for word in family if word in words}
-    for wanted in stems:
-        # A stem's last letter may differ from a form's: "happi" and "happy".
+        found = {x for word in {*ways, *map(stem, ways)} for x in _irregular().get(word, ())}
+        ways = ways | (found & _irregular_bases().keys())
+        found = {word for word in found if word in words}
+    for word in ways:
+        # A stem is not always a prefix of its forms: "happi" and "happy".
+        wanted = stem(word)
         root = wanted[:-1] if len(wanted) > 3 or wanted.endswith("i") else wanted
-        is_part = language in _COMPOUNDING and len(wanted) >= _SHORTEST_PART
-        for key in words.containing(root if is_part or language in ("ar", "fa") else f"\n{root}"):
+        while language not in _PREFIXING and root[1:] and root not in fold(word):
+            root = root[:-1]
+        is_part = language in _COMPOUNDING and len(root) + 1 >= _SHORTEST_PART
+        for key in words.containing(root if is_part or language in _PREFIXING else f"\n{root}"):
             for other in (key, *words.spellings.get(key, ())):
-                if stem(other) == wanted or (is_part and _has_part(key, wanted, stem)):
+                if stem(other) == wanted or (is_part and _has_part(key, root, wanted, stem)):
                     found.add(fold(other))
     return found
 
@@ -181,12 +186,15 @@ def _with_particles(word: str, words: _Words) -> set[str]:
     }
 
 
-def _has_part(compound: str, wanted: str, stem: Callable[[str], str]) -> bool:
-    """Whether what stands before and after that stem could be words, or an ending."""
-    before, found, after = compound.partition(wanted)
-    if not found or 0 < len(before) < _SHORTEST_PART - 1:
+def _has_part(compound: str, root: str, wanted: str, stem: Callable[[str], str]) -> bool:
+    """Whether it ends in a form of that stem, or has the stem before what could be a word."""
+    at = compound.find(root)
+    if len(wanted) < _SHORTEST_PART or 0 < at < _SHORTEST_PART - 1:
         return False
-    return len(after) >= _SHORTEST_PART or stem(found + after) == wanted
+    rest = compound[at:]
+    return stem(rest) == wanted or (
+        rest.startswith(wanted) and len(rest) >= len(wanted) + _SHORTEST_PART
+    )
 
 
 @cache
@@ -232,10 +240,12 @@ def groupings(words: Sequence[str], snapshot: Snapshot) -> list[Form]:
     if not _NUMBER.fullmatch(whole):
         return []
     if len(whole) < _FREELY_GROUPED:
-        usual = [(whole,), (whole[:-3], whole[-3:])]
-        if whole.isdigit() and tuple(words) not in usual:
-            return []
-        return [Form(each) for each in {*usual, tuple(re.findall(r"\d+|\D+", whole))}]
+        if not whole.isdigit():
+            return [Form((whole,)), Form(tuple(re.findall(r"\d+|\D+", whole)))]
+        first, *rest = words
+        if len(first) > 3:
+            return [Form((first[:-3], first[-3:], *rest))]
+        return [Form((first + rest[0], *rest[1:]))] if len(rest[0]) == 3 else []
 
     everywhere = np.ones(snapshot.places, np.bool_)
 

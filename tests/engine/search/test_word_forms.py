@@ -19,8 +19,9 @@ def shelf(shelve):
             "h": "Nous avons été très étonnés par les journaux de la ville.",
             "i": "Квитанции новых жильцов",
             "j": "영수증은 회의실에서 받으세요.",
-            "k": "The card 4929 1100 2233 4455 was charged 12,750.00 and then 1,980.",
+            "k": "The card 4929 1100 2233 4455 was charged 12,750.00 and then 1,980.5 more.",
             "l": "Parcel JD0146000123 weighs 3400 grams.",
+            "n": "De premie van de zorgverzekering is voor het eerst niet hoger.",
             "m": "Las canciones de la película son para los niños.",
         }
     )
@@ -50,6 +51,9 @@ def shelf(shelve):
         ("12750", "k"),
         ("1980", "k"),
         ("3,400", "l"),
+        ("1980.5", "k"),
+        ("poet's", "c"),
+        ("verzekering", "n"),
         ("JD01 4600 0123", "l"),
         # German would cut "corner" to "corn", and these documents are not German.
         ("corn", "d"),
@@ -61,7 +65,7 @@ def shelf(shelve):
 def test_a_word_is_found_in_its_other_forms(shelf, query, expected):
     results = shelf.search(query, typing=False)
     assert set(shelf.names(results.ids)) == set(expected.split())
-    assert not (results.widened or results.as_typed or results.lacking)
+    assert not (results.suggestion or results.widened or results.as_typed or results.lacking)
 
 
 def test_other_forms_are_found_however_many_have_the_typed_one_and_come_after_them(shelf):
