@@ -22,7 +22,9 @@ def command(
     """Adds the function to `commands`, with the --json that every command takes."""
 
     def add(function: Callable[..., None]) -> None:
-        made = click.command(context_settings=parsing)(function)
+        # A function is called `set_` so as not to hide the builtin.
+        name = function.__name__.rstrip("_").replace("_", "-")
+        made = click.command(name, context_settings=parsing)(function)
         made.params.append(
             click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON value.")
         )

@@ -41,7 +41,7 @@ def show(id_: int, as_json: bool) -> None:
     printing.print_lines([*printing.entry_lines(entry), *lines, "", text])
 
 
-@command(commands, name="set")
+@command(commands)
 @click.argument("ids", metavar="ID...", type=int, nargs=-1, required=True)
 @click.option("--title", metavar="TEXT")
 @click.option("--date", metavar="DATE", help="As 2024-03-31, or with the month in words.")

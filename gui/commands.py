@@ -57,8 +57,9 @@ class Commands(QObject):
             self.save_picture,
         ):
             space.centre.details.offer(action)
-        for action in (self.open_document, self.show_in_folder):
+        for action in (self.correct, self.open_document, self.show_in_folder):
             space.preview.offer(action)
+        space.preview.related.offer_for_copies(self.keep_copy)
         for action, pane in ((self.remove, space.centre), (self.delete_group, space.sidebar)):
             action.setShortcutContext(Qt.ShortcutContext.WidgetWithChildrenShortcut)
             pane.addAction(action)
@@ -241,6 +242,20 @@ class Commands(QObject):
             "Ctrl+Shift+F",
             lambda: preview.entry,
             "folder-open",
+        )
+        self.correct = make(
+            "Correct the title or &date…",
+            on_chosen(space.paperwork.correct),
+            "Ctrl+Shift+D",
+            chosen,
+            "pencil-simple",
+        )
+        self.keep_copy = make(
+            "K&eep this one, and tidy its copies…",
+            lambda: space.paperwork.keep(preview.document),
+            when=lambda: (entry := preview.entry) and not entry.part and entry.format != "email",
+            picture="copy",
+            short="Keep this one…",
         )
         self.move = make("&Move to…", on_chosen(organiser.choose_move), "Ctrl+Shift+M", chosen)
         self.group_like = make(

@@ -20,6 +20,8 @@ _FORMAT_ICONS = {
     "mhtml": "globe",
     "epub": "book-open",
     "pptx": "presentation",
+    "ppt": "presentation",
+    **dict.fromkeys(("xlsx", "xls", "ods"), "table"),
     "xml": "code",
 }
 # In pixels: the sizes in use, and twice those for dense screens.

@@ -34,8 +34,9 @@ def make_menus(window: Window, do: Commands) -> QMenuBar:
              do.delete_group]
     groups = [do.new_group, None, *group, None, do.regroup, do.sort, None,
               do.use_ontology, do.drop_ontology]
-    document = [do.open_document, do.show_in_folder, None, do.file_into, do.move, do.group_like,
-                do.reject, *do.always_put, None, do.tag, do.untag, None, do.remove]
+    document = [do.open_document, do.show_in_folder, do.correct, None,
+                do.file_into, do.move, do.group_like,
+                do.reject, *do.always_put, None, do.tag, do.untag, None, do.keep_copy, do.remove]
     folder = [do.use_as_inbox, do.stop_inbox]
     # fmt: on
     bar = QMenuBar()

@@ -101,7 +101,12 @@ def within(file: str, part: str | None) -> str:
 
 def byline(entry: Entry) -> str:
     people = ", ".join(person(author) for author in entry.authors[:3])
-    return " · ".join(filter(None, (people, day(entry.date), kind(entry.format))))
+    date = "File changed " * (entry.date_from == "file") + day(entry.date)
+    return " · ".join(filter(None, (people, entry.site, date, kind(entry.format))))
+
+
+def size(count: int) -> str:
+    return QLocale().formattedDataSize(count, 1, QLocale.DataSizeFormat.DataSizeSIFormat)
 
 
 def time_left(seconds: float) -> str:

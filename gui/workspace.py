@@ -9,6 +9,7 @@ from docgrove.engine.library.library import Library
 from docgrove.gui.browser import Browser
 from docgrove.gui.controllers.filing import Filer
 from docgrove.gui.controllers.organising import Organiser
+from docgrove.gui.controllers.paperwork import Paperwork
 from docgrove.gui.controllers.sharing import Sharing
 from docgrove.gui.controllers.sources import Sources
 from docgrove.gui.controllers.tagging import Tagger
@@ -42,6 +43,7 @@ class Workspace(QWidget):
         self.filer = Filer(self, operations, browser, self.status)
         self.tagger = Tagger(self, operations, browser, self.status)
         self.sharing = Sharing(self, operations, browser, self.status)
+        self.paperwork = Paperwork(self, operations, browser, self.status)
         self.search = SearchBox(browser)
         self.sidebar = Sidebar(operations, browser)
         self.centre = Centre(operations, browser)
@@ -154,6 +156,7 @@ class Workspace(QWidget):
         pane.topics_wanted.connect(filer.file_by_topics)
         filer.filed.connect(inbox.forget)
         filer.undo_wanted.connect(self.organiser.undo)
+        self.paperwork.undo_wanted.connect(self.organiser.undo)
         self.sidebar.tree.filing_wanted.connect(filer.file_into)
 
     def _turn_page(self) -> None:

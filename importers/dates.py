@@ -4,6 +4,7 @@ General parsers such as dateparser take about 150 ms to search one page, and can
 issue from a due date. Here each date is found by its digits and scored by the words before it.
 """
 
+import contextlib
 import datetime
 import re
 import unicodedata
@@ -143,12 +144,17 @@ def first_day(text: str) -> str | None:
     return _settled(mentions[0], mentions, set()) if mentions else None
 
 
-def readings(typed: str) -> tuple[str, ...]:
-    """The days that it may mean, if all of it is one date."""
-    for mention in _mentions(typed):
-        if mention.start == 0 and mention.match.end() == len(typed):
-            return mention.readings[: 1 if mention.match["mark"] == "." else 2]
-    return ()
+def typed_day(typed: str) -> str:
+    """Raises ValueError, with a sentence for the user, unless all of it is one clear date."""
+    typed = " ".join(typed.split())
+    with contextlib.suppress(ValueError):
+        return datetime.datetime.fromisoformat(typed).date().isoformat()
+    for match, start, (day, *other) in _mentions(typed):
+        if (start, match.end()) == (0, len(typed)):
+            if other and match["mark"] != ".":
+                raise ValueError(f"“{typed}” could be {day} or {other[0]}. Write one of those.")
+            return day
+    raise ValueError(f"“{typed}” is not a date. Write it as 2024-03-31.")
 
 
 def _mentions(text: str) -> Iterator[_Mention]:

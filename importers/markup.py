@@ -38,6 +38,12 @@ def row_line(cells: Iterable[str]) -> str:
     return "\t".join(" ".join(cell.split()) for cell in cells).rstrip("\t")
 
 
+def sheet_text(name: str, lines: Iterable[str]) -> str:
+    """Its name, which a tab marks as such, its rows, and a blank line. Empty if it has no cells."""
+    rows = "".join(f"{line}\n" for line in lines if line)
+    return rows and f"{row_line([name])}\t\n{rows}\n"
+
+
 def parse_xml(data: bytes) -> "_Element":
     from lxml import etree
 
@@ -61,6 +67,11 @@ def parse_xml(data: bytes) -> "_Element":
 
 def local_name(element: "_Element") -> str:
     return element.tag.rpartition("}")[2] if isinstance(element.tag, str) else ""
+
+
+def attribute(element: "_Element", name: str) -> str:
+    """In whatever namespace."""
+    return next((value for key, value in element.items() if key.rpartition("}")[2] == name), "")
 
 
 def texts(root: "_Element", name: str) -> tuple[str, ...]:

@@ -52,6 +52,16 @@ def read(pictures: Iterable[bytes], options: Options) -> list[str]:
     ]
 
 
+def word_boxes(picture: bytes) -> list[tuple[str, tuple[int, ...]]]:
+    """Each word with its left, top, width and height in pixels. None without Tesseract."""
+    if programs.find("tesseract") is None:
+        return []
+    languages = _languages(picture, _tesseract(b"", "--list-langs").splitlines()[1:])
+    table = _recognise(picture, "-l", "+".join(languages), "-c", "tessedit_create_tsv=1")
+    rows = (line.split("\t") for line in table.splitlines()[1:])
+    return [(row[11], tuple(map(int, row[6:10]))) for row in rows if row[11:] and row[11].strip()]
+
+
 def _languages(picture: bytes, installed: list[str]) -> list[str]:
     """All if they are few. Otherwise those that a trial finds on the page, and the user's own."""
     import stopwordsiso

@@ -21,7 +21,7 @@ _NOT_TYPED = frozenset({"button", "checkbox", "hidden", "password", "radio", "re
 _PARAGRAPHS = frozenset(
     {"blockquote", "dl", "h1", "h2", "h3", "h4", "h5", "h6", "hr", "ol", "p", "pre", "table", "ul"}
 )
-_LINES = frozenset(
+LINES = frozenset(
     {"address", "article", "aside", "body", "button", "caption", "center", "dd", "details", "div"}
     | {"dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "legend", "li"}
     | {"main", "menu", "nav", "section", "summary", "td", "textarea", "th", "tr"}
@@ -39,7 +39,7 @@ _FRAME_NAME = re.compile(
 _PAGE_TURNERS = frozenset({"nav-panel", "navfooter", "navheader"})
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 # XHTML may close these at once. To an HTML parser they would swallow the page.
-_SELF_CLOSED = re.compile(r"<(?:title|script|style|iframe|textarea)\b[^<>]*/>")
+SELF_CLOSED = re.compile(r"<(?:title|script|style|iframe|textarea)\b[^<>]*/>")
 _SPACE = re.compile(r"[ \t\n]+")
 # A <nav> with more text than this outside its links was left unclosed.
 _LONGEST_NAVIGATION = 500
@@ -76,7 +76,7 @@ def _gather(markup: str, target: "_Text") -> str:
     from lxml import etree
 
     parser = etree.HTMLParser(target=target, encoding="utf-8", huge_tree=True, no_network=True)
-    return etree.fromstring(f"{_SELF_CLOSED.sub('', clean(markup))} ".encode(), parser)
+    return etree.fromstring(f"{SELF_CLOSED.sub('', clean(markup))} ".encode(), parser)
 
 
 class _Text:
@@ -149,12 +149,16 @@ class _Text:
         )
 
     def _break_at(self, tag: str) -> None:
-        if self._hidden_from and (tag in _PARAGRAPHS or tag in _LINES or tag in _LABELS):
+        if self._hidden_from and (tag in _PARAGRAPHS or tag in LINES or tag in _LABELS):
             self._hidden.append("\n")
         if tag in _PARAGRAPHS:
             self._line_ends = 2
-        elif tag in _LINES:
+        elif tag in LINES:
             self._line_ends = self._line_ends or 1
+
+
+def is_unseen(tag: str, attributes: Mapping[str, str]) -> bool:
+    return tag in _NOT_TEXT or tag in _HIDDEN_TAGS or _is_hidden(tag, attributes)
 
 
 def _is_hidden(tag: str, attributes: Mapping[str, str]) -> bool:
@@ -211,14 +215,14 @@ class _Page(_Text):
         super().start(tag, attributes)
         self._links += tag == "a"
         self._headings += tag in _HEADLINES
-        is_navigation = tag == "nav" or attributes.get("class") in _PAGE_TURNERS
-        is_named = is_navigation or _is_frame(tag, attributes)
+        navigates = is_navigation(tag, attributes)
+        is_named = navigates or is_frame(tag, attributes)
         is_main = tag == "main" or attributes.get("role") == "main"
         if is_named or is_main or tag in ("header", "ul"):
             self._open.append(
                 _Opened(
                     is_named,
-                    is_navigation,
+                    navigates,
                     is_main,
                     len(self.chunks),
                     self.length,
@@ -262,7 +266,11 @@ class _Page(_Text):
             self.frames.pop()
 
 
-def _is_frame(tag: str, attributes: Mapping[str, str]) -> bool:
+def is_navigation(tag: str, attributes: Mapping[str, str]) -> bool:
+    return tag == "nav" or attributes.get("class") in _PAGE_TURNERS
+
+
+def is_frame(tag: str, attributes: Mapping[str, str]) -> bool:
     if tag in _FRAME_TAGS:
         return True
     if not attributes or tag in ("html", "body", "main", "article"):

@@ -4,10 +4,8 @@ They are edits, so they are backed up and undone like any other. Applying them c
 rows, and so every list, sort and search sees them without knowing of them.
 """
 
-import datetime
 import json
 from collections.abc import Collection
-from contextlib import suppress
 
 import numpy as np
 
@@ -32,18 +30,11 @@ def correct(store: Store, ids: Collection[int], title: str | None, date: str | N
     if title is not None and not 0 < len(title := one_line(title)) <= _LONGEST_TITLE:
         raise WrongCall(f"A title needs from 1 to {_LONGEST_TITLE} characters.")
     store.documents.require(ids)
-    store.edits.record(Correction(sorted(set(ids)), title, None if date is None else _day(date)))
-
-
-def _day(typed: str) -> str:
-    with suppress(ValueError):
-        return datetime.datetime.fromisoformat(typed.strip()).date().isoformat()
-    match dates.readings(one_line(typed)):
-        case (day,):
-            return day
-        case (one, other):
-            raise WrongCall(f"“{typed}” could be {one} or {other}. Write it as one of those.")
-    raise WrongCall(f"“{typed}” is not a date. Write it as 2024-03-31.")
+    try:
+        day = None if date is None else dates.typed_day(date)
+    except ValueError as error:
+        raise WrongCall(str(error)) from None
+    store.edits.record(Correction(sorted(set(ids)), title, day))
 
 
 def apply_corrections(store: Store) -> None:

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from docgrove.engine.records import ListView
-from docgrove.engine.store.database import IN_LIST, Database, id_list
+from docgrove.engine.store.database import IN_LIST, Database, decode_path, id_list
 
 _PAGE = 4000
 _DAY = "substr(d.date, 1, 10)"
@@ -20,6 +20,10 @@ _JULIAN_1970 = 2440587.5
 _FAMILY = (
     "coalesce(iif(d.parent IS NULL, d.thread, NULL), (SELECT iif(parent IS NULL, thread, NULL) "
     "FROM documents WHERE id = d.copy_of), d.copy_of, d.id)"
+)
+# What tells where a document comes from.
+_ORIGIN = (
+    "iif(d.format = 'email' OR d.parent NOT NULL, 'from', iif(d.site != '', 'site', 'folder'))"
 )
 COLUMNS = {
     "title": "d.title",
@@ -52,6 +56,27 @@ def pages(db: Database, ids: Sequence[int], column: str) -> Iterator[list[str]]:
         source, parameters = _source(ids[start : start + _PAGE])
         page = db.value(f"SELECT json_group_array({COLUMNS[column]}) FROM {source}", *parameters)
         yield json.loads(page)
+
+
+def origins(db: Database, ids: Collection[int] | None) -> tuple[dict[str, int], list[str]]:
+    """How many are of each kind of `_ORIGIN`, and the paths of the files among them."""
+    source, parameters = _source(ids)
+    kinds = db.rows(f"SELECT {_ORIGIN}, count(*) FROM {source} GROUP BY 1", *parameters)
+    files = f"SELECT file FROM {source} WHERE {_ORIGIN} = 'folder'"
+    joined = f"SELECT CAST(group_concat(path, x'00') AS BLOB) FROM files WHERE id IN ({files})"
+    paths = db.value(joined, *parameters)
+    return dict(kinds), decode_path(paths).split("\0") if paths else []
+
+
+def places(db: Database, ids: Sequence[int]) -> Iterator[tuple[str | None, str, str | None]]:
+    """For each: its sender or site if that is its origin, its path, and its part."""
+    source, parameters = _source(ids)
+    rows = db.rows(
+        f"SELECT CASE {_ORIGIN} WHEN 'from' THEN authors WHEN 'site' THEN site END, path, part "
+        f"FROM {source} CROSS JOIN files f ON f.id = d.file",
+        *parameters,
+    )
+    return ((origin, decode_path(path), part) for origin, path, part in rows)
 
 
 def formats(db: Database, ids: Collection[int] | None) -> list[tuple[str, int]]:

@@ -1,8 +1,10 @@
 """The list of documents: filtered, sorted and folded."""
 
+import os
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain, pairwise
 from weakref import WeakKeyDictionary
 
@@ -12,6 +14,7 @@ from numpy.typing import NDArray
 from docgrove.engine.records import ListView
 from docgrove.engine.store import listing as queries
 from docgrove.engine.store.store import Store
+from docgrove.engine.views.paths import folder_names
 from docgrove.engine.views.people import join_spellings, plain_letters
 from docgrove.engine.views.records import Facets, Listing
 
@@ -27,7 +30,10 @@ def listing(store: Store, ids: Sequence[int] | None, view: ListView) -> Listing:
     if ids is not None:
         return _listing(store, ids, view)
     # The window comes back to this one after every search.
-    state, known = (_contents(store), store.settings.get("links due"), view), _last_whole.get(store)
+    # An edit may have moved files to other folders.
+    changes = [store.settings.get(key) for key in ("links due", "moving")]
+    state = _contents(store), changes, store.edits.next_to(undo=True), view
+    known = _last_whole.get(store)
     if not known or known[0] != state:
         known = _last_whole[store] = state, _listing(store, None, view)
     return known[1]
@@ -39,14 +45,19 @@ def _listing(store: Store, ids: Sequence[int] | None, view: ListView) -> Listing
         rows = queries.passing(store.db, rising, view)
         if view.correspondent:
             rows = rows[_involving(store, rows[:, 0].tolist(), view.correspondent)]
+        origins, paths = queries.origins(
+            store.db, rows[:, 0].tolist() if view.is_filtered else rising
+        )
+        folders = folder_names({path.rpartition(os.sep)[0] for path in paths})
         order = np.arange(len(rows))
         if rising is not None:
             order = np.argsort(positions[np.searchsorted(rising, rows[:, 0])])
         if view.sort and len(rows):
-            keys = _keys(store, rows[:, 0].tolist(), view.sort)
+            keys = _keys(store, rows[:, 0].tolist(), view.sort, folders)
             order = order[_sorted(keys[order], view.descending)]
     shown, families = rows[order].T
-    return _folded(shown, families) if view.fold else Listing(shown.tolist())
+    listed = _folded(shown, families) if view.fold else Listing(shown.tolist())
+    return replace(listed, origins=origins, folders=folders)
 
 
 def facets(store: Store, ids: Sequence[int] | None) -> Facets:
@@ -101,13 +112,31 @@ def _names(store: Store) -> dict[str, str]:
     return known[1]
 
 
-def _keys(store: Store, ids: Sequence[int], column: str) -> NDArray[np.bytes_]:
-    pages = queries.pages(store.db, ids, column)
-    if column in ("title", "from"):
+def _keys(
+    store: Store, ids: Sequence[int], column: str, folders: Mapping[str, str]
+) -> NDArray[np.bytes_]:
+    pages: Iterable[list[str]]
+    if column in ("origin", "name"):
+        pages = [[_place_key(column, folders, *place) for place in queries.places(store.db, ids)]]
+    else:
+        pages = queries.pages(store.db, ids, column)
+    if column not in ("date", "type"):
         pages = map(_as_filed, pages)
     return np.concatenate(
-        [np.array([value.encode()[:_KEY_BYTES] for value in page]) for page in pages]
+        [
+            np.array([value.encode(errors="replace")[:_KEY_BYTES] for value in page])
+            for page in pages
+        ]
     )
+
+
+def _place_key(
+    column: str, folders: Mapping[str, str], origin: str | None, path: str, part: str | None
+) -> str:
+    folder, _, name = path.rpartition(os.sep)
+    if column == "name":
+        return part.rpartition("/")[2] if part else name
+    return folders[folder] if origin is None else origin
 
 
 def _sorted(keys: NDArray[np.bytes_], descending: bool) -> NDArray[np.intp]:

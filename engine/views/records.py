@@ -17,6 +17,10 @@ class Listing:
     ids: Sequence[int] = ()
     # For a row that stands for a thread or for copies, the other documents behind it.
     folded: Mapping[int, tuple[int, ...]] = field(default_factory=dict)
+    # How many come "from" a sender, from a "site" and from a "folder".
+    origins: Mapping[str, int] = field(default_factory=dict, compare=False)
+    # Those folders, each with a short name that no other of them has.
+    folders: Mapping[str, str] = field(default_factory=dict, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

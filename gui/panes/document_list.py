@@ -1,6 +1,7 @@
 """The list of documents, with sortable columns, folded rows, and dragging."""
 
 import json
+from collections.abc import Mapping
 
 from PySide6.QtCore import QItemSelectionModel, QMimeData, QPoint, QSignalBlocker, Qt, Signal
 from PySide6.QtGui import QDrag, QKeyEvent, QMouseEvent, QResizeEvent, QStandardItemModel
@@ -15,9 +16,16 @@ from docgrove.gui.wording import counted
 
 DOCUMENTS_TYPE = "application/x-docgrove-documents"
 # Each column's name, and a text as wide as it should be.
-COLUMNS = {"Title": "", "From": "Alexandra Morrison", "Date": "28 May 2028", "Type": "DOCX"}
+COLUMNS = {
+    "Title": "",
+    "Origin": "Alexandra Morrison",
+    "Date": "28 May 2028 ",
+    "Type": "DOCX",
+    "Name": "statement-12.pdf",
+}
 
-_ROOM_FOR_FROM = 460
+_ORIGIN, _TYPE, _NAME = 1, 3, 4
+_ROOM_FOR_ORIGIN, _ROOM_FOR_NAME = 460, 580
 
 
 class _View(RowView):
@@ -78,6 +86,7 @@ class DocumentList(QWidget):
         super().__init__()
         self.rows = Rows(operations, self)
         self._listing = Listing()
+        self._origins: Mapping[str, int] = {"from": 1}
         self._set_aside: tuple[int, Qt.SortOrder] | None = None
         self.view = styled(_View(self.rows), "bare")
         self.header = self._make_header()
@@ -118,6 +127,8 @@ class DocumentList(QWidget):
                 self._set_aside = None
 
     def show_listing(self, listing: Listing, keep_place: bool, unfolded: bool) -> None:
+        self._origins, self.rows.folders = listing.origins or {"folder": 1}, listing.folders
+        self._fit_columns()
         if listing == self._listing and unfolded == self.rows.show_locations:
             return
         row, scrolled = self.view.currentIndex().row(), self.view.verticalScrollBar().value()
@@ -151,7 +162,21 @@ class DocumentList(QWidget):
         return load
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self.header.setSectionHidden(1, self.width() < _ROOM_FOR_FROM)
+        self._fit_columns()
+
+    def _fit_columns(self) -> None:
+        """Where nearly all are files, their names tell their types too."""
+        header, origins = self.header, self._origins
+        commonest = sorted(origins, key=origins.__getitem__, reverse=True)[:2]
+        caption = " or ".join(commonest).replace("from", "sender").capitalize()
+        header.model().setHeaderData(
+            _ORIGIN, Qt.Orientation.Horizontal, "From" if commonest == ["from"] else caption
+        )
+        are_files = origins.get("from", 0) < 0.2 * sum(origins.values())
+        has_names = are_files and self.width() >= _ROOM_FOR_NAME
+        header.setSectionHidden(_ORIGIN, self.width() < _ROOM_FOR_ORIGIN)
+        header.setSectionHidden(_TYPE, has_names)
+        header.setSectionHidden(_NAME, not has_names)
 
     def _make_header(self) -> QHeaderView:
         header = named(QHeaderView(Qt.Orientation.Horizontal), "Sort by")
@@ -167,7 +192,7 @@ class DocumentList(QWidget):
         header.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
         header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         for section, widest in enumerate(COLUMNS.values()):
-            room = 28 if section == len(COLUMNS) - 1 else 12
+            room = 28 if section >= _TYPE else 12
             header.resizeSection(section, self.fontMetrics().horizontalAdvance(widest) + room)
         header.sortIndicatorChanged.connect(self.sort_changed)
         return header

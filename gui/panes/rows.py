@@ -1,5 +1,6 @@
 """The rows of the list, and how they are drawn. Only those that come into view are read."""
 
+import os
 from collections.abc import Mapping
 from functools import partial
 
@@ -9,13 +10,24 @@ from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOp
 
 from docgrove.engine.library.library import Library
 from docgrove.engine.records import Entry, Snippet
+from docgrove.engine.views.paths import differing_parts
 from docgrove.engine.views.records import Listing
 from docgrove.gui.icons import format_icon, icon
 from docgrove.gui.operations import Operations
 from docgrove.gui.scope import Search
 from docgrove.gui.table import ROOT, Index
 from docgrove.gui.theme import HIT
-from docgrove.gui.wording import as_tooltip, byline, day, kind, location, person, qt_spans
+from docgrove.gui.wording import (
+    as_tooltip,
+    byline,
+    day,
+    kind,
+    location,
+    person,
+    qt_spans,
+    size,
+    within,
+)
 
 _READ_AHEAD = 30
 _MOST_KEPT = 3000
@@ -27,6 +39,7 @@ _NESTING = 20
 _CELL_MARGIN = 8
 _LONGEST_PASSAGE = 300
 _LEAD_IN = 24
+_AT_END, _IN_MIDDLE = Qt.TextElideMode.ElideRight, Qt.TextElideMode.ElideMiddle
 
 
 class Rows(QAbstractListModel):
@@ -37,6 +50,7 @@ class Rows(QAbstractListModel):
         self.folded: Mapping[int, tuple[int, ...]] = {}
         self.unfolded: set[int] = set()
         self.nested: set[int] = set()
+        self.folders: Mapping[str, str] = {}
         # Copies differ by where they are, so that is shown in place of their text.
         self.show_locations = False
         self._search: Search | None = None
@@ -58,7 +72,8 @@ class Rows(QAbstractListModel):
         if not (entry := self.entry(index.row())):
             return None
         if role == roles.ToolTipRole:
-            return as_tooltip(f"{entry.title}\n{location(entry.path, entry.part)}")
+            place = location(entry.path, entry.part)
+            return as_tooltip(f"{entry.title}\n{byline(entry)}\n{place}")
         return entry.title if role == roles.DisplayRole else f"{entry.title}, {byline(entry)}"
 
     def show_listing(self, listing: Listing, unfolded: bool) -> None:
@@ -88,10 +103,23 @@ class Rows(QAbstractListModel):
             self._fetcher.start()
         return self._entries.get(document)
 
+    def origin(self, entry: Entry) -> str:
+        """The sender for mail, the site for a saved page, and the folder for any other file."""
+        if entry.format == "email" or entry.parent:
+            return ", ".join(map(person, entry.authors[:3]))
+        folder = entry.path.rpartition(os.sep)[0]
+        return entry.site or self.folders.get(folder) or os.path.basename(folder)
+
     def passage(self, entry: Entry) -> Snippet:
         """What is shown under the title."""
         if self.show_locations:
-            return Snippet(location(entry.path, entry.part))
+            ids = (
+                entry.copy_of or entry.id,
+                *self.folded.get(entry.copy_of or 0, ())[:_READ_AHEAD],
+            )
+            copies = [entry, *filter(None, map(self._entries.get, ids))]
+            path = differing_parts(copy.path for copy in copies)[entry.path]
+            return Snippet(f"{within(path, entry.part)} · {size(entry.size)}")
         return self._snippets.get(entry.id) or Snippet(entry.abstract or entry.excerpt)
 
     def lacking(self, entry: Entry) -> str:
@@ -178,13 +206,16 @@ class RowPainter(QStyledItemDelegate):
                 lower.setRight(_draw_remark(painter, lacking, lower))
             _draw_passage(painter, self._rows.passage(entry), lower, palette)
             upper.setRight(title_end)
-            painter.setFont(option.font)
+            font = QFont(option.font)
+            font.setBold(bool(entry.unread))
+            painter.setFont(font)
             painter.setPen(palette.text().color())
             _draw_text(painter, entry.title, upper)
         painter.restore()
 
     def _draw_gutter(self, painter: QPainter, entry: Entry, line: QRect) -> None:
         picture = icon("paperclip") if entry.parent else format_icon(entry.format)
+        picture = icon("star") if entry.flagged else picture
         picture.paint(painter, QRect(line.x() - 25, line.center().y() - 7, 16, 16))
         if behind := self._rows.folded.get(entry.id):
             below = QRect(line.x() - GUTTER + 4, line.bottom() + 1, GUTTER - 10, line.height())
@@ -197,20 +228,29 @@ class RowPainter(QStyledItemDelegate):
 
     def _draw_columns(self, painter: QPainter, entry: Entry, line: QRect) -> int:
         """Gives where the first of them starts, since the title may run on over empty ones."""
-        cells = (", ".join(map(person, entry.authors[:3])), day(entry.date), kind(entry.format))
+        is_message = entry.format == "email"
+        name = "" if is_message else os.path.basename(entry.part or entry.path)
+        cells = (self._rows.origin(entry), day(entry.date), kind(entry.format), name)
         start = line.right()
         for section, text in reversed(list(enumerate(cells, start=1))):
             if text and not self._header.isSectionHidden(section):
                 start = self._header.sectionViewportPosition(section)
                 width = self._header.sectionSize(section) - _CELL_MARGIN
-                _draw_text(
-                    painter, text, QRect(start + _CELL_MARGIN, line.y(), width, line.height())
+                area = QRect(
+                    start + _CELL_MARGIN, line.y(), width - _CELL_MARGIN // 2, line.height()
                 )
+                font = painter.font()
+                # A file's own time is only a guess at its date.
+                font.setItalic(section == 2 and entry.date_from == "file")
+                painter.save()
+                painter.setFont(font)
+                _draw_text(painter, text, area, _AT_END if is_message else _IN_MIDDLE)
+                painter.restore()
         return start
 
 
-def _draw_text(painter: QPainter, text: str, area: QRect) -> None:
-    fitted = painter.fontMetrics().elidedText(text[:400], Qt.TextElideMode.ElideRight, area.width())
+def _draw_text(painter: QPainter, text: str, area: QRect, cut: Qt.TextElideMode = _AT_END) -> None:
+    fitted = painter.fontMetrics().elidedText(text[:400], cut, area.width())
     painter.drawText(area, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, fitted)
 
 

@@ -1,4 +1,4 @@
-"""A PDF as pages. Only those in view are drawn."""
+"""A PDF or a scan as pages. Only those in view are drawn."""
 
 from bisect import bisect_right
 from collections.abc import Sequence
@@ -10,8 +10,9 @@ from PySide6.QtGui import QImage, QPainter, QPaintEvent, QResizeEvent, QWheelEve
 from PySide6.QtWidgets import QAbstractScrollArea
 
 from docgrove.engine.library.library import Library
+from docgrove.engine.records import Span
 from docgrove.gui.operations import Operations
-from docgrove.gui.preview.pdf import PageHit, draw_page, find_hits
+from docgrove.gui.preview.pdf import PageHit, draw_page, find_hits, find_hits_by_ocr, scanned_pages
 from docgrove.gui.scope import Search
 from docgrove.gui.theme import CURRENT_HIT, HIT
 from docgrove.gui.widgets import styled
@@ -20,6 +21,7 @@ from docgrove.gui.widgets import styled
 _GAP = 0.025
 _PAGES_KEPT = 12
 _PAGES_SEARCHED_AT_ONCE = 10
+_PAGES_READ_BY_OCR = 20
 
 
 class PageView(QAbstractScrollArea):
@@ -159,17 +161,24 @@ class PageView(QAbstractScrollArea):
         content = self._content
         pages = range(first, min(first + _PAGES_SEARCHED_AT_ONCE, len(self._shapes)))
 
-        def find(library: Library) -> list[PageHit]:
-            widened = search.results.widened
-            return find_hits(
-                content, pages, lambda text: library.marks(search.query, text, widened)
-            )
+        def find(library: Library) -> tuple[list[PageHit], int]:
+            """OCR takes a second or two, so it stops after a page of that."""
 
-        def take(hits: list[PageHit]) -> None:
-            self.hits += hits
+            def marks(text: str) -> list[Span]:
+                return library.marks(search.query, text, search.results.widened)
+
+            scans = scanned_pages(content, pages)[:1] if first < _PAGES_READ_BY_OCR else []
+            stop = scans[0] + 1 if scans else pages.stop
+            hits = find_hits(content, range(first, stop), marks)
+            if scans and (seen := find_hits_by_ocr(content, scans[0], marks)):
+                hits = [hit for hit in hits if hit.page != scans[0]] + seen
+            return hits, stop
+
+        def take(found: tuple[list[PageHit], int]) -> None:
+            self.hits += found[0]
             self.hits_found.emit()
             self.viewport().update()
-            if pages.stop < len(self._shapes):
-                self._search_from(pages.stop, search)
+            if found[1] < len(self._shapes):
+                self._search_from(found[1], search)
 
-        self._operations.ask("page hits", find, take, lambda sentence: take([]))
+        self._operations.ask("page hits", find, take, lambda sentence: take(([], pages.stop)))

@@ -1,12 +1,13 @@
 """The preview pane, which puts the heading, the text or pages, and the related list together."""
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QSignalBlocker, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QStackedWidget
 
 from docgrove.engine.records import Entry
 from docgrove.gui.browser import Browser
 from docgrove.gui.operations import Operations
+from docgrove.gui.preview.grid_view import GridView
 from docgrove.gui.preview.heading import Heading
 from docgrove.gui.preview.page_view import PageView
 from docgrove.gui.preview.reading import Reading, read_document
@@ -25,6 +26,8 @@ from docgrove.gui.widgets import (
     tabs,
 )
 
+Body = TextView | PageView | GridView
+
 
 class Preview(QStackedWidget):
     shown = Signal()
@@ -38,9 +41,12 @@ class Preview(QStackedWidget):
         self._trail: list[int] = []
         self._search: Search | None = None
         self._hit = -1
+        self._prefers_text = False
         self._has_stepped = False
         self.heading = Heading()
         self.text = TextView()
+        self.rich = TextView()
+        self.grid = GridView()
         self.pages = PageView(operations)
         self.related = Related()
         self.forms = tabs("Show as", ("Pages", "Text"))
@@ -56,8 +62,13 @@ class Preview(QStackedWidget):
         )
         self._tools = row(self.back, self.forms, None, self._steps, margins=(8, 6, 8, 0), spacing=2)
         self._body = QStackedWidget()
-        self._body.addWidget(self.pages)
-        self._body.addWidget(self.text)
+        self._views: dict[str, Body] = {
+            "Pages": self.pages,
+            "Formatted": self.rich,
+            "Grid": self.grid,
+        }
+        for view in (*self._views.values(), self.text):
+            self._body.addWidget(view)
         layout = column(self._tools, self.heading, self._body, self.related, spacing=0)
         layout.setStretchFactor(self._body, 1)
         self._page = framed(layout)
@@ -65,7 +76,7 @@ class Preview(QStackedWidget):
         self.addWidget(self._page)
         styled(self, "sheet").setMinimumWidth(320)
 
-        self.forms.currentChanged.connect(self._show_form)
+        self.forms.currentChanged.connect(self._choose_form)
         self.pages.hits_found.connect(self._count_hits)
         self.related.document_chosen.connect(self._follow)
         browser.moved.connect(self._follow_search)
@@ -82,9 +93,9 @@ class Preview(QStackedWidget):
         return self._trail[-1]
 
     @property
-    def body(self) -> TextView | PageView:
-        has_pages = self._reading and self._reading.pdf
-        return self.pages if has_pages and self.forms.currentIndex() == 0 else self.text
+    def body(self) -> Body:
+        form = self._reading.form if self._reading and self.forms.currentIndex() == 0 else ""
+        return self._views.get(form, self.text)
 
     def offer(self, action: QAction) -> None:
         self._tools.addWidget(action_button(action))
@@ -132,15 +143,32 @@ class Preview(QStackedWidget):
         self.setCurrentIndex(1 if reading else 0)
         if reading:
             self.back.setVisible(len(self._trail) > 1)
-            self.forms.setVisible(bool(reading.pdf))
+            self._offer_forms(reading)
             self.heading.show_entry(reading.entry)
             self.related.show_relatives(reading.entry.id, reading.kin)
             self.text.show_passages(reading.passages)
             best = reading.passages.best_passage
+            if reading.rich:
+                self.rich.show_passages(reading.rich)
+            if reading.workbook:
+                self.grid.show_workbook(reading.workbook)
             self.pages.show_pdf(reading.pdf, reading.page_shapes, self._search, best)
             self._show_form()
             self._relate()
         self.shown.emit()
+
+    def _offer_forms(self, reading: Reading) -> None:
+        """The plain text also has comments and the site's frame, where the only hits may be."""
+        view = reading.rich or reading.workbook
+        hides_hits = bool(view and reading.passages.hits and not view.hits)
+        self.forms.setVisible(bool(reading.form))
+        self.forms.setTabText(0, reading.form)
+        with QSignalBlocker(self.forms):
+            self.forms.setCurrentIndex(self._prefers_text or hides_hits)
+
+    def _choose_form(self, index: int) -> None:
+        self._prefers_text = bool(index)
+        self._show_form()
 
     def _relate(self) -> None:
         """Shows what depends on the rest of the library."""

@@ -1,11 +1,14 @@
 """Draws the pages of a PDF, and finds the hits on them. Not for the UI thread."""
 
+import io
 import re
 import threading
 import unicodedata
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Any
 
 from PySide6.QtCore import QPointF, QRectF
@@ -18,6 +21,7 @@ _PDFIUM = threading.Lock()
 # PDFium's marks for a hyphen at the end of a line, and the gaps in letter-spaced words.
 _BREAK_HYPHEN = re.compile("[\ufffe\x02\u200b]")
 _CUE_LETTERS = 24
+_SCAN_PIXELS_ACROSS = 2000
 _GRID = 10_000
 _MOST_PIXELS = 16_000_000
 
@@ -41,6 +45,55 @@ def page_shapes(content: bytes) -> list[float]:
     with _opened(content) as pdf:
         sizes = [pdf.get_page_size(number) for number in range(len(pdf))]
     return [height / max(width, 1) for width, height in sizes]
+
+
+def picture_as_pdf(content: bytes) -> bytes:
+    """So that a scan is shown, zoomed and marked alike in either form."""
+    from PIL import Image, ImageOps, ImageSequence
+
+    with Image.open(io.BytesIO(content)) as image:
+        frames = ImageSequence.Iterator(image) if image.format == "TIFF" else [image]
+        first, *others = (_on_paper(ImageOps.exif_transpose(frame)) for frame in frames)
+    first.save(pdf := io.BytesIO(), "PDF", save_all=True, append_images=others, quality=90)
+    return pdf.getvalue()
+
+
+def _on_paper(picture: Any) -> Any:
+    from PIL import Image
+
+    picture.thumbnail((_SCAN_PIXELS_ACROSS * 2,) * 2)
+    paper = Image.new("RGBA", picture.size, "white")
+    return Image.alpha_composite(paper, picture.convert("RGBA")).convert("RGB")
+
+
+def scanned_pages(content: bytes, pages: range) -> list[int]:
+    from docgrove.importers.pdf_page import is_scan, page_text
+
+    found = []
+    with _opened(content) as pdf:
+        for number in pages:
+            with closing(pdf[number]) as page, closing(page.get_textpage()) as letters:
+                found += [number] * is_scan(page, page_text(letters), set())
+    return found
+
+
+def find_hits_by_ocr(
+    content: bytes, number: int, marks: Callable[[str], Sequence[Span]]
+) -> list[PageHit]:
+    """The library keeps a scan's words but not their places, so this page is read again."""
+    from docgrove.importers import ocr
+
+    image = draw_page(content, number, _SCAN_PIXELS_ACROSS)
+    grey = image.convertToFormat(QImage.Format.Format_Grayscale8)
+    head = b"P5 %d %d 255\n" % (grey.bytesPerLine(), grey.height())
+    words = ocr.word_boxes(head + bytes(grey.constBits()))
+    starts = list(accumulate((len(word) + 1 for word, _ in words), initial=0))
+    width, height = image.width(), image.height()
+    boxes = [QRectF(x / width, y / height, w / width, h / height) for _, (x, y, w, h) in words]
+    return [
+        PageHit(number, tuple(boxes[bisect_right(starts, start) - 1 : bisect_left(starts, end)]))
+        for start, end in marks(" ".join(word for word, _ in words))
+    ]
 
 
 def draw_page(content: bytes, number: int, pixels_across: int) -> QImage:

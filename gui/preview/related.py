@@ -3,13 +3,15 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import QSignalBlocker, QSize, Qt, Signal
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
 
 from docgrove.engine.library.library import Library
 from docgrove.engine.records import Entry
+from docgrove.engine.views.paths import differing_parts
 from docgrove.gui.icons import format_icon
-from docgrove.gui.widgets import column, named, row, styled, tabs
-from docgrove.gui.wording import as_tooltip, byline, day, location, person, shortened
+from docgrove.gui.widgets import Links, column, named, row, styled, tabs
+from docgrove.gui.wording import as_tooltip, byline, day, person, shortened, size, within
 
 Kin = Mapping[str, Sequence[Entry]]
 
@@ -22,10 +24,11 @@ def _message(entry: Entry) -> str:
     return f"{who_and_when}: {shortened(entry.excerpt, 80)}"
 
 
-_CAPTIONS: dict[str, Callable[[Entry], str]] = {
-    "Thread": _message,
-    "Copies": lambda entry: location(entry.path, entry.part),
-}
+def _captions(kind: str, entries: Sequence[Entry]) -> Callable[[Entry], str]:
+    if kind == "Copies":
+        paths = differing_parts(entry.path for entry in entries)
+        return lambda entry: f"{within(paths[entry.path], entry.part)} · {size(entry.size)}"
+    return _message if kind == "Thread" else lambda entry: entry.title
 
 
 def read_relatives(library: Library, entry: Entry) -> Kin:
@@ -53,11 +56,23 @@ class Related(QFrame):
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setIconSize(QSize(16, 16))
         self.list.setFixedHeight(_ROWS_ON_SHOW * (self.fontMetrics().height() + 6) + 4)
-        self.setLayout(column(row(self.kinds, None), self.list, margins=(8, 0, 2, 4), spacing=4))
+        self._links = Links()
+        self._for_copies: QAction | None = None
+        top = row(self.kinds, None, self._links, 8)
+        self.setLayout(column(top, self.list, margins=(8, 0, 2, 4), spacing=4))
         styled(self, "below")
         self.kinds.currentChanged.connect(self._prefer)
         self.list.itemClicked.connect(self._choose)
         self.list.itemActivated.connect(self._choose)
+
+    def offer_for_copies(self, action: QAction) -> None:
+        self._for_copies = action
+        self._links.offer([(action.iconText(), action.trigger)])
+        action.enabledChanged.connect(self._show_links)
+
+    def _show_links(self) -> None:
+        can_tidy = bool(self._for_copies and self._for_copies.isEnabled())
+        self._links.setVisible(can_tidy and bool(self._kin) and self._kind == "Copies")
 
     def show_relatives(self, document: int, kin: Kin) -> None:
         self._document = document
@@ -87,7 +102,8 @@ class Related(QFrame):
 
     def _fill(self) -> None:
         entries = self._kin[self._kind]
-        caption = _CAPTIONS.get(self._kind, lambda entry: entry.title)
+        caption = _captions(self._kind, entries or ())
+        self._show_links()
         self.list.clear()
         for entry in entries or ():
             item = QListWidgetItem(format_icon(entry.format), caption(entry), self.list)

@@ -1,21 +1,31 @@
-"""A document as plain text, with the hits marked. Being plain, it can load nothing."""
+"""A document as plain or rich text, with the hits marked. It runs and loads nothing."""
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate
 
-from PySide6.QtCore import QEvent, Qt
-from PySide6.QtGui import QColor, QTextBlockFormat, QTextCharFormat, QTextCursor
+from PySide6.QtCore import QEvent, QObject, Qt, QUrl
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QTextBlockFormat,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+)
 from PySide6.QtWidgets import QTextEdit, QWidget
 
 from docgrove.engine.records import Span
 from docgrove.gui.preview.pdf import cue
-from docgrove.gui.theme import CURRENT_HIT, GREY, HIT
+from docgrove.gui.theme import CURRENT_HIT, GREEN, GREY, HIT
 from docgrove.gui.widgets import column, framed, icon_button, label, named, row, styled
 from docgrove.gui.wording import qt_spans
 
 PART_LENGTH = 20_000
+# Gives the hits in a text, and where its best passage starts.
+Finder = Callable[[str], tuple[Sequence[Span], int]]
 
 # A line that a mail program or an editor wrapped, in the middle of a sentence. The next starts
 # with a word, or with a number that neither counts a list nor dates a log.
@@ -30,6 +40,25 @@ _WRAPPED_QUOTATION = re.compile(
 )
 _LONGEST_MESSAGE = 200_000
 _MOST_MARKS = 400
+_NO_PICTURE = QImage(1, 1, QImage.Format.Format_Alpha8)
+_NO_PICTURE.fill(0)
+# Its colours are see-through, or read well on both backgrounds.
+_STYLES = f"""
+h1 {{ font-size: x-large; }} h2 {{ font-size: large; }} h3, h4, h5, h6 {{ font-size: medium; }}
+h1, h2, h3, h4, h5, h6 {{ margin: 12px 0 4px 0; }}
+p, ul, ol, pre, table {{ margin-top: 4px; margin-bottom: 8px; }}
+p, li {{ line-height: 112%; }}
+a {{ color: {GREEN}; }}
+blockquote {{ color: {GREY}; margin: 4px 0 4px 16px; }}
+dt {{ font-weight: bold; }}
+dd {{ margin-left: 16px; }}
+pre, th {{ background-color: rgba(128, 128, 128, 14%); }}
+pre {{ white-space: pre-wrap; }}
+img {{ max-width: 100%; }}
+table {{ border-collapse: collapse; }}
+td, th {{ border: 1px solid rgba(128, 128, 128, 45%); padding: 3px 6px; }}
+td p, th p, li p {{ margin: 1px 0; }}
+"""
 
 
 def join_quoted_lines(message: str) -> str:
@@ -48,6 +77,8 @@ class Part:
     quotations: list[Span]
     # How many hits the parts before it hold.
     first_hit: int
+    # If it is rich text: what lays out as `text`.
+    markup: str = ""
 
 
 class Passages:
@@ -56,6 +87,7 @@ class Passages:
     def __init__(self, text: str, hits: Sequence[Span] = (), best: int = 0) -> None:
         """`best` is where its best passage starts."""
         self._text = text
+        self.pictures: Mapping[str, QImage] = {}
         self.hits = hits
         self.best_hit = max(bisect_right(hits, (best, len(text))) - 1, 0)
         self.best_passage = cue(text, best)
@@ -83,6 +115,42 @@ class Passages:
         return Part(text, qt_spans(text, hits), qt_spans(text, quotations), first)
 
 
+class RichPassages(Passages):
+    """Not for the UI thread: to find the hits, each part is parsed as it will be on show."""
+
+    def __init__(
+        self,
+        parts: Sequence[str],
+        pictures: Mapping[str, QImage],
+        find: Finder | None,
+    ) -> None:
+        texts = []
+        for markup in parts:
+            document = _Document(None)
+            document.setHtml(markup if find else "")
+            texts.append(document.toPlainText() + "\n")
+        text = "".join(texts)
+        super().__init__(text, *find(text) if find else ())
+        self._parts, self.pictures = parts, pictures
+        self._starts = list(accumulate(map(len, texts[:-1]), initial=0))
+
+    def part(self, number: int) -> Part:
+        return replace(super().part(number), quotations=[], markup=self._parts[number])
+
+
+class _Document(QTextDocument):
+    def __init__(self, parent: QObject | None) -> None:
+        super().__init__(parent)
+        self.pictures: Mapping[str, QImage] = {}
+        self.setDefaultStyleSheet(_STYLES)
+        self.setDocumentMargin(16)
+        self.setIndentWidth(22)
+
+    def loadResource(self, kind: int, name: QUrl | str) -> QImage:
+        """Qt's own would open any file that a document named."""
+        return self.pictures.get(QUrl(name).toString(), _NO_PICTURE)
+
+
 class TextView(QWidget):
     def __init__(self) -> None:
         super().__init__()
@@ -91,6 +159,8 @@ class TextView(QWidget):
         self._current: int | None = None
         self._part = self._passages.part(0)
         self.editor = styled(named(QTextEdit(readOnly=True), "Text of the document"), "bare")
+        self._document = _Document(self.editor)
+        self.editor.setDocument(self._document)
         self.editor.setTextInteractionFlags(
             Qt.TextInteractionFlag.TextSelectableByMouse
             | Qt.TextInteractionFlag.TextSelectableByKeyboard
@@ -98,7 +168,6 @@ class TextView(QWidget):
         self.editor.setPlaceholderText("This document has no text.")
         self.editor.setAcceptDrops(False)
         self.editor.setUndoRedoEnabled(False)
-        self.editor.document().setDocumentMargin(16)
         self.position = label(look="small")
         self._earlier = icon_button("caret-left", "Previous part", lambda: self._turn(-1))
         self.later = icon_button("caret-right", "Next part", lambda: self._turn(1))
@@ -143,6 +212,19 @@ class TextView(QWidget):
     def _show_part(self, number: int) -> None:
         self._number, self._part = number, self._passages.part(number)
         self.editor.setExtraSelections([])
+        self._document.pictures = self._passages.pictures
+        self._document.clear()
+        self.editor.setCurrentCharFormat(QTextCharFormat())
+        if self._part.markup:
+            self.editor.setHtml(self._part.markup)
+        else:
+            self._show_plain()
+        self._mark(None)
+        self.position.setText(f"Part {number + 1:,} of {len(self._passages):,}")
+        self._earlier.setEnabled(number > 0)
+        self.later.setEnabled(number + 1 < len(self._passages))
+
+    def _show_plain(self) -> None:
         self.editor.setPlainText(self._part.text)
         spacing = QTextBlockFormat()
         spacing.setLineHeight(112, QTextBlockFormat.LineHeightTypes.ProportionalHeight.value)
@@ -156,10 +238,6 @@ class TextView(QWidget):
         for span in self._part.quotations[:_MOST_MARKS]:
             self._cursor(span).setCharFormat(quoted)
         whole.endEditBlock()
-        self._mark(None)
-        self.position.setText(f"Part {number + 1:,} of {len(self._passages):,}")
-        self._earlier.setEnabled(number > 0)
-        self.later.setEnabled(number + 1 < len(self._passages))
 
     def _mark(self, current: int | None) -> None:
         self._current = current

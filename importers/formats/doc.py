@@ -2,6 +2,7 @@
 
 import re
 import struct
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -48,6 +49,8 @@ _EIGHT_BIT = 1 << 30
 _FIELD_MARK = re.compile("([\x13\x14\x15])")
 _MARKS = str.maketrans({"\x07": "\n", "\x0e": "\n", "\x1e": "-"})
 _DELETED = 0x0800  # sprmCFRMarkDel
+_IN_TABLE, _ENDS_ROW, _IN_LIST = 0x2416, 0x2417, 0x460B
+_PARAGRAPH = re.compile("[^\r\x07]*[\r\x07]|[^\r\x07]+")
 _OPERAND_SIZES = (1, 1, 2, 4, 2, 2, None, 3)
 _CODE_PAGE, _TITLE, _AUTHOR, _CREATED = 1, 2, 4, 12
 _WIDE_STRING = 0x1F
@@ -65,6 +68,17 @@ class _Piece:
     @property
     def width(self) -> int:
         return 2 if self.codec == "utf-16-le" else 1
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    text: str
+    # Of a heading; otherwise 0.
+    level: int
+    in_list: bool
+    in_table: bool
+    # "cell" or "row", if it ends one.
+    ends: str
 
 
 def recognises(source: Source) -> bool:
@@ -252,26 +266,73 @@ def _without_deletions(stream: bytes, table: bytes) -> bytes:
 
 
 def _deletions(stream: bytes, index: bytes) -> Iterator[Span]:
-    count = max(0, len(index) - 4) // 8
-    for number in set(struct.unpack_from(f"<{count}I", index, 4 * count + 4) if count else ()):
-        page = stream[number * 512 : number * 512 + 512]
-        if len(page) < 512 or struct.pack("<H", _DELETED) not in page:
-            continue
-        runs = min(page[511], 101)
-        offsets = struct.unpack_from(f"<{runs + 1}I", page)
+    for page, offsets in _formatted_pages(stream, index):
+        runs = len(offsets) - 1 if struct.pack("<H", _DELETED) in page else 0
         for run, place in enumerate(page[4 * runs + 4 : 5 * runs + 4]):
             if place and _is_deleted(page[2 * place + 1 : 2 * place + 1 + page[2 * place]]):
                 yield offsets[run], offsets[run + 1]
 
 
+def _formatted_pages(stream: bytes, index: bytes) -> Iterator[tuple[bytes, tuple[int, ...]]]:
+    """The pages of properties that an index lists, each with the bounds of its runs."""
+    count = max(0, len(index) - 4) // 8
+    for number in set(struct.unpack_from(f"<{count}I", index, 4 * count + 4) if count else ()):
+        if len(page := stream[number * 512 : number * 512 + 512]) == 512:
+            yield page, struct.unpack_from(f"<{min(page[511], 101) + 1}I", page)
+
+
 def _is_deleted(properties: bytes) -> bool:
-    at = 0
+    return bool(_modifiers(properties).get(_DELETED, 0) & 1)
+
+
+def _modifiers(properties: bytes) -> dict[int, int]:
+    """The first byte of each one's operand, by its code."""
+    at, found = 0, dict[int, int]()
     while at + 2 < len(properties):
         code, operand = struct.unpack_from("<HB", properties, at)
-        if code == _DELETED:
-            return bool(operand & 1)
+        found[code] = operand
         at += 2 + (_OPERAND_SIZES[code >> 13] or operand + 1)
-    return False
+    return found
+
+
+def paragraphs(source: Source) -> Iterator[Paragraph]:
+    """The body of a file of Word 97 or later, with its structure. None of an older one."""
+    import olefile
+
+    if "worddocument" not in source.entries:
+        return
+    with source.open() as file, olefile.OleFileIO(file) as storage:
+        stream = storage.openstream("WordDocument").read()
+        if struct.unpack_from("<H", stream, 2)[0] < _FIRST_WORD_97:
+            return
+        table = storage.openstream("1Table" if _flags(stream) & _SECOND_TABLE else "0Table").read()
+    pieces = _pieces(_block(stream, 0x1A2, table), None)
+    formats = sorted(_paragraph_formats(stream, _block(stream, 0x102, table)))
+    stream, text = _without_deletions(stream, table), ""
+    length = sum(struct.unpack_from("<2I", stream, 0x4C))  # With the footnotes.
+    for piece in pieces:
+        place = piece.offset
+        for chunk in _PARAGRAPH.findall(_characters(stream, [piece], 0, length)):
+            text += chunk
+            place += len(chunk.encode(piece.codec, "replace"))
+            if chunk[-1] in "\r\x07":
+                at = bisect_left(formats, (place, b""))
+                properties = formats[at][1] if at < len(formats) else b""
+                style, has = int.from_bytes(properties[:2], "little"), _modifiers(properties[2:])
+                ends = "" if chunk[-1] == "\r" else "row" if has.get(_ENDS_ROW) else "cell"
+                in_list, in_table = bool(has.get(_IN_LIST)), bool(ends or has.get(_IN_TABLE))
+                # The first styles after Normal are always the nine headings.
+                yield Paragraph(_visible(text[:-1]), style * (style < 10), in_list, in_table, ends)
+                text = ""
+
+
+def _paragraph_formats(stream: bytes, index: bytes) -> Iterator[tuple[int, bytes]]:
+    """Where each paragraph ends in the stream, with its style and modifiers."""
+    for page, offsets in _formatted_pages(stream, index):
+        for run, end in enumerate(offsets[1:30]):
+            at = 2 * page[4 * len(offsets) + 13 * run]
+            start, size = (at + 1, 2 * page[at] - 1) if page[at] else (at + 2, 2 * page[at + 1])
+            yield end, page[start : start + size] if at else b""
 
 
 FORMAT = Format(Evidence.SIGNATURE, recognises, read)

@@ -5,7 +5,15 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from docgrove.importers.document import Document
-from docgrove.importers.markup import first_text, local_name, open_package, row_line, texts
+from docgrove.importers.markup import (
+    attribute,
+    first_text,
+    local_name,
+    open_package,
+    row_line,
+    sheet_text,
+    texts,
+)
 from docgrove.importers.metadata import Metadata, real_title
 from docgrove.importers.prose import link_targets, prose
 from docgrove.importers.source import PASSWORD, Evidence, Format, Member, Source, Unreadable
@@ -78,12 +86,14 @@ def _text(root: "_Element") -> str:
 
 def _take_grids(content: "_Element") -> str:
     """The sheets as Excel's are given. Their cells' paragraphs are taken out of `content`."""
-    lines = []
-    for sheet in content.iterfind("{*}body/*/{*}table"):
-        rows = [row_line(_take_cells(row)) for row in sheet.iter("{*}table-row")]
-        if any(rows):
-            lines += [_attribute(sheet, "name"), *filter(None, rows), ""]
-    return "".join(f"{line}\n" for line in lines)
+    sheets = (
+        sheet_text(
+            attribute(sheet, "name"),
+            [row_line(_take_cells(row)) for row in sheet.iter("{*}table-row")],
+        )
+        for sheet in content.findall("{*}body/*/{*}table")
+    )
+    return "".join(sheets)
 
 
 def _take_cells(row: "_Element") -> Iterator[str]:
@@ -92,12 +102,8 @@ def _take_cells(row: "_Element") -> Iterator[str]:
         text = " ".join(map(_words, paragraphs))
         for paragraph in paragraphs:
             cell.remove(paragraph)
-        repeats = _attribute(cell, "number-columns-repeated")
+        repeats = attribute(cell, "number-columns-repeated")
         yield from [text] * min(int(repeats[:9]) if repeats.isdecimal() else 1, _MOST_REPEATS)
-
-
-def _attribute(element: "_Element", name: str) -> str:
-    return next((value for key, value in element.items() if key.endswith(name)), "")
 
 
 def _words(element: "_Element") -> str:

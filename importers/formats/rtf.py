@@ -81,7 +81,7 @@ class _Group:
     is_deleted: bool = False
 
 
-class _Reader:
+class Reader:
     def __init__(self, data: bytes) -> None:
         self.places = defaultdict[str, list[str]](list)
         self.created: dict[bytes, int] = {}
@@ -210,12 +210,12 @@ class _Reader:
 
 
 def read_rtf(data: bytes) -> Document:
-    return _Reader(data).document()
+    return Reader(data).document()
 
 
 def read(source: Source) -> Iterator[Document | Member]:
     data = source.data()
-    reader = _Reader(data[data.index(b"{") :])
+    reader = Reader(data[data.index(b"{") :])
     yield reader.document()
     for digits in filter(None, reader.text("objdata").split("\n")):
         digits = _NOT_HEX.sub("", digits)

@@ -1,7 +1,4 @@
-"""Excel's workbooks. calamine reads the cells; comments and text boxes are gathered here.
-
-A sheet's text is its name and then a line for each row, with tabs between the cells.
-"""
+"""Excel's workbooks. calamine reads the cells; comments and text boxes are gathered here."""
 
 import datetime
 import struct
@@ -12,7 +9,7 @@ from docgrove.importers import limits
 from docgrove.importers.document import Document
 from docgrove.importers.formats.doc import summary_of
 from docgrove.importers.formats.office import PartReader, run_text
-from docgrove.importers.markup import open_package, row_line
+from docgrove.importers.markup import open_package, row_line, sheet_text
 from docgrove.importers.metadata import Metadata, real_title
 from docgrove.importers.prose import prose
 from docgrove.importers.source import (
@@ -54,15 +51,15 @@ def read_xls(source: Source) -> Iterator[Document]:
 
 
 def _document(format: str, source: Source, metadata: Metadata, notes: Iterable[str]) -> Document:
-    sheets = list(_sheets(source))
-    text = "\n\n".join([*(f"{name}\n{rows}" for name, rows in sheets), *filter(str.strip, notes)])
+    sheets = "".join(_sheets(source))
+    text = sheets + "\n".join(filter(None, map(str.strip, notes)))
     # A first row of one cell is a heading. One of several names the columns.
-    first = sheets[0][1].partition("\n")[0].strip() if sheets else ""
+    first = sheets[:1000].partition("\n")[2].partition("\n")[0].strip()
     heading = real_title(first[:150]) if " " in first and "\t" not in first else ""
     return replace(prose(format, text, metadata), title=real_title(metadata.title) or heading)
 
 
-def _sheets(source: Source) -> Iterator[tuple[str, str]]:
+def _sheets(source: Source) -> Iterator[str]:
     import python_calamine
 
     size = 0
@@ -72,9 +69,8 @@ def _sheets(source: Source) -> Iterator[tuple[str, str]]:
                 sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
                 rows = sheet.iter_rows() if sheet.height else ()
                 lines = (row_line(map(_shown, row)) for row in rows if row.count("") < len(row))
-                if text := "\n".join(filter(None, lines)):
-                    check_size(size := size + len(text), limits.TEXT_BYTES)
-                    yield name, text
+                yield (text := sheet_text(name, lines))
+                check_size(size := size + len(text), limits.TEXT_BYTES)
     except python_calamine.PasswordError:
         raise Unreadable(PASSWORD) from None
     except BaseException as error:

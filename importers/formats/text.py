@@ -59,9 +59,20 @@ def read_text(source: Source) -> Iterator[Document]:
         yield prose("txt", dehyphenate(text))
 
 
-def read_markdown(source: Source) -> Iterator[Document]:
+def markdown_as_html(markdown: str) -> str:
+    """Without its front matter."""
+    front = _FRONT_MATTER.match(markdown)
+    return _rendered(markdown[front.end() :] if front else markdown, breaks=False)
+
+
+def _rendered(markdown: str, breaks: bool) -> str:
     from markdown_it import MarkdownIt
 
+    parser = MarkdownIt("commonmark", {"breaks": breaks}).enable(["table", "strikethrough"])
+    return parser.render(markdown)
+
+
+def read_markdown(source: Source) -> Iterator[Document]:
     markdown = decode(source.data(limits.TEXT_BYTES))
     fields: dict[str, list[str]] = {}
     other = ""
@@ -78,9 +89,8 @@ def read_markdown(source: Source) -> Iterator[Document]:
         date="".join(fields.get("date", ())),
         abstract=" ".join(fields.get("abstract") or fields.get("description", [])),
     )
-    page = MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"])
     tags = " ".join(fields.get("tags", ())).strip()
-    text, margins = text_and_margins(page.render(markdown))
+    text, margins = text_and_margins(_rendered(markdown, breaks=True))
     margins = "\n".join([other.strip(), margins, *map(unquote, _LOCAL_LINK.findall(markdown))])
     yield prose("md", f"{text}\n\n{tags}", metadata, margins=margins + comments(markdown))
 

@@ -8,7 +8,7 @@ from tests.importers import making
 def test_a_sheet_is_its_name_and_its_rows(read_one):
     sheets = {"Costs": [["Item", "Price"], ["Tea\nbags", 12.5], ["", 3]], "Empty": []}
     document = read_one("Budget.xlsx", making.workbook(sheets))
-    assert document.text == "Costs\nItem\tPrice\nTea bags\t12.50\n\t3"
+    assert document.text == "Costs\t\nItem\tPrice\nTea bags\t12.50\n\t3"
     assert document.title == "Budget"
 
 
@@ -36,4 +36,4 @@ def test_an_opendocument_sheet_has_the_same_shape(read_one):
     sheet = f'<table name="Costs"><table-row>{cells}</table-row></table>'
     content = f"<all><body><spreadsheet>{sheet}</spreadsheet></body></all>"
     file = making.zipped({"META-INF/manifest.xml": "<a/>", "content.xml": content})
-    assert read_one("a.ods", file).text == "Costs\nTea\t\t\t3"
+    assert read_one("a.ods", file).text == "Costs\t\nTea\t\t\t3"
