@@ -6,7 +6,8 @@ from docgrove.gui.dialogs.frame import Dialog
 from docgrove.gui.widgets import label
 
 SEARCH_FORMS = {
-    "tax return": "both words",
+    "tax return": "both words, in any of their forms",
+    "when is my tax return due": "the best matches, even if they lack a word",
     '"tax return"': "the exact phrase",
     "tax OR vat": "either word",
     "tax NOT vat": "the one without the other",
@@ -14,6 +15,9 @@ SEARCH_FORMS = {
     "title:budget": "in the title",
     "from:ana  to:ben": "by writer or recipient",
     "type:pdf  group:travel": "by type or group",
+    "in:taxes  tag:urgent": "by folder or tag",
+    "list:news  label:work  site:bbc.com": "by mailing list, mail label or website",
+    "has:attachment  is:unread  is:flagged": "mail that is so",
     "date:2024  date:2023-06..2024": "by date",
 }
 _ABOUT = (
