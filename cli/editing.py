@@ -160,11 +160,16 @@ def unteach(group: int, as_json: bool) -> None:
 
 @command(commands)
 @group_id
-@click.argument("name")
-def rename(group: int, name: str, as_json: bool) -> None:
-    """Give a group another name."""
+@click.argument("name", required=False)
+def rename(group: int, name: str | None, as_json: bool) -> None:
+    """Give a group another name. Without one, suggest five."""
     library = open_library()
-    print_tree(library, library.rename(group, name), as_json)
+    if name is not None:
+        print_tree(library, library.rename(group, name), as_json)
+    elif as_json:
+        print_json({"names": library.other_names(group)})
+    else:
+        print_lines(library.other_names(group))
 
 
 @command(commands)

@@ -104,12 +104,23 @@ def cluster(
 @groups_option
 @click.option("--method", "methods", metavar="M", multiple=True, help="A method to score.")
 @settings_option
+@click.option("--labels", is_flag=True, help="Label each subfolder from its contents instead.")
 def evaluate(
-    folder: Path, groups: int | None, methods: Sequence[str], settings: Sequence[str], as_json: bool
+    folder: Path,
+    groups: int | None,
+    methods: Sequence[str],
+    settings: Sequence[str],
+    labels: bool,
+    as_json: bool,
 ) -> None:
     """Score methods against a folder's subfolders."""
     from docgrove.engine.library.trials import evaluate_folder
 
+    if labels:
+        if groups or methods or settings:
+            raise click.UsageError("--labels takes the subfolders as they are, and no method.")
+        _print_labels(folder, as_json)
+        return
     recipes = [_recipe(method, groups, settings) for method in methods or ["auto"]]
     with progress_bar() as progress:
         rows = [asdict(scores) for scores in evaluate_folder(folder, recipes, progress)]
@@ -121,6 +132,18 @@ def evaluate(
         [f"{v:.3f}" if isinstance(v, float) else str(v) for v in row.values()] for row in rows
     ]
     printing.print_lines(f"{row[0]:<15}" + "".join(f"{c:>11}" for c in row[1:]) for row in table)
+
+
+def _print_labels(folder: Path, as_json: bool) -> None:
+    from docgrove.engine.library.trials import label_subfolders
+
+    with progress_bar() as progress:
+        named = label_subfolders(folder, progress)
+    if as_json:
+        printing.print_json([{"folder": name, "label": label} for name, label in named.items()])
+    else:
+        width = max(map(len, named))
+        printing.print_lines(f"{name:<{width}}  {label}" for name, label in named.items())
 
 
 @command(commands)

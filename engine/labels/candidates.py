@@ -85,7 +85,9 @@ class _Origin(Enum):
 class Origins:
     """Where most of a group comes from: a mailing list, a machine that sends mail, or a folder."""
 
-    _MAIL_PRIOR, _FOLDER_PRIOR = 3, 1.3
+    _MAIL_PRIOR, _FOLDER_PRIOR = 3, 1.15
+    # A folder that holds many other groups too names none of them.
+    _LEAST_KAPPA = 0.7
 
     def __init__(self, terms: Terms, sample: Sample) -> None:
         self._terms, self._sample = terms, sample
@@ -99,7 +101,8 @@ class Origins:
         for origin, kappa, coverage, _ in self._agreement.best(node, _TRIED):
             name, kind = self._origins[origin]
             is_folder = kind is _Origin.FOLDER
-            if coverage >= MOST and (text := self._folder_name(name) if is_folder else name):
+            is_typical = coverage >= MOST and kappa >= self._LEAST_KAPPA
+            if is_typical and (text := self._folder_name(name) if is_folder else name):
                 score = kappa * (self._FOLDER_PRIOR if is_folder else self._MAIL_PRIOR)
                 text = self._spellings.get(text, text)
                 language = self._sample.language(node)
@@ -125,7 +128,8 @@ def _origins(details: Details) -> Iterator[tuple[str, _Origin]]:
         yield _sender_name(details.author), _Origin.SENDER
     elif details.mailing_list:
         yield _list_name(details.mailing_list), _Origin.LIST
-    yield from ((folder, _Origin.FOLDER) for folder in details.folders)
+    # Of folders that hold the same documents, the first wins.
+    yield from ((folder, _Origin.FOLDER) for folder in reversed(details.folders))
 
 
 def _sender_name(author: str) -> str:

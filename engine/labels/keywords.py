@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 from docgrove.engine.labels.grammar import PRESENTABLE, is_town
 from docgrove.engine.labels.phrases import find_phrases
 from docgrove.engine.labels.ranking import Agreement, Choice, Match, totals_of
-from docgrove.engine.labels.sampling import Sample
+from docgrove.engine.labels.sampling import Sample, draw_sample
 from docgrove.engine.labels.surface_forms import Speller, SurfaceForm
 from docgrove.engine.text.terms import Terms
 
@@ -24,8 +24,6 @@ _NAME_PRIOR, _FOREIGN_PRIOR = 1.1, 0.55
 class Keyword:
     choice: Choice
     form: SurfaceForm
-    # It is a whole phrase, and clearly a noun phrase.
-    is_presentable: bool
 
 
 class Keywords:
@@ -55,9 +53,10 @@ class Keywords:
                 score,
                 match.coverage,
                 is_name=form.is_name and prior > PRESENTABLE,
+                is_presentable=prior > PRESENTABLE,
                 holders=match.holders,
             )
-            keywords.append(Keyword(choice, form, prior > PRESENTABLE))
+            keywords.append(Keyword(choice, form))
         return sorted(keywords, key=lambda keyword: -keyword.choice.score)
 
     def _surface_forms(self, node: int, matches: Sequence[Match]) -> Iterator[SurfaceForm]:
@@ -68,6 +67,21 @@ class Keywords:
         for start, end in np.searchsorted(self._phrase_of[forms], [wanted, wanted + 1]).T.tolist():
             counted = zip(uses[start:end].tolist(), forms[start:end].tolist(), strict=True)
             yield self._speller.surface_form(sorted(counted, reverse=True))
+
+
+def presentable(terms: Terms, words: Sequence[str]) -> list[str]:
+    """Those of a text's words that could be keywords: no first names, code or abbreviations."""
+    sample = draw_sample(terms, [])
+    phrases = find_phrases(terms, sample.rows)
+    speller, stems = Speller(terms, phrases, sample), terms.token_terms[phrases.starts]
+    term_of = {spelling: term for term, spelling in enumerate(terms.spellings)}
+
+    def is_presentable(word: str) -> bool:
+        forms = np.flatnonzero(stems == term_of.get(word, len(term_of)))
+        shortest = forms[np.argsort(phrases.lengths[forms], kind="stable")[:1]].tolist()
+        return any(speller.surface_form([(1, form)]).phraseness > PRESENTABLE for form in shortest)
+
+    return list(filter(is_presentable, words))
 
 
 def _fragments(forms: Sequence[SurfaceForm], matches: Sequence[Match]) -> set[tuple[object, ...]]:

@@ -103,7 +103,8 @@ def other_names(
 ) -> list[str]:
     """What else those rows could be called, the best first. None repeats another, or one taken."""
     level, profile = Level((), taken), _Profiler(terms, [Node(None, rows)], ontology).of(0)
-    new = (level.pick([choice]) for choice in profile.choices if level.novelty(choice))
+    sound = (choice for choice in profile.choices if choice.is_presentable)
+    new = (level.pick([choice]) for choice in sound if level.novelty(choice))
     return [profile.label(choice).text for choice in islice(new, OTHER_NAMES)]
 
 
@@ -152,7 +153,7 @@ def _shown(keywords: Sequence[Keyword]) -> tuple[str, ...]:
     shown: dict[str, str] = {}
     seen: set[object] = set()
     for keyword in keywords:
-        if keyword.is_presentable and not seen.issuperset(keyword.form.parts):
+        if keyword.choice.is_presentable and not seen.issuperset(keyword.form.parts):
             text = keyword.choice.text
             shown.setdefault(lemma_of(text, keyword.form.language), text)
             seen.update(keyword.form.parts)

@@ -47,6 +47,8 @@ class Choice:
     is_own: bool = False
     is_kind: bool = False
     is_name: bool = False
+    # It is a whole noun phrase, and no last resort.
+    is_presentable: bool = True
     holders: Callable[[], Indexes] | None = field(default=None, compare=False)
 
 

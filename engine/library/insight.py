@@ -18,7 +18,9 @@ if TYPE_CHECKING:
     from docgrove.engine.features.space import Space
     from docgrove.engine.views.records import MapPoints
 
-_WORDS_IN_A_REASON = 5
+_WORDS_IN_A_REASON, _WORDS_TRIED = 5, 30
+# Other names are drawn from so many of a group's documents, and of those around it.
+_INSIDE, _AROUND = 300, 900
 
 
 class Insight:
@@ -69,6 +71,17 @@ class Insight:
         leaders = self._store.documents.kin(guessed)
         return list(dict.fromkeys(leaders.get(id_, id_) for id_ in guessed))[:limit]
 
+    def other_names(self, group: Group) -> list[str]:
+        """None is that of a group above it or beside it."""
+        tree = self._tree()
+        parent = next((p for p in tree.walk() if any(c.id == group.id for c in p.children)), None)
+        siblings = parent.children if parent else tree.groups
+        taken = [*tree.labels_to(group.id), *(each.label for each in siblings)]
+        inside = sorted(group.members())
+        around = sorted({*(parent or tree).members()}.difference(inside))
+        samples = inside[:: len(inside) // _INSIDE + 1], around[:: len(around) // _AROUND + 1]
+        return self._workers.run(self._store.job(suggest_names, *samples, taken))
+
     def map_points(self) -> MapPoints:
         return self._workers.run(self._store.job(lay_out_map, self._tree()))
 
@@ -77,11 +90,13 @@ class Insight:
         return self._workers.run(self._store.job(browse_concepts))
 
     def _shared_words(self, id_: int, group: Group) -> list[str]:
+        from docgrove.engine.labels.keywords import presentable
         from docgrove.engine.store.corpora import load_corpus
+        from docgrove.engine.text.terms import count_terms
 
-        return self._space().shared_words(load_corpus(self._store, [id_]), group)[
-            :_WORDS_IN_A_REASON
-        ]
+        document = load_corpus(self._store, [id_])
+        shared = self._space().shared_words(document, group)[:_WORDS_TRIED]
+        return presentable(count_terms(document), shared)[:_WORDS_IN_A_REASON]
 
     def _space(self) -> Space:
         from docgrove.engine.tree.state import space_of, stored_space
@@ -103,6 +118,21 @@ def lay_out_map(store: Store, tree: Tree) -> MapPoints:
     from docgrove.engine.views.map import map_points
 
     return map_points(space_of(store), tree)
+
+
+def suggest_names(
+    store: Store, inside: list[int], around: list[int], taken: list[str]
+) -> list[str]:
+    """Runs in a worker."""
+    import numpy as np
+
+    from docgrove.engine.labels.naming import other_names
+    from docgrove.engine.store.corpora import load_corpus
+    from docgrove.engine.text.terms import count_terms
+
+    corpus = load_corpus(store, inside + around)
+    rows = np.flatnonzero(np.isin(corpus.ids, inside))
+    return other_names(count_terms(corpus), rows, own_ontology(store), taken)
 
 
 def browse_concepts(store: Store) -> Tree:

@@ -405,6 +405,10 @@ class Library:
     def similar(self, id_: int, limit: int = 10) -> list[int]:
         return self._insight.similar(id_, limit)
 
+    def other_names(self, group_id: int) -> list[str]:
+        """Up to five, the best first."""
+        return self._insight.other_names(self._editor.group(group_id))
+
     def uncertain(self, group_id: int, limit: int = 20) -> list[int]:
         """The members of a taught group that most need a yes or no."""
         return self._insight.uncertain(self._editor.taught(group_id), limit)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
@@ -45,18 +45,36 @@ def cluster_files(
     return Clustered(tree, dataset.entries, dataset.skipped)
 
 
-def evaluate_folder(folder: Path, recipes: Sequence[Recipe], progress: Progress) -> list[Scores]:
-    """Each subfolder is one true group. Files beside them, and attachments, are left out."""
+def _read_subfolders(folder: Path, progress: Progress) -> tuple[Corpus, list[str]]:
+    """The documents in its subfolders, and the subfolder of each."""
     dataset, root = read_dataset([folder], progress), canonical(folder)
     dataset.store.close()
     steps = [os.path.relpath(entry.path, root).split(os.sep) for entry in dataset.entries]
-    rows = [row for row, step in enumerate(steps) if step[1:] and not dataset.entries[row].parent]
+    rows = [row for row, step in enumerate(steps) if len(step) > 1]
     classes = [steps[row][0] for row in rows]
     if len(set(classes)) < 2:
         raise DocgroveError(
             f"{folder} needs at least two subfolders of documents to score against."
         )
-    corpus = dataset.corpus.take(np.array(rows))
+    return dataset.corpus.take(np.array(rows)), classes
+
+
+def label_subfolders(folder: Path, progress: Progress) -> dict[str, str]:
+    """The label that each subfolder would get from its contents alone."""
+    from docgrove.engine.labels.naming import Node, name_groups
+    from docgrove.engine.text.terms import count_terms
+
+    corpus, classes = _read_subfolders(folder, progress)
+    unfiled = replace(corpus, details=[replace(each, folders=()) for each in corpus.details])
+    names, homes = np.unique(classes, return_inverse=True)
+    nodes = [Node(None, np.flatnonzero(homes == home)) for home in range(len(names))]
+    labels = name_groups(count_terms(unfiled), nodes)
+    return {name: label.text for name, label in zip(names.tolist(), labels, strict=True)}
+
+
+def evaluate_folder(folder: Path, recipes: Sequence[Recipe], progress: Progress) -> list[Scores]:
+    """Each subfolder is taken as one true group. Files beside them are left out."""
+    corpus, classes = _read_subfolders(folder, progress)
     scores = []
     with closing(Workers()) as workers:
         for done, recipe in enumerate(recipes):

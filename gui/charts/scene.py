@@ -18,11 +18,10 @@ from docgrove.gui.charts.chart import trail_to
 Places = NDArray[np.complex64]
 
 _SAMPLE = 100
-_MOST_TRIED = 90
+_MOST_TRIED, _MOST_SPOTS = 90, 25
 # The radius in pixels from which a group has room for the names of its subgroups.
 _ROOMY = 130
-# How far out of view a group's middle may be, as a share of its radius, for it to keep its name.
-_RIM = 0.6
+_FEW, _GAP = 8, 3
 
 
 class Scene:
@@ -81,13 +80,17 @@ class Region:
         return _regions(self.group.children, self.scene_places, after_own)
 
     @cached_property
-    def disc(self) -> tuple[complex, float]:
-        """The middle and radius of the bulk of its documents, even when others lie far off."""
+    def anchors(self) -> Places:
+        """Some of its dots, those in the thick of it first: a search's hits may lie far apart."""
         sample = self.places[:: len(self.places) // _SAMPLE + 1]
         distances = abs(sample[:, None] - sample)
-        from_medoid = distances[distances.sum(axis=1).argmin()]
-        bulk = sample[from_medoid <= 3 * np.sort(from_medoid)[(len(sample) - 1) // 2]]
-        return complex(bulk.mean()), float(abs(bulk - bulk.mean()).max())
+        near = np.median(distances.min(axis=1, where=distances > 0, initial=1)) * len(sample) ** 0.5
+        return sample[np.argsort(-np.exp(-((distances / near) ** 2)).sum(axis=1), kind="stable")]
+
+    @cached_property
+    def radius(self) -> float:
+        """Of the bulk of its dots, which lies around the first anchor."""
+        return float(np.median(abs(self.anchors - self.anchors[0]))) * 2**0.5
 
 
 def _regions(
@@ -157,16 +160,21 @@ def place_captions(
         if not waiting:
             break
         region, top_level = waiting.popleft()
-        middle, radius = camera.point(region.disc[0]), region.disc[1] * camera.scale
-        reach = radius * _RIM
-        if not view.adjusted(-reach, -reach, reach, reach).contains(middle):
+        anchors = camera.pixels(region.anchors)
+        in_view = (view.left() <= anchors.real) & (anchors.real <= view.right())
+        anchors = anchors[in_view & (view.top() <= anchors.imag) & (anchors.imag <= view.bottom())]
+        if not len(anchors):
             continue
-        opened = radius > _ROOMY and bool(region.children)
-        if opened:
+        # A search's few hits would vanish under their own name, so it stands just above one.
+        is_sparse = bool(len(scene.backdrop)) or len(region.places) < _FEW
+        if region.radius * camera.scale > _ROOMY and region.children:
             children = _largest_first(region.children)
             waiting.extend((child, False) for child in children if child is not selected)
+            if top_level and not is_sparse:
+                anchors = anchors[np.argsort(anchors.imag + abs(anchors.real - anchors[0].real))]
         size = measure(region.group.label, top_level)
-        for box in _spots(middle, radius, size, view, outside=top_level and opened):
+        for anchor in anchors[:_MOST_SPOTS].tolist():
+            box = _box_at(anchor, size, view, above=is_sparse)
             if not any(box.intersects(other.box) for other in captions):
                 captions.append(Caption(region, box, top_level))
                 break
@@ -177,15 +185,8 @@ def _largest_first(regions: list[Region]) -> list[Region]:
     return sorted((r for r in regions if len(r.places)), key=lambda region: -len(region.places))
 
 
-def _spots(
-    middle: QPointF, radius: float, size: QSizeF, view: QRectF, *, outside: bool
-) -> list[QRectF]:
-    """Where a name could go, best first, each moved into view."""
-    line = size.height() + 1
-    offsets = [-radius] if outside else []
-    spots = []
-    for offset in (*offsets, 0, -line, line):
-        x = min(max(middle.x() - size.width() / 2, view.left()), view.right() - size.width())
-        y = min(max(middle.y() + offset - line / 2, view.top()), view.bottom() - line)
-        spots.append(QRectF(QPointF(x, y), size))
-    return spots
+def _box_at(dot: complex, size: QSizeF, view: QRectF, *, above: bool) -> QRectF:
+    """Moved into view."""
+    top = dot.imag - (size.height() + _GAP if above else size.height() / 2)
+    x = min(max(dot.real - size.width() / 2, view.left()), view.right() - size.width())
+    return QRectF(QPointF(x, min(max(top, view.top()), view.bottom() - size.height())), size)

@@ -126,7 +126,15 @@ class Organiser(Controller):
         def rename(name: str) -> None:
             self._edit(lambda library: library.rename(group.id, name), f"Renamed to {quoted(name)}")
 
-        NameDialog(self._parent, "Rename the group", "Rename", group.label, rename).open()
+        dialog = NameDialog(self._parent, "Rename the group", "Rename", group.label, rename)
+        dialog.finished.connect(lambda: self._operations.forget("other names"))
+        self._operations.ask(
+            "other names",
+            lambda library: library.other_names(group.id),
+            dialog.offer,
+            dialog.complain,
+        )
+        dialog.open()
 
     def choose_move(self, ids: list[int]) -> None:
         title = f"Move {counted(len(ids), 'document')} to"

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import (
     QDialogButtonBox,
     QFormLayout,
     QLineEdit,
+    QListWidget,
     QStyledItemDelegate,
     QWidget,
 )
@@ -122,10 +123,24 @@ class NameDialog(Dialog):
         super().__init__(parent, title, verb)
         self.name = named(QLineEdit(name), "Name")
         self.name.selectAll()
-        self.fill(self.name)
+        self.others = named(QListWidget(), "Other names")
+        self.others.hide()
+        self.others.currentTextChanged.connect(self.name.setText)
+        self.others.itemDoubleClicked.connect(self.accept)
+        self._lead_in = label("Or choose one of these:", "muted")
+        self._lead_in.hide()
+        self.fill(self.name, self._lead_in, self.others)
         self.proceed.setEnabled(bool(name))
         self.name.textChanged.connect(lambda text: self.proceed.setEnabled(bool(text.strip())))
         self.accepted.connect(lambda: named_as(self.name.text()))
+
+    def offer(self, names: Sequence[str]) -> None:
+        self.others.addItems(names)
+        rows = self.others.sizeHintForRow(0) * len(names)
+        self.others.setFixedHeight(max(rows, 0) + 2 * self.others.frameWidth())
+        for part in (self._lead_in, self.others):
+            part.setVisible(bool(names))
+        self.fit()
 
 
 class Chooser(Dialog):

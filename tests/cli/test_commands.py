@@ -103,6 +103,25 @@ def test_evaluate_scores_each_method_against_the_subfolders(ask, tmp_path):
     assert set(rows[0]) >= {"ari", "accuracy", "entropy", "f_score", "seconds"}
 
 
+def test_evaluate_labels_subfolders_without_reading_their_names(ask, tmp_path):
+    for folder, subject in {"Holidays": "baking", "Music": "astronomy"}.items():
+        write_library(tmp_path / "classes" / folder, subjects=[subject])
+    assert ask("evaluate", tmp_path / "classes", "--labels") == [
+        {"folder": "Holidays", "label": "Baking"},
+        {"folder": "Music", "label": "Astronomy"},
+    ]
+
+
+def test_a_folder_names_its_group_and_rename_suggests_what_else_could(ask, tmp_path):
+    for folder, subject in {"Sunday loaves": "baking", "2024": "astronomy"}.items():
+        write_library(tmp_path / "files" / folder, subjects=[subject])
+    ask("add", tmp_path / "files")
+    groups = {group["label"]: group["id"] for group in ask("tree")["groups"]}
+    assert groups.keys() == {"Sunday loaves", "Astronomy"}
+    names = ask("rename", groups["Sunday loaves"])["names"]
+    assert (len(names), names[0]) == (5, "Baking")
+
+
 @pytest.mark.parametrize("texts", [[], ["alone"], ["same"] * 3, ["...", "!!!"], ["one", "two"]])
 def test_the_smallest_libraries_get_a_tree(ask, tmp_path, texts):
     (tmp_path / "files").mkdir()

@@ -108,7 +108,7 @@ def test_a_folder_that_most_members_share_names_them_if_it_says_what_they_are(
 ):
     corpus = library.terms.corpus
     details = [
-        replace(each, folders=("home", folder if home == "garden" else "2024"))
+        replace(each, folders=("papers", folder if home == "garden" else "2024"))
         for each, home in zip(corpus.details, library.homes, strict=True)
     ]
     terms = replace(library.terms, corpus=replace(corpus, details=details))

@@ -101,3 +101,15 @@ def test_only_hits_that_have_a_place_can_be_reached(view, points, qtbot):
         qtbot.keyClick(view, Qt.Key.Key_Return)
     assert chosen.args == [7]
     assert [caption.region.group.label for caption in view.captions()] == ["Hit"]
+
+
+@pytest.mark.parametrize("step", [1, 23])
+def test_each_name_touches_one_of_its_own_dots(view, points, tree, step):
+    ids = range(1, 401, step)
+    hits = Tree(tuple(Group(n + 1, f"Topic {n}", documents=tuple(ids[n::4])) for n in range(4)))
+    view.show_points(points, tree if step == 1 else hits)
+    assert len(view.captions()) >= 3
+    for caption in view.captions():
+        dots = view.camera().pixels(caption.region.places)
+        reach = caption.box.adjusted(0, 0, 0, 4)
+        assert any(reach.contains(dot.real, dot.imag) for dot in dots.tolist())

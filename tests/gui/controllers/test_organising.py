@@ -176,3 +176,20 @@ def test_a_search_is_kept_as_a_rule(window):
     dialog(window).name.setText("Just this")
     confirm(window)
     assert file_names(window) == ["baking-3.txt"]
+
+
+def test_rename_offers_five_other_names(window):
+    first = groups(window)[0]
+    click_place(window, first.id)
+    press(window, Qt.Key_F2)
+    settle(window)
+    others = dialog(window).others
+    assert others.count() == 5
+    assert dialog(window).name.text() == first.label
+    chosen = others.item(1).text()
+    QTest.mouseClick(
+        others.viewport(), Qt.LeftButton, pos=others.visualItemRect(others.item(1)).center()
+    )
+    dialog(window).proceed.click()
+    settle(window)
+    assert places(window)[chosen] == first.size
