@@ -1,192 +1,183 @@
-"""Decides which documents join which taught group: the whole library, or only what has arrived."""
+"""The classifier behind folder suggestions and taught groups: ridge regression on a linear kernel.
 
-from collections.abc import Collection, Mapping, Sequence
+Solved in the dual, its cost follows the number of examples and hardly that of the classes, so a
+thousand folders of one document each take no longer than ten of a hundred.
+"""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from itertools import islice, pairwise
 
 import numpy as np
+from scipy.sparse import csr_array, vstack
 from scipy.special import softmax
 
-from docgrove.engine.classify.background import first_classes, inliers, least_cosine
-from docgrove.engine.classify.dataset import NEVER, Dataset, Examples, Seeds, embed_examples
-from docgrove.engine.classify.self_training import closed_set, open_set, to_centroids
-from docgrove.engine.cluster.semi_supervised import FilteredEM, SeededKMeans
-from docgrove.engine.cluster.topics import TopicClustering
-from docgrove.engine.features.centroids import Labels, centroids
-from docgrove.engine.features.samples import make_samples
-from docgrove.engine.features.space import Space
-from docgrove.engine.records import Tree
-from docgrove.engine.text.terms import Terms
-from docgrove.engine.text.vectors import Vectors, tfidf, unit_rows
+from docgrove.engine.classify.features import (
+    WIDTH,
+    Block,
+    Features,
+    name_corpus,
+    term_weights,
+    weigh_blocks,
+)
+from docgrove.engine.features.centroids import Labels, membership, renumber
+from docgrove.engine.text.corpus import Corpus
+from docgrove.engine.text.languages import detect_languages
+from docgrove.engine.text.vectors import Vectors
+from docgrove.importers.mail.addresses import split_person
 
-# For each document that joins a group: the group's id, and a certainty from 0 to 1.
-Predictions = dict[int, tuple[int, float]]
+# A class's own names from the top down, as in ("Finance", "Tax").
+Name = Sequence[str]
 
-# From a gap in cosines to log odds, for a row that is like a rejected one.
-_REPEL = 100
-# From these log odds against it on, a member leaves its group.
-_LEAVES = 5
-# Two documents differ from their group in the same way from this cosine on.
-_SAME_WAY = 0.3
-_STAND_INS = 3
-# So many neighbours vote on an arrival. In a vast library they come from a sample of this size.
-_NEIGHBOURS, _MOST_VOTERS = 15, 30_000
-# From cosines to log odds: of a neighbour's vote, and of a group's centroid.
-_VOTE, _CENTROID = 10, 6
+# The kernel has a cell for every two examples.
+MOST_EXAMPLES = 3000
+# From this probability on, about 96 guesses in 100 are right.
+SURE = 0.9
 
-
-def classify(
-    space: Space,
-    terms: Terms,
-    groups: Sequence[Examples],
-    automatic_tree: Tree | None,
-    everything: bool,
-    method: str,
-) -> Predictions:
-    """`everything` says that each document belongs in one of the groups.
-
-    The tree is None if it is no guide to the library's subjects, as when the user chose its method.
-    """
-    if not (seeds := embed_examples(space, groups)):
-        return {}
-    data, taught = Dataset(space, terms, seeds), len(seeds)
-    start = None if everything else first_classes(data, _top_level(space, data, automatic_tree))
-    if method == "auto":
-        scores = closed_set(data) if start is None else open_set(data, start)
-    else:
-        scores = _by_named_method(method, data, start)
-    labels = data.predict(scores)
-    if method == "auto":
-        for label, each in enumerate(seeds):
-            scores[:, label] -= _repulsion(data.points, each, data.points[labels == label])
-    if not everything:
-        scores[:, :taught] += NEVER * ~inliers(data.points, labels, scores.shape[1])[:, :taught]
-    scores[data.y >= 0, data.y[data.y >= 0]] = -NEVER
-    return _predictions(data.ids, scores[data.threads.of_row], seeds)
+_ALPHA = 0.3
+# From scores to log odds.
+_SHARPNESS = 12
+# A row's scores add up to about 1 if it is like the examples. "None of them" scores a share of what
+# they lack: a larger one among few classes, which have learnt less of what is common to all texts.
+_LACK, _LACK_AMONG_FEW, _LEAST_NONE = 0.2, 1.8, 0.1
+# What the logarithm of its size weighs for a class below the top level.
+_PRIOR = 0.3
+# A term in more than this share of the examples is quicker to multiply as a dense column.
+_DENSE = 1 / 16
+_FOLDS, _LANGUAGE_FROM = 4, 200
 
 
-def classify_arrivals(
-    space: Space,
-    members: Mapping[int, int],
-    groups: Sequence[Examples],
-    arrivals: Collection[int],
-    everything: bool,
-) -> Predictions:
-    """By their nearest neighbours. `members` gives the group of each document that has one."""
-    seeds, rows = embed_examples(space, groups), space.rows_held(arrivals)
-    if not seeds or not len(rows):
-        return {}
-    # One more class holds the documents that are in no group.
-    none, label_of = len(seeds), {each.examples.group: n for n, each in enumerate(seeds)}
-    labels = np.array([label_of.get(members.get(id_, 0), none) for id_ in space.ids.tolist()])
-    labels[rows] = -1
-    for label, each in enumerate(seeds):
-        labels[space.rows_held(each.examples.documents)] = label
-    voters = np.flatnonzero((labels >= 0) & (labels < none if everything else labels <= none))
-    voters = voters[:: len(voters) // _MOST_VOTERS + 1]
-    # A keyword votes too, so that a group with no members yet can get its first.
-    known = np.vstack([space.vectors[voters], *(each.keywords for each in seeds)])
-    y = np.append(labels[voters], np.repeat(range(none), [len(each.keywords) for each in seeds]))
+class Classifier:
+    """`y` is the class of each row of `examples`. A class's name counts as one more example."""
 
-    vectors, points = space.vectors[rows], space.points[rows]
-    scores = _neighbour_votes(known, y, vectors, none + 1)
-    if everything:
-        scores[:, :none] += _CENTROID * vectors @ centroids(known, y, none)[:none].T
-        scores[:, none] = NEVER / 2
-    for label, each in enumerate(seeds):
-        inside = space.points[labels == label]
-        scores[:, label] -= _repulsion(points, each, inside)
-        out = np.isin(space.ids[rows], each.examples.rejected)
-        if not everything:
-            out |= _outliers(points, inside if len(inside) else each.keywords)
-        scores[out, label] = NEVER
-    return _predictions(space.ids[rows], scores, seeds)
+    def __init__(self, examples: Corpus, y: Labels, names: Sequence[Name]) -> None:
+        some = examples.take(np.arange(0, len(examples), len(examples) // _LANGUAGE_FROM + 1))
+        self._language = Counter(detect_languages(some) if len(some) else ["en"]).most_common()[0][
+            0
+        ]
+        self._examples = Features(examples, self._language)
+        parts = self._examples.counts(), Features(name_corpus(names), self._language).counts()
+        self._counts = [vstack(pair, "csr") for pair in zip(*parts, strict=True)]
+        self._y = np.append(y, np.arange(len(names)))
+        self._levels = _levels(names)
+        self._ridge = _Ridge(self._counts, self._y)
 
+    def predict(self, corpus: Corpus) -> "Prediction":
+        features = Features(corpus, self._language)
+        rows = weigh_blocks(features.counts(), self._ridge.weights)
+        return Prediction(self._log_odds(self._ridge.scores(rows)), features, rows, self._ridge)
 
-def like_rejected(space: Space, group: Examples, members: Collection[int]) -> list[int]:
-    """The members that a rejection takes along."""
-    rows = space.rows_held(members)
-    for seeds in embed_examples(space, [group]):
-        odds = _repulsion(space.points[rows], seeds, space.points[rows])
-        return space.ids[rows[odds > _LEAVES]].tolist()
-    return []
+    def cross_validate(self) -> "Prediction":
+        """For the examples themselves, each by a model that was made without it."""
+        count = len(self._examples.corpus)
+        folds = np.full(len(self._y), -1)
+        folds[np.argsort(self._y[:count], kind="stable")] = np.arange(count) % _FOLDS
+        scores = np.zeros((count, self._y.max() + 1), np.float32)
+        for fold in range(min(_FOLDS, count)):
+            held, others = np.flatnonzero(folds == fold), np.flatnonzero(folds != fold)
+            ridge = _Ridge([block[others] for block in self._counts], self._y[others])
+            scores[held] = ridge.scores(
+                weigh_blocks([b[held] for b in self._counts], ridge.weights)
+            )
+        return Prediction(self._log_odds(scores), self._examples, self._ridge.rows, self._ridge)
 
-
-def nearer(space: Space, ids: Collection[int], group: Examples, than: Collection[int]) -> set[int]:
-    """Those that are more like the group's examples than like the documents `than`."""
-    rows = space.rows_held(ids)
-    for seeds in embed_examples(space, [group]):
-        sums = np.array([seeds.vectors.sum(0), space.vectors[space.rows_held(than)].sum(0)])
-        ours, theirs = unit_rows(sums) @ space.vectors[rows].T
-        return set(space.ids[rows[ours > theirs]].tolist())
-    return set()
+    def _log_odds(self, scores: Vectors) -> Vectors:
+        """A hierarchical softmax: first between the top-level names, then within each."""
+        tops, sizes = self._levels[0], np.bincount(self._y)
+        odds = _SHARPNESS * (scores @ membership(tops).T)[:, tops]
+        for above, nodes in pairwise(self._levels):
+            members = membership(nodes)
+            chances = (
+                np.exp(_SHARPNESS * (scores @ members.T), dtype=float) * (members @ sizes) ** _PRIOR
+            )
+            parents = above[np.unique(nodes, return_index=True)[1]]
+            odds += np.log(chances[:, nodes] / (chances @ membership(parents).T)[:, above])
+        lack = (_LACK + _LACK_AMONG_FEW / (tops.max() + 1)) * (1 - scores.sum(axis=1))
+        return np.column_stack([odds, _SHARPNESS * lack.clip(_LEAST_NONE)]).astype(np.float32)
 
 
-def _top_level(space: Space, data: Dataset, tree: Tree | None) -> Labels:
-    """Each row's top-level group, or -1."""
-    if tree is None:
-        points = space.points[space.rows(data.ids.tolist())]
-        return TopicClustering().fit(make_samples(data.threads, points, data.tfidf)).labels_
-    tops = np.full(len(data), -1)
-    for top, group in enumerate(tree.groups):
-        tops[data.rows(group.members())] = top
-    return tops
+def _levels(names: Sequence[Name]) -> list[Labels]:
+    """For each depth at which the classes part, each class's branch. The last is the classes."""
+    levels: list[Labels] = []
+    for depth in range(1, max(map(len, names)) + 1):
+        paths = ["/".join(name[:depth]) or f"/{label}" for label, name in enumerate(names)]
+        branches = renumber(np.array(paths))
+        if branches.max() > (levels[-1].max() if levels else 0):
+            levels.append(branches)
+    return [*levels, np.arange(len(names))]
 
 
-def _by_named_method(method: str, data: Dataset, start: Labels | None) -> Vectors:
-    """These learn from documents, so the nearest few stand in for keywords and the background."""
-    y, near, taught = data.y.copy(), data.to_seeds, len(data.seeds)
-    if start is not None and start.max() >= taught:
-        near = np.hstack([near, to_centroids(data.vectors, start, start.max() + 1)[:, taught:]])
-    first = near.argmax(axis=1) if start is None else start
-    for label in np.setdiff1d(np.arange(near.shape[1]), y):
-        rows = np.flatnonzero((first == label) & (y < 0))
-        y[rows[np.argsort(-near[rows, label], kind="stable")[:_STAND_INS]]] = label
-    counts, n_classes = data.threads.members @ data.terms.counts, max(y.max() + 1, taught)
-    if method == "em":
-        memberships = FilteredEM(n_classes).fit(counts, y).memberships_
-    else:
-        memberships = SeededKMeans(n_classes).fit(tfidf(counts), y).memberships_
-    scores = np.log(memberships, dtype=np.float32)
-    scores[:, :taught] += data.barred
-    return scores
+class _Ridge:
+    def __init__(self, counts: Sequence[csr_array], y: Labels) -> None:
+        from sklearn.kernel_ridge import KernelRidge
+
+        self.weights = [term_weights(block, y) for block in counts]
+        self.rows = weigh_blocks(counts, self.weights)
+        self._y, sizes = y, np.bincount(y)
+        df = np.bincount(self.rows.indices, minlength=self.rows.shape[1])
+        self._common = np.flatnonzero(df > _DENSE * len(y))
+        self._rare = np.flatnonzero((df > 0) & (df <= _DENSE * len(y)))
+        self._dense, self._sparse = (
+            self.rows[:, self._common].toarray(),
+            self.rows[:, self._rare].T.tocsr(),
+        )
+        # Every class weighs the same, or the small folders would never be suggested.
+        balanced = (sizes.mean() / sizes).astype(np.float32)[y]
+        targets = np.eye(len(sizes), dtype=np.float32)[y]
+        model = KernelRidge(alpha=_ALPHA, kernel="precomputed")
+        self._dual = model.fit(self._kernel(self.rows), targets, balanced).dual_coef_
+
+    @cached_property
+    def sums(self) -> csr_array:
+        """Of each class's rows."""
+        return (membership(self._y) @ self.rows).tocsc().tocsr()
+
+    def scores(self, rows: csr_array) -> Vectors:
+        """Rows by classes."""
+        return self._kernel(rows) @ self._dual
+
+    def _kernel(self, rows: csr_array) -> Vectors:
+        kernel = (rows[:, self._rare] @ self._sparse).toarray()
+        kernel += rows[:, self._common].toarray() @ self._dense.T
+        return kernel
 
 
-def _repulsion(points: Vectors, seeds: Seeds, members: Vectors) -> Vectors:
-    """Log odds against the rows that differ from the members as a rejected document does.
+class Prediction:
+    """`log_odds` and `probabilities` are rows by classes, with a last column for none of them."""
 
-    What it shares with the group is why it was let in, so the fault must lie in the rest.
-    """
-    if not len(seeds.rejected):
-        return np.zeros(len(points), dtype=np.float32)
-    mean = members.sum(axis=0) / max(len(members), 1)
-    own, yes, no = (unit_rows(p - mean) for p in (points, seeds.accepted, seeds.rejected))
-    excused = (own @ yes.T).max(axis=1, initial=_SAME_WAY)
-    return _REPEL * ((own @ no.T).max(axis=1) - excused).clip(0)
+    def __init__(
+        self, log_odds: Vectors, features: Features, rows: csr_array, ridge: _Ridge
+    ) -> None:
+        self.log_odds = log_odds
+        self.probabilities: Vectors = softmax(log_odds, axis=1)
+        self._features, self._rows, self._ridge = features, rows, ridge
 
-
-def _neighbour_votes(known: Vectors, y: Labels, vectors: Vectors, n_classes: int) -> Vectors:
-    from sklearn import config_context
-    from sklearn.neighbors import KNeighborsClassifier
-
-    model = KNeighborsClassifier(
-        min(_NEIGHBOURS, len(y)), weights=lambda far: np.exp(-_VOTE * far), metric="cosine"
-    ).fit(known, y)
-    votes = np.zeros((len(vectors), n_classes), dtype=np.float32)
-    # In megabytes. The default would let the distances take a gigabyte.
-    with config_context(working_memory=32):
-        votes[:, model.classes_] = model.predict_proba(vectors)
-    return np.log(votes + 0.01)
-
-
-def _outliers(points: Vectors, members: Vectors) -> np.ndarray:
-    one_class = np.zeros(len(members), dtype=np.int64)
-    bar = least_cosine(to_centroids(members, one_class, 1))
-    return points @ centroids(members, one_class)[0] < bar
+    def reasons(self, row: int, labels: Sequence[int], limit: int) -> Iterator[tuple[str, ...]]:
+        """For each of those classes, the words or the sender that the row shares with it."""
+        columns, values = _cells(self._rows, row)
+        words, author = self._features.spellings(row), self._features.corpus.details[row].author
+        people = columns // WIDTH == Block.PEOPLE
+        worded = np.isin(columns // WIDTH, (Block.WORDS, Block.FILE_NAME))
+        for label in labels:
+            theirs, totals = _cells(self._ridge.sums, label)
+            at = np.searchsorted(theirs[:-1], columns)
+            shared = values * (len(theirs) and totals[at] * (theirs[at] == columns))
+            strong = np.flatnonzero(worded & (shared > 0))
+            strong = strong[np.argsort(-shared[strong], kind="stable")]
+            named = [words[column] for column in columns[strong].tolist() if column in words]
+            if author and shared[people].sum() > shared[worded].sum():
+                named.insert(0, split_person(author)[0] or author)
+            yield tuple(islice({word.casefold(): word for word in named}.values(), limit))
 
 
-def _predictions(ids: Labels, scores: Vectors, seeds: Sequence[Seeds]) -> Predictions:
-    """Columns beyond the taught groups' stand for staying out."""
-    best, certainty = scores.argmax(axis=1), softmax(scores, axis=1).max(axis=1)
-    rows = np.flatnonzero((best < len(seeds)) & (scores.max(axis=1) > NEVER / 2))
-    groups = np.array([each.examples.group for each in seeds])[best[rows]]
-    places = zip(groups.tolist(), certainty[rows].tolist(), strict=True)
-    return dict(zip(ids[rows].tolist(), places, strict=True))
+def quota(sizes: Sequence[int], total: int = MOST_EXAMPLES) -> int:
+    """The most examples a class may give, so that classes of these sizes give about `total`."""
+    ordered = np.sort(sizes)
+    shares = (total - ordered.cumsum() + ordered) // np.arange(len(ordered), 0, -1)
+    return max(int(next(iter(shares[shares < ordered]), total)), 1)
+
+
+def _cells(matrix: csr_array, row: int) -> tuple[np.ndarray, Vectors]:
+    own = slice(matrix.indptr[row], matrix.indptr[row + 1])
+    return matrix.indices[own], matrix.data[own]

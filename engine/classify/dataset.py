@@ -29,6 +29,7 @@ class Examples:
     documents: tuple[int, ...] = ()
     keywords: tuple[str, ...] = ()
     rejected: tuple[int, ...] = ()
+    name: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,6 +81,7 @@ class Dataset:
 
     def __init__(self, space: Space, terms: Terms, seeds: Sequence[Seeds]) -> None:
         self.terms, self.seeds, self.threads = terms, seeds, find_threads(terms)
+        self.space = space
         self.ids, self.sizes, members = terms.corpus.ids, self.threads.sizes, self.threads.members
         rows = space.rows(self.ids.tolist())
         self.vectors = unit_rows(members @ space.vectors[rows])

@@ -6,6 +6,7 @@ Terms are hashed from their spelling, so documents that are read later need no v
 import re
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
+from functools import cached_property
 from zlib import crc32
 
 import numpy as np
@@ -14,7 +15,7 @@ from scipy.sparse import csr_array, hstack
 
 from docgrove.engine.features.centroids import Labels, membership
 from docgrove.engine.text.corpus import BREAK, Corpus, Details, Zone, spread
-from docgrove.engine.text.languages import stemmer, stop_words
+from docgrove.engine.text.languages import detect_languages, stemmer, stop_words
 from docgrove.engine.text.vectors import Vectors, inverse_document_frequency, weigh
 from docgrove.engine.text.words import WORD, fold
 
@@ -49,7 +50,7 @@ class Features:
     """The counts of a corpus, a row for each document."""
 
     def __init__(self, corpus: Corpus, language: str) -> None:
-        self.corpus = corpus
+        self.corpus, self._language = corpus, language
         lengths = np.diff(corpus.offsets)
         places = spread(np.zeros_like(lengths), lengths)
         kept = np.flatnonzero((places < _READ) | (corpus.zones > Zone.ASIDE))
@@ -71,6 +72,9 @@ class Features:
         # Names such as "a3f9" are given by programs.
         table[3, used] = [w.isalpha() and len(w.encode()) > 2 for w in typed]
         worded = (table[3][self._tokens] > 0) | (self._zones != Zone.FILE_NAME)
+        # Its extension is a word alone after a stop.
+        stop = np.pad((self._tokens == BREAK) & (self._zones == Zone.FILE_NAME), 1)
+        worded &= ~(stop[:-2] & stop[2:])
         self._telling = (table[2][self._tokens] > 0) & worded
 
     def counts(self) -> list[csr_array]:
@@ -94,9 +98,15 @@ class Features:
         chosen = np.flatnonzero(self._telling[own])[::-1] + own.start
         blocks = np.where(self._zones[chosen] == Zone.FILE_NAME, Block.FILE_NAME, Block.WORDS)
         words = map(self.corpus.words.__getitem__, self._tokens[chosen].tolist())
-        return dict(
-            zip((blocks * WIDTH + self._stems[chosen] % WIDTH).tolist(), words, strict=True)
-        )
+        columns = (blocks * WIDTH + self._stems[chosen] % WIDTH).tolist()
+        stops = stop_words(self._languages[row])
+        return {
+            at: word for at, word in zip(columns, words, strict=True) if fold(word) not in stops
+        }
+
+    @cached_property
+    def _languages(self) -> list[str]:
+        return detect_languages(self.corpus, self._language)
 
     def _count(
         self,

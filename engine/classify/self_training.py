@@ -10,7 +10,7 @@ from scipy.special import softmax
 
 from docgrove.engine.classify.dataset import Dataset
 from docgrove.engine.cluster.bayes import likelihoods
-from docgrove.engine.features.centroids import Labels, cluster_sums
+from docgrove.engine.features.centroids import Labels, cluster_sums, kmeans
 from docgrove.engine.text.vectors import Vectors, unit_rows
 
 # What naive Bayes weighs, and its smoothing; what the cosine with a class's centroid weighs.
@@ -30,6 +30,9 @@ _SHARP = 1.5
 _RELUCTANCE = 0.4
 # A class may miss an equal share by this factor, and only the doubtful rows can be pushed over.
 _BAND, _MOST_PUSH, _SINKHORN_STEPS = 1.1, 3, 8
+# With fewer examples a class than this, so many runs more are made. They start at these log odds,
+# and their mean, which is duller than any one of them, is sharpened so.
+_STEADY, _RESTARTS, _SURE, _CONSENSUS = 3, 4, 5, 3
 _TINY = 1e-6
 
 
@@ -50,12 +53,30 @@ def closed_set(data: Dataset) -> Vectors:
     if sizes.std() / sizes.mean() < min(0.145 * len(sizes) ** 0.5, 0.7) / n_seeds**0.4:
         for _ in range(_EVEN_ROUNDS):
             scores = balance(again(scores), data.sizes)
-        return scores
+        return _consensus(data, scores) if n_seeds < _STEADY else scores
     # Small classes would nibble at the large ones. Their sizes and their seeds hold them back.
     for _ in range(_UNEVEN_ROUNDS):
         prior = _PRIOR * np.log1p(_class_sizes(data, scores), dtype=np.float32)
         scores = again(scores) + prior + _FIRM * anchor
     return scores
+
+
+def _consensus(data: Dataset, seeded: Vectors) -> Vectors:
+    """The mean with runs that grow from k-means, and meet the examples only at their end.
+
+    A class that grows from one untypical example stays around it. These runs owe it nothing.
+    """
+    n_classes, unknown = seeded.shape[1], np.full(len(data), -1)
+    chances = softmax(seeded, axis=1)
+    for seed in range(_RESTARTS):
+        labels = kmeans(
+            data.vectors, n_classes, seed, 20, init="k-means++", sample_weight=data.sizes
+        )
+        scores = _SURE * np.eye(n_classes, dtype=np.float32)[labels]
+        for _ in range(_EVEN_ROUNDS):
+            scores = balance(retrain(data, scores, unknown), data.sizes)
+        chances += softmax(match_columns(scores, data.y), axis=1)
+    return _CONSENSUS * np.log(chances / (_RESTARTS + 1) + _TINY) + data.barred
 
 
 def open_set(data: Dataset, start: Labels) -> Vectors:

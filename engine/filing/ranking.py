@@ -6,7 +6,7 @@ from zlib import crc32
 
 import numpy as np
 
-from docgrove.engine.classify.model import SURE, Classifier, Prediction, quota
+from docgrove.engine.classify.classifier import SURE, Classifier, Prediction, quota
 from docgrove.engine.store.corpora import load_corpus
 from docgrove.engine.store.store import Store
 from docgrove.engine.text.corpus import Zone

@@ -5,22 +5,23 @@ Groups hold still: only `Sort` starts afresh. Any other edit changes just the gr
 
 from collections.abc import Collection, Iterable
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 
-from docgrove.engine.classify.classifier import (
+from docgrove.engine.classify.dataset import Examples
+from docgrove.engine.classify.sorting import (
     Predictions,
     classify,
     classify_arrivals,
     like_rejected,
     nearer,
 )
-from docgrove.engine.classify.dataset import Examples
 from docgrove.engine.features.space import Space
 from docgrove.engine.records import Tree
 from docgrove.engine.store.corpora import load_corpus
 from docgrove.engine.store.edits import Edit, Reject, Sort, Teach
 from docgrove.engine.store.store import Store
 from docgrove.engine.store.topics import Sorted
+from docgrove.engine.text.corpus import Zone
 from docgrove.engine.text.terms import count_terms
 from docgrove.engine.tree.constraints import read_constraints
 from docgrove.engine.tree.overlay import automatic_tree
@@ -48,10 +49,10 @@ def sort_new(store: Store, space: Space, arrivals: Collection[int]) -> None:
     """Sorts a few that have just come, without reading the rest of the library."""
     sorter = Sorter(store, space)
     if arrivals and (groups := sorter.examples):
+        load, tree = partial(load_corpus, store, zones=list(Zone)), automatic_tree(store)
         everything = sorter.constraints.sort.everything
-        store.topics.sort_into(
-            classify_arrivals(space, sorter.members, groups, arrivals, everything)
-        )
+        joined = classify_arrivals(space, load, sorter.members, groups, tree, arrivals, everything)
+        store.topics.sort_into(joined)
 
 
 class Sorter:
@@ -112,9 +113,8 @@ class Sorter:
             present.update(sorted(others, key=lambda id_: -self._guesses[id_][1])[:missing])
         keywords = dict.fromkeys(w for lesson in constraints.taught[group] for w in lesson.keywords)
         rejected = self._known.intersection(constraints.rejected[group])
-        return Examples(
-            group, tuple(sorted(present - rejected)), (*keywords,), (*sorted(rejected),)
-        )
+        documents, name = tuple(sorted(present - rejected)), constraints.names[group]
+        return Examples(group, documents, tuple(keywords), tuple(sorted(rejected)), name)
 
     def _may_join(self, lesson: Teach, wanted: Collection[int]) -> set[int]:
         """From the topics, the groups that it lies in, and those that its examples came from."""
@@ -150,7 +150,8 @@ class Sorter:
             return {}
         store, space, how = self._store, self._space, self.constraints.sort
         terms = count_terms(load_corpus(store, space.ids.tolist()))
-        joined = classify(space, terms, self.examples, self._subjects(), how.everything, how.method)
+        load, subjects = partial(load_corpus, store, zones=list(Zone)), self._subjects()
+        joined = classify(space, terms, load, self.examples, subjects, how.everything, how.method)
         return joined | {other: joined[one] for other, one in store.documents.kin(joined).items()}
 
     def _subjects(self) -> Tree | None:

@@ -1,29 +1,20 @@
 """Floors on eight real newsgroups, a little under the scores measured."""
 
-from pathlib import Path
-
 import numpy as np
 import pytest
 
-from benchmarks.classed import Classed
-from benchmarks.teaching import prepare, three_taught
-from docgrove.engine.ingest.importing import read_dataset
+from benchmarks.teaching import prepare, read, three_taught
 
 
 @pytest.fixture(scope="module")
 def news(corpus):
-    dataset = read_dataset(
-        sorted([*corpus("20news").glob("rec.*"), *corpus("20news").glob("sci.*")])
-    )
-    dataset.store.close()
-    classes = np.array([Path(entry.path).parent.name for entry in dataset.entries])
-    return prepare(
-        Classed(dataset.corpus, classes).sample(dict.fromkeys(np.unique(classes), 400), 0)
-    )
+    root = corpus("20news")
+    data, whole = read(root, sorted([*root.glob("rec.*"), *root.glob("sci.*")]))
+    return prepare(data.sample(dict.fromkeys(np.unique(data.classes), 400), 0), whole)
 
 
 def test_one_example_a_group_sorts_the_whole_library(news):
-    assert np.median([news.accuracy([draw], "auto") for draw in news.draws(1, 11)]) > 0.91
+    assert np.median(news.accuracies(news.draws(1, 11), "auto")) > 0.91
 
 
 def test_three_groups_take_their_documents_now_and_as_they_arrive(news):

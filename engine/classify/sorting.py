@@ -1,0 +1,238 @@
+"""Decides which documents join which taught group: the whole library, or only what has arrived.
+
+The classifier learns from the examples. While those are few, self-training adds what the library's
+own subjects show.
+"""
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+
+import numpy as np
+from scipy.special import softmax
+
+from docgrove.engine.classify.background import first_classes, inliers
+from docgrove.engine.classify.classifier import MOST_EXAMPLES, Classifier, quota
+from docgrove.engine.classify.dataset import NEVER, Dataset, Examples, Seeds, embed_examples
+from docgrove.engine.classify.self_training import closed_set, open_set, to_centroids
+from docgrove.engine.cluster.semi_supervised import FilteredEM, SeededKMeans
+from docgrove.engine.cluster.topics import TopicClustering
+from docgrove.engine.features.centroids import Labels, membership
+from docgrove.engine.features.samples import make_samples
+from docgrove.engine.features.space import Space
+from docgrove.engine.records import Tree
+from docgrove.engine.text.corpus import Corpus
+from docgrove.engine.text.terms import Terms
+from docgrove.engine.text.vectors import Vectors, tfidf, unit_rows
+
+# For each document that joins a group: the group's id, and a certainty from 0 to 1.
+Predictions = dict[int, tuple[int, float]]
+# Those documents, with all their zones.
+Load = Callable[[Collection[int]], Corpus]
+
+# From a gap in cosines to log odds, for a row that is like a rejected one.
+_REPEL = 100
+# From these log odds against it on, a member leaves its group.
+_LEAVES = 5
+# Two documents differ from their group in the same way from this cosine on.
+_SAME_WAY = 0.3
+_STAND_INS = 3
+# What self-training weighs beside the classifier, when the two agree and the latter's margin is 1.
+_SELF_TRAINING = 0.15
+# With fewer examples of some group, the classifier has no say in a library that is taught in part.
+_ENOUGH = 5
+# A group with far fewer examples than another borrows its surest members, up to so many.
+_BORROWED = 20
+# Arrivals are sorted at every sync, so their classifier learns from fewer documents.
+_FOR_ARRIVALS = 1500
+_ROWS_AT_ONCE = 2000
+
+
+def classify(
+    space: Space,
+    terms: Terms,
+    load: Load,
+    groups: Sequence[Examples],
+    automatic_tree: Tree | None,
+    everything: bool,
+    method: str,
+) -> Predictions:
+    """`everything` says that each document belongs in one of the groups.
+
+    The tree is None if it is no guide to the library's subjects, as when the user chose its method.
+    """
+    if not (seeds := embed_examples(space, groups)):
+        return {}
+    data, taught = Dataset(space, terms, seeds), len(seeds)
+    start = None if everything else first_classes(data, _top_level(space, data, automatic_tree))
+    if method == "auto":
+        scores = closed_set(data) if start is None else open_set(data, start)
+        if taught > 1 and (everything or min(len(each.accepted) for each in seeds) >= _ENOUGH):
+            scores = _with_classifier(data, load, scores)
+    else:
+        scores = _by_named_method(method, data, start)
+    labels = data.predict(scores)
+    if method == "auto":
+        for label, each in enumerate(seeds):
+            scores[:, label] -= _repulsion(data.points, each, data.points[labels == label])
+    if not everything:
+        scores[:, :taught] += NEVER * ~inliers(data.points, labels, scores.shape[1])[:, :taught]
+    scores[data.y >= 0, data.y[data.y >= 0]] = -NEVER
+    return _predictions(data.ids, scores[data.threads.of_row], seeds)
+
+
+def classify_arrivals(
+    space: Space,
+    load: Load,
+    members: Mapping[int, int],
+    groups: Sequence[Examples],
+    automatic_tree: Tree,
+    arrivals: Collection[int],
+    everything: bool,
+) -> Predictions:
+    """`members` gives the group of each document that has one. The others' topics compete."""
+    seeds, new = embed_examples(space, groups), set(arrivals)
+    if not seeds:
+        return {}
+    shown = {id_: each.examples.group for each in seeds for id_ in each.examples.documents}
+    held = {id_: at for id_, at in {**members, **shown}.items() if id_ not in new or id_ in shown}
+    classes = [[id_ for id_, at in held.items() if at == each.examples.group] for each in seeds]
+    inside = [space.points[space.rows_held(ids)] for ids in classes]
+    if not everything:
+        topics = (*(group.members() for group in automatic_tree.groups), automatic_tree.unsorted)
+        rivals = ([id_ for id_ in ids if id_ not in held and id_ not in new] for ids in topics)
+        classes += filter(None, rivals)
+    classifier = _fit(space, load, classes, seeds, _FOR_ARRIVALS)
+    ids, scores = _log_odds(classifier, load, list(new.intersection(space.ids.tolist())))
+    if everything:
+        scores[:, -1] = NEVER / 2
+    points = space.points[space.rows(ids.tolist())]
+    for label, each in enumerate(seeds):
+        scores[:, label] -= _repulsion(points, each, inside[label])
+        scores[np.isin(ids, each.examples.rejected), label] = NEVER
+    return _predictions(ids, scores, seeds)
+
+
+def like_rejected(space: Space, group: Examples, members: Collection[int]) -> list[int]:
+    """The members that a rejection takes along."""
+    rows = space.rows_held(members)
+    for seeds in embed_examples(space, [group]):
+        odds = _repulsion(space.points[rows], seeds, space.points[rows])
+        return space.ids[rows[odds > _LEAVES]].tolist()
+    return []
+
+
+def nearer(space: Space, ids: Collection[int], group: Examples, than: Collection[int]) -> set[int]:
+    """Those that are more like the group's examples than like the documents `than`."""
+    rows = space.rows_held(ids)
+    for seeds in embed_examples(space, [group]):
+        sums = np.array([seeds.vectors.sum(0), space.vectors[space.rows_held(than)].sum(0)])
+        ours, theirs = unit_rows(sums) @ space.vectors[rows].T
+        return set(space.ids[rows[ours > theirs]].tolist())
+    return set()
+
+
+def _with_classifier(data: Dataset, load: Load, scores: Vectors) -> Vectors:
+    """It chooses among the taught classes for the rows that belong to one. The surer it is, and the
+    less self-training agrees with it, the less that counts.
+    """
+    taught, labels = len(data.seeds), data.predict(scores)
+    classes = [list(each.examples.documents) for each in data.seeds]
+    least, surest = min(max(map(len, classes)) // 4, _BORROWED) or 1, softmax(scores, axis=1)
+    for label, ids in enumerate(classes):
+        spare = np.flatnonzero((labels == label) & (data.y < 0))
+        spare = spare[np.argsort(-surest[spare, label], kind="stable")[: max(least - len(ids), 0)]]
+        ids += data.ids[data.threads.firsts[spare]].tolist()
+    rows = np.flatnonzero((labels < taught) & (data.y < 0))
+    if not len(rows):
+        return scores
+    wanted = data.ids[np.isin(data.threads.of_row, rows)].tolist()
+    ids, odds = _log_odds(_fit(data.space, load, classes, data.seeds), load, wanted)
+    order = np.argsort(data.ids)
+    threads = membership(data.threads.of_row[order[np.searchsorted(data.ids[order], ids)]])[rows]
+    learnt, own = threads @ odds[:, :-1] / threads.sum(axis=1)[:, None], scores[rows, :taught]
+    margins = np.diff(np.sort(learnt, axis=1)[:, -2:])[:, 0]
+    clearest = np.argsort(-margins, kind="stable")[: len(rows) // 4 + 1]
+    agreement = np.mean(learnt.argmax(axis=1)[clearest] == labels[rows[clearest]])
+    both = learnt + _SELF_TRAINING * agreement / max(margins.mean(), 0.1) * own + data.barred[rows]
+    # Against the background, a row's best class stands as it did.
+    scores[rows, :taught] = both + (own.max(axis=1) - both.max(axis=1))[:, None]
+    return scores
+
+
+def _fit(
+    space: Space,
+    load: Load,
+    classes: Sequence[Sequence[int]],
+    seeds: Sequence[Seeds],
+    total: int = MOST_EXAMPLES,
+) -> Classifier:
+    """The first classes are the taught groups, known also by their names and keywords."""
+    most, labels = quota([len(ids) for ids in classes], total), {}
+    for label, ids in enumerate(classes):
+        # The space's order follows content, and so does this sample.
+        rows = np.sort(space.rows_held(ids))
+        rows = rows[np.linspace(0, len(rows) - 1, min(len(rows), most)).astype(int)]
+        labels.update(dict.fromkeys(space.ids[rows].tolist(), label))
+    said = [" ".join([each.examples.name, *each.examples.keywords]) for each in seeds]
+    names = [(name,) for name in said] + [()] * (len(classes) - len(said))
+    corpus = load(labels)
+    return Classifier(corpus, np.array([labels[i] for i in corpus.ids.tolist()], np.int64), names)
+
+
+def _log_odds(classifier: Classifier, load: Load, ids: Sequence[int]) -> tuple[Labels, Vectors]:
+    """The ids, in the order of the rows."""
+    starts = range(0, max(len(ids), 1), _ROWS_AT_ONCE)
+    batches = (load(ids[start : start + _ROWS_AT_ONCE]) for start in starts)
+    found = [(corpus.ids, classifier.predict(corpus).log_odds) for corpus in batches]
+    return np.concatenate([pair[0] for pair in found]), np.vstack([pair[1] for pair in found])
+
+
+def _top_level(space: Space, data: Dataset, tree: Tree | None) -> Labels:
+    """Each row's top-level group, or -1."""
+    if tree is None:
+        points = space.points[space.rows(data.ids.tolist())]
+        return TopicClustering().fit(make_samples(data.threads, points, data.tfidf)).labels_
+    tops = np.full(len(data), -1)
+    for top, group in enumerate(tree.groups):
+        tops[data.rows(group.members())] = top
+    return tops
+
+
+def _by_named_method(method: str, data: Dataset, start: Labels | None) -> Vectors:
+    """These learn from documents, so the nearest few stand in for keywords and the background."""
+    y, near, taught = data.y.copy(), data.to_seeds, len(data.seeds)
+    if start is not None and start.max() >= taught:
+        near = np.hstack([near, to_centroids(data.vectors, start, start.max() + 1)[:, taught:]])
+    first = near.argmax(axis=1) if start is None else start
+    for label in np.setdiff1d(np.arange(near.shape[1]), y):
+        rows = np.flatnonzero((first == label) & (y < 0))
+        y[rows[np.argsort(-near[rows, label], kind="stable")[:_STAND_INS]]] = label
+    counts, n_classes = data.threads.members @ data.terms.counts, max(y.max() + 1, taught)
+    if method == "em":
+        memberships = FilteredEM(n_classes).fit(counts, y).memberships_
+    else:
+        memberships = SeededKMeans(n_classes).fit(tfidf(counts), y).memberships_
+    scores = np.log(memberships, dtype=np.float32)
+    scores[:, :taught] += data.barred
+    return scores
+
+
+def _repulsion(points: Vectors, seeds: Seeds, members: Vectors) -> Vectors:
+    """Log odds against the rows that differ from the members as a rejected document does.
+
+    What it shares with the group is why it was let in, so the fault must lie in the rest.
+    """
+    if not len(seeds.rejected):
+        return np.zeros(len(points), dtype=np.float32)
+    mean = members.sum(axis=0) / max(len(members), 1)
+    own, yes, no = (unit_rows(p - mean) for p in (points, seeds.accepted, seeds.rejected))
+    excused = (own @ yes.T).max(axis=1, initial=_SAME_WAY)
+    return _REPEL * ((own @ no.T).max(axis=1) - excused).clip(0)
+
+
+def _predictions(ids: Labels, scores: Vectors, seeds: Sequence[Seeds]) -> Predictions:
+    """Columns beyond the taught groups' stand for staying out."""
+    best, certainty = scores.argmax(axis=1), softmax(scores, axis=1).max(axis=1)
+    rows = np.flatnonzero((best < len(seeds)) & (scores.max(axis=1) > NEVER / 2))
+    groups = np.array([each.examples.group for each in seeds])[best[rows]]
+    places = zip(groups.tolist(), certainty[rows].tolist(), strict=True)
+    return dict(zip(ids[rows].tolist(), places, strict=True))
