@@ -216,7 +216,7 @@ def test_a_stranger_stays_out_though_no_other_subject_competes_for_it(room):
     assert "odd" not in library.named(joined)
     members = dict.fromkeys(library.fit.tree.members(), 1)
     space = library.fit.space.updated(library.pile.load(library.late), library.names)
-    assert classify_arrivals(space, members, [bread], library.late, False) == {}
+    assert classify_arrivals(space, library.load, members, [bread], tree, library.late, False) == {}
 
 
 def test_the_default_sort_imports_no_heavy_library():
