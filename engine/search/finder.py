@@ -210,11 +210,12 @@ class _Search:
 
         # A file with all the words in its name must not be lost among partial matches.
         results = self._ranked(keywords, 0 if unread else few)
-        suggestion = respelled(text, slips) if slips else None
-        # It must do better than the results as expanded, unless it is what expanded them.
-        to_beat = found if set(added) & set(slips.values()) else self._count(keywords) * bool(slips)
-        if suggestion and self._count(self._read(suggestion)) <= to_beat:
-            suggestion = None
+        suggestion = None
+        if slips:
+            other = respelled(text, slips)
+            # It must do better than the results as expanded, unless it is what expanded them.
+            to_beat = found if set(added) & set(slips.values()) else self._count(keywords)
+            suggestion = other if self._count(self._read(other)) > to_beat else None
         message = scorer.message or query.message or query.remark
         if not (results.total or unread or suggestion or message):
             message = _why_nothing(keywords, scorer)

@@ -52,7 +52,9 @@ class PageView(QAbstractScrollArea):
     @property
     def best_hit(self) -> int:
         """The first, until the pages have been searched as far as the best passage."""
-        return next((n for n, hit in enumerate(self.hits) if hit.cue == self._best_passage), 0)
+        # A cue is shorter where its page ends.
+        fits = [len(hit.cue) * self._best_passage.startswith(hit.cue) for hit in self.hits]
+        return fits.index(max(fits)) if fits else 0
 
     def show_pdf(
         self, content: bytes, shapes: Sequence[float], search: Search | None, best_passage: str = ""
