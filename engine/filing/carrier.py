@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from docgrove.engine.filing import disk
 from docgrove.engine.ingest.sources import enclosing, is_offline
+from docgrove.engine.ingest.survey import follow_taken_in
 from docgrove.engine.records import Source
 from docgrove.engine.store.moves import FileMove
 from docgrove.engine.store.store import Store
@@ -82,6 +83,7 @@ class FileCarrier:
     def follow(self, moves: Sequence[FileMove], made: Collection[str]) -> None:
         files, sources = self._store.files, self._store.sources
         known = {source.path: source for source in sources.all()}
+        follow_taken_in(self._store, {move.source: move.target for move in moves})
         for move in moves:
             was = known.get(enclosing(move.source, known) or "", Source(move.source))
             if known.pop(move.source, None):

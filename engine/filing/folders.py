@@ -199,7 +199,7 @@ class Layout:
         built = not names.isdisjoint(_MANIFESTS) or any(
             n.endswith(_PROJECT_SUFFIXES) for n in names
         )
-        return built and folder not in self._catch_alls
+        return built and folder not in self.catch_alls
 
     @cached_property
     def _special_use(self) -> set[str]:
@@ -210,8 +210,8 @@ class Layout:
         return os.path.realpath(Path.home())
 
     @cached_property
-    def _catch_alls(self) -> set[str]:
-        """Where one stray manifest does not make a project."""
+    def catch_alls(self) -> set[str]:
+        """Where anything may land, so that what lies there says nothing about the folder."""
         usual = (
             platformdirs.user_downloads_dir(),
             platformdirs.user_desktop_dir(),

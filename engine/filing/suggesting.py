@@ -107,7 +107,8 @@ def _known_folders(
         if not top or is_within(os.path.join(folder, "cur"), unfiled):
             return False
         # What lies loose at the top has not been filed, unless that is one of several sources.
-        return (folder != top or len(tops) > 1) and layout.project(folder) == layout.project(top)
+        is_loose = folder == top and (len(tops) == 1 or top in layout.catch_alls)
+        return not is_loose and layout.project(folder) == layout.project(top)
 
     wanted = (home for home in known if is_open(home.path) and not layout.is_kept_by_program(home))
     return {home: known[home] for home in sorted(wanted, key=str)}

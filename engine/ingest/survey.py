@@ -177,6 +177,12 @@ def take_in(store: Store, given: Sequence[str | Path | Source]) -> list[str | Pa
     return sources
 
 
+def follow_taken_in(store: Store, paths: Mapping[str, str]) -> None:
+    """What was taken in despite a rule stays in when Docgrove moves its file."""
+    if taken_in := store.settings.get(_TAKEN_IN):
+        store.settings.set(_TAKEN_IN, {paths.get(old, old): kept for old, kept in taken_in.items()})
+
+
 def _is_trash(path: str) -> bool:
     name = os.path.basename(path)
     return is_spam_or_trash(name) or (name.startswith(".") and is_spam_or_trash_maildir(name))

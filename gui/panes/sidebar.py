@@ -35,7 +35,7 @@ class Sidebar(QWidget):
         ends = label("Broader", "small"), label("Finer", "small")
         self._foot = framed(row(ends[0], self.slider, ends[1], margins=(14, 8, 14, 8)), "below")
         self.setLayout(column(self._head, 6, self.tree, self._saved, self._foot, spacing=0))
-        self.setMinimumWidth(190)
+        self.setMinimumWidth(210)
 
         lenses = list(_LENSES.values())
         self.lenses.currentChanged.connect(lambda index: browser.look_through(lenses[index]))

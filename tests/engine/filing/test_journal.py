@@ -137,3 +137,12 @@ def test_kills_lose_nothing_and_leave_nothing_twice(open_library, tmp_path, requ
     faults = +kills(desk, 12, ("file", "undo", "redo"))
     assert faults.pop("kills") >= 10
     assert not faults
+
+
+def test_a_secret_that_was_taken_in_stays_in_when_it_is_filed(library, home):
+    secret = home / "Downloads/logins.csv"
+    write_old(secret, "name,url,username,password\nshop,https://example.org,ana,quince\n")
+    library.sync()
+    assert library.add([secret]).added == 1
+    library.file(plan_for(library, home / "Papers/Baking", "logins.csv"))
+    assert library.sync().removed == 0

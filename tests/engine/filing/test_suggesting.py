@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from docgrove.engine.filing.suggesting import suggest
 from tests.writing import ids_by_name, prose, write_old
 
 RIGHT = {"a.txt": "Baking", "b.txt": "Astronomy", "c.txt": "Football"}
@@ -67,3 +68,9 @@ def test_a_document_in_the_wrong_folder_is_pointed_out(library, home):
     write_old(home / "Papers/Baking/stray.txt", prose("football", 40))
     library.sync()
     assert best(library.misfiled()) == {"stray.txt": "Football"}
+
+
+def test_the_downloads_folder_is_never_suggested_even_if_unmarked(library, home, monkeypatch):
+    monkeypatch.setattr("platformdirs.user_downloads_dir", lambda: str(home / "Downloads"))
+    wanted = [ids_by_name(library)["baking-0.txt"]]
+    assert offered(suggest(library._store, (), wanted, None)) == set(RIGHT.values())
