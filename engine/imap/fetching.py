@@ -47,8 +47,10 @@ class Fetch:
         whole = [folder for folder in changed if self._update(folder)]
         for folder, messages in self._obsolete.items():
             mirror.delete(folder, messages)
+        # A disk that ignores case may list a folder in another than it was given.
+        kept = set(map(str.casefold, wanted))
         for folder in mirror.folders():
-            if folder not in wanted:
+            if folder.casefold() not in kept:
                 self._drop(folder)
         mirror.state.names = {folder: mirror.state.names[folder] for folder in wanted}
         synced = {f: was for f, was in mirror.state.synced.items() if f in wanted.keys() - changed}
@@ -120,7 +122,9 @@ class Fetch:
                 f"{mirror.account.host} withheld {len(withheld):,} of the messages in "
                 f"{unquote(folder)}. The next sync asks for them again."
             )
-            del self._obsolete[folder]
+            # One of them may be here under its earlier number.
+            obsolete = self._obsolete[folder]
+            self._obsolete[folder] = [one for one in obsolete if one.uidvalidity == uidvalidity]
             return False
         return True
 

@@ -56,10 +56,9 @@ def test_the_inbox_is_filed_by_the_accounts_own_folders(filled, tmp_path):
     library, account = filled()
     (tmp_path / "other" / "Baking").mkdir(parents=True)
     library.add(tmp_path / "other")
-    library.mark_inbox(f"{account.url}/inbox")
     assert library.incoming().waiting == 3
     for found in (
-        library.suggest([f"{account.url}/INBOX"], account.url),
+        library.suggest([f"{account.url}/inbox"], account.url),
         library.suggest_anywhere(),
     ):
         names = {one.title: [os.path.basename(f.folder) for f in one.folders] for one in found}
@@ -94,6 +93,25 @@ def test_filing_undo_and_redo_keep_every_message_and_flag(filled, capabilities):
     library.redo()
     assert account.contents() == filed
     assert not any(re.match("EXPUNGE|CLOSE", command) for command in account.relay.commands)
+
+
+def test_of_a_message_in_two_folders_only_the_one_in_the_inbox_moves(filled):
+    library, account = filled()
+    account.deliver({"All Mail": [letter("baking", 91)], "Zoo": [letter("baking", 91)]})
+    library.file(library.plan_filing([f"{account.url}/INBOX"], account.url, everything=True))
+    after = account.contents()
+    assert subjects(after, "INBOX") == {"football 90"}
+    assert subjects(after, "All Mail") == {"baking 91"}
+    assert sum(b"baking91" in content for content, *_ in everything(after)) == 3
+
+
+def test_topics_become_folders_on_the_server(open_library, account):
+    account.deliver({"INBOX": [letter(on, n) for on in ("baking", "football") for n in range(8)]})
+    library, before = open_library(), account.contents()
+    add_account(library, account)
+    library.file(library.plan_filing([f"{account.url}/INBOX"], account.url, True, True))
+    after = account.contents()
+    assert len(after) > 1 and "INBOX" not in after and everything(after) == everything(before)
 
 
 def test_without_move_and_uidplus_filing_is_refused(filled):
@@ -138,9 +156,10 @@ def test_a_cut_at_any_command_is_undone_whole(filled, capabilities, commands):
 @pytest.mark.parametrize(
     ("capabilities", "command"), [(WITH_MOVE, "UID MOVE"), (ONLY_UIDPLUS, "UID STORE")]
 )
-def test_a_kill_during_filing_or_undo_loses_nothing(filled, capabilities, command):
+def test_a_kill_during_filing_or_undo_loses_nothing(filled, capabilities, command, tmp_path):
     library, account = filled(capabilities)
-    library.sign_in(account.url, Login(password_command=f"echo {PASSWORD}"))
+    (tmp_path / "secret").write_text(PASSWORD, encoding="utf-8")
+    library.sign_in(account.url, Login(password_command=f"cat {tmp_path / 'secret'}"))
     before, known = account.contents(), places(library)
 
     def killed(*arguments):

@@ -31,6 +31,14 @@ def test_a_removed_message_is_erased_and_stays_out_wherever_it_goes(library, acc
     assert library.add(f"{account.url}/INBOX/;UID=2").added == 1
 
 
+def test_a_message_in_two_folders_counts_once_and_is_erased_from_both(library, account):
+    account.deliver({"All Mail": [SECRET]})
+    assert library.sync().added == 0
+    library.remove(ids=[places(library)["football 0"][0]])
+    assert not traces(library.folder, "zeppelin")
+    assert library.sync().added == 0
+
+
 def test_a_removed_folder_is_erased_and_not_fetched_until_it_is_added(library, account):
     assert library.remove([f"{account.url}/Club"]).removed == 1
     account.deliver({"Club.Away": [letter("football", 1)]})
