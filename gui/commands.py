@@ -7,6 +7,7 @@ from typing import Protocol
 from PySide6.QtCore import QObject, Qt
 from PySide6.QtGui import QAction, QKeySequence
 
+from docgrove.engine.imap.addresses import url_of
 from docgrove.engine.tree.mail_rules import MailRule, mail_rules
 from docgrove.gui.dialogs.files import choose_files, choose_folder
 from docgrove.gui.icons import icon
@@ -240,7 +241,7 @@ class Commands(QObject):
             "Show in &folder",
             lambda: sharing.show_in_folder(preview.document),
             "Ctrl+Shift+F",
-            lambda: preview.entry,
+            lambda: preview.entry and not url_of(preview.entry.path),
             "folder-open",
         )
         self.correct = make(

@@ -127,6 +127,7 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(library_name(folder))
         self.preferences.note_library(folder)
         workspace.welcome.folder_wanted.connect(self.commands.add_folder.trigger)
+        workspace.welcome.account_wanted.connect(self.add_account)
         workspace.welcome.sample_wanted.connect(self.open_sample)
         if self._shows_sample:
             own = "Go to my library", self.open_own_library

@@ -6,15 +6,19 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
+from urllib.parse import unquote
 
 from PySide6.QtCore import QDate, QLocale
 
+from docgrove.engine.filing.maildir import is_maildir
 from docgrove.engine.imap.addresses import url_of
 from docgrove.engine.records import Change, Entry, Span, Status
+from docgrove.importers.clutter import imap_name
 from docgrove.importers.mail.addresses import split_person
 
 _LONGEST_TOOLTIP = 600
 _MESSAGE_KEY = re.compile(r"/?message-[0-9a-f]{20}[^/]*$|message-[0-9a-f]{20}[^/]*/")
+_MAILDIR_MESSAGE = re.compile(r"[/\\](?:cur|new)[/\\](?:\d{9,}[._]|[^/\\]*[:;!]2,)[^/\\]*$")
 _WIDE = re.compile("[\U00010000-\U0010ffff]")
 
 
@@ -83,14 +87,27 @@ def location(path: str, part: str | None = None) -> str:
 
 
 def file_name(path: str) -> str:
-    return Path(path).name or path
+    return (_names(path) or [path])[-1]
 
 
 def folder_trail(path: str, sources: Iterable[str], most: int = 2) -> str:
     """Its last few names, less that of the outermost source that it is in."""
     whole = Path(path)
     tops = (len(Path(top).parts) for top in sources if whole.parent.is_relative_to(top))
-    return " › ".join(whole.parts[min(tops, default=0) :][-most:])
+    names = _names(path)
+    return " › ".join((names[min(tops, default=0) :] or names[-1:])[-most:])
+
+
+def _names(path: str) -> list[str]:
+    """Mail folders as a mail program shows them. A message there is known by its folder."""
+    names = list(Path(path).parts)
+    if _MAILDIR_MESSAGE.search(path):
+        del names[-2:]
+    if url_of(path):
+        return [unquote(name) for name in names]
+    if names and names[-1].startswith(".") and (_MAILDIR_MESSAGE.search(path) or is_maildir(path)):
+        names[-1:] = imap_name(names[-1][1:]).split(".")
+    return names
 
 
 def within(file: str, part: str | None) -> str:

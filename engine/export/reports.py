@@ -8,6 +8,7 @@ from html import escape
 from pathlib import Path
 
 from docgrove.engine.export.contents import Contents
+from docgrove.engine.imap.addresses import shown
 from docgrove.engine.records import Entry, Group
 
 _HEAD = """<!DOCTYPE html>
@@ -77,7 +78,13 @@ def table(contents: Contents) -> Iterator[str]:
     for labels, group in contents.sections():
         for entry in contents.entries(group):
             people = "; ".join(entry.authors), "; ".join(entry.recipients)
-            details = entry.date or "", entry.format, entry.path, entry.part or "", str(entry.id)
+            details = (
+                entry.date or "",
+                entry.format,
+                shown(entry.path),
+                entry.part or "",
+                str(entry.id),
+            )
             yield _row((" > ".join(labels), entry.title, *people, *details))
 
 

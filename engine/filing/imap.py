@@ -131,11 +131,13 @@ def _made(
     old, new, transfer = _Folder(mirror, source), _Folder(mirror, target), mirror.state.transfer
     in_doubt = dict(transfer.messages) if transfer and transfer.source == source else {}
     for position, move in moves.items():
-        if message := old.take(move.source, exactly=True):
-            if message.uid in in_doubt and move.details["home"] == source:
-                yield position, move
-        elif arrived := new.take(move.target):
+        message = old.take(move.source, exactly=True)
+        if not message and (arrived := new.take(move.target)):
             yield position, replace(move, target=mirror.path(target, arrived))
+            continue
+        message = message or old.take(move.source)
+        if message and message.uid in in_doubt and move.details["home"] == source:
+            yield position, move
 
 
 def _by_route(moves: Mapping[int, FileMove]) -> dict[tuple[str, str], dict[int, FileMove]]:

@@ -20,6 +20,11 @@ def inboxes(store: Store) -> list[str]:
     return [path for path in store.settings.get(_INBOXES, []) if is_within(path, sources)]
 
 
+def forget_removed(store: Store) -> None:
+    if (kept := inboxes(store)) != store.settings.get(_INBOXES, []):
+        store.settings.set(_INBOXES, kept)
+
+
 def mark(store: Store, path: str, marked: bool) -> None:
     with store.db.writing():
         others = [other for other in inboxes(store) if other != path]

@@ -49,7 +49,8 @@ def plan_moves(store: Store, folders: Mapping[int, str], under: Collection[str] 
                 in_mailbox = layout.homes[path].kind is Kind.MAILBOX
                 parts = [one.part for one in chosen if not one.parent] if in_mailbox else []
                 skipped += [Skipped(path, str(why), part) for part in parts or [None]]
-    return Plan(tuple(moves), tuple(skipped))
+    messages = store.documents.entries([move.id for move in moves if move.kind != "file"])
+    return Plan(tuple(moves), tuple(skipped), {one.id: one.title for one in messages})
 
 
 def destination(store: Store, typed: str) -> str:

@@ -75,3 +75,5 @@ class Plan:
     moves: tuple[FileMove, ...] = ()
     # What stays where it is, and why.
     skipped: tuple[Skipped, ...] = ()
+    # By id, for the messages of mail folders, whose files have no name that says anything.
+    subjects: Mapping[int, str] = field(default_factory=dict)

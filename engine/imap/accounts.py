@@ -97,6 +97,7 @@ class Accounts:
         self._store = store
         self._progress = progress
         self.notices: list[str] = []
+        self.new_inboxes: list[str] = []
         self._failures: list[AccountError] = []
         self._named: set[Account] = set()
         follow_library(store)
@@ -133,6 +134,7 @@ class Accounts:
         with store.db.writing():
             if not _source(store, mirror):
                 store.sources.add(Source(mirror.root))
+                self.new_inboxes.append(mirror.path("INBOX"))
             mirror.save()
         self._take_in(mirror, mirror.root, options)
 

@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 
 from docgrove.engine.filing import journal, trash
-from docgrove.engine.filing.inboxes import noting_arrivals
+from docgrove.engine.filing.inboxes import forget_removed, mark, noting_arrivals
 from docgrove.engine.filing.records import Plan
 from docgrove.engine.imap import accounts
 from docgrove.engine.ingest import corrections, exclusions
@@ -66,6 +66,7 @@ class Changes:
         with self._turn():
             accounts.follow_library(store)
             removed = exclusions.remove(store, [accounts.local_path(store, p) for p in paths], ids)
+            forget_removed(store)
             self._catch_up()
         return Change(removed=removed)
 
@@ -140,6 +141,8 @@ class Changes:
         journal.recover(store)
         mail = accounts.Accounts(store, self._progress)
         named = add_sources(store, take_in(store, mail.add(sources)))
+        for inbox in mail.new_inboxes:
+            mark(store, inbox, True)
         if sources:
             self._back_up(places=False)
         store.settings.set("importing", True)

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from docgrove.engine.filing import inboxes, jobs, planning
@@ -63,7 +64,7 @@ class Filer:
     def plan_by_folders(self, paths: Paths, into: str | Path, everything: bool) -> Plan:
         folders, unsure = planning.by_suggestions(self.suggest(paths, into), everything)
         plan = planning.plan_moves(self._store, folders, [*map(self._path, paths)])
-        return Plan(plan.moves, (*unsure, *plan.skipped, *self._unread(paths)))
+        return replace(plan, skipped=(*unsure, *plan.skipped, *self._unread(paths)))
 
     def plan_by_topics(
         self, paths: Paths, into: str | Path, everything: bool, tree: Callable[[], Tree]
@@ -77,7 +78,7 @@ class Filer:
         placed = {entry.path for entry in entries if entry.id in folders}
         unsorted = dict.fromkeys(entry.path for entry in entries if entry.path not in placed)
         left = (Skipped(path, "It is in no topic.") for path in unsorted)
-        return Plan(plan.moves, (*left, *plan.skipped, *self._unread(paths)))
+        return replace(plan, skipped=(*left, *plan.skipped, *self._unread(paths)))
 
     def _suggest(
         self, paths: Sequence[str], ids: Collection[int], into: str | None

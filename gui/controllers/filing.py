@@ -6,7 +6,10 @@ from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths, Signal
 
-from docgrove.engine.filing.records import Folders, Plan
+from docgrove.engine.filing.maildir import is_maildir, without_subfolders
+from docgrove.engine.filing.records import Plan
+from docgrove.engine.imap.addresses import account_of
+from docgrove.engine.ingest.sources import is_within
 from docgrove.engine.library.library import Library
 from docgrove.engine.runtime.progress import Progress
 from docgrove.gui.controllers.controller import Controller
@@ -54,7 +57,7 @@ class Filer(Controller):
         inboxes = self._browser.snapshot.incoming.inboxes
         self._operations.ask(
             "choice of folders",
-            lambda library: _open_folders(library.folders(), inboxes),
+            lambda library: _open_folders(library, ids, inboxes),
             lambda found: chooser.show_folders(*found),
         )
 
@@ -97,11 +100,21 @@ class Filer(Controller):
         self._operations.work("Filing", file, tell, is_edit=True)
 
 
-def _open_folders(folders: Folders, inboxes: Sequence[str]) -> tuple[dict[str, str], str | None]:
-    """Their paths by name, and the largest source, which is where a new one goes."""
-    inside = tuple(os.path.join(inbox, "") for inbox in inboxes)
-    paths = {id_: folders.paths[id_] for id_ in folders.writable}
-    paths = {id_: path for id_, path in paths.items() if not (path + os.sep).startswith(inside)}
+def _open_folders(
+    library: Library, ids: Sequence[int], inboxes: Sequence[str]
+) -> tuple[dict[str, str], str | None]:
+    """Their paths by name, and where a new one goes: the largest source, or a message's own."""
+    folders, inside = library.folders(), set(without_subfolders(inboxes))
+    lies = next((entry.path for entry in library.entries(ids[:1])), "")
+    account = account_of(lies)
+    paths = {
+        id_: path
+        for id_ in folders.writable
+        if account_of(path := folders.paths[id_]) == account
+        and not is_within(os.path.join(path, "cur"), inside)
+    }
     tops = sorted((g for g in folders.tree.groups if g.id in paths), key=lambda g: -g.size)
+    if account or is_maildir(os.path.dirname(os.path.dirname(lies))):
+        tops = [g for g in folders.tree.groups if is_within(lies, {folders.paths[g.id]})]
     named = {name: paths[id_] for name, id_ in Outline.of(folders.tree).names() if id_ in paths}
-    return named, paths[tops[0].id] if tops else None
+    return named, folders.paths[tops[0].id] if tops else None

@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QDialogButtonBox, QWidget
 
 from docgrove.engine.export.output import folder_name
 from docgrove.engine.filing.records import Plan
+from docgrove.engine.imap.addresses import account_of, is_url, url_of
+from docgrove.engine.ingest.sources import is_within
 from docgrove.engine.records import Skipped
 from docgrove.engine.runtime.progress import Progress
 from docgrove.engine.store.moves import FileMove
@@ -86,21 +88,31 @@ class PlanDialog(Dialog):
             [*sorted(plan.moves, key=attrgetter("target")), *plan.skipped], if_empty
         )
         self.proceed.setEnabled(bool(plan.moves))
-        self.proceed.setText(f"Move {counted(len(plan.moves), 'file')}" if plan.moves else "Move")
-        folders = counted(len({os.path.dirname(move.target) for move in plan.moves}), "folder")
-        moving = f"{counted(len(plan.moves), 'file')} will move into {folders}. {_PROMISE}"
+        is_mail = all(move.id in plan.subjects for move in plan.moves)
+        moved = counted(len(plan.moves), "message" if is_mail else "file")
+        self.proceed.setText(f"Move {moved}" if plan.moves else "Move")
+        folders = counted(len({self._folder(move) for move in plan.moves}), "folder")
+        moving = f"{moved} will move into {folders}. {_PROMISE}"
         staying = f"{len(plan.skipped):,} will stay, as the end of the list explains."
         self.outcome.setText(" ".join([moving] * bool(plan.moves) + [staying] * bool(plan.skipped)))
 
     def _name(self, item: FileMove | Skipped) -> str:
+        if isinstance(item, FileMove) and item.id in self.plan.subjects:
+            return self.plan.subjects[item.id]
         return folder_trail(item.path if isinstance(item, Skipped) else item.source, (), 2)
 
     def _fate(self, item: FileMove | Skipped) -> str:
         if isinstance(item, Skipped):
             return f"Stays. {item.reason[:1].upper()}{item.reason[1:]}"
-        folder, name = os.path.split(item.target)
-        renamed = f", as {name}" * (name != file_name(item.source))
-        return folder_trail(folder, self._sources, 4) + renamed
+        if item.id in self.plan.subjects:
+            return folder_trail(item.target, self._sources, 4)
+        name = os.path.basename(item.target)
+        renamed = f", as {name}" * (name != os.path.basename(item.source))
+        return folder_trail(self._folder(item), self._sources, 4) + renamed
+
+    def _folder(self, move: FileMove) -> str:
+        folder = os.path.dirname(move.target)
+        return os.path.dirname(folder) if move.id in self.plan.subjects else folder
 
 
 class TopicsDialog(PlanDialog):
@@ -110,8 +122,10 @@ class TopicsDialog(PlanDialog):
         documents = QStandardPaths.writableLocation(
             QStandardPaths.StandardLocation.DocumentsLocation
         )
-        pile_field = FolderField("The documents to file", location(pile))
-        into = FolderField("Where to make the folders", location(str(Path(documents, "Filed"))))
+        account = account_of(pile)
+        place = account.url if account else location(str(Path(documents, "Filed")))
+        pile_field = FolderField("The documents to file", url_of(pile) or location(pile))
+        into = FolderField("Where to make the folders", place)
         fields = form({"&Documents in": pile_field, "&Make folders in": into})
         super().__init__(parent, "Make the topics into folders", sources, fields)
         self.pile, self.into = pile_field, into
@@ -131,9 +145,11 @@ class TopicsDialog(PlanDialog):
 
     def _preview(self) -> None:
         self.complain("")
-        pile, into = self.pile.path, self.into.path
+        pile, into = _place(self.pile), _place(self.into)
         # Half a typed path must not be read as a new source.
-        if not (pile and into and any(map(pile.resolve().is_relative_to, self._sources))):
+        if not (
+            pile and into and (is_url(pile) or is_within(os.path.realpath(pile), self._sources))
+        ):
             self.show_plan(Plan(), "Choose a folder that is in the library, and a place for them.")
             return
         self._progress = progress = Progress()
@@ -152,6 +168,11 @@ class TopicsDialog(PlanDialog):
         self._pause.stop()
         self._progress.cancel()
         self._operations.forget("plan")
+
+
+def _place(field: FolderField) -> str | Path | None:
+    typed = field.line.text().strip()
+    return typed if is_url(typed) else field.path
 
 
 class StayedDialog(Dialog):

@@ -18,6 +18,7 @@ _REPAIRING = "Docgrove is building it again from your files, and keeps your edit
 
 class Welcome(QWidget):
     folder_wanted = Signal()
+    account_wanted = Signal()
     sample_wanted = Signal()
 
     def __init__(self, operations: Operations) -> None:
@@ -26,11 +27,13 @@ class Welcome(QWidget):
         picture.setPixmap(QApplication.windowIcon().pixmap(QSize(88, 88), self.devicePixelRatio()))
         self.title = label(look="banner")
         self.add = button("Add a folder", self.folder_wanted.emit, "primary")
+        self.account = button("Add a mail account", self.account_wanted.emit)
         self.sample = button("Try the sample library", self.sample_wanted.emit)
+        self._choices = self.add, self.account, self.sample
         self._meter = Meter(350)
-        self._buttons = framed(row(None, self.add, self.sample, self._meter, None, spacing=12))
+        self._buttons = framed(row(None, *self._choices, self._meter, None, spacing=12))
         self._buttons.setMinimumHeight(38)
-        for each in (self.add, self.sample):
+        for each in self._choices:
             each.setMinimumSize(170, 38)
             each.setAutoDefault(True)
         texts = (picture, self.title, label(_PROMISE, "muted"), label(_FORMATS, "small"))
@@ -48,7 +51,7 @@ class Welcome(QWidget):
         if step and self._buttons.isAncestorOf(self.focusWidget()):
             # Or Qt would pass it on to Cancel, where a second Space would stop the import.
             self.setFocus()
-        for each in (self.add, self.sample):
+        for each in self._choices:
             each.setVisible(step is None)
         if step:
             self._meter.show_step(step)

@@ -1,8 +1,9 @@
 from PySide6.QtTest import QTest
 
-from benchmarks.driving import dialog, settle
+from benchmarks.driving import click_place, dialog, settle
+from docgrove.gui.scope import Shelf
 from tests.dovecot import HOST, PASSWORD, letter
-from tests.gui.looking import confirm, menu_action, places
+from tests.gui.looking import confirm, follow, menu_action, places
 
 
 def open_form(window):
@@ -47,6 +48,28 @@ def test_an_account_is_added_checked_for_mail_and_removed(launch, account, passw
     confirm(window)
     settle(window)
     assert not passwords and not window.workspace.browser.snapshot.status.documents
+
+
+def test_its_inbox_is_filed_on_the_server_and_undone(launch, account):
+    folders = {"Food: bread": "baking", "Sky": "astronomy"}
+    account.deliver({name: [letter(on, n) for n in range(6)] for name, on in folders.items()})
+    account.deliver({"INBOX": [letter("baking", 9)]})
+    before, window = account.contents(), launch()
+    fill_in(open_form(window), account, PASSWORD)
+    settle(window)
+    click_place(window, Shelf.INBOX)
+    inbox = window.workspace.centre.filing.inbox
+    [one] = inbox.rows.suggestions
+    inbox.choose({one.id: one.folders[0].folder})
+    inbox.file.click()
+    preview = dialog(window)
+    cells = [preview.table.model().index(0, column).data() for column in (0, 1)]
+    assert (cells, preview.proceed.text()) == (["baking 9", "Food: bread"], "Move 1 message")
+    confirm(window)
+    assert len(account.contents()["Food: bread"]) == 7
+    follow(window, "Undo")
+    settle(window)
+    assert account.contents() == before
 
 
 def test_the_form_explains_gmail_and_outlook_as_they_are_typed(launch):
