@@ -47,12 +47,14 @@ class Filer(Controller):
             done,
         )
 
-    def choose_folder(self, ids: Sequence[int], typed: str, then: Callable[[str], object]) -> None:
+    def choose_folder(
+        self, ids: Sequence[int], typed: str, then: Callable[[str], object]
+    ) -> FolderChooser:
         """Opens at once, so that no key is lost, and lists the folders when they come."""
         title = f"A folder for {counted(len(ids), 'document')}"
         chooser = FolderChooser(self._parent, title, then)
         chooser.wanted.setText(typed)
-        chooser.finished.connect(lambda: self._operations.forget("choice of folders"))
+        chooser.finished.connect(lambda: self._operations.forget("choice of folders", "likely"))
         chooser.open()
         inboxes = self._browser.snapshot.incoming.inboxes
         self._operations.ask(
@@ -60,9 +62,15 @@ class Filer(Controller):
             lambda library: _open_folders(library, ids, inboxes),
             lambda found: chooser.show_folders(*found),
         )
+        return chooser
 
     def file_somewhere(self, ids: Sequence[int]) -> None:
-        self.choose_folder(ids, "", lambda folder: self.file_into(ids, folder))
+        chooser = self.choose_folder(ids, "", lambda folder: self.file_into(ids, folder))
+        self._operations.ask(
+            "likely",
+            lambda library: library.suggest_anywhere(ids[:1]),
+            lambda found: chooser.put_first([each.folder for one in found for each in one.folders]),
+        )
 
     def file_into(self, ids: Sequence[int], folder: str) -> None:
         self.file(dict.fromkeys(ids, folder))

@@ -8,7 +8,6 @@ from pathlib import Path
 from PySide6.QtCore import QStandardPaths, QTimer
 from PySide6.QtWidgets import QDialogButtonBox, QWidget
 
-from docgrove.engine.export.output import folder_name
 from docgrove.engine.filing.records import Plan
 from docgrove.engine.imap.addresses import account_of, is_url, url_of
 from docgrove.engine.ingest.sources import is_within
@@ -32,6 +31,7 @@ class FolderChooser(Chooser):
     def __init__(self, parent: QWidget, title: str, chosen: Callable[[str], object]) -> None:
         self._home: str | None = None
         self._paths: list[str] = []
+        self._likely: list[str] = []
         super().__init__(parent, title, "Choose", (), chosen)
         self.wanted.setPlaceholderText("Type part of a name, or a new one")
 
@@ -47,12 +47,19 @@ class FolderChooser(Chooser):
         self._options, self._paths, self._home = list(folders.items()), [*folders.values()], home
         self._narrow(self.wanted.text())
 
+    def put_first(self, likely: list[str]) -> None:
+        """Unless the user has begun to choose."""
+        if not self.wanted.text() and self.table.currentIndex().row() <= 0:
+            self._likely = likely
+            self._narrow("")
+
     def _narrow(self, text: str) -> None:
         super()._narrow(text.replace("/", " "))
         start = text.strip().rpartition("/")[2].casefold()
         found = sorted(
             self.table.records, key=lambda one: not file_name(one[1]).casefold().startswith(start)
         )
+        found.sort(key=lambda one: [*self._likely, one[1]].index(one[1]))
         if (new := self._new_folder(text.strip())) and new not in self._paths:
             found.append((f"New folder: {location(new)}", new))
         self.table.show_records(found)
@@ -60,6 +67,8 @@ class FolderChooser(Chooser):
         self.proceed.setEnabled(bool(found))
 
     def _new_folder(self, typed: str) -> str | None:
+        from docgrove.engine.export.output import folder_name
+
         if os.path.isabs(path := os.path.expanduser(typed)):
             return os.path.normpath(path)
         names = [folder_name(name) for name in typed.replace("\\", "/").split("/") if name.strip()]

@@ -8,7 +8,6 @@ from functools import partial
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from docgrove.engine.export.output import folder_name
 from docgrove.engine.filing.records import Suggestion
 from docgrove.engine.library.library import Library
 from docgrove.engine.runtime.progress import Step
@@ -123,6 +122,8 @@ class FilingPane(QStackedWidget):
             notice.say("")
 
     def _name_folder(self, offered: str) -> None:
+        from docgrove.engine.export.output import folder_name
+
         def tick(name: str) -> None:
             run = (one.id for one in self.inbox.rows.suggestions if one.new_folder == offered)
             folder = os.path.join(os.path.dirname(offered), folder_name(name))

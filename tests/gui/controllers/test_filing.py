@@ -145,3 +145,12 @@ def test_the_keys_work_as_soon_as_the_inbox_is_opened(window, by_key):
         click_place(window, Shelf.INBOX)
     press(window, Qt.Key.Key_Space)
     assert sorted(ticks(window)) == ["b.txt", "c.txt"]
+
+
+def test_any_document_can_be_filed_and_its_likeliest_folder_comes_first(window, home):
+    click_place(window, Shelf.RECENT)
+    select(window, file_names(window).index("c.txt"))
+    window.commands.file_into.trigger()
+    confirm(window)
+    confirm(window)
+    assert (home / "Papers/Hobbies/Football/c.txt").exists()
