@@ -181,13 +181,22 @@ def keep(id_: int, also: Sequence[int], apply: bool, as_json: bool) -> None:
 @click.option("--as", "kind", metavar="|".join(EXPORT_KINDS), required=True, help="What to write.")
 @click.option("--links", is_flag=True, help="Folders of links, not copies.")
 @click.option("--depth", type=click.IntRange(1), metavar="N", help="At most N levels of groups.")
+@click.option("--only", metavar="NAME", help="Only this tag or saved search.")
 @click.option("--dry-run", is_flag=True, help="Only list the files.")
 def export(
-    destination: Path, kind: str, links: bool, depth: int | None, dry_run: bool, as_json: bool
+    destination: Path,
+    kind: str,
+    links: bool,
+    depth: int | None,
+    only: str | None,
+    dry_run: bool,
+    as_json: bool,
 ) -> None:
     """Write out the organised result, or bring an earlier export there up to date."""
+    library = open_library()
+    tree = None if only is None else library.tagged(only)
     with progress_bar() as progress:
-        done = open_library().export(destination, kind, links, dry_run, None, progress, depth)
+        done = library.export(destination, kind, links, dry_run, tree, progress, depth)
     if as_json:
         skipped, behind = map(printing.skips_json, (done.skipped, done.left_behind))
         earlier = {"removed": done.removed, "unchanged": done.unchanged}

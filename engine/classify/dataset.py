@@ -1,6 +1,6 @@
 """What a classifier learns from: the user's examples, and the library's features."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,8 +10,12 @@ from docgrove.engine.features.centroids import Labels, Rows, membership, renumbe
 from docgrove.engine.features.space import Space
 from docgrove.engine.features.threads import find_threads
 from docgrove.engine.ontology.related import related_words
+from docgrove.engine.text.corpus import Corpus
 from docgrove.engine.text.terms import Terms
 from docgrove.engine.text.vectors import Vectors, tfidf, unit_rows
+
+# Those documents, with all their zones.
+Load = Callable[[Collection[int]], Corpus]
 
 # The log odds of what cannot be.
 NEVER = -1000
@@ -19,6 +23,7 @@ NEVER = -1000
 _MOST_SEEDS = 200
 # Who wrote a document counts as a word that is used this often in it.
 _AUTHOR_USES = 8
+_ROWS_AT_ONCE = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +48,11 @@ class Seeds:
     # Not blended with their neighbours, which would hide what sets them apart.
     accepted: Vectors
     rejected: Vectors
+
+
+def in_batches(load: Load, ids: Sequence[int]) -> Iterator[Corpus]:
+    """So that memory does not grow with their number."""
+    return (load(ids[at : at + _ROWS_AT_ONCE]) for at in range(0, len(ids), _ROWS_AT_ONCE))
 
 
 def embed_examples(space: Space, groups: Sequence[Examples]) -> list[Seeds]:
@@ -103,6 +113,11 @@ class Dataset:
 
     def rows(self, ids: Collection[int]) -> Rows:
         return np.unique(self.threads.of_row[np.isin(self.ids, list(ids))])
+
+    def rows_of(self, ids: Labels) -> Rows:
+        """One for each id, in their order."""
+        order = np.argsort(self.ids)
+        return self.threads.of_row[order[np.searchsorted(self.ids[order], ids)]]
 
     def predict(self, scores: Vectors) -> Labels:
         """An example keeps its class, whatever it scores."""

@@ -4,14 +4,23 @@ The classifier learns from the examples. While those are few, self-training adds
 own subjects show.
 """
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 import numpy as np
 from scipy.special import softmax
 
 from docgrove.engine.classify.background import first_classes, inliers
 from docgrove.engine.classify.classifier import MOST_EXAMPLES, Classifier, quota
-from docgrove.engine.classify.dataset import NEVER, Dataset, Examples, Seeds, embed_examples
+from docgrove.engine.classify.dataset import (
+    NEVER,
+    Dataset,
+    Examples,
+    Load,
+    Seeds,
+    embed_examples,
+    in_batches,
+)
+from docgrove.engine.classify.kinds import kind_margins
 from docgrove.engine.classify.self_training import closed_set, open_set, to_centroids
 from docgrove.engine.cluster.semi_supervised import FilteredEM, SeededKMeans
 from docgrove.engine.cluster.topics import TopicClustering
@@ -19,14 +28,11 @@ from docgrove.engine.features.centroids import Labels, membership
 from docgrove.engine.features.samples import make_samples
 from docgrove.engine.features.space import Space
 from docgrove.engine.records import Tree
-from docgrove.engine.text.corpus import Corpus
 from docgrove.engine.text.terms import Terms
 from docgrove.engine.text.vectors import Vectors, tfidf, unit_rows
 
 # For each document that joins a group: the group's id, and a certainty from 0 to 1.
 Predictions = dict[int, tuple[int, float]]
-# Those documents, with all their zones.
-Load = Callable[[Collection[int]], Corpus]
 
 # From a gap in cosines to log odds, for a row that is like a rejected one.
 _REPEL = 100
@@ -43,7 +49,8 @@ _ENOUGH = 5
 _BORROWED = 20
 # Arrivals are sorted at every sync, so their classifier learns from fewer documents.
 _FOR_ARRIVALS = 1500
-_ROWS_AT_ONCE = 2000
+# From a kind's margin to log odds.
+_KIND = 10
 
 
 def classify(
@@ -75,6 +82,8 @@ def classify(
             scores[:, label] -= _repulsion(data.points, each, data.points[labels == label])
     if not everything:
         scores[:, :taught] += NEVER * ~inliers(data.points, labels, scores.shape[1])[:, :taught]
+    if start is not None and method == "auto":
+        _keep_to_kinds(data, load, scores)
     scores[data.y >= 0, data.y[data.y >= 0]] = -NEVER
     return _predictions(data.ids, scores[data.threads.of_row], seeds)
 
@@ -89,8 +98,8 @@ def classify_arrivals(
     everything: bool,
 ) -> Predictions:
     """`members` gives the group of each document that has one. The others' topics compete."""
-    seeds, new = embed_examples(space, groups), set(arrivals)
-    if not seeds:
+    seeds, new = embed_examples(space, groups), set(space.ids[space.rows_held(arrivals)].tolist())
+    if not (seeds and new):
         return {}
     shown = {id_: each.examples.group for each in seeds for id_ in each.examples.documents}
     held = {id_: at for id_, at in {**members, **shown}.items() if id_ not in new or id_ in shown}
@@ -101,7 +110,7 @@ def classify_arrivals(
         rivals = ([id_ for id_ in ids if id_ not in held and id_ not in new] for ids in topics)
         classes += filter(None, rivals)
     classifier = _fit(space, load, classes, seeds, _FOR_ARRIVALS)
-    ids, scores = _log_odds(classifier, load, list(new.intersection(space.ids.tolist())))
+    ids, scores = _log_odds(classifier, load, sorted(new))
     if everything:
         scores[:, -1] = NEVER / 2
     points = space.points[space.rows(ids.tolist())]
@@ -130,6 +139,20 @@ def nearer(space: Space, ids: Collection[int], group: Examples, than: Collection
     return set()
 
 
+def _keep_to_kinds(data: Dataset, load: Load, scores: Vectors) -> None:
+    """In place: a class that is a kind takes that kind from any subject, and nothing else."""
+    labels, best = scores.argmax(axis=1), scores.max(axis=1).clip(NEVER / 4)
+    for label, each in enumerate(data.seeds):
+        subject = np.flatnonzero((labels == label) & (data.y < 0))
+        # A keyword asks for its whole subject.
+        shown = np.flatnonzero((data.y == label) & (not len(each.keywords)))
+        if (margins := kind_margins(data, load, shown, subject)) is not None:
+            against = data.barred[:, label] - _repulsion(
+                data.points, each, data.points[margins > 0]
+            )
+            scores[:, label] = np.where(margins > 0, best + _KIND * margins + against, NEVER)
+
+
 def _with_classifier(data: Dataset, load: Load, scores: Vectors) -> Vectors:
     """It chooses among the taught classes for the rows that belong to one. The surer it is, and the
     less self-training agrees with it, the less that counts.
@@ -146,8 +169,7 @@ def _with_classifier(data: Dataset, load: Load, scores: Vectors) -> Vectors:
         return scores
     wanted = data.ids[np.isin(data.threads.of_row, rows)].tolist()
     ids, odds = _log_odds(_fit(data.space, load, classes, data.seeds), load, wanted)
-    order = np.argsort(data.ids)
-    threads = membership(data.threads.of_row[order[np.searchsorted(data.ids[order], ids)]])[rows]
+    threads = membership(data.rows_of(ids))[rows]
     learnt, own = threads @ odds[:, :-1] / threads.sum(axis=1)[:, None], scores[rows, :taught]
     margins = np.diff(np.sort(learnt, axis=1)[:, -2:])[:, 0]
     clearest = np.argsort(-margins, kind="stable")[: len(rows) // 4 + 1]
@@ -180,9 +202,7 @@ def _fit(
 
 def _log_odds(classifier: Classifier, load: Load, ids: Sequence[int]) -> tuple[Labels, Vectors]:
     """The ids, in the order of the rows."""
-    starts = range(0, max(len(ids), 1), _ROWS_AT_ONCE)
-    batches = (load(ids[start : start + _ROWS_AT_ONCE]) for start in starts)
-    found = [(corpus.ids, classifier.predict(corpus).log_odds) for corpus in batches]
+    found = [(corpus.ids, classifier.predict(corpus).log_odds) for corpus in in_batches(load, ids)]
     return np.concatenate([pair[0] for pair in found]), np.vstack([pair[1] for pair in found])
 
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from zlib import crc32
 
 import numpy as np
 
 from docgrove.engine.classify.classifier import SURE, Classifier, Prediction, quota
+from docgrove.engine.classify.dataset import in_batches
 from docgrove.engine.store.corpora import load_corpus
 from docgrove.engine.store.store import Store
 from docgrove.engine.text.corpus import Zone
@@ -17,7 +19,6 @@ _BEST = 3
 _SURELY_MISFILED, _FEWEST_TO_DOUBT = 0.97, 4
 # From this probability of belonging to none of the folders on, a document fits nowhere.
 _FITS_NOWHERE = 0.4
-_ROWS_AT_ONCE = 2000
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,8 +58,7 @@ class Model:
 
     def rank(self, store: Store, ids: Sequence[int]) -> dict[int, Ranking]:
         rankings: dict[int, Ranking] = {}
-        for start in range(0, len(ids), _ROWS_AT_ONCE):
-            corpus = load_corpus(store, ids[start : start + _ROWS_AT_ONCE], list(Zone))
+        for corpus in in_batches(partial(load_corpus, store, zones=list(Zone)), ids):
             found = _rankings(self._classifier.predict(corpus), np.arange(len(corpus)))
             rankings.update(zip(corpus.ids.tolist(), found, strict=True))
         return rankings

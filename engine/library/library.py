@@ -237,15 +237,17 @@ class Library:
         """None deletes it. `status` lists the saved searches and the tags."""
         self._editor.save_search(name, query)
 
-    def tag_tree(self) -> Tree:
-        """A group for each tag and saved search, so a document may be in several. For export."""
-        tags, searches = self._store.edits.tags(), self._store.edits.searches()
-        found = [(name, sorted(self._store.documents.existing(ids))) for name, ids in tags.items()]
-        everything = self._store.documents.count()
-        for name, query in searches.items():
-            found.append((name, list(self.search(query, everything, typing=False).ids)))
-        numbered = enumerate(found, 1)
-        return Tree(tuple(Group(n, name, documents=(*ids,)) for n, (name, ids) in numbered if ids))
+    def tagged(self, name: str) -> Tree:
+        """That tag, or else that saved search, as a tree of one group, which can be exported."""
+        edits, documents = self._store.edits, self._store.documents
+        for tag, ids in edits.tags().items():
+            if tag.casefold() == name.casefold():
+                return Tree((Group(1, tag, documents=tuple(sorted(documents.existing(ids)))),))
+        for saved, query in edits.searches().items():
+            if saved.casefold() == name.casefold():
+                hits = self.search(query, documents.count(), typing=False).ids
+                return Tree((Group(1, saved, documents=hits),))
+        raise DocgroveError(f"There is no tag or saved search called “{name}”.")
 
     def rename(self, group_id: int, name: str) -> Tree:
         self._editor.rename(group_id, name)

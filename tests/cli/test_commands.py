@@ -254,3 +254,27 @@ def test_topics_become_folders(ask, tmp_path):
     assert ask("sync")["removed"] == 0
     ask("undo")
     assert (len(list(pile.iterdir())), into.exists()) == (24, False)
+
+
+def test_nested_groups_rules_tags_and_saved_searches(ask, call, tmp_path):
+    ask("add", write_library(tmp_path / "files"))
+    tree = ask("teach", "Hobbies", "--keyword", "telescope")
+    parent = tree["groups"][0]["id"]
+    tree = ask("teach", "Loaves", "--parent", parent, "--rule", "name:baking")
+    (loaves,) = tree["groups"][0]["children"]
+    assert (loaves["size"], loaves["rules"]) == (8, ["name:baking"])
+    assert [(each["to"], len(each["documents"])) for each in tree["moved"]] == [("Loaves", 8)]
+    assert len(ask("nest", loaves["id"], 0)["groups"][0]["children"]) == 0
+    assert "Also moved: 8 from “Loaves”" in call("rule", loaves["id"], "name:baking", "--remove")[1]
+
+    first, second = loaves["documents"][:2]
+    tagged = ask("tag", "Try", "--id", first, second)["documents"]
+    assert [(each["id"], each["tags"]) for each in tagged] == [(first, ["Try"]), (second, ["Try"])]
+    assert [hit["tags"] for hit in ask("search", "tag:try")["hits"]] == [["Try"]] * 2
+    assert ask("save-search", "Stars", "name:astronomy") == {
+        "tags": [{"name": "Try", "size": 2}],
+        "searches": [{"name": "Stars", "query": "name:astronomy"}],
+    }
+    for name, size in (("Try", 2), ("Stars", 8)):
+        ask("export", tmp_path / name, "--as", "folders", "--only", name)
+        assert len(list((tmp_path / name / name).iterdir())) == size

@@ -165,6 +165,31 @@ def test_a_group_may_span_subjects_but_one_stray_example_is_outvoted(room):
     assert library.sort(bread) == into(1, baking=8, tax=1)
 
 
+def test_three_examples_of_one_kind_take_that_kind_from_every_subject_and_nothing_else(room):
+    head = (
+        "Invoice 41. Harbour Supplies Limited. Amount payable within thirty days by transfer.\n\n"
+    )
+    subjects = ["tax"] * 4 + ["baking"] * 2
+    bills = {f"bill-{n}": head + prose(subject, 80 + n) for n, subject in enumerate(subjects)}
+    library = room(files(baking=30, astronomy=30, tax=30) | bills)
+    found = library.sort(library.taught(1, "bill-0", "bill-1", "bill-2"))
+    assert found == dict.fromkeys(bills, 1)
+
+
+def test_when_all_are_sorted_the_classifier_tells_apart_kinds_that_share_their_subjects(room):
+    heads = {"draft": "Draft, not for circulation.", "final": "Signed and approved by the board."}
+    texts = {
+        f"{kind}-{n}": f"{head}\n\n{prose('tax' if n % 2 else 'baking', f'{kind}{n}')}"
+        for kind, head in heads.items()
+        for n in range(20)
+    }
+    library = room(texts)
+    groups = [
+        library.taught(g, *(f"{kind}-{n}" for n in range(6))) for g, kind in enumerate(heads, 1)
+    ]
+    assert library.sort(*groups, everything=True) == {name: 1 + ("final" in name) for name in texts}
+
+
 def blend(seed):
     """Mostly baking, with a part that these few alone have."""
     return prose("baking", seed) + " ".join(CAKE[seed % 3 :] + CAKE[: seed % 3])

@@ -186,10 +186,8 @@ def test_it_all_outlives_a_moved_file_and_a_repair(library, files, ids, open_lib
     library = open_library()
     assert library.sync().repair
     assert homes(library.tree()) == homes(before)
-    assert {group.label: set(group.documents) for group in library.tag_tree().groups} == {
-        "Keep": {ids["baking-0.txt"]},
-        "From Ana": {ids["ana-0.eml"], ids["ana-1.eml"]},
-    }
+    assert library.tagged("keep").members() == [ids["baking-0.txt"]]
+    assert set(library.tagged("From Ana").members()) == {ids["ana-0.eml"], ids["ana-1.eml"]}
 
 
 def test_a_saved_search_can_be_replaced_deleted_and_brought_back(library):
