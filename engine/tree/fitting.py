@@ -9,6 +9,7 @@ import numpy as np
 from docgrove.engine.labels.naming import Node, name_groups, name_unions
 from docgrove.engine.records import Group, Recipe, Tree
 from docgrove.engine.store.corpora import load_corpus
+from docgrove.engine.store.edits import Split
 from docgrove.engine.store.store import Store
 from docgrove.engine.store.topics import Broader, Topic
 from docgrove.engine.text.corpus import Corpus
@@ -119,7 +120,8 @@ def _beside_own_groups(
     constraints, before = read_constraints(store), _branch(store, root)
     everyone = set(whole.tree.members())
     rest = everyone.difference(joined, constraints.pins)
-    unnamed = rest.difference(owners(replace(before, protected=constraints.named)))
+    parts = (part for e in constraints.reshapes if isinstance(e, Split) for part in e.parts)
+    unnamed = rest.difference(owners(replace(before, protected={*constraints.named, *parts})))
     tops = {t.id for t in before.topics if t.parent == root and t.id in constraints.named}
     count = (recipe.groups or 0) - sum(g.id in tops for g in visible_tree(store, 0).walk())
     frozen = set()
@@ -150,7 +152,10 @@ def _branch(store: Store, root: int | None, without: Collection[int] = ()) -> Be
     topics = [topic for topic in _below(store.topics.all(), root) if topic.id not in without]
     inside = {root, *(topic.id for topic in topics)}
     places = {id_: at for id_, at in store.topics.placed().items() if at in inside}
-    return Before(topics, places, read_constraints(store).protected, root)
+    constraints = read_constraints(store)
+    pinned = (id_ for id_, group in constraints.pins.items() if group in constraints.taught)
+    taught = {*store.topics.sorted_into(), *pinned}
+    return Before(topics, places, constraints.protected, root, taught)
 
 
 def _replace(

@@ -32,6 +32,8 @@ class Before:
     protected: Collection[int | None]
     # The topic that all of it hangs under, or None for the whole library.
     root: int | None = None
+    # Documents that are shown in a taught group, and so fill no topic.
+    taught: Collection[int] = ()
 
     def owner(self, path: Iterable[int]) -> int | None:
         return next((id_ for id_ in path if id_ in self.protected), None)
@@ -166,7 +168,8 @@ def _protect(
             lost.append(replace(topic, parent=parent, new=False, edit=None))
     if exact_top:
         # Where nothing else would be left of a top-level group, the chosen number comes first.
-        filled = {top for id_, top in top_of.items() if id_ not in held} | {None}
+        away = {*held, *before.taught}
+        filled = {top for id_, top in top_of.items() if id_ not in away} | {None}
         held = {i: at for i, at in held.items() if top_of.get(i) in {*filled, main_top.get(at)}}
     return lost, held
 
