@@ -1,13 +1,15 @@
 """The default method, `auto`: finds the topics of a library, and how many there are."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
+from itertools import compress
 from typing import Self
 
 import numpy as np
 from scipy.special import softmax
 
 from docgrove.engine.cluster.bayes import likelihoods
+from docgrove.engine.cluster.ncut import normalised_cuts
 from docgrove.engine.cluster.ward import Dendrogram
 from docgrove.engine.features.centroids import (
     Labels,
@@ -23,13 +25,16 @@ from docgrove.engine.features.centroids import (
     rows_by_label,
 )
 from docgrove.engine.features.lsa import shared_terms
-from docgrove.engine.features.neighbours import N_CANDIDATES
+from docgrove.engine.features.neighbours import N_CANDIDATES, neighbour_graph
 from docgrove.engine.features.samples import Samples
-from docgrove.engine.text.vectors import unit_rows
+from docgrove.engine.text.vectors import Vectors, unit_rows
 
 UNSORTED = -1
 
 _TINY = 1e-6
+_FEW = 5
+# Styles are compared in a sample, so that a cut means the same in a library of any size.
+_STYLE_SAMPLE, _CELLS = 1000, 30
 
 
 @dataclass
@@ -39,70 +44,62 @@ class TopicClustering:
     `fit` lists the stages, and sets `labels_`, in which UNSORTED is no cluster.
     """
 
-    # None finds the number. A given one turns off splitting, merging and outliers.
+    # None finds the number. A given one turns off genres, merging and outliers.
     n_clusters: int | None = None
     _: KW_ONLY
     max_clusters: int = 25
+    # Of n samples, at most this times sqrt(n) clusters.
+    clusters_per_root: float = 1.25
     # Fewer samples than this have no topics: they are together if their TF-IDF has that cosine.
     min_samples: int = 6
+    # Below it, too, a sample is an outlier of its cluster.
     min_term_cosine: float = 0.03
-    # A stratum needs so many samples, and a cluster that is split off too, and this share of all.
-    min_cluster_size: int = 4
-    min_cluster_share: float = 0.01
-    max_strata: int = 6
+    # A language needs so many samples, and this share of all. A mailing list or a genre needs that
+    # share, and so many documents.
+    min_language_size: int = 4
+    min_documents: int = 10
+    min_share: float = 0.01
+    # Genres are told apart by a normalised cut below this, in a graph of styles and, with that
+    # weight, of topics.
+    genre_cut: float = 0.08
+    genre_topic_weight: float = 0.6
+    # Fewer documents than this are one genre, and a genre of fewer is always opened.
+    min_genre_size: int = 50
+    # A genre with less than this share of the most stop words is no prose, but forms or tables.
+    prose_stop_words: float = 0.6
+    # A genre or a mailing list with more than this share is the library, and no group of it.
+    max_share: float = 0.9
     # How many dendrograms are grown, and their leaves for each cluster that may be wanted.
     n_init: int = 4
     leaves_per_cluster: int = 10
     # Past so many clusters, plain k-means does as well, in far less memory.
     max_ward_clusters: int = 60
-    # Scales modularity's resolution: the higher, the more clusters.
-    resolution: float = 0.14
+    # Of the variance that all the clusters explain, the share that five do. Up to the first, all
+    # are kept. From the second, modularity chooses their number, at that resolution.
+    broad_share: tuple[float, float] = (0.39, 0.43)
+    resolution: float = 0.3
     # Rounds of k-means, and then of naive Bayes.
     max_iter: int = 6
     # Naive Bayes's smoothing, where an average sample's terms weigh 1 in all.
     alpha: float = 0.1
     # How far each kind of evidence counts in its rounds.
-    term_weight: float = 28
+    term_weight: float = 50
     centroid_weight: float = 5
     neighbour_weight: float = 3
-    # Parts of a cluster stay together if this share of the smaller one's links go to the other,
-    # if their centroids have this cosine, or if one has less than this share of the cluster.
-    split_links: float = 0.08
-    split_cosine: float = 0.2
-    split_share: float = 0.1
     # Clusters whose centroids have this cosine are one topic, worded in two ways.
     merge_cosine: float = 0.45
     # A topic with over half of the weight lies near the mean, so its parts look far less alike.
-    dominant_cosine: float = 0.15
-    # Up to this share of the documents are outliers, if their cosine to their cluster is so low.
-    max_outliers: float = 0.05
-    outlier_cosine: float = 0.02
+    dominant_cosine: float = 0.2
     random_state: int = 0
 
     def fit(self, samples: Samples) -> Self:
         labels = np.full(len(samples), UNSORTED)
-        strata = self._stratify(samples)
-        if len(strata) == 1 and (trivial := self._without_topics(samples, strata[0])) is not None:
-            labels[strata[0]] = trivial
-            self.labels_ = labels
-            return self
-        parts = [
-            samples.embed_locally(rows, N_CANDIDATES, self.random_state)
-            if len(strata) > 1
-            else samples.take(rows)
-            for rows in strata
-        ]
-        forests = [self._grow_dendrograms(part) for part in parts]
-        counts = self._apportion(samples, parts, forests)
-        for rows, part, forest in zip(strata, parts, forests, strict=True):
-            found = self._cut(part, forest, counts.pop(0))
-            if not self.n_clusters:
-                spare = self.max_clusters - (labels.max() + 1) - (found.max() + 1) - sum(counts)
-                found = self._merge(part, self._split(part, found, spare, len(samples)))
-            labels[rows] = labels.max() + 1 + found
-        if not self.n_clusters:
-            labels[self._outliers(samples, labels)] = UNSORTED
-        self.labels_ = self._gather_senders(samples, labels)
+        closed, opened = self._stratify(samples)
+        for number, rows in enumerate(closed):
+            labels[rows] = number
+        for rows, found in zip(opened, self._topics(samples, opened, len(closed)), strict=True):
+            labels[rows] = np.where(found >= 0, labels.max() + 1 + found, UNSORTED)
+        self.labels_ = self._gather_senders(samples, self._adopt(samples, labels))
         return self
 
     def partition(self, samples: Samples, min_clusters: int = 2) -> Labels:
@@ -111,29 +108,92 @@ class TopicClustering:
         count = self.n_clusters or max(self._select_n_clusters(samples, forest, min_clusters), 2)
         return self._cut(samples, forest, count)
 
-    def _stratify(self, samples: Samples) -> list[Rows]:
-        """Each language, and the mail that machines send, has topics of its own.
+    def _stratify(self, samples: Samples) -> tuple[list[Rows], list[Rows]]:
+        """The closed strata, which are one cluster each, and those that are opened into topics.
 
-        Otherwise these differences, being the greatest, would be the only ones found.
+        Lists, machines, languages and genres are set apart first. Otherwise these differences,
+        being the greatest, would be the only ones found. A rare language is in no stratum.
         """
         rows = np.flatnonzero(samples.points.any(axis=1))
-        kinds = np.where(samples.senders >= 0, 0, samples.languages + 1)[rows]
-        sizes = np.bincount(kinds, minlength=1)
-        largest = np.argsort(-sizes, kind="stable")[: self.max_strata]
-        # However much a machine sends, it must not make the rest look too few to count.
-        least = max(self.min_cluster_size, self.min_cluster_share * sizes[1:].sum())
-        kinds[~np.isin(kinds, largest[sizes[largest] >= least])] = largest[0]
-        strata = [rows[part] for part in rows_by_label(kinds)]
-        return [rows] if self.n_clusters and self.n_clusters < len(strata) else strata
+        lists = self._mailing_lists(samples)
+        rest = np.setdiff1d(rows, np.concatenate([rows[:0], *lists]))
+        sent, written = rest[samples.senders[rest] >= 0], rest[samples.senders[rest] < 0]
+        languages = _largest_first(written, samples.languages)[: self.max_clusters // 4]
+        least = max(self.min_language_size, self.min_share * len(written))
+        languages[1:] = [part for part in languages[1:] if len(part) >= least]
+        closed, opened = ([], languages) if self.n_clusters else self._by_genre(samples, languages)
+        closed, opened = lists + closed, opened + ([sent] if len(sent) else [])
+        if len(closed) + len(opened) > (self.n_clusters or self.max_clusters):
+            return [], [rows]
+        return closed, opened
 
-    def _without_topics(self, samples: Samples, rows: Rows) -> Labels | None:
-        """Labels for rows that are too alike or too few to have topics."""
-        if samples.is_uniform(rows):
-            return np.zeros_like(rows)
-        if self.n_clusters or len(rows) >= self.min_samples:
-            return None
-        tfidf = unit_rows(samples.tfidf[rows])
-        return components((tfidf @ tfidf.T).toarray() > self.min_term_cosine)
+    def _sizeable(self, samples: Samples) -> float:
+        return max(self.min_documents, self.min_share * float(samples.sizes.sum()))
+
+    def _mailing_lists(self, samples: Samples) -> list[Rows]:
+        """The sizeable ones. The archive of one list is about its topics, though."""
+        lists = _largest_first(np.flatnonzero(samples.lists >= 0), samples.lists)
+        least, most = self._sizeable(samples), self.max_share * samples.sizes.sum()
+        sizeable = [rows for rows in lists if least <= samples.sizes[rows].sum() <= most]
+        return sizeable[: self.max_clusters // 2]
+
+    def _by_genre(self, samples: Samples, languages: list[Rows]) -> tuple[list[Rows], list[Rows]]:
+        """In a mixture each genre is closed, or the largest one's topics would crowd the top.
+
+        Forms and tables alone make no mixture: any collection has some beside its prose.
+        """
+        genres: list[Rows] = []
+        is_prose: list[bool] = []
+        for rows in languages:
+            parts = [rows[part] for part in rows_by_label(self._genres(samples.take(rows)))]
+            stops = np.array([samples.stop_word_share[part].mean() for part in parts])
+            genres += parts
+            is_prose += (stops >= self.prose_stop_words * stops.max()).tolist()
+        sizes = np.array([samples.sizes[rows].sum() for rows in genres])
+        counted = sizes >= self._sizeable(samples)
+        mixed = counted.sum() >= 3 and counted[is_prose].sum() >= 2
+        if not mixed or sizes.max() > self.max_share * sizes.sum():
+            return [], languages
+        large = sizes > self.min_genre_size
+        return list(compress(genres, large)), list(compress(genres, ~large))
+
+    def _genres(self, samples: Samples) -> Labels:
+        """Small k-means clusters of style and topic, joined where their members are neighbours."""
+        if len(samples) < self.min_genre_size or not samples.styles.any():
+            return np.zeros(len(samples), dtype=np.int64)
+        some = samples.take(np.arange(0, len(samples), len(samples) // _STYLE_SAMPLE + 1))
+        joined = self._with_style(some, some.vectors)
+        cells = kmeans(joined, min(_CELLS, len(some) // 10), self.random_state, init="k-means++")
+        graph = neighbour_graph(self._with_style(some, some.points))
+        genres = normalised_cuts(links_between(graph + graph.T, cells), self.genre_cut)
+        near = self._with_style(samples, samples.vectors) @ centroids(joined, cells).T
+        return renumber(genres[near.argmax(axis=1)])
+
+    def _with_style(self, samples: Samples, topical: Vectors) -> Vectors:
+        return unit_rows(np.hstack([samples.styles, self.genre_topic_weight * topical]))
+
+    def _topics(self, samples: Samples, strata: list[Rows], n_closed: int) -> list[Labels]:
+        """The clusters of each stratum."""
+        alone = len(strata) == 1 and len(strata[0]) > self.max_share * len(samples)
+        parts = [
+            samples.take(rows)
+            if alone
+            else samples.embed_locally(rows, N_CANDIDATES, self.random_state)
+            for rows in strata
+        ]
+        forests = [self._grow_dendrograms(part) for part in parts]
+        counts, found = self._apportion(samples, parts, forests, n_closed), []
+        for rows, part, forest, count in zip(strata, parts, forests, counts, strict=True):
+            if samples.is_uniform(rows):
+                found.append(np.zeros_like(rows))
+            elif self.n_clusters:
+                found.append(self._cut(part, forest, count))
+            elif alone and len(rows) < self.min_samples:
+                tfidf = unit_rows(part.tfidf)
+                found.append(components((tfidf @ tfidf.T).toarray() > self.min_term_cosine))
+            else:
+                found.append(self._merge(part, self._cut(part, forest, count)))
+        return found
 
     def _grow_dendrograms(self, samples: Samples) -> list[Dendrogram]:
         most = min(max(self.n_clusters or 0, self.max_clusters), self.max_ward_clusters)
@@ -145,7 +205,11 @@ class TopicClustering:
         ]
 
     def _apportion(
-        self, samples: Samples, parts: Sequence[Samples], forests: Sequence[list[Dendrogram]]
+        self,
+        samples: Samples,
+        parts: Sequence[Samples],
+        forests: Sequence[list[Dendrogram]],
+        n_closed: int,
     ) -> list[int]:
         """How many clusters each stratum gets: as many as it has, up to its share of the library.
 
@@ -155,35 +219,46 @@ class TopicClustering:
         for part, forest in zip(parts, forests, strict=True):
             size = part.sizes.sum()
             # In a large library, a handful of groups would each be too broad to name.
-            count = self._select_n_clusters(part, forest, int(np.clip(size**0.5 / 10, 2, 16)))
+            fewest = np.interp(size**0.5, (8, 16, 40, 160), (2, 4, 4, 16))
+            count = self._select_n_clusters(part, forest, int(fewest))
             found.append(min(count, max(round(self.max_clusters * size / max(written, size)), 1)))
         # One each, and the rest by Sainte-Laguë's method.
-        counts, total = np.ones(len(found), int), min(sum(found), self.max_clusters)
-        for _ in range((self.n_clusters or total) - len(found) if found else 0):
+        total = self.n_clusters or min(sum(found) + n_closed, self.max_clusters)
+        counts = np.ones(len(found), int)
+        for _ in range(total - n_closed - len(found) if found else 0):
             counts[np.argmax(np.divide(found, counts + 0.5))] += 1
         return counts.tolist()
 
-    def _select_n_clusters(self, samples: Samples, forest: list[Dendrogram], fewest: int) -> int:
-        """The cut at which the k-nearest-neighbour graph's modularity is highest.
+    def _most_clusters(self, samples: Samples) -> int:
+        most = int(self.clusters_per_root * len(samples) ** 0.5)
+        return min(self.max_clusters, most, len(samples) // 2)
 
-        No one resolution suits all libraries. It rises with the share of links that stray across
-        even three to seven broad topics, since a few links between two clusters then mean little.
-        It falls with how much of the variance five such topics already explain.
+    def _select_n_clusters(self, samples: Samples, forest: list[Dendrogram], fewest: int) -> int:
+        """As many as there is room for, unless the samples have a few broad topics.
+
+        Where subjects shade into each other, broad groups would be arbitrary, and hard to name.
         """
-        most = min(self.max_clusters, len(samples) // 2, *(tree.n_leaves for tree in forest))
+        most = min(self._most_clusters(samples), *(tree.n_leaves for tree in forest))
         if most <= fewest or not samples.graph.nnz:
             return max(most, 1)
-        inside, chance = np.zeros((2, most + 1))
-        for tree in forest:
-            between = links_between(samples.graph, tree.leaves) / samples.graph.sum()
-            for count in range(2, most + 1):
-                links = links_between(between, tree.cut_leaves(count))
-                inside[count] += links.trace() / len(forest)
-                chance[count] += np.square(links.sum(axis=1)).sum() / len(forest)
-        noise = (1 - inside[3:8]).sum() / max((1 - chance[3:8]).sum(), _TINY)
-        explained = cohesion(samples.points, forest[0].cut(5), samples.sample_weight) ** 2
-        resolution = self.resolution * max(noise, 0.03) ** 0.5 / explained
-        return fewest + int(np.argmax((inside - resolution * chance)[fewest:]))
+        few, many = (
+            sum(
+                cohesion(samples.points, tree.cut(count), samples.sample_weight) ** 2
+                for tree in forest
+            )
+            for count in (_FEW, most)
+        )
+        counts = range(fewest, most + 1)
+        modularity = sum(self._modularity(samples, tree, counts) for tree in forest)
+        return round(np.interp(few / many, self.broad_share, (most, counts[np.argmax(modularity)])))
+
+    def _modularity(self, samples: Samples, tree: Dendrogram, counts: range) -> np.ndarray:
+        """Of the k-nearest-neighbour graph, at each of those cuts."""
+        between = links_between(samples.graph, tree.leaves) / samples.graph.sum()
+        cuts = (links_between(between, tree.cut_leaves(count)) for count in counts)
+        return np.array(
+            [c.trace() - self.resolution * np.square(c.sum(axis=1)).sum() for c in cuts]
+        )
 
     def _cut(self, samples: Samples, forest: list[Dendrogram], count: int) -> Labels:
         """Up to `count` clusters, from the dendrogram that gives the tightest."""
@@ -223,60 +298,36 @@ class TopicClustering:
             posterior, labels = softmax(scores, axis=1), scores.argmax(axis=1)
         return renumber(labels)
 
-    def _split(self, samples: Samples, labels: Labels, spare: int, n_library: int) -> Labels:
-        """Up to `spare` more clusters, for subjects that were joined only because each is small."""
-        labels = labels.copy()
-        least = max(self.min_cluster_size, self.min_cluster_share * n_library)
-        for rows in rows_by_label(labels):
-            if len(rows) >= 2 * self.min_samples and not samples.is_uniform(rows):
-                subjects = self._subjects(samples, rows, max(least, self.split_share * len(rows)))
-                if 0 < subjects.max() <= spare:
-                    spare -= subjects.max()
-                    labels[rows] = labels.max() + 1 + subjects
-        return renumber(labels)
-
-    def _subjects(self, samples: Samples, rows: Rows, least: float) -> Labels:
-        """Cuts the rows into pieces, and joins them until all are far apart and large enough."""
-        pieces = samples.divide(rows, min(8, len(rows) // self.min_samples), self.random_state)
-        links = links_between(samples.graph[rows][:, rows], pieces)
-        degrees = np.bincount(pieces, samples.graph[rows].sum(axis=1))
-        sums = cluster_sums(samples.points[rows], pieces, sample_weight=samples.sample_weight[rows])
-
-        def affinity(joined: Labels) -> np.ndarray:
-            volumes, centres = np.bincount(joined, degrees) + _TINY, centroids(sums, joined)
-            linked = links_between(links, joined) / np.minimum.outer(volumes, volumes)
-            close = np.maximum(linked / self.split_links, centres @ centres.T / self.split_cosine)
-            if np.triu(close, 1).max() >= 1:
-                return close
-            small = np.bincount(joined[pieces]) < least
-            return (close + 1) * np.logical_or.outer(small, small)
-
-        return _agglomerate(len(sums), affinity, threshold=1, min_clusters=1)[pieces]
-
     def _merge(self, samples: Samples, labels: Labels) -> Labels:
         """Puts together again a topic that was divided only because it is large.
 
         K-means and modularity both favour clusters of one size, which real topics seldom are.
         """
         sums = cluster_sums(samples.points, labels, sample_weight=samples.sample_weight)
-
-        def cosines(joined: Labels) -> np.ndarray:
-            return centroids(sums, joined) @ centroids(sums, joined).T
-
-        close = _agglomerate(len(sums), cosines, self.merge_cosine, min_clusters=2)[labels]
-        broad = _agglomerate(len(sums), cosines, self.dominant_cosine, min_clusters=2)[labels]
+        close = _join_centroids(sums, self.merge_cosine)[labels]
+        broad = _join_centroids(sums, self.dominant_cosine)[labels]
         weights = np.bincount(broad, samples.sample_weight)
-        dominant = (weights > weights.sum() / 2)[broad]
-        return renumber(np.where(dominant, -1, close))
+        return renumber(np.where((weights > weights.sum() / 2)[broad], -1, close))
 
-    def _outliers(self, samples: Samples, labels: Labels) -> Rows:
-        """The rows that are least like the rest of their cluster."""
-        rows, sums = np.flatnonzero(labels >= 0), cluster_sums(samples.points, labels)
-        along = (samples.points @ sums.T)[rows, labels[rows]]
-        rest = np.square(sums).sum(axis=1)[labels[rows]] - 2 * along + 1
-        cosines = (along - 1) / np.sqrt(rest.clip(1e-2))
-        worst = rows[np.argsort(cosines, kind="stable")[: (cosines < self.outlier_cosine).sum()]]
-        return worst[samples.sizes[worst].cumsum() <= self.max_outliers * samples.sizes.sum()]
+    def _adopt(self, samples: Samples, labels: Labels) -> Labels:
+        """A sample belongs to a cluster only by words that it shares with the rest of it.
+
+        The components know nothing of a rare language, or of a few stray words, and would put all
+        such samples in one place.
+        """
+        if labels.max(initial=UNSORTED) < 0:
+            return labels
+        tfidf, strays = unit_rows(samples.tfidf), (labels < 0) & samples.points.any(axis=1)
+        sums = cluster_sums(tfidf, labels)
+        along = tfidf @ sums.T
+        own = (labels[:, None] == np.arange(len(sums))) & tfidf.sum(axis=1).astype(bool)[:, None]
+        others = np.square(sums).sum(axis=1) - own * (2 * along - 1)
+        cosines = (along - own) / np.sqrt(others.clip(_TINY))
+        labels = np.where(strays, cosines.argmax(axis=1), labels)
+        if not self.n_clusters and tfidf.nnz and len(samples) >= self.min_samples:
+            unlike = cosines[np.arange(len(labels)), labels] < self.min_term_cosine
+            labels[unlike & (samples.lists < 0)] = UNSORTED
+        return labels
 
     def _gather_senders(self, samples: Samples, labels: Labels) -> Labels:
         """Unless one machine sent the whole library, all that it sends is in one place."""
@@ -286,15 +337,19 @@ class TopicClustering:
         return labels
 
 
-def _agglomerate(
-    size: int, affinity: Callable[[Labels], np.ndarray], threshold: float, min_clusters: int
-) -> Labels:
-    """Joins the closest two of `size` items, for as long as their affinity is `threshold`."""
-    labels = np.arange(size)
-    while labels.max() >= min_clusters:
-        pairs = np.triu(affinity(labels), 1)
-        if pairs.max() < threshold:
+def _join_centroids(sums: Vectors, min_cosine: float) -> Labels:
+    """Joins the closest two clusters, while they have that cosine and over two are left."""
+    joined = np.arange(len(sums))
+    while joined.max() > 1:
+        centres = centroids(sums, joined)
+        cosines = np.triu(centres @ centres.T, 1)
+        if cosines.max() < min_cosine:
             break
-        kept, gone = divmod(int(pairs.argmax()), len(pairs))
-        labels = renumber(np.where(labels == gone, kept, labels))
-    return labels
+        kept, gone = divmod(int(cosines.argmax()), len(cosines))
+        joined = renumber(np.where(joined == gone, kept, joined))
+    return joined
+
+
+def _largest_first(rows: Rows, labels: Labels) -> list[Rows]:
+    """Those rows, label by label."""
+    return sorted((rows[part] for part in rows_by_label(labels[rows])), key=len, reverse=True)

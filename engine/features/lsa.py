@@ -16,7 +16,7 @@ from docgrove.engine.ontology.wordnet import wordnet
 from docgrove.engine.records import Value
 from docgrove.engine.settings import value
 from docgrove.engine.text.corpus import Corpus
-from docgrove.engine.text.terms import Terms, count_terms, count_unpruned
+from docgrove.engine.text.terms import Terms, count_openings, count_terms, count_unpruned
 from docgrove.engine.text.vectors import (
     Vectors,
     inverse_document_frequency,
@@ -31,6 +31,10 @@ CENTRING = 0.99
 _LSA_COMPONENTS = 128
 _WORD_VECTOR_COMPONENTS, _WORD_VECTOR_WEIGHT = 64, 0.6
 _MIN_DENSITY = 0.1
+# A document's first words say what it is. They count again, with this weight beside the whole.
+_OPENING_WORDS, _OPENING_WEIGHT = 50, 0.5
+# The word that names a subject is common in a library on it, and the whole idf would mute it.
+_IDF_POWER = 0.5
 # The components of a larger library are found from a sample.
 _MAX_ROWS, _MAX_CELLS = 20_000, 4_000_000
 _PRUNING = frozenset({"min_df", "max_df", "min_tf", "max_tf"})
@@ -82,7 +86,7 @@ class Embedding:
             components[new, : self.n_lsa] = signs / len(self.vocabulary) ** 0.5
             vectors = word_vectors([terms.spellings[term] for term in new])
             components[new, self.n_lsa :] = vectors @ self.projection
-        weights = tfidf(terms.counts, str(value(self.settings, "weighting")), idf)
+        weights = _weights(terms, str(value(self.settings, "weighting")), idf)
         return _centred(_unit_blocks(weights @ components, self.n_lsa), self.mean, self.n_lsa)
 
 
@@ -101,7 +105,9 @@ def fit_embedding(
     weighting = str(value(settings, "weighting"))
     # Never zero, since a word that every document has still tells them from those with no words.
     idf = inverse_document_frequency(terms.counts[~terms.corpus.repeats], weighting).clip(1e-3)
-    weights = tfidf(terms.counts, weighting, idf)
+    if weighting == "sublinear":
+        idf **= _IDF_POWER
+    weights = _weights(terms, weighting, idf)
     summed = csr_array(threads @ weights)
     sample = unit_rows(summed[:: max(summed.shape[0] // _MAX_ROWS, summed.nnz // _MAX_CELLS) + 1])
     components, projection = _components(sample, terms.spellings, random_state)
@@ -117,6 +123,11 @@ def fit_embedding(
 def shared_terms(weights: csr_array) -> NDArray[np.int64]:
     """The columns that two rows or more have. Any other likens its row to nothing."""
     return np.flatnonzero(np.bincount(weights.indices, minlength=weights.shape[1]) > 1)
+
+
+def _weights(terms: Terms, weighting: str, idf: Vectors) -> csr_array:
+    opening = tfidf(count_openings(terms, _OPENING_WORDS), weighting, idf)
+    return unit_rows(tfidf(terms.counts, weighting, idf) + np.float32(_OPENING_WEIGHT) * opening)
 
 
 def _lemma(word: str) -> str:

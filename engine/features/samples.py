@@ -1,13 +1,13 @@
 """What the default method clusters: a weighted point for each thread, with its terms and links."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, fields, replace
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from docgrove.engine.features.centroids import Labels, Rows, centroids, kmeans
 from docgrove.engine.features.lsa import CENTRING, shared_terms
-from docgrove.engine.features.neighbours import neighbour_graph
+from docgrove.engine.features.neighbours import N_CANDIDATES, neighbour_graph
 from docgrove.engine.features.svd import truncated_svd
 from docgrove.engine.features.threads import Threads
 from docgrove.engine.text.vectors import Vectors, unit_rows
@@ -18,6 +18,9 @@ _SENDER_WEIGHT = 2
 # The mean cosine to their centroid of rows that say the same.
 _UNIFORM = 0.995
 _LOCAL_COMPONENTS = 32
+# How far a like style, and the same people, make two samples neighbours, beside their words.
+_STYLE_WEIGHT, _PEOPLE_WEIGHT = 0.35, 0.6
+_PEOPLE_COMPONENTS = 32
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +36,12 @@ class Samples:
     sizes: Vectors
     languages: Labels
     senders: Labels
+    lists: Labels
+    # Unit rows for those who take part, or zero.
+    people: Vectors
+    # As `style_vectors` gives them.
+    styles: Vectors
+    stop_word_share: Vectors
 
     def __len__(self) -> int:
         return len(self.points)
@@ -50,35 +59,43 @@ class Samples:
         """Those rows as they are. They must be in order."""
         if len(rows) == len(self):
             return self
-        graph, tfidf = self.graph[rows][:, rows], self.tfidf[rows]
-        return Samples(self.points[rows], self.vectors[rows], graph, tfidf, *self._facts(rows))
+        part = Samples(*(getattr(self, field.name)[rows] for field in fields(self)))
+        return replace(part, graph=part.graph[:, rows])
 
     def embed_locally(self, rows: Rows, n_candidates: int, random_state: int = 0) -> "Samples":
         """Those rows by themselves, with an LSA and a graph of their own.
 
         The whole library's components tell hardware from sport, but hardly one PC from another.
         """
-        tfidf, points = self.tfidf[rows], centred(self.points[rows])
-        tfidf = tfidf[:, shared_terms(tfidf)]
+        part = self.take(rows)
+        tfidf = part.tfidf[:, shared_terms(part.tfidf)]
         components = truncated_svd(tfidf, min(_LOCAL_COMPONENTS, len(rows) // 2 + 1), random_state)
-        points = unit_rows(np.hstack([points, centred(unit_rows(tfidf @ components))]))
-        vectors, graph = _smoothed(points, neighbour_graph(points, n_candidates=n_candidates))
-        return Samples(points, vectors, graph, tfidf, *self._facts(rows))
+        points = unit_rows(
+            np.hstack([centred(part.points), centred(unit_rows(tfidf @ components))])
+        )
+        vectors, graph = _smoothed(points, part.styles, part.people, n_candidates)
+        return replace(part, points=points, vectors=vectors, graph=graph, tfidf=tfidf)
 
     def divide(self, rows: Rows, n_clusters: int, random_state: int = 0) -> Labels:
         """A quick division of some rows by k-means, in the components that they already have."""
         vectors = centred(self.vectors[rows] + self.points[rows])
         return kmeans(vectors, n_clusters, random_state, init="k-means++")
 
-    def _facts(self, rows: Rows) -> tuple[Vectors, Labels, Labels]:
-        return self.sizes[rows], self.languages[rows], self.senders[rows]
 
-
-def make_samples(threads: Threads, document_points: Vectors, tfidf: csr_array) -> Samples:
-    """`tfidf` has a row for each thread."""
+def make_samples(
+    threads: Threads,
+    document_points: Vectors,
+    tfidf: csr_array,
+    style: tuple[Vectors, Vectors] | None = None,
+) -> Samples:
+    """`tfidf` and `style` have a row for each thread."""
     points = thread_points(threads, document_points)
-    vectors, graph = _smoothed(points, neighbour_graph(points))
-    return Samples(points, vectors, graph, tfidf, threads.sizes, threads.languages, threads.senders)
+    styles, stops = style or (points[:, :0], np.zeros(len(points), np.float32))
+    shared = threads.people[:, shared_terms(threads.people)]
+    people = unit_rows(shared @ truncated_svd(shared, _PEOPLE_COMPONENTS))
+    vectors, graph = _smoothed(points, styles, people, N_CANDIDATES)
+    facts = threads.sizes, threads.languages, threads.senders, threads.lists
+    return Samples(points, vectors, graph, tfidf, *facts, people, styles, stops)
 
 
 def thread_points(threads: Threads, document_points: Vectors) -> Vectors:
@@ -93,6 +110,11 @@ def centred(points: Vectors) -> Vectors:
     return unit_rows(points - CENTRING * points.mean(axis=0))
 
 
-def _smoothed(points: Vectors, graph: csr_array) -> tuple[Vectors, csr_array]:
+def _smoothed(
+    points: Vectors, styles: Vectors, people: Vectors, n_candidates: int
+) -> tuple[Vectors, csr_array]:
+    joined = unit_rows(np.hstack([points, _STYLE_WEIGHT * styles, _PEOPLE_WEIGHT * people]))
+    joined[~points.any(axis=1)] = 0
+    graph = neighbour_graph(joined, n_candidates=n_candidates)
     symmetric = csr_array(graph + graph.T) * np.float32(0.5)
     return unit_rows(points + symmetric @ points), symmetric

@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from docgrove.engine.features.lsa import Embedding, extract_terms, fit_embedding
 from docgrove.engine.features.neighbours import neighbour_graph
 from docgrove.engine.features.samples import Samples, make_samples
+from docgrove.engine.features.style import style_vectors
 from docgrove.engine.features.threads import Threads, find_threads
 from docgrove.engine.ontology.own import Ontology
 from docgrove.engine.records import Group, Value
@@ -23,7 +24,7 @@ from docgrove.engine.text.terms import Terms
 from docgrove.engine.text.vectors import Vectors, unit_rows
 
 # Raise it when a stored space would no longer be read rightly: it is then made again.
-_FORMAT = 2
+_FORMAT = 3
 # The stored names of an embedding's arrays, in the order of its fields.
 _ARRAYS = ("footers", "rarity", "axes", "meanings", "mean")
 # So many of a group's documents show its centroid well enough.
@@ -139,7 +140,7 @@ def fit_space(
     """The space of the documents, their threads, and a sample for each thread."""
     threads = find_threads(terms)
     embedding, points, tfidf = fit_embedding(terms, settings, threads.members, random_state)
-    samples = make_samples(threads, points, tfidf)
+    samples = make_samples(threads, points, tfidf, style_vectors(terms, threads))
     vectors = unit_rows(points + (samples.points + samples.graph @ samples.points)[threads.of_row])
     late = np.zeros(len(points), dtype=bool)
     return Space(terms.corpus.ids, vectors, points, embedding, late), threads, samples

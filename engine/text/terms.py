@@ -48,6 +48,8 @@ class Terms:
     languages: list[str]
     # Hashes of the passages that were left out as footers.
     footers: NDArray[np.uint64]
+    # Beside corpus.tokens: whether it is in one of them.
+    in_footer: NDArray[np.bool_]
 
 
 def count_terms(
@@ -82,7 +84,22 @@ def count_unpruned(
     _renumber(token_terms, np.array([column.get(stem, DROPPED) for stem, _ in forms]))
     counts = _counts(corpus, token_terms, len(names))
     spellings = [spelling[name] for name in names]
-    return Terms(corpus, names, spellings, counts, token_terms, languages, footers.hashes)
+    return Terms(
+        corpus, names, spellings, counts, token_terms, languages, footers.hashes, footers.covered
+    )
+
+
+def count_openings(terms: Terms, n_words: int) -> csr_array:
+    """Like `terms.counts`, of each row's headings and first words alone. A footer is not one."""
+    corpus, token_terms = terms.corpus, terms.token_terms.copy()
+    for _, tokens, offsets in blocks(corpus.offsets):
+        places = np.append(
+            0, ((corpus.tokens[tokens] != BREAK) & ~terms.in_footer[tokens]).cumsum()
+        )
+        late = places[1:] - np.repeat(places[offsets[:-1]], np.diff(offsets)) > n_words
+        token_terms[tokens][late & (corpus.zones[tokens] != Zone.HEADING)] = DROPPED
+    # The settings may have replaced some words by concepts.
+    return _counts(corpus, token_terms, len(terms.names)).minimum(terms.counts)
 
 
 def _spellings(forms: list[tuple[str, str]], token_forms: NDArray[np.int32]) -> dict[str, str]:

@@ -41,7 +41,8 @@ def fit(name, rows, groups=3, **settings):
 
 def samples_of(tfidf):
     rows = np.arange(tfidf.shape[0])
-    threads = Threads(rows, membership(rows), rows, np.zeros_like(rows), np.full_like(rows, -1))
+    none, nobody = np.full_like(rows, -1), tfidf[:, :0]
+    threads = Threads(rows, membership(rows), rows, np.zeros_like(rows), none, none, nobody)
     return make_samples(threads, tfidf.toarray(), tfidf)
 
 

@@ -22,9 +22,9 @@ def blobs(sizes, cosine=0.0, noise=0.03, senders=None):
     truth = np.repeat(np.arange(len(sizes)), sizes)
     points = centres[truth] + np.random.default_rng(0).normal(0, noise, (len(truth), WIDTH))
     rows = np.arange(len(truth))
-    senders = np.full_like(rows, -1) if senders is None else senders
-    threads = Threads(rows, membership(rows), rows, np.zeros_like(rows), senders)
-    terms = csr_array((len(rows), 0), dtype=np.float32)
+    none, terms = np.full_like(rows, -1), csr_array((len(rows), 0), dtype=np.float32)
+    senders = none if senders is None else senders
+    threads = Threads(rows, membership(rows), rows, np.zeros_like(rows), senders, none, terms)
     return make_samples(threads, unit_rows(points.astype(np.float32)), terms), truth
 
 
@@ -54,11 +54,16 @@ def test_kmeans_tightens_what_the_linkage_found(monkeypatch):
     assert cohesion(samples.vectors, model.fit(samples).labels_, weights) < tight
 
 
-@pytest.mark.parametrize(("room", "count"), [(25, 4), (2, 2)])
-def test_unrelated_subjects_are_split_if_there_is_room(monkeypatch, room, count):
-    monkeypatch.setattr(TopicClustering, "_select_n_clusters", lambda *_: 2)
-    found = homes(*blobs([14, 14, 14, 40]), max_clusters=room)
-    assert (len(found), sum(map(len, found))) == (count, 4)
+@pytest.mark.parametrize(("room", "count"), [(25, 14), (6, 6)])
+def test_many_small_subjects_each_get_a_cluster_if_there_is_room(room, count):
+    found = homes(*blobs([12] * 14), max_clusters=room)
+    assert (len(found), sum(map(len, found))) == (count, 14)
+
+
+def test_a_few_broad_topics_are_not_cut_into_their_parts():
+    samples, truth = blobs([60] * 4, noise=0.1)
+    assert homes(samples, truth, merge_cosine=1) == [[0], [1], [2], [3]]
+    assert len(homes(samples, truth, merge_cosine=1, broad_share=(2, 3))) > 10
 
 
 def test_close_clusters_are_merged_whatever_their_size():
@@ -72,8 +77,36 @@ def test_related_clusters_are_merged_only_if_they_fill_the_library():
 
 def test_a_stray_is_unsorted_unless_the_number_of_groups_is_given():
     samples, truth = blobs([20, 20, 20, 1], noise=0.002)
+    samples = replace(samples, tfidf=csr_array(membership(truth).T))
     assert ((TopicClustering().fit(samples).labels_ == UNSORTED) == (truth == 3)).all()
     assert UNSORTED not in TopicClustering(3).fit(samples).labels_
+
+
+def test_a_rare_language_joins_a_cluster_only_by_the_words_that_it_shares():
+    samples, truth = blobs([20, 20, 20])
+    words, languages = truth.copy(), np.zeros_like(truth)
+    words[:3], languages[:3] = [3, 3, 2], [1, 1, 2]
+    samples = replace(samples, tfidf=csr_array(membership(words).T), languages=languages)
+    labels = TopicClustering().fit(samples).labels_
+    assert labels[:3].tolist() == [UNSORTED, UNSORTED, labels[-1]]
+
+
+def by_genre(genres, stop_words):
+    """The clusters of six topics that are written in those genres, which have those shares."""
+    samples, truth = blobs([60] * 6, noise=0.1)
+    styles = np.eye(8)[genres][truth] + np.random.default_rng(1).normal(0, 0.15, (len(truth), 8))
+    shares = np.array(stop_words)[genres][truth]
+    samples = replace(samples, styles=unit_rows(styles.astype("f")), stop_word_share=shares)
+    return homes(samples, truth, genre_topic_weight=0.1)
+
+
+def test_in_a_mixture_each_genre_is_one_cluster():
+    assert by_genre([0, 0, 0, 1, 1, 2], [0.4, 0.4, 0.1]) == [[0, 1, 2], [3, 4], [5]]
+
+
+@pytest.mark.parametrize("genres", [[0, 0, 0, 3, 3, 3], [0, 0, 0, 1, 1, 2]])
+def test_two_genres_or_one_beside_forms_are_divided_by_topic(genres):
+    assert by_genre(genres, [0.4, 0.1, 0.1, 0.4]) == [[topic] for topic in range(6)]
 
 
 def test_all_that_one_machine_sends_is_in_one_cluster():

@@ -168,7 +168,7 @@ def test_text_without_spaces_is_grouped_by_subject(pile, glue, food, money):
     )
     tree = files.fit().tree
     assert files.kinds(tree.groups) == ["food", "money"]
-    assert all(group.label[:2] in f"{food} {money}".split() for group in tree.groups)
+    assert all(group.keywords[0][:2] in f"{food} {money}".split() for group in tree.groups)
 
 
 def test_papers_are_grouped_by_subject_and_not_by_journal(pile):

@@ -1,0 +1,69 @@
+"""How documents are written, whatever they are about. It tells a contract from a news story.
+
+The measures are those of stylometry: the rates of the commonest stop words, of punctuation, numbers
+and capitals, with the length and the format.
+"""
+
+import numpy as np
+
+from docgrove.engine.features.centroids import renumber
+from docgrove.engine.features.svd import principal_axes
+from docgrove.engine.features.threads import Threads
+from docgrove.engine.text.corpus import BREAK, blocks
+from docgrove.engine.text.terms import STOP, Terms
+from docgrove.engine.text.vectors import Vectors, unit_rows
+
+_STOP_WORDS, _COMPONENTS = 200, 20
+_LENGTH_WEIGHT, _FORMAT_WEIGHT = 0.1, 0.3
+# A word has the first of these shapes that fits it, or else one more.
+_SHAPES = (
+    lambda word: not word,
+    str.isdigit,
+    lambda word: not word.isalpha(),
+    lambda word: len(word) == 1,
+    str.isupper,
+    str.islower,
+)
+
+
+def style_vectors(terms: Terms, threads: Threads) -> tuple[Vectors, Vectors]:
+    """For each thread: a unit vector, and the share of its tokens that are common stop words."""
+    counts = threads.members @ _count_tokens(terms)
+    lengths = counts.sum(axis=1, keepdims=True) + 1
+    formats = renumber(np.array([details.format for details in terms.corpus.details]))
+    measures = np.hstack(
+        [
+            np.sqrt(counts / lengths),
+            _LENGTH_WEIGHT * np.log(lengths / threads.sizes[:, None]),
+            _FORMAT_WEIGHT * (formats[threads.firsts, None] == np.unique(formats)),
+        ],
+        dtype=np.float32,
+    )
+    measures -= measures.sum(axis=0) / max(len(measures), 1)
+    vectors = unit_rows(measures @ principal_axes(measures, _COMPONENTS))
+    return vectors, counts[:, :_STOP_WORDS].sum(axis=1) / lengths[:, 0]
+
+
+def _count_tokens(terms: Terms) -> Vectors:
+    """Rows by the commonest stop words, and then by the shapes of all other tokens."""
+    corpus, width = terms.corpus, _STOP_WORDS + len(_SHAPES) + 1
+    uses = np.zeros(len(corpus.words), dtype=np.int64)
+    np.add.at(uses, corpus.tokens[terms.token_terms == STOP], 1)
+    commonest = np.argsort(-uses, kind="stable")[: min(_STOP_WORDS, np.count_nonzero(uses))]
+    columns = _STOP_WORDS + np.array([_shape(word) for word in corpus.words])
+    columns[commonest] = np.arange(len(commonest))
+    counts = np.zeros((len(corpus), width), dtype=np.float32)
+    for rows, tokens, offsets in blocks(corpus.offsets):
+        words, footer = corpus.tokens[tokens], terms.in_footer[tokens]
+        # A footer must change nothing, and so neither may the pause that ends it.
+        own = ~(footer | (np.roll(footer, 1) & (words == BREAK)))
+        cells = np.repeat(np.arange(len(offsets) - 1) * width, np.diff(offsets)) + columns[words]
+        counts[rows] = np.bincount(cells[own], minlength=counts[rows].size).reshape(-1, width)
+    return counts
+
+
+def _shape(word: str) -> int:
+    for shape, fits in enumerate(_SHAPES):
+        if fits(word):
+            return shape
+    return len(_SHAPES)
