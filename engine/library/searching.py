@@ -59,9 +59,10 @@ class Searching:
         return self._finder.matching(query, self._members_of)
 
     def snippets(self, query: str, ids: Sequence[int], widened: Sequence[str]) -> list[Snippet]:
-        texts = (self._store.documents.texts([id_]).get(id_, "") for id_ in ids)
         phrases = self._finder.phrases(query, widened)
-        return [snippet(phrases, text) for text in texts]
+        # One at a time, since any of them may be huge.
+        with self._store.db.reading():
+            return [snippet(phrases, self._store.documents.texts([x]).get(x, "")) for x in ids]
 
     def marks(self, query: str, text: str, widened: Sequence[str]) -> list[Span]:
         return marks(self._finder.phrases(query, widened), text)

@@ -95,7 +95,7 @@ def _label(uses: Counter[Use], is_before: bool) -> str | None:
         spellings[words] += count * (4 if "".join(words).islower() else 1)
         before[word] += count
     ((words, _),), ((word, count),) = spellings.most_common(1), before.most_common(1)
-    if not words[0].isalpha() or any(len(each) < 2 or is_unspaced(each) for each in words):
+    if any(len(each) < 2 or each[0].isdigit() or is_unspaced(each) for each in words):
         return None
     # WordNet lacks names and jargon, which pass. "Acquire lock" and "lock held" do not.
     first, head = wordnet().uses(words[0]), wordnet().uses(words[-1])
@@ -103,7 +103,7 @@ def _label(uses: Counter[Use], is_before: bool) -> str | None:
         return None
     if is_before and 2 * (first[Part.NOUN] + first[Part.ADJECTIVE]) < max(first):
         return None
-    if word and 2 * count > uses.total():
+    if word.isalpha() and 2 * count > uses.total():
         words = (word, *words)
     elif 4 * before[""] < uses.total() and first[Part.NOUN] == max(first):
         return None

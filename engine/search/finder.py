@@ -96,8 +96,9 @@ class Finder:
     def phrases(self, query: str, widened: Sequence[str] = ()) -> list[Phrase]:
         """What to look for in the text of a hit: no small words, and the others in all forms."""
         root = parse(query).root
-        with suppress(IndexUnusable), self._reading() as snapshot:
-            root = read_keywords(root, self._lexicon(snapshot, self._names()), snapshot).root
+        if any(phrase.loose for phrase in sought(root)):
+            with suppress(IndexUnusable), self._reading() as snapshot:
+                root = read_keywords(root, self._lexicon(snapshot, self._names()), snapshot).root
         return phrases_to_mark(root, widened)
 
     def matching(self, query: str, groups: Groups = lambda name: None) -> list[int]:

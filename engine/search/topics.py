@@ -178,6 +178,8 @@ def _passages(corpus: Corpus, hits: NDArray[np.bool_]) -> tuple[Corpus, NDArray[
         tokens=renumbered[1:].astype(np.uint32),
         zones=corpus.zones[kept],
         offsets=np.r_[starts_of(sizes), len(kept)],
+        # A folder's name would label a topic by where its hits lie, not by what they mean.
+        details=[replace(each, folders=()) for each in corpus.details],
     )
     return cut, hits[kept] & (cut.tokens != BREAK)
 

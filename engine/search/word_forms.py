@@ -6,8 +6,8 @@ Forms are found when a query is asked, among the library's own words.
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache, lru_cache
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import cache, lru_cache, partial
 from importlib.resources import files
 from itertools import filterfalse, islice
 
@@ -44,6 +44,7 @@ _COMPOUNDING = frozenset({"de", "nl", "sv", "da", "no", "fi", "hu"})
 _SHORTEST_PART = 4
 # Their stemmers take off prefixes too.
 _PREFIXING = ("ar", "fa")
+_ANY_LETTER, _ACCENTED_LETTERS = ("A", "\U0010fffe"), ("À", "ɏ")
 _WRITTEN_OUT = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue", "å": "aa", "ø": "oe"})
 # A language with this share of the documents is one that the user may well ask in.
 _USUAL_SHARE = 0.1
@@ -60,14 +61,15 @@ class _Words:
         lines = lines.lower()
         accented = "\n".join(filterfalse(str.isascii, lines.split("\n")))
         # Folding drops the accents that stemmers go by, so those spellings are kept.
-        self.spellings: dict[str, set[str]] = defaultdict(set)
+        self._spellings: dict[str, set[str]] = defaultdict(set)
         for keys in {accented, accented.translate(_WRITTEN_OUT)}:
             for key, spelling in zip(fold(keys).split("\n"), accented.split("\n"), strict=True):
-                self.spellings[key].add(spelling)
-        self._lines = "\n".join(["", lines, *self.spellings, ""])
+                self._spellings[key].add(spelling)
+        self._lines = "\n".join(["", lines, *self._spellings, ""])
 
-    def __contains__(self, word: str) -> bool:
-        return f"\n{fold(word)}\n" in self._lines
+    def spellings(self, key: str) -> Collection[str]:
+        """The words with accents that a folded word stands for."""
+        return self._spellings.get(key, ())
 
     def containing(self, piece: str) -> set[str]:
         """After a line end, the piece must start the word."""
@@ -80,12 +82,43 @@ class _Words:
         return found
 
 
+class _AllWords:
+    """A look-up by a plain first letter loads and reads only the words that it needs."""
+
+    def __init__(self, load: Callable[[str | None], str]) -> None:
+        self._with_initial = cache(lambda initial: _Words(load(initial)))
+
+    def spellings(self, key: str) -> Collection[str]:
+        return self._lines(f"\n{key}").spellings(key)
+
+    def containing(self, piece: str) -> set[str]:
+        return self._lines(piece).containing(piece)
+
+    def _lines(self, piece: str) -> _Words:
+        is_plain = piece.startswith("\n") and "a" <= piece[1:2] <= "z"
+        return self._with_initial(piece[1] if is_plain else None)
+
+
+_AnyWords = _Words | _AllWords
+
+
+def _has(words: _AnyWords, word: str) -> bool:
+    return bool(words.containing(f"\n{fold(word)}\n"))
+
+
+def _library_words(store: Store, names: str, initial: str | None) -> str:
+    if initial is None:
+        return f"{spellings(store.db, *_ANY_LETTER)}\n{names}"
+    ranges = (initial, initial), (initial.upper(), initial.upper()), _ACCENTED_LETTERS
+    return "\n".join([*(spellings(store.db, *each) for each in ranges), names])
+
+
 class Lexicon:
     """A library's words, and its languages."""
 
     def __init__(self, store: Store, catalogue: Catalogue, names: str) -> None:
         """`names` are the words that are in no document, one a line."""
-        self._all = _Words(f"{spellings(store.db)}\n{names}")
+        self._all = _AllWords(partial(_library_words, store, names))
         ids, languages = catalogue.ids[catalogue.live], catalogue.languages[catalogue.live]
         counts = np.bincount(languages)
         self._shares = {CODES[code]: counts[code] / len(ids) for code in np.flatnonzero(counts)}
@@ -95,13 +128,14 @@ class Lexicon:
         self._main, *rest = dict.fromkeys(
             ["en" if x in others else x for x in commonest_first] or ["en"]
         )
-        self._latin = {self._main: self._all}
+        self._latin: dict[str, _AnyWords] = {self._main: self._all}
         # A few stray documents must not have all the library's words stemmed their way.
         for language in rest:
             own = ids[languages == CODES.index(language)].tolist()
-            is_rare = len(own) <= _RARE_DOCUMENTS
-            words = load_corpus(store, own, list(Zone)).words if is_rare else ()
-            self._latin[language] = _Words("\n".join(words)) if is_rare else self._all
+            self._latin[language] = self._all
+            if len(own) <= _RARE_DOCUMENTS:
+                words = "\n".join(load_corpus(store, own, list(Zone)).words)
+                self._latin[language] = _Words(words)
         self.forms = lru_cache(_REMEMBERED)(self._forms)
 
     def small_words(self, words: Sequence[str]) -> set[str]:
@@ -126,7 +160,7 @@ class Lexicon:
             return sum(
                 len(half)
                 for half in halves
-                if any(half in words or half.removesuffix("s") in words for words in known)
+                if any(_has(words, half) or _has(words, half.removesuffix("s")) for words in known)
             )
 
         cuts = range(_SHORTEST_PART, len(word) - _SHORTEST_PART + 1)
@@ -140,7 +174,7 @@ class Lexicon:
             return ()
         if _HANGUL.match(word):
             return tuple(Form((other,)) for other in sorted(_with_particles(word, self._all)))
-        ways = {word, word.translate(_WRITTEN_OUT), *self._all.spellings.get(fold(word), ())}
+        ways = {word, word.translate(_WRITTEN_OUT), *self._all.spellings(fold(word))}
         found: dict[tuple[str, str | None], None] = {
             (fold(way), None): None for way in sorted(ways)
         }
@@ -153,14 +187,14 @@ class Lexicon:
         return tuple(Form((other,), scope) for other, scope in found)[:_MOST_FORMS]
 
 
-def _inflected(ways: set[str], language: str, words: _Words) -> set[str]:
+def _inflected(ways: set[str], language: str, words: _AnyWords) -> set[str]:
     """The words with the same stem, and the compounds that have it as a part."""
     stem = stemmer(language)
     found: set[str] = set()
     if language == "en":
         found = {x for word in {*ways, *map(stem, ways)} for x in _irregular().get(word, ())}
         ways = ways | (found & _irregular_bases().keys())
-        found = {word for word in found if word in words}
+        found = {word for word in found if _has(words, word)}
     for word in ways:
         # A stem is not always a prefix of its forms: "happi" and "happy".
         wanted = stem(word)
@@ -169,13 +203,13 @@ def _inflected(ways: set[str], language: str, words: _Words) -> set[str]:
             root = root[:-1]
         is_part = language in _COMPOUNDING and len(root) + 1 >= _SHORTEST_PART
         for key in words.containing(root if is_part or language in _PREFIXING else f"\n{root}"):
-            for other in (key, *words.spellings.get(key, ())):
+            for other in (key, *words.spellings(key)):
                 if stem(other) == wanted or (is_part and _has_part(key, root, wanted, stem)):
                     found.add(fold(other))
     return found
 
 
-def _with_particles(word: str, words: _Words) -> set[str]:
+def _with_particles(word: str, words: _AnyWords) -> set[str]:
     """A Korean noun on its own and with any particle. One syllable is too little to leave."""
     cuts = [cut for cut in range(2, len(word)) if _PARTICLES.fullmatch(word, cut)]
     return {

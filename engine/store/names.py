@@ -18,9 +18,10 @@ _FOLDER = "CAST(rtrim(path, replace(path, ?1, '')) AS BLOB)"
 _HIDDEN = json.dumps(sorted(RULES - {Rule.PICTURE}))
 
 
-def spellings(db: Database) -> str:
-    """All the documents' words, one a line. Those that start with a digit have no other forms."""
-    return db.value("SELECT group_concat(word, char(10)) FROM words WHERE word >= 'A'") or ""
+def spellings(db: Database, first: str, last: str) -> str:
+    """The documents' words that start with a character in that range, one a line."""
+    query = "SELECT group_concat(word, char(10)) FROM words WHERE word >= ? AND word < ?"
+    return db.value(query, first, chr(ord(last) + 1)) or ""
 
 
 def folders(db: Database) -> Named:

@@ -98,9 +98,11 @@ def test_set_phrases_tell_the_senses_apart_within_one_manual(shelve):
 
     sizes = {"spare key": 12, "key signature": 12, "ignition key": 3}
     texts = {f"{x}{n}": page(n % 2, x) for x, size in sizes.items() for n in range(size)}
-    shelf = shelve(texts, index=False)
+    shelf = shelve(texts | {f"z{n}": page(0, "key 53") for n in range(3)}, index=False)
     tree = cluster_results(shelf.store, "key", list(shelf.ids().values()))
-    assert {group.label: sorted(shelf.names(group.members())) for group in tree.groups} == {
+    *senses, other = tree.groups
+    assert "53" not in other.label
+    assert {group.label: sorted(shelf.names(group.members())) for group in senses} == {
         phrase.capitalize(): sorted(name for name in texts if name.startswith(phrase))
         for phrase in sizes
     }
@@ -145,7 +147,7 @@ def test_topics_agree_with_ambients_subtopics(shelve, corpus):
         found = {id_: group.id for group in tree.groups for id_ in group.members()}
         judged = [(subtopics[key], found.get(ids[key], 0)) for key in ids if key in subtopics]
         scores.append(adjusted_rand_score(*zip(*judged, strict=True)))
-    assert mean(scores) > 0.675
+    assert mean(scores) > 0.69
 
 
 def test_a_topic_too_large_to_read_gets_subtopics(shelf, monkeypatch):
