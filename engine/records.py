@@ -127,6 +127,8 @@ class Entry:
     site: str = ""
     # The id of the mailing list that a message came by.
     mailing_list: str = ""
+    # Copies that share it are identical, byte for byte.
+    digest: bytes = b""
     tags: tuple[str, ...] = ()
     # Of a message: the names of all its folders or labels. `path` is only one of its places.
     folders: tuple[str, ...] = ()

@@ -3,7 +3,8 @@
 import html
 import re
 from bisect import bisect_left
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from datetime import datetime
 from pathlib import Path
 from urllib.parse import unquote
@@ -13,6 +14,7 @@ from PySide6.QtCore import QDate, QLocale
 from docgrove.engine.filing.maildir import is_maildir
 from docgrove.engine.imap.addresses import url_of
 from docgrove.engine.records import Change, Entry, Span, Status
+from docgrove.engine.views.paths import differing_parts
 from docgrove.importers.clutter import imap_name
 from docgrove.importers.mail.addresses import split_person
 
@@ -120,6 +122,20 @@ def byline(entry: Entry) -> str:
     people = ", ".join(person(author) for author in entry.authors[:3])
     date = "File changed " * (entry.date_from == "file") + day(entry.date)
     return " · ".join(filter(None, (people, entry.site, date, kind(entry.format))))
+
+
+def copy_captions(copies: Sequence[Entry]) -> dict[int, str]:
+    """Where each of a set lies, its size, and whether another has just the same bytes."""
+    paths = differing_parts(copy.path for copy in copies)
+    twins = Counter(copy.digest for copy in copies)
+    commonest = max(twins, key=twins.__getitem__, default=b"")
+
+    def caption(copy: Entry) -> str:
+        is_identical = copy.digest == commonest and twins[commonest] > 1
+        facts = "Identical" if is_identical else "Similar", size(copy.size)
+        return " · ".join((*facts, within(paths[copy.path], copy.part)))
+
+    return {copy.id: caption(copy) for copy in copies}
 
 
 def size(count: int) -> str:

@@ -35,15 +35,18 @@ ocak şubat mart nisan mayıs haziran temmuz ağustos eylül ekim kasım aralık
 # It starts with a digit, which lets the search skip over words.
 _DATE = re.compile(
     r"""(?P<first>[0-9](?<![0-9].)[0-9]{0,3})(?:
-      [ ]?(?P<mark>[./-])[ ]?(?P<second>\d\d?)[ ]?(?P=mark)[ ]?(?P<third>\d{4}|\d\d?)
+      [ ]?(?P<mark>[./-])[ ]?(?P<second>\d\d?)[ ]?(?:(?P=mark)|-(?=\d{4}))[ ]?
+      (?P<third>\d{4}|\d\d?)
     | [ ]?[年년][ ]?(?P<month>\d\d?)[ ]?[月월][ ]?(?P<day>\d\d?)[ ]?[日일]?
     | (?i:st|nd|rd|th|er|[º°.])?(?:
         [ /-]{0,2}(?i:de[ ]|(?:day[ ])?of[ ])?(?P<name>[^\W\d_]{3,12})
-        [.,]{0,2}(?:[ /-]{0,2}|[ ]del?[ ])(?P<year>\d{4}|\d\d(?![:.,]\d))
+        [.,]{0,2}(?:[ /'’-]{0,2}|[ ]del?[ ])(?P<year>\d{4}|\d\d(?![:.,]\d))
       | (?:,[ ]{0,2}|[ /-])(?P<lone_year>\d{4})
     ))(?![0-9])""",
     re.VERBOSE,
 )
+# The year before the first of each of Japan's.
+_ERAS = {"令和": 2018, "平成": 1988}
 _WORD_BEFORE = re.compile(r"([^\W\d_]{3,12})\.?[ /-]{0,2}$")
 _COMPACT = re.compile(r"(?<![0-9])((?:19|20)\d\d)(\d\d)(\d\d)(?:\d{4}|\d{6})?(?![0-9])")
 _MONTH_OF_YEAR = re.compile(
@@ -69,22 +72,32 @@ _NEVER = re.compile(
     r"\b(?:due|born|dob|geb|geboren|expir\w+|valid|until|before|by|next|previous|last|since|deadline"
     r"|died|letzte\w*|n[ée]e? le)\b|birth|geburt|fällig|gültig|zahlbar|zahlungsziel|[ée]ch[ée]ance"
     r"|limite|naissance|vencim|nacim|scadenza|nascita|verval|geboorte|płatności|splatnosti|förfall"
+    r"|期限|\* ?$"
 )
 _NEAR = re.compile(
     r"\b(?:order|deliver|ship|value|trade|settle|start|end|period|paid|payment|arriv|depart|check"
     r"|balance|service|livraison|commande|valeur|pedido|entrega|ordine|consegna|lever)"
     r"|liefer|leistung|auftrag|bestell|buchung|valuta|wertstell|zeitraum|saldo|kontostand|tag\b"
+    r"|\bihre? (?:schreiben|nachricht)|\byour letter"
 )
 _PLACE = re.compile(r"[^\W\d_]{3}\)?, *(?:(?:den|am|le|il|lì|a|el|dnia|dne) +)?$|^\W*le $")
 _AGREED = re.compile(r"\b(?:dated|made|entered into|effective)(?: (?:as of|on|this|the))* $")
-_SPAN_BETWEEN = re.compile(r" *(?:[-–—~]|to|through|bis(?: zum)?|au|al?|tot|t/m)\s*", re.I)
+_TO = re.compile(r" *(?:[-–—~]|to|through|bis(?: zum)?|au|al?|tot|t/m)\s*", re.IGNORECASE)
+_END_OF_PERIOD = re.compile(rf"\d\.?(?= ){_TO.pattern}$", re.IGNORECASE)
 _SMALL_WORD = re.compile(r"(?<!\S)[a-zß-ÿа-я]{2,}")
 _LETTER = re.compile(r"[^\W\d_]")
 _MORE = re.compile(r"[^\d\s:.,]")
-_LAST_LABEL = re.compile(r"[^\d\t]{0,32}$")
+_LAST_LABEL = re.compile(r"(?:[^\d:\s]|\s(?!\s)){0,32}\W*$")
+# Where one column's label ends and the next begins.
+_BETWEEN_LABELS = re.compile(
+    r"(?:(?<=date)(?! d[e'’]| of)|(?<=datum)|(?<=vom))\s+|\s+(?=date d[e'’]|fecha|data )"
+)
+_DATE_LABEL = re.compile(r"dat[eua]|fecha|vom")
 _LINK_OR_CODE = re.compile(r"(?:://|www\.|[a-z]\.[a-z]{2,6}/)\S*$|(?:\bv|version|[\d#][./-])\s?$")
 
-_ENGLISH = re.compile(r"\b(?:the|and|of|your?|with|from|due|invoice|receipt|amount|subject)\b")
+_ENGLISH = re.compile(
+    r"\b(?:the|and|of|your?|with|from|due|invoice|receipt|amount|subject|cash|thank)\b"
+)
 _AMERICAN = re.compile(r"\b[A-Z]{2},? +\d{5}\b(?! [A-Za-z])|\(\d{3}\) ?\d{3}-\d{4}|\bUSD\b")
 _NOT_AMERICAN = re.compile(
     r"[£€₹]|\b(?:VAT|GST|IBAN|ABN|EUR|GBP|CHF|AUD|NZD|SGD|INR|ZAR|MYR|(?i:ltd|plc|pty|pte|bhd))\b"
@@ -167,6 +180,8 @@ def _mentions(text: str) -> Iterator[_Mention]:
             word = _WORD_BEFORE.search(text, max(0, start - 15), start)
             readings = _days((match["lone_year"], _month(word[1]), first)) if word else ()
             start = word.start() if word else start
+        elif era := match["month"] and _ERAS.get(text[max(0, start - 2) : start]):
+            readings = _days((str(era + int(first)), match["month"], match["day"]))
         elif len(first) == 4:
             month, day = match["month"] or match["second"], match["day"] or match["third"]
             readings = _days((first, month, day))
@@ -228,10 +243,18 @@ def _best(mentions: list[_Mention], reach: int) -> tuple[int, _Mention | None]:
     """With its score. Past `reach`, only a label on its own line makes a date count."""
     ranked, plausible = [], set[tuple[str, ...]]()
     for at, mention in enumerate(mentions):
-        score = _score(mention, is_within_reach=mention.start < reach)
-        if score is None:
+        is_within_reach = mention.start < reach
+        column = (
+            _column_label(mention, mentions[max(0, at - 4) : at + 5]) if is_within_reach else ""
+        )
+        score = _score(mention, column, is_within_reach)
+        text, following = mention.match.string, mentions[at + 1 : at + 2]
+        if score is None or (
+            following and _TO.fullmatch(text, mention.match.end(), following[0].start)
+        ):
             continue
-        if score < _ISSUED and _is_in_period(mentions[max(0, at - 1) : at + 2], mention):
+        # A statement is dated at the end of its period, if nowhere else.
+        if _END_OF_PERIOD.search(text, max(0, mention.start - 12), mention.start):
             score = _DOUBTFUL
         ranked.append((score - _LATENESS * len(plausible - {mention.readings}), -at, score))
         if score >= _UNLABELLED:
@@ -244,45 +267,42 @@ def _best(mentions: list[_Mention], reach: int) -> tuple[int, _Mention | None]:
     return score, mentions[-at]
 
 
-def _is_in_period(neighbours: list[_Mention], mention: _Mention) -> bool:
-    return any(
-        _SPAN_BETWEEN.fullmatch(mention.match.string, one.match.end(), other.start)
-        for one in neighbours
-        for other in neighbours
-        if mention in (one, other) and one.match.end() <= other.start
-    )
+def _column_label(mention: _Mention, neighbours: list[_Mention]) -> str:
+    """The label above it, if that line labels as many dates as its own line has."""
+    text = mention.match.string
+    start = text.rfind("\n", 0, mention.start) + 1
+    above = text[max(0, start - 200) : start].rstrip().rpartition("\n")[2].lower()
+    if any(map(str.isdigit, above)) or len(above.split()) > 12:
+        return ""
+    row = [one for one in neighbours if text.rfind("\n", 0, one.start) + 1 == start]
+    labels = list(filter(_DATE_LABEL.search, _BETWEEN_LABELS.split(above)))
+    if len(labels) == len(row) and not _DATE_LABEL.search(text[start : mention.start].lower()):
+        return labels[row.index(mention)]
+    is_alone = len(above) < 25 and not _LETTER.search(text, start, mention.start)
+    return above if is_alone and mention == row[0] else ""
 
 
-def _score(mention: _Mention, is_within_reach: bool) -> int | None:
+def _score(mention: _Mention, column: str, is_within_reach: bool) -> int | None:
     """How much its surroundings say that it is the document's own date. None if it cannot be."""
     text, start, end = mention.match.string, mention.start, mention.match.end()
-    *earlier, before = text[max(0, start - 200) : start].lower().split("\n")
+    before = text[max(0, start - 100) : start].rpartition("\n")[2].lower()
     after = text[end : end + 100].partition("\n")[0]
-    if _LINK_OR_CODE.search(before[-80:]) and not before.endswith(" - "):
+    if _LINK_OR_CODE.search(before):
         return None
     is_prose = len(_SMALL_WORD.findall(text, start - len(before), end + len(after))) > 4
-    is_first = not _LETTER.search(before)
-    label = _label(before)
-    if _NEVER.search(label):
-        return None
-    if _ISSUE.search(label) and not is_prose:
-        return _ISSUED
-    if _NEAR.search(label):
-        return _DOUBTFUL if is_within_reach and not is_prose else None
-    if _PLAIN.search(before[-80:]) and (not is_prose or ":" in label):
+    for label in filter(None, (_label(before), _label(column))):
+        if _NEVER.search(label):
+            return None
+        if _ISSUE.search(label) and not is_prose:
+            return _ISSUED
+        if _NEAR.search(label):
+            return _DOUBTFUL if is_within_reach and not is_prose else None
+    if _PLAIN.search(before) and (not is_prose or ":" in before[-4:]):
         return _LABELLED
     if not is_within_reach:
         return None
-    if is_first:
-        # Its label may stand above it, alone or in a row of several.
-        above = next((line.strip() for line in reversed(earlier) if line.strip()), "")
-        if _ISSUE.search(above) and not any(map(str.isdigit, above)) and not is_prose:
-            return _ISSUED
-        if _NEVER.search(_label(above)) and len(above) < 25:
-            return None
-        if _NEAR.search(_label(above)) and len(above) < 25:
-            return _DOUBTFUL
-    if (is_first or _PLACE.search(before[-40:])) and not _MORE.search(after):
+    stands_out = not _LETTER.search(before) or _PLACE.search(before[-40:])
+    if stands_out and not _MORE.search(after):
         return _LABELLED
     if start < _FOOT and _AGREED.search(before):
         return _UNLABELLED
@@ -294,8 +314,8 @@ def _score(mention: _Mention, is_within_reach: bool) -> int | None:
 
 
 def _label(before: str) -> str:
-    """The last few words, back to the value of the field before."""
-    match = _LAST_LABEL.search(" ".join(before.split())[-32:])
+    """The last few words, back to the field before."""
+    match = _LAST_LABEL.search(before.rstrip()[-40:])
     return match[0] if match else ""
 
 

@@ -30,6 +30,7 @@ _ADDRESS = re.compile(
     r"|\b(?:tel|telefon|(?:tele)?phone|fax)\b\W{0,4}[\d(+]"
     r"|\biban\b|www\.|\w@\w)"
 )
+_DATE_LINE = re.compile(r"(?:\w+, (?:\w+ )?)?\d\d?[. /]+\w+[. /]+\d{4}$")
 _COMPANY = re.compile(
     r"\b(?:AG|SE|KG|eG|S\.?A|N\.?V|B\.?V|(?i:gmbh|ltd|limited|inc|llc|plc|sarl|s\.p\.a|bhd))\b\.?$"
     r"|(?i:bank|sparkasse|banque|banco|banca)\b(?: \S+){0,2}$"
@@ -71,7 +72,11 @@ def choose_title(stated: str, heading: str, front: str) -> str:
         return _numbered(_COLUMN_GAP.split(first)[0] if _KIND.search(first[:20]) else first, front)
     lines = [line for line in map(str.strip, front.split("\n")[:_OPENING_LINES]) if line]
     short = (line for line in lines[:_LETTERHEAD_LINES] if len(line) < 80 and _DIGIT.search(line))
-    if first and not _is_letterhead(first) and not any(map(_ADDRESS.search, short)):
+    if (
+        first
+        and not _is_letterhead(first)
+        and not (_DATE_LINE.match(first) or any(map(_ADDRESS.search, short)))
+    ):
         return stated or first
     sender = "" if _ADDRESS.search(first) or first.endswith(":") else first
     if not (subject := _numbered(_subject(lines), front)):

@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from docgrove.engine.filing.folders import Layout
 from docgrove.engine.filing.records import Copy, Plan
 from docgrove.engine.filing.trash import trash_move
-from docgrove.engine.ingest.copies import near_copies
+from docgrove.engine.ingest.copies import versions_of
 from docgrove.engine.records import Entry, Skipped
 from docgrove.engine.runtime.errors import DocgroveError
 from docgrove.engine.store import links
@@ -20,10 +20,7 @@ def compare_copies(store: Store, keep: int) -> list[Copy]:
     """That document first, then those with the same bytes, then those that are only like it."""
     documents, layout = store.documents, Layout(store)
     kept = documents.entry(keep)
-    versions = (pair for pair in near_copies(links.sketches(store.db)) if keep in pair)
-    near = {id_ for pair in versions for id_ in pair}
-    ids = {*documents.relatives(keep).copies, *near} - {keep}
-    ids |= {id_ for copies in documents.copies() if ids.intersection(copies) for id_ in copies}
+    ids = {*documents.relatives(keep).copies, *versions_of(keep, links.sketches(store.db))}
     identical, text = set(store.identities.duplicates_of([keep])), documents.text(keep)
     copies = [Copy(kept, True, "", _reason_to_stay(kept, layout))]
     for entry in documents.entries(sorted(ids - {keep}, key=lambda i: (i not in identical, i))):

@@ -19,6 +19,8 @@ from docgrove.importers.reading import read
 from docgrove.importers.walk import stamp
 
 _EXCERPT_LENGTH = 200
+# A line drawn with signs.
+_RULE = re.compile(r"^(?:[-=_*`]{3,} )+")
 _NO_MAIL = Mail()
 # The places where "TaxReturn2021" has no space.
 _INSIDE_NAME = re.compile(
@@ -202,4 +204,5 @@ def _excerpt(document: Document) -> str:
         own += " " + document.text[position : min(start, position + enough)]
         position = end
     opening = " ".join((own.strip() or document.text[:enough]).split())
+    opening = _RULE.sub("", opening)
     return (opening.removeprefix(f"{document.title} ") or opening)[:_EXCERPT_LENGTH]

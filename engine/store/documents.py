@@ -43,7 +43,7 @@ class Documents:
         rows = self._db.rows(
             "SELECT d.id, f.path, part, title, format, date, authors, recipients, abstract, "
             "excerpt, labels, flags, d.parent, thread, copy_of, date_from, byte_count, site, "
-            "mailing_list FROM json_each(?) wanted "
+            "mailing_list, digest FROM json_each(?) wanted "
             "CROSS JOIN documents d ON d.id = wanted.value CROSS JOIN files f ON f.id = d.file",
             id_list(ids),
         )

@@ -21,9 +21,10 @@ COLUMNS = {
     "Origin": "Alexandra Morrison",
     "Date": "28 May 2028 ",
     "Type": "DOCX",
-    "Name": "statement-12.pdf",
+    "Name": "invoice-12.pdf",
 }
 
+_FOLDER = "Folder or site"
 _ORIGIN, _TYPE, _NAME = 1, 3, 4
 _ROOM_FOR_ORIGIN, _ROOM_FOR_NAME = 460, 580
 
@@ -127,7 +128,7 @@ class DocumentList(QWidget):
                 self._set_aside = None
 
     def show_listing(self, listing: Listing, keep_place: bool, unfolded: bool) -> None:
-        self._origins, self.rows.folders = listing.origins or {"folder": 1}, listing.folders
+        self._origins, self.rows.folders = listing.origins, listing.folders
         self._fit_columns()
         if listing == self._listing and unfolded == self.rows.show_locations:
             return
@@ -174,7 +175,10 @@ class DocumentList(QWidget):
         )
         are_files = origins.get("from", 0) < 0.2 * sum(origins.values())
         has_names = are_files and self.width() >= _ROOM_FOR_NAME
-        header.setSectionHidden(_ORIGIN, self.width() < _ROOM_FOR_ORIGIN)
+        widest = _FOLDER if are_files else COLUMNS["Origin"]
+        header.resizeSection(_ORIGIN, self.fontMetrics().horizontalAdvance(widest) + 12)
+        # Copies have no origins, since each row shows where it lies.
+        header.setSectionHidden(_ORIGIN, self.width() < _ROOM_FOR_ORIGIN or not origins)
         header.setSectionHidden(_TYPE, has_names)
         header.setSectionHidden(_NAME, not has_names)
 

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOp
 
 from docgrove.engine.library.library import Library
 from docgrove.engine.records import Entry, Snippet
-from docgrove.engine.views.paths import differing_parts
 from docgrove.engine.views.records import Listing
 from docgrove.gui.icons import format_icon, icon
 from docgrove.gui.operations import Operations
@@ -20,13 +19,12 @@ from docgrove.gui.theme import HIT
 from docgrove.gui.wording import (
     as_tooltip,
     byline,
+    copy_captions,
     day,
     kind,
     location,
     person,
     qt_spans,
-    size,
-    within,
 )
 
 _READ_AHEAD = 30
@@ -117,9 +115,8 @@ class Rows(QAbstractListModel):
                 entry.copy_of or entry.id,
                 *self.folded.get(entry.copy_of or 0, ())[:_READ_AHEAD],
             )
-            copies = [entry, *filter(None, map(self._entries.get, ids))]
-            path = differing_parts(copy.path for copy in copies)[entry.path]
-            return Snippet(f"{within(path, entry.part)} · {size(entry.size)}")
+            copies = {one.id: one for one in (*filter(None, map(self._entries.get, ids)), entry)}
+            return Snippet(copy_captions(list(copies.values()))[entry.id])
         return self._snippets.get(entry.id) or Snippet(entry.abstract or entry.excerpt)
 
     def lacking(self, entry: Entry) -> str:

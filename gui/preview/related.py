@@ -8,10 +8,16 @@ from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem
 
 from docgrove.engine.library.library import Library
 from docgrove.engine.records import Entry
-from docgrove.engine.views.paths import differing_parts
 from docgrove.gui.icons import format_icon
 from docgrove.gui.widgets import Links, column, named, row, styled, tabs
-from docgrove.gui.wording import as_tooltip, byline, day, person, shortened, size, within
+from docgrove.gui.wording import (
+    as_tooltip,
+    byline,
+    copy_captions,
+    day,
+    person,
+    shortened,
+)
 
 Kin = Mapping[str, Sequence[Entry]]
 
@@ -26,8 +32,8 @@ def _message(entry: Entry) -> str:
 
 def _captions(kind: str, entries: Sequence[Entry]) -> Callable[[Entry], str]:
     if kind == "Copies":
-        paths = differing_parts(entry.path for entry in entries)
-        return lambda entry: f"{within(paths[entry.path], entry.part)} · {size(entry.size)}"
+        captions = copy_captions(entries)
+        return lambda entry: captions[entry.id]
     return _message if kind == "Thread" else lambda entry: entry.title
 
 

@@ -16,7 +16,16 @@ SENDER = "Harbour Water\n"
         *("2021-03-09", "2021/3/9", "09.03.2021", "09.03.21", "9. 3. 2021", "09-Mar-21"),
         *("9th March 2021", "March 9, 2021", "Mar. 9th 2021", "9. März 2021", "9 mars 2021"),
         *("9 de marzo de 2021", "9 marzo 2021", "9 de março de 2021", "9 maart 2021", "09MAR2021"),
-        *("9 marca 2021", "9 марта 2021", "2021年3月9日", "2021년 3월 9일", "2021-03-09T10:00"),
+        *(
+            "9 marca 2021",
+            "9/3-2021",
+            "9 MAR '21",
+            "令和3年3月9日",
+            "9 марта 2021",
+            "2021年3月9日",
+            "2021년 3월 9일",
+            "2021-03-09T10:00",
+        ),
     ],
 )
 def test_each_spelling_gives_the_same_day(read_one, written):
@@ -32,6 +41,10 @@ def test_each_spelling_gives_the_same_day(read_one, written):
         "Order date 2021-02-01 Date 2021-03-09",
         "Period 01.02.2021 - 28.02.2021\nKiel, 09.03.2021",
         "Invoice date  Due date\n2021-03-09  2021-04-01",
+        "Order date Invoice date Due date\n2021-02-01 2021-03-09 2021-04-01",
+        "Ihre Nachricht vom   Zeichen   Datum\n01.02.2021   AB   09.03.2021",
+        "Last name: Lee  Date 9 March 2021",
+        "February 10, 2021 through March 9, 2021",
         "Due\n2021-04-01\nNo. 7 of 2021-03-09",
         "Auftrag vom 01.02.2021\n" + "Posten\n" * 900 + "Wien, am 9. März 2021",
         "This agreement between the parties named below is dated as of March 9, 2021 and says",
