@@ -30,7 +30,9 @@ class Sketched(NamedTuple):
 def headers(database: Database) -> list[Headers]:
     """Of every message, by date, and by content where that leaves a tie."""
     rows = database.rows(
-        "SELECT id, message_id, replies_to, is_reply, heading, julianday(date), "
+        "SELECT id, message_id, replies_to, is_reply, heading, "
+        # A file's time does not say when its message was written.
+        "iif(date_from = 'file', NULL, julianday(date)), "
         "authors || char(10) || recipients, recipients != '', mailing_list FROM documents "
         "WHERE format = 'email' ORDER BY 6, text_digest"
     )
