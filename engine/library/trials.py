@@ -50,7 +50,7 @@ def _read_subfolders(folder: Path, progress: Progress) -> tuple[Corpus, list[str
     dataset, root = read_dataset([folder], progress), canonical(folder)
     dataset.store.close()
     steps = [os.path.relpath(entry.path, root).split(os.sep) for entry in dataset.entries]
-    rows = [row for row, step in enumerate(steps) if len(step) > 1]
+    rows = [row for row, step in enumerate(steps) if step[1:] and not dataset.entries[row].parent]
     classes = [steps[row][0] for row in rows]
     if len(set(classes)) < 2:
         raise DocgroveError(
@@ -73,7 +73,7 @@ def label_subfolders(folder: Path, progress: Progress) -> dict[str, str]:
 
 
 def evaluate_folder(folder: Path, recipes: Sequence[Recipe], progress: Progress) -> list[Scores]:
-    """Each subfolder is taken as one true group. Files beside them are left out."""
+    """Each subfolder is one true group. Files beside them, and attachments, are left out."""
     corpus, classes = _read_subfolders(folder, progress)
     scores = []
     with closing(Workers()) as workers:

@@ -132,7 +132,7 @@ class ExportDialog(Dialog):
         self.proceed.setEnabled(bool(names))
         sentence = f"{counted(len(exported.files), 'file')} will be written."
         if exported.removed:
-            sentence += f" {counted(len(exported.removed), 'file')} of the last export will go."
+            sentence += f" {counted(len(exported.removed), 'file')} will be moved or removed."
         if exported.unchanged:
             sentence += f" Already there: {counted(exported.unchanged, 'document')}."
         if skipped := exported.skipped:
