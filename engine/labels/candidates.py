@@ -45,9 +45,9 @@ class Subjects:
         for concept, kappa, coverage, holders in self._agreement.best(node, _TRIED):
             if concept in names and coverage >= self._LEAST_COVERAGE:
                 path = known.ontology.names_to(concept)
-                is_kind = bool(known.is_kind[concept]) and len(path) > 1
+                is_kind = bool(known.is_kind[concept]) and len(path) > 1 and coverage > 0.5
                 score = kappa if is_top else kappa * self._SUBGROUP_PRIOR
-                if is_kind and coverage >= MOST:
+                if is_kind:
                     # Invoices are invoices, even if a few other groups hold some too.
                     score = self._KIND_PRIOR * (kappa * coverage) ** 0.5
                 text = names[concept].name

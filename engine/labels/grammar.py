@@ -104,7 +104,7 @@ def is_empty(word: str, language: str) -> bool:
 
 def _is_filler(words: Sequence[str]) -> bool:
     """Whether it is a first name, or holds a date, a form of address or a clipped word."""
-    if words[0].istitle() and all(map(_is_first_name, words)):
+    if (words[0].istitle() or is_unlisted(words[0])) and all(map(_is_first_name, words)):
         return True
     return any(
         word.lower() in _FILLERS or (word.istitle() and _CLIPPED.fullmatch(word)) for word in words
@@ -176,7 +176,7 @@ def _as_head(word: str, named: bool = False) -> float:
     share = uses[Part.NOUN] / sum(uses)
     if word.endswith("ing") and uses[Part.NOUN] > uses[Part.ADJECTIVE]:
         share = max(share, 0.4)
-    if word[0].isupper() and (named or (uses[Part.NOUN] and not uses[Part.ADJECTIVE])):
+    if word[0].isupper() and (named or not uses[Part.ADJECTIVE]):
         share = max(share, 0.4)
     return min(1, 0.1 + 1.4 * share)
 

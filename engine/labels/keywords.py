@@ -13,7 +13,7 @@ from docgrove.engine.labels.sampling import Sample, draw_sample
 from docgrove.engine.labels.surface_forms import Speller, SurfaceForm
 from docgrove.engine.text.terms import Terms
 
-_FEWEST, _MOST = 16, 50
+_FEWEST, _MOST = 14, 32
 # A phrase is a fragment if a longer one accounts for this much of it: "Hat" in "Red Hat".
 _FRAGMENT, _FRAGMENT_PRIOR = 0.7, 0.3
 # A name of its own says more than a word does, and less if it is not in the group's language.
@@ -38,7 +38,7 @@ class Keywords:
 
     def of(self, node: int) -> list[Keyword]:
         """The best first. A bigger group gets more of them."""
-        count = np.clip(4 * len(self._sample.of(node)[0]) ** 0.5, _FEWEST, _MOST)
+        count = np.clip(3 * len(self._sample.of(node)[0]) ** 0.5, _FEWEST, _MOST)
         matches = self._agreement.best(node, int(count))
         forms = list(self._surface_forms(node, matches))
         fragments, language = _fragments(forms, matches), self._sample.language(node)

@@ -132,7 +132,8 @@ class _Profiler:
         self._query, self._keywords = query, Keywords(terms, sample)
         self._sources: list[Subjects | Origins | OwnConcepts] = [
             Subjects(terms, sample),
-            Origins(terms, sample),
+            # The topics of a search tell the senses of its words apart, wherever the hits lie.
+            *([] if query else [Origins(terms, sample)]),
             *([OwnConcepts(terms, sample, ontology)] if ontology else []),
         ]
 

@@ -43,7 +43,7 @@ class Choice:
     coverage: float = 0
     # From the top of an ontology down to the concept that it names, if it names one.
     path: tuple[str, ...] = ()
-    # It is one of the user's concepts, a kind of document, or the name of a firm or a product.
+    # It is one of the user's concepts, the group's main kind, or a firm's or a product's name.
     is_own: bool = False
     is_kind: bool = False
     is_name: bool = False
@@ -90,7 +90,8 @@ class Agreement:
     ) -> NDArray[np.float32]:
         known, totals = self._of(among)
         claimed = totals[:, np.searchsorted(known, features)]
-        chance = claimed * size / (self._sizes[among] or 1)
+        # A group that is all there is has nothing to be mistaken for.
+        chance = claimed * size / self._sizes[among] if size < 0.999 * self._sizes[among] else 0
         return 2 * np.maximum(hits - chance, 0) / np.maximum(claimed + size - 2 * chance, 1e-3)
 
     def _of(self, node: int) -> tuple[Indexes, NDArray[np.float32]]:
@@ -144,7 +145,8 @@ def _lifted(choice: Choice, concepts: Sequence[Choice]) -> Choice:
     if choice.path:
         least, depth = _NARROWER, len(choice.path)
         broader = [each for each in concepts if each.path == choice.path[:-1][: len(each.path)]]
-    elif choice.is_name and choice.coverage >= MOST:
+        broader = [each for each in broader if MOST * each.coverage <= choice.coverage]
+    elif choice.is_name and choice.coverage >= 1 - MOST:
         least, depth = _NAME, _DEEPEST
         broader = [each for each in concepts if not each.is_kind and not each.is_own]
     else:
@@ -156,8 +158,8 @@ def _lifted(choice: Choice, concepts: Sequence[Choice]) -> Choice:
 
 
 def _qualified_kinds(ranked: Sequence[Choice]) -> Iterator[Choice]:
-    """By the sender if there is one. Else by a keyword, in case another group takes the kind."""
-    kind = next((each for each in ranked if each.is_kind and each.coverage >= MOST), None)
+    """By the sender if there is one. Else by a keyword, for when other groups share the kind."""
+    kind = next((each for each in ranked if each.is_kind), None)
     if kind is None:
         return
     stem = kind.text.lower()[:-2]
@@ -166,6 +168,8 @@ def _qualified_kinds(ranked: Sequence[Choice]) -> Iterator[Choice]:
         text, score = sender.text, max(sender.score, kind.score * sender.coverage)
     elif others and others[0].holders and " " not in others[0].text:
         text, score = others[0].text, others[0].score
+        if kind.score >= _NAME * score:
+            yield replace(kind, score=_JUST_ABOVE**2 * score)
     else:
         return
     yield replace(kind, text=from_sender(kind.text, text, kind.language), score=_JUST_ABOVE * score)

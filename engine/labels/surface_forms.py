@@ -202,7 +202,7 @@ _ELIDED = ("d", "l", "dell")
 # German joins an acronym to a noun, as in "EU-Kommission", but not these to a town.
 _CLUBS = ("AC", "AS", "FC", "FK", "SC", "SK", "SV", "TSG", "TSV", "TU")
 _LONGEST_ACRONYM = 5
-_SPEAKABLE = re.compile("[AEIOUY]")
+_SPEAKABLE, _UNSPEAKABLE = re.compile("[AEIOUY]"), re.compile("[b-df-hj-np-tv-xz]{2,4}")
 
 
 def _truecased(
@@ -242,8 +242,10 @@ def _punctuated(words: Sequence[str], language: str) -> str:
 
 
 def capitalised(text: str) -> str:
-    """With a capital, unless the first word has its own way: "iPod"."""
+    """With a capital, unless the first word has its own way: "iPod". "ftp" is an acronym."""
     first = re.split("[ -]", text)[0]
+    if _UNSPEAKABLE.fullmatch(first):
+        return first.upper() + text[len(first) :]
     return text[0].upper() + text[1:] if first.islower() else text
 
 
