@@ -91,10 +91,11 @@ class Layout:
 
     @cached_property
     def roots(self) -> list[str]:
-        """The outermost sources that are folders."""
+        """The outermost sources that are folders, and the mail accounts."""
         roots: dict[str, None] = {}
         for path in self._sources:
-            if path not in self.files and not enclosing(path, roots) and not os.path.isfile(path):
+            is_outermost = url_of(path) or not enclosing(path, roots)
+            if is_outermost and path not in self.files and not os.path.isfile(path):
                 roots[path] = None
         return list(roots)
 

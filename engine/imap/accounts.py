@@ -3,7 +3,7 @@
 import os
 import re
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -13,8 +13,8 @@ from urllib.parse import unquote
 from docgrove.engine.imap import logins
 from docgrove.engine.imap.addresses import Account, file_name, folder_of, is_url, parse_url, url_of
 from docgrove.engine.imap.mirror import ACCOUNTS, Mirror, is_left_out
-from docgrove.engine.ingest.exclusions import lift
-from docgrove.engine.ingest.sources import is_within
+from docgrove.engine.ingest import exclusions
+from docgrove.engine.ingest.sources import canonical, is_within
 from docgrove.engine.records import Login, Source
 from docgrove.engine.runtime.errors import AccountError, DocgroveError, WrongCall
 from docgrove.engine.runtime.progress import Progress, Step
@@ -55,7 +55,7 @@ def local_path(store: Store, typed: str | Path) -> str | Path:
 
 def is_read(store: Store, mirror: Mirror, path: str) -> bool:
     """Whether that folder is fetched, or would be if it existed."""
-    kept_out = {*map(mirror.path, mirror.state.unread), *_removed_paths(store)}
+    kept_out = {*map(mirror.path, mirror.state.unread), *_removed_paths(store, mirror)}
     levels, source = [*map(unquote, folder_of(path).split("/"))], _source(store, mirror)
     return not (is_within(path, kept_out) or (source and is_left_out(levels, source)))
 
@@ -149,7 +149,7 @@ class Accounts:
         with store.db.writing():
             if options and path == mirror.root:
                 store.sources.add(replace(options, path=path))
-            if lift(store, {path: False}):
+            if exclusions.lift(store, {path: False}):
                 mirror.state.synced = {}
                 mirror.save()
         self._named.add(mirror.account)
@@ -161,13 +161,29 @@ class Accounts:
         if not (source and logins.saved(store.folder, mirror.account)):
             self.notices += [_not_added(mirror.account)] if source else []
             return
-        removed = _removed_paths(store)
+        removed = _removed_paths(store, mirror)
         self._progress.report(Step(f"Connecting to {mirror.account.host}"))
         try:
             with session(store, mirror) as server:
                 self.notices += Fetch(server, mirror, removed, self._progress).run(source)
         except AccountError as error:
             self._failures.append(error)
+
+
+def remove(store: Store, typed: Sequence[str | Path], ids: Collection[int]) -> int:
+    """As `exclusions.remove`, also by URL. A folder around the library takes no account along."""
+    follow_library(store)
+    paths = [local_path(store, path) for path in typed]
+    holds_library = is_within(str(store.folder), set(map(canonical, paths)))
+    named = {mirror.root for path in paths if (mirror := mirror_at(store, str(path)))}
+    with store.db.writing():
+        for mirror in mirrors(store) if holds_library else ():
+            if mirror.root not in named and (source := _source(store, mirror)):
+                # No absolute path takes in a relative one.
+                _rebase(store, source, mirror.account.mirror(Path()))
+        count = exclusions.remove(store, paths, ids)
+        follow_library(store)
+    return count
 
 
 def erase_removed(store: Store) -> None:
@@ -180,10 +196,8 @@ def erase_removed(store: Store) -> None:
 
 
 def _erase_messages(store: Store, mirror: Mirror) -> None:
-    removed = _removed(store)
-    paths = {
-        one.fingerprint.path for one in removed if is_within(one.fingerprint.path, {mirror.root})
-    }
+    removed = _removed(store, mirror)
+    paths = {one.fingerprint.path for one in removed}
     for folder in mirror.folders() if paths else ():
         whole = is_within(mirror.path(folder), paths)
         for message in mirror.messages(folder):
@@ -200,13 +214,9 @@ def _erase_account(store: Store, mirror: Mirror) -> None:
         shutil.rmtree(mirror.root)
     Path(mirror.draft).unlink(missing_ok=True)
     with store.db.writing():
-        exclusions = store.sources.exclusions().items()
+        known = store.sources.exclusions().items()
         store.sources.set_exclusions(
-            {
-                one: gone
-                for one, gone in exclusions
-                if not is_within(one.fingerprint.path, {mirror.root})
-            }
+            {one: gone for one, gone in known if not is_within(one.fingerprint.path, {mirror.root})}
         )
         others = store.settings.get(ACCOUNTS)
         del others[mirror.account.url]
@@ -236,22 +246,23 @@ def _rebase(store: Store, source: Source, root: str) -> None:
         store.files.relocate(
             {path: moved(path) for path in store.files.all() if moved(path) != path}
         )
-        exclusions = store.sources.exclusions()
-        store.sources.set_exclusions({rebased(one): gone for one, gone in exclusions.items()})
+        known = store.sources.exclusions()
+        store.sources.set_exclusions({rebased(one): gone for one, gone in known.items()})
 
 
 def _source(store: Store, mirror: Mirror) -> Source | None:
     return next((one for one in store.sources.all() if one.path == mirror.root), None)
 
 
-def _removed(store: Store) -> set[Exclusion]:
+def _removed(store: Store, mirror: Mirror) -> set[Exclusion]:
     """Whole messages and folders, where they still lie."""
-    exclusions = store.sources.exclusions().items()
-    return {one for one, gone in exclusions if not (gone or one.fingerprint.part)}
+    known = store.sources.exclusions().items()
+    whole = (one for one, gone in known if not (gone or one.fingerprint.part))
+    return {one for one in whole if is_within(one.fingerprint.path, {mirror.root})}
 
 
-def _removed_paths(store: Store) -> set[str]:
-    return {one.fingerprint.path for one in _removed(store) if one.is_rule}
+def _removed_paths(store: Store, mirror: Mirror) -> set[str]:
+    return {one.fingerprint.path for one in _removed(store, mirror) if one.is_rule}
 
 
 def _folder_called(mirror: Mirror, typed: str) -> str:

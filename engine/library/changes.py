@@ -15,7 +15,7 @@ from docgrove.engine.filing import journal, trash
 from docgrove.engine.filing.inboxes import forget_removed, mark, noting_arrivals
 from docgrove.engine.filing.records import Plan
 from docgrove.engine.imap import accounts
-from docgrove.engine.ingest import corrections, exclusions
+from docgrove.engine.ingest import corrections
 from docgrove.engine.ingest.importing import Import
 from docgrove.engine.ingest.linking import link_documents
 from docgrove.engine.ingest.purging import purge
@@ -64,8 +64,7 @@ class Changes:
         store = self._store
         store.require_sound()
         with self._turn():
-            accounts.follow_library(store)
-            removed = exclusions.remove(store, [accounts.local_path(store, p) for p in paths], ids)
+            removed = accounts.remove(store, paths, ids)
             forget_removed(store)
             self._catch_up()
         return Change(removed=removed)

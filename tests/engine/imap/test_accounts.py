@@ -55,6 +55,16 @@ def test_a_message_deleted_on_the_server_is_erased(library, account):
     assert not traces(library.folder, "zeppelin")
 
 
+def test_an_account_is_no_part_of_a_source_that_holds_the_library(library, account, tmp_path):
+    before = places(library)
+    (tmp_path / "note.txt").write_text("A note.")
+    library.add(tmp_path)
+    assert len(library.folders().tree.groups) == 2
+    assert library.remove([tmp_path]).removed == 1
+    account.deliver({"INBOX": [letter("baking", 1)]})
+    assert library.sync().added == 1 and before.items() < places(library).items()
+
+
 def test_a_removed_account_leaves_nothing_behind(library, account, passwords):
     before = account.contents()
     library.remove(ids=[places(library)["baking 0"][0]])
