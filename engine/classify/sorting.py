@@ -24,7 +24,7 @@ from docgrove.engine.classify.kinds import kind_margins
 from docgrove.engine.classify.self_training import closed_set, open_set, to_centroids
 from docgrove.engine.cluster.semi_supervised import FilteredEM, SeededKMeans
 from docgrove.engine.cluster.topics import TopicClustering
-from docgrove.engine.features.centroids import Labels, membership
+from docgrove.engine.features.centroids import Labels, Rows, membership
 from docgrove.engine.features.samples import make_samples
 from docgrove.engine.features.space import Space
 from docgrove.engine.records import Tree
@@ -43,6 +43,8 @@ _SAME_WAY = 0.3
 _STAND_INS = 3
 # What self-training weighs beside the classifier, when the two agree and the latter's margin is 1.
 _SELF_TRAINING = 0.15
+# That is judged on so many rows. Above this weight, to read the others would change little.
+_WEIGHED_ON, _DECISIVE = 500, 0.25
 # With fewer examples of some group, the classifier has no say in a library that is taught in part.
 _ENOUGH = 5
 # A group with far fewer examples than another borrows its surest members, up to so many.
@@ -167,14 +169,25 @@ def _with_classifier(data: Dataset, load: Load, scores: Vectors) -> Vectors:
     rows = np.flatnonzero((labels < taught) & (data.y < 0))
     if not len(rows):
         return scores
-    wanted = data.ids[np.isin(data.threads.of_row, rows)].tolist()
-    ids, odds = _log_odds(_fit(data.space, load, classes, data.seeds), load, wanted)
-    threads = membership(data.rows_of(ids))[rows]
-    learnt, own = threads @ odds[:, :-1] / threads.sum(axis=1)[:, None], scores[rows, :taught]
+    classifier = _fit(data.space, load, classes, data.seeds)
+
+    def log_odds(some: Rows) -> Vectors:
+        wanted = data.ids[np.isin(data.threads.of_row, some)].tolist()
+        ids, odds = _log_odds(classifier, load, wanted)
+        threads = membership(data.rows_of(ids))[some]
+        return threads @ odds[:, :-1] / threads.sum(axis=1)[:, None]
+
+    sample = rows[:: len(rows) // _WEIGHED_ON + 1]
+    learnt, own = log_odds(sample), scores[rows, :taught]
     margins = np.diff(np.sort(learnt, axis=1)[:, -2:])[:, 0]
-    clearest = np.argsort(-margins, kind="stable")[: len(rows) // 4 + 1]
-    agreement = np.mean(learnt.argmax(axis=1)[clearest] == labels[rows[clearest]])
-    both = learnt + _SELF_TRAINING * agreement / max(margins.mean(), 0.1) * own + data.barred[rows]
+    clearest = np.argsort(-margins, kind="stable")[: len(sample) // 4 + 1]
+    agreement = np.mean(learnt.argmax(axis=1)[clearest] == labels[sample[clearest]])
+    weight = _SELF_TRAINING * agreement / max(margins.mean(), 0.1)
+    if len(sample) < len(rows):
+        if weight > _DECISIVE:
+            return scores
+        learnt = log_odds(rows)
+    both = learnt + weight * own + data.barred[rows]
     # Against the background, a row's best class stands as it did.
     scores[rows, :taught] = both + (own.max(axis=1) - both.max(axis=1))[:, None]
     return scores

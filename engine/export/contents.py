@@ -53,7 +53,8 @@ class Contents:
         """Those directly in the group."""
         for start in range(0, len(group.documents), _BATCH):
             self._progress.report(Step("Exporting", self._done, len(self.ids)))
-            for entry in self._store.documents.entries(group.documents[start : start + _BATCH]):
+            batch = self._store.documents.entries(group.documents[start : start + _BATCH])
+            for entry in self._store.edits.with_tags(batch):
                 self._progress.check()
                 self._done += 1
                 yield self._at_hand(entry)

@@ -38,7 +38,7 @@ small { color: var(--muted); }
 <h1>Docgrove library</h1>
 """
 # The byte order mark tells Excel the encoding, and the first head tells Docgrove its own export.
-_COLUMN_HEADS = "\ufeffDocgrove group,Title,From,To,Date,Type,Path,Part,Id\r\n"
+_COLUMN_HEADS = "\ufeffDocgrove group,Title,From,To,Date,Type,Path,Part,Id,Tags\r\n"
 
 
 def page(contents: Contents) -> Iterator[str]:
@@ -62,7 +62,9 @@ def _group(contents: Contents, group: Group) -> Iterator[str]:
 
 def _document(entry: Entry) -> str:
     path = Path(entry.path)
-    about = _dotted(", ".join(entry.authors), (entry.date or "")[:10], entry.format, path.name)
+    about = _dotted(
+        ", ".join(entry.authors), (entry.date or "")[:10], entry.format, path.name, *entry.tags
+    )
     return (
         f'<article><a dir="auto" href="{escape(path.as_uri())}">{escape(entry.title)}</a>'
         f'<p>{about}</p><p dir="auto">{escape(entry.abstract or entry.excerpt)}</p></article>\n'
@@ -85,7 +87,7 @@ def table(contents: Contents) -> Iterator[str]:
                 entry.part or "",
                 str(entry.id),
             )
-            yield _row((" > ".join(labels), entry.title, *people, *details))
+            yield _row((" > ".join(labels), entry.title, *people, *details, "; ".join(entry.tags)))
 
 
 def _row(cells: Iterable[str]) -> str:

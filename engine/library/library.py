@@ -367,12 +367,7 @@ class Library:
 
     def entries(self, ids: Sequence[int]) -> list[Entry]:
         """In that order, less any that the library no longer has."""
-        entries, tags = self._store.documents.entries(ids), self._store.edits.tags()
-        tagged = set().union(*tags.values())
-        return [
-            replace(e, tags=tuple(n for n in tags if e.id in tags[n])) if e.id in tagged else e
-            for e in entries
-        ]
+        return self._store.edits.with_tags(self._store.documents.entries(ids))
 
     def text(self, id_: int) -> str:
         return self._store.documents.text(id_)

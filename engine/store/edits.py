@@ -1,9 +1,10 @@
 """The journal of what the user has changed by hand."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 
+from docgrove.engine.records import Entry
 from docgrove.engine.store.database import Database
 from docgrove.engine.store.topics import Sorted
 
@@ -198,6 +199,14 @@ class Edits:
                 tagged = tags.setdefault(edit.name, set())
                 (tagged.difference_update if edit.remove else tagged.update)(edit.documents)
         return {name: tags[name] for name in sorted(tags, key=str.casefold) if tags[name]}
+
+    def with_tags(self, entries: Iterable[Entry]) -> list[Entry]:
+        tags = self.tags()
+        tagged = set().union(*tags.values())
+        return [
+            replace(e, tags=tuple(n for n in tags if e.id in tags[n])) if e.id in tagged else e
+            for e in entries
+        ]
 
     def searches(self) -> dict[str, str]:
         """The query of each saved search, in the order in which they were first saved."""

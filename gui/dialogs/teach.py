@@ -50,7 +50,8 @@ class TeachDialog(Dialog):
         self.folder = FolderField("Folder", placeholder="One that is in the library")
         self.mail_label = choice({"None": None})
         self.rule = QLineEdit(
-            given.rule or "", placeholderText="A search, such as from:ana@example.org"
+            given.rule or "",
+            placeholderText="Takes just what a search finds, as from:ana@example.org",
         )
         self.rule.setToolTip("Exactly what it finds is in the group, now and later")
         self.inside = choice({"No other group": None, **parents})
@@ -74,8 +75,7 @@ class TeachDialog(Dialog):
             card = framed(column(learnt, *self._titles, margins=(12, 8, 12, 8), spacing=2), "box")
             self.fill(label(advice + "It needs only a name.", "muted", True), card, self._form)
         else:
-            advice += "Give keywords or a folder here, or drag examples on to “New group”. "
-            advice += "A rule takes exactly what it finds."
+            advice += "Give keywords or a folder here, or drag examples on to “New group”."
             self.fill(label(advice, "muted", wrap=True), self._form)
 
         for line in (self.name, self.keywords, self.folder.line):

@@ -1,7 +1,7 @@
 """The left pane: the tree of topics, folders or concepts, and the broader/finer slider."""
 
 from PySide6.QtCore import QEvent, QSignalBlocker, Qt, Signal
-from PySide6.QtWidgets import QSlider, QWidget
+from PySide6.QtWidgets import QSizePolicy, QSlider, QWidget
 
 from docgrove.engine.records import Breadth
 from docgrove.gui.browser import Browser
@@ -26,6 +26,7 @@ class Sidebar(QWidget):
         self.tree = GroupTree()
         self.shortcuts = Shortcuts()
         self._saved = framed(column(self.shortcuts, margins=(0, 6, 0, 6)), "below")
+        self._saved.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Fixed)
         self._saved.hide()
         self.slider = named(QSlider(Qt.Orientation.Horizontal), "Broader or finer topics")
         self.slider.setPageStep(1)

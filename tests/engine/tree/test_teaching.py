@@ -1,5 +1,7 @@
 """Taught groups hold still, nest and follow rules. Tags and saved searches lie across them."""
 
+from pathlib import Path
+
 import pytest
 
 from docgrove.engine.runtime.errors import DocgroveError, WrongCall
@@ -171,6 +173,8 @@ def test_tags_are_searched_drive_rules_and_are_undone(library, ids):
     assert called(library.tree(), "Urgent").documents == (one,)
     assert set(called(library.undo(), "Urgent").documents) == {one, two}
     assert library.status().tags == (("2024", 1), ("To do", 2))
+    (table,) = library.export(library.folder.parent / "all.csv", "csv").files
+    assert '"2024; To do"' in Path(table).read_text(encoding="utf-8")
 
 
 def test_it_all_outlives_a_moved_file_and_a_repair(library, files, ids, open_library):
