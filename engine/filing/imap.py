@@ -51,7 +51,7 @@ class ImapCarrier:
 
     def recover(self, moves: Mapping[int, FileMove]) -> dict[int, FileMove]:
         """Asks no server. A move in doubt is left to be undone, whichever way it was going."""
-        made = {}
+        made: dict[int, FileMove] = {}
         for mirror, own in self._by_account(moves):
             if mirror:
                 for route, along in _by_route(own).items():

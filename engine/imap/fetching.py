@@ -112,7 +112,7 @@ class Fetch:
         left = set(missing)
         for uid, content, received in server.messages(missing):
             name = MessageName(digest_of(content), uidvalidity, uid, flags[uid])
-            mirror.write(mirror.path(folder, name), content, received and received.timestamp())
+            mirror.write(mirror.path(folder, name), content, received)
             left.remove(uid)
             self._done += 1
             if self._done % _REPORT_EVERY == 0:

@@ -93,7 +93,8 @@ def password(account: Account, login: Login) -> str:
             return kept
     raise PasswordWanted(
         f"The system's keyring has no password for {account.url}. Add the account with its "
-        f"password, or with a command that prints it. {advice(account.host)}".strip()
+        "password, or with a command that prints it (--password-command). "
+        f"{advice(account.host)}".strip()
     )
 
 

@@ -9,6 +9,7 @@ import os
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
+from datetime import datetime
 from pathlib import PurePath
 from typing import NamedTuple
 from urllib.parse import unquote
@@ -110,7 +111,7 @@ class Mirror:
     def messages(self, folder: str) -> list[MessageName]:
         return list(filter(None, map(MessageName.parse, self.files(folder))))
 
-    def write(self, path: str, content: bytes, received: float | None = None) -> None:
+    def write(self, path: str, content: bytes, received: datetime | None = None) -> None:
         """A file appears whole, or not at all."""
         # In a library from elsewhere, the draft could be a link to a file of the user's.
         with suppress(FileNotFoundError):
@@ -119,7 +120,7 @@ class Mirror:
             file.write(content)
         if received:
             with suppress(OSError, OverflowError):
-                os.utime(self.draft, (received, received))
+                os.utime(self.draft, (received.timestamp(),) * 2)
         os.replace(self.draft, path)
 
     def delete(self, folder: str, messages: Collection[MessageName]) -> None:
