@@ -62,6 +62,15 @@ def message(subject, body, id_=None, replies_to=None, day=1, sender="club@exampl
     return "\n".join([*headers, *more.splitlines(), "", body])
 
 
+def posts(name, subjects, count):
+    """Files of messages to a mailing list, on those subjects in turn."""
+    headers = f"List-Id: <{name}.example.org>\nList-Post: <mailto:{name}@example.org>"
+    texts = (prose(subjects[n % len(subjects)], f"{name} {n}") for n in range(count))
+    return {
+        f"{name}-{n}.eml": message(text[:40], text, more=headers) for n, text in enumerate(texts)
+    }
+
+
 def mailbox(messages):
     return "".join(f"From club@example.org Mon Mar  1 10:00:00 2021\n{m}\n" for m in messages)
 

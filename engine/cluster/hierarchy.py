@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from docgrove.engine.cluster.topics import TopicClustering
+from docgrove.engine.cluster.topics import MAX_GROUPS, TopicClustering
 from docgrove.engine.cluster.ward import Dendrogram
 from docgrove.engine.features.centroids import (
     Labels,
@@ -87,6 +87,6 @@ def unions_of(samples: Samples, top: Labels) -> list[list[int]]:
     weights = np.bincount(top[top >= 0], samples.sample_weight[top >= 0])
     sums = cluster_sums(samples.vectors, top, sample_weight=samples.sample_weight)
     tree = Dendrogram(sums / weights[:, None], weights, _MAX_UNION_LEAVES)
-    cuts = map(tree.cut, range(TopicClustering.max_clusters, 1, -1))
+    cuts = map(tree.cut, range(MAX_GROUPS, 1, -1))
     unions = (tuple(union.tolist()) for cut in cuts for union in rows_by_label(cut))
     return [list(union) for union in dict.fromkeys(unions) if len(union) > 1]

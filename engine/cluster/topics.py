@@ -30,6 +30,8 @@ from docgrove.engine.features.samples import Samples
 from docgrove.engine.text.vectors import Vectors, unit_rows
 
 UNSORTED = -1
+# The top level never has more groups, unless the user asks for them.
+MAX_GROUPS = 25
 
 _TINY = 1e-6
 _FEW = 5
@@ -47,7 +49,8 @@ class TopicClustering:
     # None finds the number. A given one turns off genres, merging and outliers.
     n_clusters: int | None = None
     _: KW_ONLY
-    max_clusters: int = 25
+    # It leaves room for topics that come later.
+    max_clusters: int = MAX_GROUPS - 3
     # Of n samples, at most this times sqrt(n) clusters.
     clusters_per_root: float = 1.25
     # Fewer samples than this have no topics: they are together if their TF-IDF has that cosine.
@@ -108,6 +111,10 @@ class TopicClustering:
         count = self.n_clusters or max(self._select_n_clusters(samples, forest, min_clusters), 2)
         return self._cut(samples, forest, count)
 
+    def sizeable(self, n_documents: float) -> float:
+        """How many documents a mailing list or a genre needs, in a library of so many."""
+        return max(self.min_documents, self.min_share * n_documents)
+
     def _stratify(self, samples: Samples) -> tuple[list[Rows], list[Rows]]:
         """The closed strata, which are one cluster each, and those that are opened into topics.
 
@@ -127,13 +134,11 @@ class TopicClustering:
             return [], [rows]
         return closed, opened
 
-    def _sizeable(self, samples: Samples) -> float:
-        return max(self.min_documents, self.min_share * float(samples.sizes.sum()))
-
     def _mailing_lists(self, samples: Samples) -> list[Rows]:
         """The sizeable ones. The archive of one list is about its topics, though."""
         lists = _largest_first(np.flatnonzero(samples.lists >= 0), samples.lists)
-        least, most = self._sizeable(samples), self.max_share * samples.sizes.sum()
+        total = samples.sizes.sum()
+        least, most = self.sizeable(total), self.max_share * total
         sizeable = [rows for rows in lists if least <= samples.sizes[rows].sum() <= most]
         return sizeable[: self.max_clusters // 2]
 
@@ -150,7 +155,7 @@ class TopicClustering:
             genres += parts
             is_prose += (stops >= self.prose_stop_words * stops.max()).tolist()
         sizes = np.array([samples.sizes[rows].sum() for rows in genres])
-        counted = sizes >= self._sizeable(samples)
+        counted = sizes >= self.sizeable(samples.sizes.sum())
         mixed = counted.sum() >= 3 and counted[is_prose].sum() >= 2
         if not mixed or sizes.max() > self.max_share * sizes.sum():
             return [], languages

@@ -18,14 +18,14 @@ _SENDER_WEIGHT = 2
 # The mean cosine to their centroid of rows that say the same.
 _UNIFORM = 0.995
 _LOCAL_COMPONENTS = 32
-# How far a like style, and the same people, make two samples neighbours, beside their words.
-_STYLE_WEIGHT, _PEOPLE_WEIGHT = 0.35, 0.6
-_PEOPLE_COMPONENTS = 32
+# Beside the words: how far a like style makes two samples neighbours, and the same people alike.
+_STYLE_WEIGHT = 0.35
+_PEOPLE_WEIGHT, _PEOPLE_COMPONENTS = 0.6, 32
 
 
 @dataclass(frozen=True, slots=True)
 class Samples:
-    # Unit rows, centred.
+    # Unit rows: the centred point of the words, and then of the people who take part.
     points: Vectors
     # The points smoothed over the graph, which evens out the accidents of wording.
     vectors: Vectors
@@ -37,8 +37,6 @@ class Samples:
     languages: Labels
     senders: Labels
     lists: Labels
-    # Unit rows for those who take part, or zero.
-    people: Vectors
     # As `style_vectors` gives them.
     styles: Vectors
     stop_word_share: Vectors
@@ -73,7 +71,7 @@ class Samples:
         points = unit_rows(
             np.hstack([centred(part.points), centred(unit_rows(tfidf @ components))])
         )
-        vectors, graph = _smoothed(points, part.styles, part.people, n_candidates)
+        vectors, graph = _smoothed(points, part.styles, n_candidates)
         return replace(part, points=points, vectors=vectors, graph=graph, tfidf=tfidf)
 
     def divide(self, rows: Rows, n_clusters: int, random_state: int = 0) -> Labels:
@@ -93,9 +91,11 @@ def make_samples(
     styles, stops = style or (points[:, :0], np.zeros(len(points), np.float32))
     shared = threads.people[:, shared_terms(threads.people)]
     people = unit_rows(shared @ truncated_svd(shared, _PEOPLE_COMPONENTS))
-    vectors, graph = _smoothed(points, styles, people, N_CANDIDATES)
+    people *= _PEOPLE_WEIGHT * points.any(axis=1, keepdims=True)
+    points = unit_rows(np.hstack([points, people]))
+    vectors, graph = _smoothed(points, styles, N_CANDIDATES)
     facts = threads.sizes, threads.languages, threads.senders, threads.lists
-    return Samples(points, vectors, graph, tfidf, *facts, people, styles, stops)
+    return Samples(points, vectors, graph, tfidf, *facts, styles, stops)
 
 
 def thread_points(threads: Threads, document_points: Vectors) -> Vectors:
@@ -110,10 +110,8 @@ def centred(points: Vectors) -> Vectors:
     return unit_rows(points - CENTRING * points.mean(axis=0))
 
 
-def _smoothed(
-    points: Vectors, styles: Vectors, people: Vectors, n_candidates: int
-) -> tuple[Vectors, csr_array]:
-    joined = unit_rows(np.hstack([points, _STYLE_WEIGHT * styles, _PEOPLE_WEIGHT * people]))
+def _smoothed(points: Vectors, styles: Vectors, n_candidates: int) -> tuple[Vectors, csr_array]:
+    joined = unit_rows(np.hstack([points, _STYLE_WEIGHT * styles]))
     joined[~points.any(axis=1)] = 0
     graph = neighbour_graph(joined, n_candidates=n_candidates)
     symmetric = csr_array(graph + graph.T) * np.float32(0.5)

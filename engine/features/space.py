@@ -141,7 +141,8 @@ def fit_space(
     threads = find_threads(terms)
     embedding, points, tfidf = fit_embedding(terms, settings, threads.members, random_state)
     samples = make_samples(threads, points, tfidf, style_vectors(terms, threads))
-    vectors = unit_rows(points + (samples.points + samples.graph @ samples.points)[threads.of_row])
+    topical = unit_rows(samples.points[:, : points.shape[1]])
+    vectors = unit_rows(points + (topical + samples.graph @ topical)[threads.of_row])
     late = np.zeros(len(points), dtype=bool)
     return Space(terms.corpus.ids, vectors, points, embedding, late), threads, samples
 

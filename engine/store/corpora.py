@@ -22,6 +22,7 @@ from docgrove.engine.text.corpus import (
     Zone,
     unpack,
 )
+from docgrove.engine.text.file_names import with_names_as_headings
 
 TOKEN = np.dtype("<u4")
 _MOST_REMEMBERED = 500_000
@@ -95,7 +96,7 @@ def load_corpus(
     database = store.db
     where, parameters = ("", []) if ids is None else (f"WHERE id {IN_LIST}", [id_list(ids)])
     # Only search may see a date that changes when a file is touched or renamed.
-    date = "date" if Zone.FILE_NAME in zones else "iif(date_from IN ('name', 'file'), NULL, date)"
+    date = "date" if Zone.TITLE in zones else "iif(date_from IN ('name', 'file'), NULL, date)"
     with database.reading():
         rows = database.rows(
             "SELECT id, coalesce(thread, copy_of, id), coalesce(copy_of, id), format, authors, "
@@ -124,6 +125,11 @@ def load_corpus(
     repeats = _first_rows(links[:, 2]) != np.arange(len(rows))
     ordered_ids = links[:, 0].copy()
     return Corpus(ordered_ids, words, tokens, token_zones, offsets, families, repeats, details)
+
+
+def load_named_corpus(store: Store, ids: Collection[int] | None = None) -> Corpus:
+    """What a library's tree is made from: meaningful file names too, as headings."""
+    return with_names_as_headings(load_corpus(store, ids, (*GROUPING_ZONES, Zone.FILE_NAME)))
 
 
 def _folders(sources: Collection[str], stored: bytes) -> tuple[str, ...]:

@@ -99,6 +99,11 @@ class Documents:
             f"\n{label}\n",
         )
 
+    def mailing_lists(self) -> dict[int, str]:
+        """The list of each message that is part of a discussion on one."""
+        query = "SELECT id, mailing_list FROM documents WHERE mailing_list != '' AND NOT bulk"
+        return dict(self._db.rows(query))
+
     def mail_labels(self) -> list[str]:
         lists = self._db.column("SELECT DISTINCT labels FROM locations")
         labels = {label for stored in lists for label in split_list(stored)}

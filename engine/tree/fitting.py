@@ -8,7 +8,7 @@ import numpy as np
 
 from docgrove.engine.labels.naming import Node, name_groups, name_unions
 from docgrove.engine.records import Group, Recipe, Tree
-from docgrove.engine.store.corpora import load_corpus
+from docgrove.engine.store.corpora import load_named_corpus
 from docgrove.engine.store.edits import Split
 from docgrove.engine.store.store import Store
 from docgrove.engine.store.topics import Broader, Topic
@@ -25,7 +25,7 @@ from docgrove.engine.tree.upkeep import place_in_nearest
 
 def fit_library(store: Store, recipe: Recipe, keep_labels: bool) -> None:
     with store.db.reading():
-        corpus, revision = load_corpus(store), store.documents.last_revision()
+        corpus, revision = load_named_corpus(store), store.documents.last_revision()
     fit = organise(corpus, recipe, own_ontology(store))
     save_space(store, fit.space)
     arrivals = store.topics.unplaced()
@@ -51,7 +51,7 @@ def fit_library(store: Store, recipe: Recipe, keep_labels: bool) -> None:
 
 def fit_branch(store: Store, recipe: Recipe, topic: int, above: Sequence[str]) -> None:
     """New subgroups for one topic. `above` are the labels down to it."""
-    corpus = load_corpus(store, _branch(store, topic).places)
+    corpus = load_named_corpus(store, _branch(store, topic).places)
     fit, frozen = organise(corpus, recipe, own_ontology(store), above), set[int]()
     if recipe.groups:
         fit, frozen = _beside_own_groups(store, fit, recipe, (), topic, above)
@@ -61,7 +61,7 @@ def fit_branch(store: Store, recipe: Recipe, topic: int, above: Sequence[str]) -
 
 def divide(store: Store, documents: Collection[int], above: Sequence[str]) -> Tree:
     """At least two groups for these documents, if they differ at all. Nothing is stored."""
-    corpus, ontology = load_corpus(store, documents), own_ontology(store)
+    corpus, ontology = load_named_corpus(store, documents), own_ontology(store)
     tree = organise(corpus, Recipe(), ontology, above).tree
     return (
         tree if len(tree.groups) > 1 else organise(corpus, Recipe(groups=2), ontology, above).tree
@@ -70,7 +70,7 @@ def divide(store: Store, documents: Collection[int], above: Sequence[str]) -> Tr
 
 def relabel(store: Store, only: Collection[int] | None = None) -> None:
     """Names groups again, all or only some, and moves no document."""
-    corpus, tree, ontology = load_corpus(store), automatic_tree(store), own_ontology(store)
+    corpus, tree, ontology = load_named_corpus(store), automatic_tree(store), own_ontology(store)
     terms, nodes = count_terms(corpus), nodes_of(tree, corpus)
     places = {group.id: place for place, group in enumerate(tree.walk())}
     labels = name_groups(terms, nodes, ontology)
@@ -131,10 +131,10 @@ def _beside_own_groups(
     emptied = any(rest.isdisjoint(group.members()) for group in whole.tree.groups)
     if not rest or not (joined or emptied):
         return whole, set()
-    fit = organise(load_corpus(store, rest), recipe, own_ontology(store), above)
+    fit = organise(load_named_corpus(store, rest), recipe, own_ontology(store), above)
     # The others need a topic too, for when an edit is undone.
     homeless = everyone - rest - {i for i, at in before.places.items() if at in frozen}
-    others = place_in_nearest(whole.space, fit.tree, load_corpus(store, homeless))
+    others = place_in_nearest(whole.space, fit.tree, load_named_corpus(store, homeless))
     guests = defaultdict(list)
     for id_, group in others.groups.items():
         guests[group].append(id_)

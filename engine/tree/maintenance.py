@@ -10,7 +10,7 @@ from importlib import import_module
 from docgrove.engine.features.space import Space
 from docgrove.engine.labels.naming import name_groups
 from docgrove.engine.records import Group, Label, Tree
-from docgrove.engine.store.corpora import all_words, load_corpus, purge_unused_words
+from docgrove.engine.store.corpora import all_words, load_named_corpus, purge_unused_words
 from docgrove.engine.store.folder import VECTORS
 from docgrove.engine.store.store import Store
 from docgrove.engine.store.topics import Topic
@@ -71,14 +71,15 @@ def keep_up(store: Store) -> None:
 def _current_space(store: Store, ids: Collection[int], revision: int) -> Space:
     space = space_of(store)
     stale = {*store.documents.revised_since(revision), *set(ids).difference(space.ids.tolist())}
-    space = space.updated(load_corpus(store, stale), ids, own_ontology(store))
+    space = space.updated(load_named_corpus(store, stale), ids, own_ontology(store))
     save_space(store, space)
     return space
 
 
 def _place(store: Store, space: Space, arrivals: Collection[int]) -> None:
-    tree, load = automatic_tree(store, without=arrivals), partial(load_corpus, store)
-    placement = place(space, tree, load(arrivals), load, own_ontology(store))
+    tree, load = automatic_tree(store, without=arrivals), partial(load_named_corpus, store)
+    lists = store.documents.mailing_lists()
+    placement = place(space, tree, load(arrivals), load, own_ontology(store), lists)
     with store.db.writing():
         places = {**dict.fromkeys(arrivals), **placement.groups}
         # A reply joins its thread, and a copy its original, wherever those are.
@@ -104,7 +105,7 @@ def _save_new_topics(
 
 def _keep_cover(store: Store, state: FitState) -> FitState:
     """C2ICM: it says which documents change their top-level group."""
-    corpus, tree = load_corpus(store), automatic_tree(store, without=store.topics.unplaced())
+    corpus, tree = load_named_corpus(store), automatic_tree(store, without=store.topics.unplaced())
     was = {id_: group.id for group in tree.groups for id_ in group.members()}
     now, cover = update_cover(corpus, state.recipe, was, state.state, own_ontology(store))
     held = named_documents(store)

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from docgrove.engine.cluster.hierarchy import branch_out
-from docgrove.engine.cluster.topics import TopicClustering
+from docgrove.engine.cluster.topics import MAX_GROUPS, TopicClustering
 from docgrove.engine.features.centroids import (
     Labels,
     Rows,
@@ -48,11 +48,21 @@ _LARGE, _LARGE_SHARE = 10, 0.015
 
 
 def found_groups(
-    space: Space, tree: Tree, arrivals: Rows, links: csr_array, load: Load, own: Ontology | None
+    space: Space,
+    tree: Tree,
+    arrivals: Rows,
+    links: csr_array,
+    load: Load,
+    own: Ontology | None,
+    fixed: Collection[int],
 ) -> tuple[tuple[Group, ...], dict[int, float]]:
-    """New groups, and their documents' typicality. `links` are the arrivals' neighbours."""
+    """New groups, and their documents' typicality.
+
+    `links` are the arrivals' neighbours. No document among `fixed` is taken.
+    """
     tops = [space.rows_held(group.members()) for group in tree.groups]
-    loose, room = _loose(space, tops), TopicClustering.max_clusters - len(tops)
+    loose, room = _loose(space, tops), MAX_GROUPS - len(tops)
+    loose[space.rows_held(fixed)] = False
     fewest = max(_FEWEST_THREADS, int(len(space.ids) ** 0.5 / 10))
     suspects = np.flatnonzero(_share(links, loose) > _SUSPECT)
     near = np.union1d(arrivals[suspects], links[suspects].indices)
@@ -108,7 +118,7 @@ def _runs(
     if len(rows) < _FEWEST_THREADS:
         return
     strangers = samples.take(rows)
-    count = min(TopicClustering.max_clusters, len(rows) // 3)
+    count = min(MAX_GROUPS, len(rows) // 3)
     parts = TopicClustering(count, n_init=1).partition(strangers)
     between = links_between(strangers.graph, parts)
     linked = between > _SAME_TOPIC * between.sum(axis=1, keepdims=True)

@@ -70,10 +70,10 @@ def save_space(store: Store, space: Space) -> None:
 def space_of(store: Store) -> Space:
     """The vectors are derived, so they are made again if they are missing."""
     from docgrove.engine.features.space import build_space
-    from docgrove.engine.store.corpora import load_corpus
+    from docgrove.engine.store.corpora import load_named_corpus
 
     if (space := stored_space(store)) is None:
         settings = read_fit_state(store).recipe.settings
-        space = build_space(load_corpus(store), settings, own_ontology(store))
+        space = build_space(load_named_corpus(store), settings, own_ontology(store))
         save_space(store, space)
     return space

@@ -1,6 +1,7 @@
 """Finds a place in the tree for documents that come later, and leaves the others where they are."""
 
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,6 +11,7 @@ from scipy.sparse import csr_array
 
 from docgrove.engine.cluster.c3m import RAGBAG, Cover, update
 from docgrove.engine.cluster.matrices import word_excerpt
+from docgrove.engine.cluster.topics import MAX_GROUPS, TopicClustering
 from docgrove.engine.features.centroids import membership, renumber, rows_by_label
 from docgrove.engine.features.lsa import extract_terms
 from docgrove.engine.features.neighbours import neighbour_graph
@@ -19,7 +21,7 @@ from docgrove.engine.records import Group, Recipe, Tree
 from docgrove.engine.text.corpus import Corpus
 from docgrove.engine.text.vectors import Vectors, unit_rows
 from docgrove.engine.tree.novelty import Load, found_groups
-from docgrove.engine.tree.pipeline import typicality_of
+from docgrove.engine.tree.pipeline import organise, typicality_of
 
 _OUTGROWN = 1 / 3
 # Fewer changes than this leave a tree alone, unless they outnumber its documents.
@@ -45,16 +47,73 @@ def outgrown(fitted: int, changed: int) -> bool:
 
 
 def place(
-    space: Space, tree: Tree, arrivals: Corpus, load: Load, ontology: Ontology | None = None
+    space: Space,
+    tree: Tree,
+    arrivals: Corpus,
+    load: Load,
+    ontology: Ontology | None = None,
+    lists: Mapping[int, str] | None = None,
 ) -> Placement:
-    """The space already holds the arrivals, and the tree does not."""
-    rows = space.rows(arrivals.ids.tolist())
-    graph = neighbour_graph(space.points, rows)
-    founded, typicality = found_groups(space, tree, rows, graph, load, ontology)
+    """The space already holds the arrivals, and the tree does not.
 
-    left = np.flatnonzero(~np.isin(arrivals.ids, list(typicality)))
-    joined = _join(space, tree, arrivals, graph, left, _LEAST_FIT)
-    return Placement(joined.groups, {**typicality, **joined.typicality}, founded)
+    `lists` gives the mailing list of each document that has one. A list's group takes all of its
+    mail, and nothing else.
+    """
+    ids, lists = arrivals.ids.tolist(), lists or {}
+    rows, names = space.rows(ids), np.array([lists.get(id_, "") for id_ in ids], dtype=object)
+    graph, homes = neighbour_graph(space.points, rows), _groups_of_lists(tree, lists)
+    founded, typicality = _found_lists(space, tree, {*names} - {*homes}, lists, load, ontology)
+    groups: dict[int, int | None] = dict.fromkeys(ids)
+    for name in homes.keys() & {*names}:
+        posts = np.flatnonzero(names == name)
+        joined = _join(space, Tree((homes[name],)), arrivals, graph, posts, -1)
+        groups |= joined.groups
+        typicality |= joined.typicality
+
+    listed = [*typicality, *(id_ for group in homes.values() for id_ in group.members())]
+    left, wider = np.flatnonzero(~np.isin(ids, listed)), Tree((*tree.groups, *founded))
+    topics, fits = found_groups(space, wider, rows[left], graph[left], load, ontology, listed)
+    left = left[~np.isin(arrivals.ids[left], list(fits))]
+    others = Tree(tuple(group for group in tree.groups if group not in homes.values()))
+    joined = _join(space, others, arrivals, graph, left, _LEAST_FIT)
+    typicality = {**typicality, **fits, **joined.typicality}
+    return Placement({**groups, **joined.groups}, typicality, founded + topics)
+
+
+def _groups_of_lists(tree: Tree, lists: Mapping[int, str]) -> dict[str, Group]:
+    """Each holds most of its list's mail, and little else."""
+    held = [(group, Counter(map(lists.get, group.members()))) for group in tree.groups if lists]
+    totals = sum((counts for _, counts in held), Counter[str | None]())
+    return {
+        name: group
+        for group, counts in held
+        for name, count in counts.items()
+        if name and 2 * count > max(totals[name], group.size)
+    }
+
+
+def _found_lists(
+    space: Space,
+    tree: Tree,
+    names: Collection[str],
+    lists: Mapping[int, str],
+    load: Load,
+    ontology: Ontology | None,
+) -> tuple[tuple[Group, ...], dict[int, float]]:
+    """A group for each of those lists that has become sizeable since the fit, if there is room."""
+    messages = defaultdict(list)
+    for id_, name in lists.items():
+        messages[name].append(id_)
+    least, late = TopicClustering().sizeable(len(space.ids)), set(space.ids[space.late].tolist())
+    new = [
+        ids
+        for name, ids in sorted(messages.items(), key=lambda item: (-len(item[1]), item[0]))
+        if name in names and len(set(ids) - late) < least <= len(ids)
+    ]
+    room = max(MAX_GROUPS - len(tree.groups), 0)
+    fits = [organise(load(ids), Recipe(groups=1), ontology) for ids in new[:room]]
+    typicality = {id_: fit for each in fits for id_, fit in each.typicality.items()}
+    return tuple(group for each in fits for group in each.tree.groups), typicality
 
 
 def place_in_nearest(space: Space, tree: Tree, others: Corpus) -> Placement:
@@ -74,7 +133,7 @@ def _join(
 ) -> Placement:
     """`left` are the positions of the arrivals that look for a group."""
     rows = space.rows(arrivals.ids.tolist())
-    groups: dict[int, int | None] = dict.fromkeys(arrivals.ids.tolist())
+    groups: dict[int, int | None] = dict.fromkeys(arrivals.ids[left].tolist())
     typicality: dict[int, float] = {}
     of_row = renumber(arrivals.threads[left])
     members = membership(of_row)

@@ -8,7 +8,7 @@ import pytest
 
 from docgrove.engine.cluster.hierarchy import MAX_LEAF_SIZE
 from docgrove.engine.settings import METHODS
-from tests.writing import SUBJECTS, message, prose
+from tests.writing import SUBJECTS, message, posts, prose
 
 FOUR = sorted(SUBJECTS)
 DISCLAIMER = (
@@ -274,3 +274,45 @@ def test_heavy_libraries_are_imported_only_to_fit():
     code = "import sys, docgrove.engine.tree.upkeep; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], cwd=Path(__file__).parents[3])
     assert not {b"sklearn", b"nltk"} & set(loaded.split())
+
+
+def test_each_sizeable_mailing_list_is_one_group_with_its_topics_inside(pile):
+    files = pile(essays() | posts("club", FOUR, 80) | posts("bakers", ["baking"], 12))
+    tree = files.fit().tree
+    assert files.kinds(tree.groups) == sorted([*FOUR, "bakers", "club"])
+    assert len(max(tree.groups, key=lambda group: group.size).children) > 1
+
+
+def test_the_archive_of_one_list_opens_on_its_topics(pile):
+    assert len(pile(posts("club", FOUR, 40)).fit().tree.groups) == 4
+
+
+def test_mail_on_one_subject_is_grouped_by_who_takes_part(pile):
+    mail = {
+        f"{person}-{n}.eml": message(
+            f"Accounts {person[0]}{n}0000",
+            prose("tax", f"{person} {n}"),
+            sender=f"{person}@example.org",
+            more="To: me@example.org",
+        )
+        for person in ("ana", "bo")
+        for n in range(18)
+    }
+    files = pile(mail)
+    assert {*files.kinds(files.fit().tree.groups)} == {"ana", "bo"}
+
+
+def test_a_feed_that_nobody_answers_is_gathered_like_a_newsletter(pile):
+    feed = {
+        f"feed-{n}.eml": message(f"Item {n}", prose(FOUR[n % 4], 99 + n), more="To: me@example.org")
+        for n in range(24)
+    }
+    files = pile(essays() | feed)
+    assert files.kinds(files.fit().tree.groups) == sorted([*FOUR, "feed"])
+
+
+def test_documents_that_share_no_word_with_any_other_are_not_lumped_together(pile):
+    scraps = ["Zebra", "Quartz kiln", "Wombat", "Jukebox", "Fjord kayak", "Origami", "Tundra"]
+    files = pile(essays() | {f"scrap-{n}": text for n, text in enumerate(scraps)})
+    tree = files.fit().tree
+    assert (files.kinds(tree.groups), {*tree.unsorted}) == (FOUR, {*files.starting("scrap")})

@@ -4,7 +4,7 @@ import pytest
 
 from docgrove.engine.records import Tree
 from docgrove.engine.tree.upkeep import outgrown, place
-from tests.writing import message, prose, top_of
+from tests.writing import message, posts, prose, top_of
 
 OLD = ("baking", "football", "tax")
 
@@ -15,7 +15,8 @@ def written(subjects, numbers):
 
 def arrive(files, space, tree, ids):
     space = space.updated(files.load(ids), [*space.ids.tolist(), *ids])
-    return space, place(space, tree, files.load(ids), files.load)
+    lists = files.store.documents.mailing_lists()
+    return space, place(space, tree, files.load(ids), files.load, lists=lists)
 
 
 def fit_then_add(files, late):
@@ -107,3 +108,19 @@ def test_a_disclaimer_that_only_arrivals_have_is_no_new_subject(pile):
     space, placement = arrive(files, fit.space, fit.tree, late)
     assert placement.new_groups == ()
     assert "Harbottle" not in space.embedding.terms_of(files.load(late)).spellings
+
+
+def test_later_mail_goes_to_its_lists_group_whatever_it_is_about(pile):
+    files = pile(written(OLD, range(15)) | posts("bakers", ["baking"], 16) | posts("club", OLD, 24))
+    late = [files.ids[name] for name in ("baking-0", "tax-0", "bakers-0", "club-0", "club-1")]
+    fit = files.fit(files.names.keys() - set(late))
+    _, placement = arrive(files, fit.space, fit.tree, late)
+    homes = [fit.tree.find(placement.groups[id_]) for id_ in late]
+    assert [files.kinds([home])[0] for home in homes] == ["baking", "tax", "bakers", "club", "club"]
+
+
+def test_a_list_that_comes_later_gets_a_group_though_its_subjects_are_known(pile):
+    files = pile(written(OLD, range(20)) | posts("club", OLD, 12))
+    _, placement = fit_then_add(files, files.starting("club"))
+    (new,) = placement.new_groups
+    assert sorted(new.members()) == sorted(files.starting("club"))
