@@ -1,6 +1,7 @@
 """How well `suggest` files, beside a linear SVM: `python -m benchmarks.suggesting [table]...`.
 
-Files are copied under numbers, into the folder of their class. A quarter go to the inbox.
+Files are copied under numbers, into the folder of their class. A quarter go to the inbox: in a
+small collection, where one quarter is a matter of luck, each quarter in turn.
 """
 
 import shutil
@@ -18,7 +19,7 @@ from benchmarks import harness
 from benchmarks.harness import FILED, files_of, print_table, scratch
 from docgrove.engine.library.library import Library
 
-_STRANGERS_A_SET, _NEW_FILES = 20, 500
+_STRANGERS_A_SET, _NEW_FILES, _SMALL = 20, 500, 600
 _NEWEST = "mail-taylor"
 
 
@@ -29,7 +30,10 @@ def filed() -> None:
         figures = []
         for name in names:
             others = [_drawn(other)[:_STRANGERS_A_SET] for other in names if other != name]
-            figures.append(_score(name, _drawn(name), [p for paths in others for p in paths]))
+            paths, strangers = _drawn(name), [path for some in others for path in some]
+            starts = [len(paths) // 4 * n for n in range(4 if len(paths) < _SMALL else 1)]
+            runs = [_score(name, paths[at:] + paths[:at], [] if at else strangers) for at in starts]
+            figures.append([*np.mean(runs, axis=0)[:-1].tolist(), runs[0][-1]])
             yield [name, *figures[-1]]
         yield ["mean", *np.mean(figures, axis=0).tolist()]
         newest = sorted(_drawn(_NEWEST), key=_sent, reverse=True)

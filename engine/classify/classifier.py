@@ -33,7 +33,7 @@ Name = Sequence[str]
 # The kernel has a cell for every two examples.
 MOST_EXAMPLES = 3000
 # From this probability on, about 96 guesses in 100 are right.
-SURE = 0.9
+SURE = 0.92
 
 _ALPHA = 0.3
 # From scores to log odds.
