@@ -4,10 +4,10 @@ Solved in the dual, its cost follows the number of examples and hardly that of t
 thousand folders of one document each take no longer than ten of a hundred.
 """
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import islice, pairwise
+from statistics import mode
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
@@ -53,9 +53,7 @@ class Classifier:
 
     def __init__(self, examples: Corpus, y: Labels, names: Sequence[Name]) -> None:
         some = examples.take(np.arange(0, len(examples), len(examples) // _LANGUAGE_FROM + 1))
-        self._language = Counter(detect_languages(some) if len(some) else ["en"]).most_common()[0][
-            0
-        ]
+        self._language = mode(detect_languages(some)) if len(some) else "en"
         self._examples = Features(examples, self._language)
         parts = self._examples.counts(), Features(name_corpus(names), self._language).counts()
         self._counts = [vstack(pair, "csr") for pair in zip(*parts, strict=True)]
@@ -77,9 +75,8 @@ class Classifier:
         for fold in range(min(_FOLDS, count)):
             held, others = np.flatnonzero(folds == fold), np.flatnonzero(folds != fold)
             ridge = _Ridge([block[others] for block in self._counts], self._y[others])
-            scores[held] = ridge.scores(
-                weigh_blocks([b[held] for b in self._counts], ridge.weights)
-            )
+            rows = weigh_blocks([block[held] for block in self._counts], ridge.weights)
+            scores[held] = ridge.scores(rows)
         return Prediction(self._log_odds(scores), self._examples, self._ridge.rows, self._ridge)
 
     def _log_odds(self, scores: Vectors) -> Vectors:
@@ -88,9 +85,8 @@ class Classifier:
         odds = _SHARPNESS * (scores @ membership(tops).T)[:, tops]
         for above, nodes in pairwise(self._levels):
             members = membership(nodes)
-            chances = (
-                np.exp(_SHARPNESS * (scores @ members.T), dtype=float) * (members @ sizes) ** _PRIOR
-            )
+            chances = np.exp(_SHARPNESS * (scores @ members.T), dtype=float)
+            chances *= (members @ sizes) ** _PRIOR
             parents = above[np.unique(nodes, return_index=True)[1]]
             odds += np.log(chances[:, nodes] / (chances @ membership(parents).T)[:, above])
         lack = (_LACK + _LACK_AMONG_FEW / (tops.max() + 1)) * (1 - scores.sum(axis=1))
@@ -118,10 +114,8 @@ class _Ridge:
         df = np.bincount(self.rows.indices, minlength=self.rows.shape[1])
         self._common = np.flatnonzero(df > _DENSE * len(y))
         self._rare = np.flatnonzero((df > 0) & (df <= _DENSE * len(y)))
-        self._dense, self._sparse = (
-            self.rows[:, self._common].toarray(),
-            self.rows[:, self._rare].T.tocsr(),
-        )
+        self._dense = self.rows[:, self._common].toarray()
+        self._sparse = self.rows[:, self._rare].T.tocsr()
         # Every class weighs the same, or the small folders would never be suggested.
         balanced = (sizes.mean() / sizes).astype(np.float32)[y]
         targets = np.eye(len(sizes), dtype=np.float32)[y]
@@ -130,7 +124,7 @@ class _Ridge:
 
     @cached_property
     def sums(self) -> csr_array:
-        """Of each class's rows."""
+        """Of each class's rows. The round trip sorts their columns, faster than a sort does."""
         return (membership(self._y) @ self.rows).tocsc().tocsr()
 
     def scores(self, rows: csr_array) -> Vectors:

@@ -41,7 +41,7 @@ _READ, _OPENING, _HALF = 3000, 200, 15
 # A term of one class alone weighs so much more, once it is in well over so many rows.
 _GATHERED, _DOUBT = 5, 3
 _LEAST_LENGTH = 12
-_DIGIT = re.compile(r"\d")
+_DIGIT, _YEAR = re.compile(r"\d"), re.compile(r"(19|20)\d\d")
 
 Tokens = NDArray[np.bool_]
 
@@ -55,27 +55,26 @@ class Features:
         places = spread(np.zeros_like(lengths), lengths)
         kept = np.flatnonzero((places < _READ) | (corpus.zones > Zone.ASIDE))
         self._rows = np.repeat(np.arange(len(corpus), dtype=np.int32), lengths)[kept]
-        self._places, self._zones, self._tokens = (
-            places[kept],
-            corpus.zones[kept],
-            corpus.tokens[kept],
-        )
+        self._places, self._zones = places[kept], corpus.zones[kept]
+        self._tokens = corpus.tokens[kept]
         used = np.flatnonzero(np.bincount(self._tokens))
-        # One invoice's number tells nothing, but its shape does.
-        typed = [corpus.words[word] for word in used.tolist()]
-        typed = [word if word.isalpha() else _DIGIT.sub("0", word) for word in typed]
+        typed = [_masked(corpus.words[word]) for word in used.tolist()]
+
+        def of_tokens(values: Sequence[int]) -> np.ndarray:
+            table = np.zeros(len(corpus.words), np.int64)
+            table[used] = values
+            return table[self._tokens]
+
+        self._stems = of_tokens(_hashes(map(stemmer(language), typed)))
+        self._typed = of_tokens(_hashes(typed))
         stops = stop_words(language)
-        table = np.zeros((4, len(corpus.words)), np.int64)
-        table[0, used], table[1, used] = _hashes(map(stemmer(language), typed)), _hashes(typed)
-        table[2, used] = [len(w.strip("0").encode()) > 1 and fold(w) not in stops for w in typed]
-        self._stems, self._typed = table[0][self._tokens], table[1][self._tokens]
-        # Names such as "a3f9" are given by programs.
-        table[3, used] = [w.isalpha() and len(w.encode()) > 2 for w in typed]
-        worded = (table[3][self._tokens] > 0) | (self._zones != Zone.FILE_NAME)
-        # Its extension is a word alone after a stop.
-        stop = np.pad((self._tokens == BREAK) & (self._zones == Zone.FILE_NAME), 1)
-        worded &= ~(stop[:-2] & stop[2:])
-        self._telling = (table[2][self._tokens] > 0) & worded
+        telling = [len(w.strip("0").encode()) > 1 and fold(w) not in stops for w in typed]
+        # In a file name, "a3f9" was given by a program, and a word alone after a stop is its type.
+        worded = of_tokens([(w.isalpha() or w.isdigit()) and len(w.encode()) > 2 for w in typed])
+        in_name = self._zones == Zone.FILE_NAME
+        stop = np.pad(in_name & (self._tokens == BREAK), 1)
+        noise = in_name & ((worded == 0) | (stop[:-2] & stop[2:]))
+        self._telling = (of_tokens(telling) > 0) & ~noise
 
     def counts(self) -> list[csr_array]:
         """For each block."""
@@ -139,7 +138,7 @@ def term_weights(counts: csr_array, y: Labels) -> Vectors:
 
 
 def weigh_blocks(counts: Sequence[csr_array], weights: Sequence[Vectors]) -> csr_array:
-    """Side by side. A block of a few common words, such as the name "scan.pdf", stays short."""
+    """Side by side. A block of a few common words, such as the name "scan", stays short."""
     blocks = []
     for block, own, share in zip(counts, weights, _SHARES, strict=True):
         rows = weigh(block, "sublinear", own)
@@ -158,6 +157,11 @@ def name_corpus(names: Sequence[Sequence[str]]) -> Corpus:
     numbers, offsets = np.arange(len(rows)), np.append(0, 2 * lengths.cumsum())
     stream = tokens[1:].astype(np.uint32), zones.astype(np.uint8), offsets
     return Corpus(numbers, words.tolist(), *stream, numbers, numbers < 0, [Details()] * len(rows))
+
+
+def _masked(word: str) -> str:
+    """One invoice's number tells nothing, but its shape does. Folders are often named by year."""
+    return word if word.isalpha() or _YEAR.fullmatch(word) else _DIGIT.sub("0", word)
 
 
 def _hashes(words: Iterable[str]) -> list[int]:

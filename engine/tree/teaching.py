@@ -50,8 +50,9 @@ def sort_new(store: Store, space: Space, arrivals: Collection[int]) -> None:
     sorter = Sorter(store, space)
     if arrivals and (groups := sorter.examples):
         load, tree = partial(load_corpus, store, zones=list(Zone)), automatic_tree(store)
-        everything = sorter.constraints.sort.everything
-        joined = classify_arrivals(space, load, sorter.members, groups, tree, arrivals, everything)
+        pins, everything = sorter.constraints.pins, sorter.constraints.sort.everything
+        members = {id_: at for id_, at in sorter.members.items() if pins.get(id_, at) == at}
+        joined = classify_arrivals(space, load, members, groups, tree, arrivals, everything)
         store.topics.sort_into(joined)
 
 

@@ -81,6 +81,24 @@ def test_doubt_between_two_subfolders_does_not_leave_their_parent(guess):
     assert best.startswith("Food/") and not sure
 
 
+def test_a_year_chooses_among_folders_of_years(guess):
+    def bills(year, numbers):
+        return {f"{n}": f"Statement for {year}\n\n{prose('tax', n)}" for n in numbers}
+
+    classes = {"Tax/2023": bills(2023, range(4)), "Tax/2024": bills(2024, range(4, 8))}
+    found = guess(
+        {**classes, "Food": texts("baking", 4)}, bills(2023, [20, 21]) | bills(2024, [22, 23])
+    )
+    assert [found[f"{n}"][0] for n in range(20, 24)] == ["Tax/2023"] * 2 + ["Tax/2024"] * 2
+
+
+def test_a_reason_is_no_extension_and_no_stop_word_of_the_documents_own_language(guess):
+    spanish = "La receta de la paella es de mi abuela, y el arroz es para los que vienen a la casa."
+    classes = {"A": {f"paella{n}.txt": f"{spanish} {n}" for n in "ab"}, "B": texts("tax", 8)}
+    reasons = guess(classes, {"nueva.txt": spanish})["nueva"][2]
+    assert reasons and set(reasons) <= {"receta", "paella", "abuela", "arroz", "casa", "vienen"}
+
+
 def test_small_classes_give_all_their_examples_and_the_large_share_the_rest():
     assert quota([5, 900, 5, 400], 110) == 50
     assert quota([5, 5], 100) >= 5
