@@ -11,7 +11,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from io import IOBase
+from io import BytesIO, IOBase
 from typing import Any, BinaryIO, cast
 
 import pypdfium2
@@ -213,7 +213,8 @@ def _embedded(file: pypdfium2.PdfAttachment) -> Member:
 
 def _open(file: BinaryIO) -> pypdfium2.PdfDocument:
     try:
-        return pypdfium2.PdfDocument(file)
+        # From a file, PDFium calls back into Python for every few hundred bytes.
+        return pypdfium2.PdfDocument(file.getvalue() if isinstance(file, BytesIO) else file)
     except pypdfium2.PdfiumError as error:
         is_locked = error.err_code in (pdfium.FPDF_ERR_PASSWORD, pdfium.FPDF_ERR_SECURITY)
         raise Unreadable(PASSWORD if is_locked else DAMAGED) from None

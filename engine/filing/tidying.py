@@ -20,7 +20,9 @@ def compare_copies(store: Store, keep: int) -> list[Copy]:
     """That document first, then those with the same bytes, then those that are only like it."""
     documents, layout = store.documents, Layout(store)
     kept = documents.entry(keep)
-    ids = {*documents.relatives(keep).copies, *versions_of(keep, links.sketches(store.db))}
+    sketch = store.identities.fingerprints([keep])[keep].sketch
+    ids = {keep, *versions_of(sketch, links.sketches(store.db))}
+    ids = ids.union(*(copies for copies in documents.copies() if not ids.isdisjoint(copies)))
     identical, text = set(store.identities.duplicates_of([keep])), documents.text(keep)
     copies = [Copy(kept, True, "", _reason_to_stay(kept, layout))]
     for entry in documents.entries(sorted(ids - {keep}, key=lambda i: (i not in identical, i))):

@@ -19,7 +19,6 @@ from docgrove.engine.store.store import Store
 from docgrove.engine.text.fingerprints import HASH
 
 _SHARED = 0.6
-_SHARED_BY_VERSIONS = 0.8
 _FEWEST_SHARED = 12
 # Runs of words that more texts than this have in common are a form or a disclaimer, and prove
 # nothing. Boilerplate is short, so long texts may have many more versions.
@@ -134,17 +133,16 @@ def near_copies(texts: Sequence[Sketched]) -> list[tuple[int, int]]:
     return list(zip(ids[first[alike]].tolist(), ids[second[alike]].tolist(), strict=True))
 
 
-def versions_of(id_: int, texts: Sequence[Sketched]) -> list[int]:
-    """Those whose sketches nearly agree with that one's, however many they are."""
-    own = next((text.sketch for text in texts if text.id == id_), b"")
-    if not own:
+def versions_of(own: bytes | None, texts: Sequence[Sketched]) -> list[int]:
+    """Those whose sketches mostly agree with that one, however many they are."""
+    if not (own and texts):
         return []
     hashes = np.frombuffer(b"".join(text.sketch for text in texts), HASH)
     sizes = np.array([len(text.sketch) // HASH.itemsize for text in texts])
     is_shared = np.isin(hashes, np.frombuffer(own, HASH))
     shared = np.bincount(np.repeat(np.arange(len(texts)), sizes), is_shared, len(texts))
-    alike = shared >= _SHARED_BY_VERSIONS * np.maximum(sizes, len(own) // HASH.itemsize)
-    return [texts[at].id for at in np.flatnonzero(alike)]
+    alike = shared >= _SHARED * np.maximum(sizes, len(own) // HASH.itemsize)
+    return [texts[at].id for at in np.flatnonzero(alike).tolist()]
 
 
 def _pairs_sharing(

@@ -15,6 +15,7 @@ _SWITCHES = (
     *("-q", "-dSAFER", "-dBATCH", "-dNOPAUSE", f"-K{limits.POSTSCRIPT_BYTES // 1024}"),
     *("-sDEVICE=pdfwrite", "-sstdout=%stderr", "-sOutputFile=-", "-"),
 )
+_LOADED_WHOLE = 8 * limits.MB
 _END_OF_JOB = b"\x1b%-12345X"
 _CREATED = re.compile(rb"%%CreationDate: *\(?([^\r\n)]+)")
 
@@ -29,6 +30,8 @@ def is_pdf(source: Source) -> bool:
 def read_pdf(source: Source) -> Iterator[Document | Member]:
     from docgrove.importers import pdf
 
+    if source.size <= _LOADED_WHOLE:
+        source.data()
     with source.open() as file:
         yield from pdf.read(file, source.options)
 

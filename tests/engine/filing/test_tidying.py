@@ -56,7 +56,7 @@ def names(folder):
 
 
 def test_identical_and_similar_copies_are_told_apart(library):
-    copies = {Path(c.entry.path).stem: c for c in library.compare_copies(ids_of(library)["kept"])}
+    copies = {Path(c.entry.path).stem: c for c in library.compare_copies(ids_of(library)["twin"])}
     assert [name for name, copy in copies.items() if not copy.identical] == ["draft"]
     assert copies["draft"].difference == "It has “lodger” and lacks “tenant”."
     assert {name for name, copy in copies.items() if copy.stays} == {"packed", "sent"}
