@@ -58,7 +58,7 @@ class ExportDialog(Dialog):
         self._trees = _choices(scope)
         self.what = choice(dict.fromkeys(self._trees))
         self.form = choice(dict.fromkeys(_FORMS))
-        self.depth = choice(_DEPTHS)
+        self.levels = choice(_DEPTHS)
         documents = QStandardPaths.writableLocation(
             QStandardPaths.StandardLocation.DocumentsLocation
         )
@@ -71,13 +71,13 @@ class ExportDialog(Dialog):
         self.outcome = label(look="muted", wrap=True)
         self._pause = QTimer(self, singleShot=True, interval=_TYPING_PAUSE_MS)
         self._hint = label(look="muted", wrap=True)
-        fields = {"&What": self.what, "&As": self.form, "&Groups": self.depth}
+        fields = {"&What": self.what, "&As": self.form, "&Groups": self.levels}
         rows = form({**fields, "&To": self.destination})
         self.fill(label(_PROMISE, "muted"), rows, self._hint, self.table, self.outcome)
 
         self.what.currentIndexChanged.connect(self._preview)
         self.form.currentIndexChanged.connect(self._preview)
-        self.depth.currentIndexChanged.connect(self._preview)
+        self.levels.currentIndexChanged.connect(self._preview)
         self.destination.line.textChanged.connect(self._wait_for_typing)
         self._pause.timeout.connect(self._preview)
         self.finished.connect(self._stop)
@@ -89,7 +89,7 @@ class ExportDialog(Dialog):
         kind, links = _FORMS[self.form.currentText()]
         destination = self.destination.path or Path.home()
         tree = self._trees[self.what.currentText()]
-        return Order(destination, kind, links, tree, self.depth.currentData())
+        return Order(destination, kind, links, tree, self.levels.currentData())
 
     def _suit(self, facets: Facets) -> None:
         """A library that is mostly mail is wanted in a mail program."""
