@@ -38,7 +38,7 @@ def test_a_file_that_cannot_be_read_gives_its_cause(reason, name, content, cause
 
 
 @pytest.mark.parametrize("mistake", [TypeError, KeyError, ValueError])
-@pytest.mark.parametrize("step", ["formats.html.prose", "webpage._is_frame"])
+@pytest.mark.parametrize("step", ["formats.html.prose", "webpage.is_frame"])
 def test_an_error_of_ours_is_logged_and_not_called_damage(
     reason, monkeypatch, caplog, step, mistake
 ):
