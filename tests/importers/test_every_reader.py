@@ -78,7 +78,8 @@ def test_reads_the_same_as_an_attachment(read_one, kind):
     name = f"file.{kind}"
     [attached] = read_one("mail.eml", making.eml("Sent", ["Here"], {name: made(kind)})).attachments
     alone, message = read_one(name, made(kind)), read_one("sent.eml", made("eml"))
-    sent = replace(alone, date=alone.date or message.date, authors=message.authors + alone.authors)
+    authors = alone.authors if alone.mail else message.authors + alone.authors
+    sent = replace(alone, date=alone.date or message.date, authors=authors)
     assert seen(attached) == seen(sent)
 
 
