@@ -4,7 +4,8 @@ A synset is a number. Words are looked up in lower case, with spaces between the
 """
 
 from bisect import bisect_left
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cache, cached_property, lru_cache
@@ -75,9 +76,8 @@ class WordNet:
 
         self._words, self._names = lines("words"), lines("names")
         self._irregular: dict[str, dict[int, str]] = {}
-        for line in lines("irregular"):
-            form, base = line[1:].split("\t")
-            self._irregular.setdefault(form, {})[int(line[0])] = base
+        for part, form, base in irregular_forms():
+            self._irregular.setdefault(form, {})[part] = base
         self._uses, self._sense_uses = table["uses"], table["sense_uses"]
         self._senses = links("senses")
         self.hypernym_links = links("hypernyms")
@@ -193,7 +193,22 @@ def _starts(sizes: NDArray[Any]) -> NDArray[np.int64]:
     return np.concatenate([[0], np.cumsum(sizes, dtype=np.int64)])
 
 
+@contextmanager
+def _table() -> Iterator[Mapping[str, NDArray[Any]]]:
+    with (files("docgrove.resources") / "wordnet.npz").open("rb") as file, np.load(file) as table:
+        yield table
+
+
 @cache
 def wordnet() -> WordNet:
-    with (files("docgrove.resources") / "wordnet.npz").open("rb") as file, np.load(file) as table:
+    with _table() as table:
         return WordNet(table)
+
+
+@cache
+def irregular_forms() -> list[tuple[int, str, str]]:
+    """Each as its `Part`, the form and its base. Far quicker to load than all of WordNet."""
+    with _table() as table:
+        lines = table["irregular"].tobytes().decode().split("\n")
+    pairs = (line.split("\t") for line in lines)
+    return [(int(form[0]), form[1:], base) for form, base in pairs]

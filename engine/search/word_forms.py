@@ -8,13 +8,12 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import cache, lru_cache, partial
-from importlib.resources import files
 from itertools import filterfalse, islice
 
 import numpy as np
 from whoosh.lang.stopwords import stoplists
 
-from docgrove.engine.ontology.wordnet import Part
+from docgrove.engine.ontology.wordnet import Part, irregular_forms
 from docgrove.engine.search.index.layout import Ints
 from docgrove.engine.search.index.reading import Catalogue, Snapshot
 from docgrove.engine.search.query import EVERYWHERE, Form
@@ -241,12 +240,9 @@ def _small_words(language: str) -> frozenset[str]:
 
 @cache
 def _irregular_bases() -> dict[str, set[str]]:
-    with (files("docgrove.resources") / "wordnet.npz").open("rb") as file, np.load(file) as table:
-        lines = table["irregular"].tobytes().decode().split("\n")
     forms = defaultdict(set)
-    for line in lines:
-        form, base = line[1:].split("\t")
-        if int(line[0]) <= Part.VERB:
+    for part, form, base in irregular_forms():
+        if part <= Part.VERB:
             forms[base].add(form)
     return dict(forms)
 

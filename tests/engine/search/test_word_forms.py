@@ -1,5 +1,8 @@
+from dataclasses import replace
+
 import pytest
 
+from docgrove.engine.search.index.manifest import read_manifest
 from docgrove.engine.search.snippets import marks
 
 
@@ -92,3 +95,13 @@ def test_quotes_fields_and_operators_stay_exact(shelf, query):
 )
 def test_the_forms_are_marked_and_small_words_are_not(shelf, query, text, expected):
     assert [text[slice(*span)] for span in marks(shelf.finder.phrases(query), text)] == expected
+
+
+def test_an_index_from_before_languages_is_searched_and_then_written_again(shelve):
+    shelf = shelve({"a": "Die Häuser an der Ecke sind nicht mehr zu haben."})
+    manifest = read_manifest(shelf.index)
+    del manifest.segments[0].parts["language"]
+    replace(manifest, generation=manifest.generation + 1, schema=2).save(shelf.index)
+    assert shelf.found("Häuser") == {"a"}
+    assert shelf.finder.phrases("Ecken")[0].forms == ()
+    assert shelf.put({}).finder.phrases("Ecken")[0].forms != ()
