@@ -28,7 +28,7 @@ _FILED = sorted(path.name.removesuffix(".tar.xz") for path in FILED.glob("*.tar.
 _NEWS = ["20news", "bbc", "r8", "gnad"]
 _SEEDS = range(3)
 _GRID: dict[str, tuple[Any, ...]] = {
-    "term_weight": (40, 60),
+    "term_weight": (35, 50),
     "neighbour_weight": (1, 3),
     "merge_cosine": (0.35, 0.45),
 }

@@ -3,18 +3,16 @@
 import sys
 import time
 from collections.abc import Iterator
-from pathlib import Path
 
 import numpy as np
 from sklearn.metrics import normalized_mutual_info_score
 from sklearn.neighbors import kneighbors_graph
 
 from benchmarks.classed import Classed, classed
-from benchmarks.filed import plain_kmeans, top_level
-from benchmarks.harness import corpus, files_of, print_table
+from benchmarks.filed import plain_kmeans
+from benchmarks.harness import print_table
 from docgrove.engine.features.neighbours import neighbour_graph
 from docgrove.engine.features.space import build_space
-from docgrove.engine.ingest.importing import read_dataset
 from docgrove.engine.records import Recipe
 from docgrove.engine.text.terms import count_terms
 from docgrove.engine.tree.evaluation import score
@@ -32,8 +30,7 @@ _SUBSETS = (
     ("gnad", (50,) * 4),
 )
 _DRAWS = 5
-_COPIES, _LEFT_OUT = 8, 0.003
-_HEADS = ("groups", "unsorted", "NMI", "F-score", "NMI, told", "k-means, told")
+_HEADS = ("groups", "unsorted", "NMI", "F-score", "NMI, told", "F-score, told", "k-means, told")
 
 
 def figures(data: Classed) -> list[float]:
@@ -45,17 +42,16 @@ def figures(data: Classed) -> list[float]:
     told = score(data.corpus, classes, organise(data.corpus, Recipe(groups=count)).tree, "auto", 0)
     peer = normalized_mutual_info_score(classes, plain_kmeans(count_terms(data.corpus), count))
     unsorted = len(tree.unsorted) / len(classes)
-    return [len(tree.groups), unsorted, found.nmi, found.f_score, told.nmi, peer, found.seconds]
-
-
-def spread(data: Classed) -> str:
-    """NMI on copies that each lack a few documents, which shows how much one run owes to luck."""
-    scores = []
-    for seed in range(_COPIES):
-        rows = np.flatnonzero(np.random.default_rng(seed).random(len(data.corpus)) > _LEFT_OUT)
-        labels = top_level(count_terms(data.corpus.take(rows)))
-        scores.append(normalized_mutual_info_score(data.classes[rows], labels))
-    return f"{min(scores):.3f} to {max(scores):.3f}"
+    return [
+        len(tree.groups),
+        unsorted,
+        found.nmi,
+        found.f_score,
+        told.nmi,
+        told.f_score,
+        peer,
+        found.seconds,
+    ]
 
 
 def cells(values: list[float]) -> list[str]:
@@ -64,11 +60,11 @@ def cells(values: list[float]) -> list[str]:
 
 
 def corpora() -> Iterator[list[object]]:
-    for name in ("20news", "20news, every twentieth", "bbc", "r8", "gnad"):
-        data = _every_twentieth() if "," in name else classed(name)
+    for name in ("20news", "bbc", "r8", "gnad"):
+        data = classed(name)
         values = figures(data)
         sizes = len(data.corpus), len(set(data.classes))
-        yield [name, *sizes, *cells(values), spread(data), f"{values[-1]:.1f}"]
+        yield [name, *sizes, *cells(values), f"{values[-1]:.1f}"]
 
 
 def subsets() -> Iterator[list[object]]:
@@ -93,15 +89,9 @@ def neighbours() -> Iterator[list[object]]:
     yield [len(points), ratio, ours.multiply(exact).nnz / ours.nnz]
 
 
-def _every_twentieth() -> Classed:
-    dataset = read_dataset(files_of(corpus("20news"))[::20])
-    dataset.store.close()
-    return Classed(dataset.corpus, np.array([Path(e.path).parent.name for e in dataset.entries]))
-
-
 if __name__ == "__main__":
     tables = {
-        corpora: ("corpus", "documents", "classes", *_HEADS, "NMI of copies", "CPU s"),
+        corpora: ("corpus", "documents", "classes", *_HEADS, "CPU s"),
         subsets: ("drawn from", "class sizes", *_HEADS),
         neighbours: ("documents", "scikit-learn's CPU time over ours", "true neighbours"),
     }

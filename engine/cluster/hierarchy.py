@@ -70,7 +70,7 @@ def _branch(samples: Samples, rows: Rows, outermost: Rows, top: bool = False) ->
         samples, outermost = samples.embed_locally(rows, _N_CANDIDATES), outermost[rows]
         rows = np.arange(len(rows))
         # Halving again and again would bury the documents many clicks deep.
-        model = TopicClustering(max_clusters=max(most, 4), n_init=1)
+        model = TopicClustering(max_clusters=max(most, 4), n_init=1, max_iter=5)
         labels = model.partition(samples, min_clusters=max(2, most // 2))
     else:
         labels = samples.divide(rows, most)

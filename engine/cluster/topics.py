@@ -1,8 +1,8 @@
 """The default method, `auto`: finds the topics of a library, and how many there are."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
-from itertools import compress
+from itertools import chain, compress
 from typing import Self
 
 import numpy as np
@@ -41,7 +41,7 @@ _STYLE_SAMPLE, _CELLS = 1000, 30
 
 @dataclass
 class TopicClustering:
-    """Ward's linkage, cut by modularity (Newman and Girvan 2004) and refined by naive Bayes.
+    """Ward's linkage within each list, language or genre, refined by naive Bayes.
 
     `fit` lists the stages, and sets `labels_`, in which UNSORTED is no cluster.
     """
@@ -49,23 +49,27 @@ class TopicClustering:
     # None finds the number. A given one turns off genres, merging and outliers.
     n_clusters: int | None = None
     _: KW_ONLY
-    # It leaves room for topics that come later.
-    max_clusters: int = MAX_GROUPS - 3
+    # It leaves room for a topic that comes later.
+    max_clusters: int = MAX_GROUPS - 1
     # Of n samples, at most this times sqrt(n) clusters.
     clusters_per_root: float = 1.25
     # Fewer samples than this have no topics: they are together if their TF-IDF has that cosine.
     min_samples: int = 6
     # Below it, too, a sample is an outlier of its cluster.
     min_term_cosine: float = 0.03
-    # A language needs so many samples, and this share of all. A mailing list or a genre needs that
-    # share, and so many documents.
-    min_language_size: int = 4
+    # A document in a rare language needs this cosine to join a cluster.
+    rare_language_cosine: float = 0.2
+    # A mailing list or a genre needs so many documents and this share of all. For a language
+    # either will do, but never fewer than that.
     min_documents: int = 10
     min_share: float = 0.01
+    min_language_size: int = 4
     # Genres are told apart by a normalised cut below this, in a graph of styles and, with that
     # weight, of topics.
     genre_cut: float = 0.08
     genre_topic_weight: float = 0.6
+    # A genre of so many samples may have twice that cut.
+    genre_slack: int = 20
     # Fewer documents than this are one genre, and a genre of fewer is always opened.
     min_genre_size: int = 50
     # A genre with less than this share of the most stop words is no prose, but forms or tables.
@@ -82,7 +86,7 @@ class TopicClustering:
     broad_share: tuple[float, float] = (0.39, 0.43)
     resolution: float = 0.3
     # Rounds of k-means, and then of naive Bayes.
-    max_iter: int = 6
+    max_iter: int = 10
     # Naive Bayes's smoothing, where an average sample's terms weigh 1 in all.
     alpha: float = 0.1
     # How far each kind of evidence counts in its rounds.
@@ -126,7 +130,7 @@ class TopicClustering:
         rest = np.setdiff1d(rows, np.concatenate([rows[:0], *lists]))
         sent, written = rest[samples.senders[rest] >= 0], rest[samples.senders[rest] < 0]
         languages = _largest_first(written, samples.languages)[: self.max_clusters // 4]
-        least = max(self.min_language_size, self.min_share * len(written))
+        least = np.clip(self.min_share * len(written), self.min_language_size, self.min_documents)
         languages[1:] = [part for part in languages[1:] if len(part) >= least]
         closed, opened = ([], languages) if self.n_clusters else self._by_genre(samples, languages)
         closed, opened = lists + closed, opened + ([sent] if len(sent) else [])
@@ -143,39 +147,45 @@ class TopicClustering:
         return sizeable[: self.max_clusters // 2]
 
     def _by_genre(self, samples: Samples, languages: list[Rows]) -> tuple[list[Rows], list[Rows]]:
-        """In a mixture each genre is closed, or the largest one's topics would crowd the top.
+        """In a mixture each genre is closed, or the largest one's topics would crowd the top."""
+        graphs = [self._style_graph(samples.take(rows)) for rows in languages]
 
-        Forms and tables alone make no mixture: any collection has some beside its prose.
-        """
-        genres: list[Rows] = []
-        is_prose: list[bool] = []
-        for rows in languages:
-            parts = [rows[part] for part in rows_by_label(self._genres(samples.take(rows)))]
-            stops = np.array([samples.stop_word_share[part].mean() for part in parts])
-            genres += parts
-            is_prose += (stops >= self.prose_stop_words * stops.max()).tolist()
-        sizes = np.array([samples.sizes[rows].sum() for rows in genres])
-        counted = sizes >= self.sizeable(samples.sizes.sum())
-        mixed = counted.sum() >= 3 and counted[is_prose].sum() >= 2
-        if not mixed or sizes.max() > self.max_share * sizes.sum():
+        def genres(slack: float) -> Iterator[list[Rows]]:
+            for rows, (cells, links) in zip(languages, graphs, strict=True):
+                parts = normalised_cuts(links, self.genre_cut, slack * links.sum() / len(rows))
+                yield [rows[part] for part in rows_by_label(parts[cells])]
+
+        # A false mixture would hide every topic, so this is decided with no slack.
+        if not self._is_mixture(samples, genres(0)):
             return [], languages
-        large = sizes > self.min_genre_size
-        return list(compress(genres, large)), list(compress(genres, ~large))
+        found = list(chain(*genres(self.genre_slack)))
+        large = np.array([samples.sizes[rows].sum() > self.min_genre_size for rows in found])
+        return list(compress(found, large)), list(compress(found, ~large))
 
-    def _genres(self, samples: Samples) -> Labels:
-        """Small k-means clusters of style and topic, joined where their members are neighbours."""
+    def _style_graph(self, samples: Samples) -> tuple[Labels, np.ndarray]:
+        """Each sample's cell, by k-means on style and topic, and the links between the cells."""
         if len(samples) < self.min_genre_size or not samples.styles.any():
-            return np.zeros(len(samples), dtype=np.int64)
-        some = samples.take(np.arange(0, len(samples), len(samples) // _STYLE_SAMPLE + 1))
-        joined = self._with_style(some, some.vectors)
-        cells = kmeans(joined, min(_CELLS, len(some) // 10), self.random_state, init="k-means++")
-        graph = neighbour_graph(self._with_style(some, some.points))
-        genres = normalised_cuts(links_between(graph + graph.T, cells), self.genre_cut)
-        near = self._with_style(samples, samples.vectors) @ centroids(joined, cells).T
-        return renumber(genres[near.argmax(axis=1)])
+            return np.zeros(len(samples), dtype=np.int64), np.ones((1, 1))
+        points, vectors = (
+            unit_rows(np.hstack([samples.styles, self.genre_topic_weight * topical]))
+            for topical in (samples.points, samples.vectors)
+        )
+        some = slice(None, None, len(samples) // _STYLE_SAMPLE + 1)
+        count = min(_CELLS, len(samples) // 10)
+        cells = kmeans(vectors[some], count, self.random_state, init="k-means++")
+        graph, near = neighbour_graph(points[some]), vectors @ centroids(vectors[some], cells).T
+        return near.argmax(axis=1), links_between(graph + graph.T, cells)
 
-    def _with_style(self, samples: Samples, topical: Vectors) -> Vectors:
-        return unit_rows(np.hstack([samples.styles, self.genre_topic_weight * topical]))
+    def _is_mixture(self, samples: Samples, genres_by_language: Iterable[list[Rows]]) -> bool:
+        """Three sizeable genres, of which two are prose: any collection has some forms."""
+        sizes, is_prose = [], []
+        for genres in genres_by_language:
+            stops = np.array([samples.stop_word_share[rows].mean() for rows in genres])
+            is_prose += (stops >= self.prose_stop_words * stops.max()).tolist()
+            sizes += [samples.sizes[rows].sum() for rows in genres]
+        counted = np.array(sizes) >= self.sizeable(samples.sizes.sum())
+        enough = counted.sum() >= 3 and counted[is_prose].sum() >= 2
+        return bool(enough and max(sizes) <= self.max_share * sum(sizes))
 
     def _topics(self, samples: Samples, strata: list[Rows], n_closed: int) -> list[Labels]:
         """The clusters of each stratum."""
@@ -234,16 +244,13 @@ class TopicClustering:
             counts[np.argmax(np.divide(found, counts + 0.5))] += 1
         return counts.tolist()
 
-    def _most_clusters(self, samples: Samples) -> int:
-        most = int(self.clusters_per_root * len(samples) ** 0.5)
-        return min(self.max_clusters, most, len(samples) // 2)
-
     def _select_n_clusters(self, samples: Samples, forest: list[Dendrogram], fewest: int) -> int:
         """As many as there is room for, unless the samples have a few broad topics.
 
         Where subjects shade into each other, broad groups would be arbitrary, and hard to name.
         """
-        most = min(self._most_clusters(samples), *(tree.n_leaves for tree in forest))
+        fine = min(int(self.clusters_per_root * len(samples) ** 0.5), len(samples) // 2, MAX_GROUPS)
+        most = min(fine, self.max_clusters, *(tree.n_leaves for tree in forest))
         if most <= fewest or not samples.graph.nnz:
             return max(most, 1)
         few, many = (
@@ -251,14 +258,14 @@ class TopicClustering:
                 cohesion(samples.points, tree.cut(count), samples.sample_weight) ** 2
                 for tree in forest
             )
-            for count in (_FEW, most)
+            for count in (_FEW, fine)
         )
         counts = range(fewest, most + 1)
         modularity = sum(self._modularity(samples, tree, counts) for tree in forest)
         return round(np.interp(few / many, self.broad_share, (most, counts[np.argmax(modularity)])))
 
     def _modularity(self, samples: Samples, tree: Dendrogram, counts: range) -> np.ndarray:
-        """Of the k-nearest-neighbour graph, at each of those cuts."""
+        """Of the k-nearest-neighbour graph (Newman and Girvan 2004), at each of those cuts."""
         between = links_between(samples.graph, tree.leaves) / samples.graph.sum()
         cuts = (links_between(between, tree.cut_leaves(count)) for count in counts)
         return np.array(
@@ -330,7 +337,8 @@ class TopicClustering:
         cosines = (along - own) / np.sqrt(others.clip(_TINY))
         labels = np.where(strays, cosines.argmax(axis=1), labels)
         if not self.n_clusters and tfidf.nnz and len(samples) >= self.min_samples:
-            unlike = cosines[np.arange(len(labels)), labels] < self.min_term_cosine
+            least = np.where(strays, self.rare_language_cosine, self.min_term_cosine)
+            unlike = cosines[np.arange(len(labels)), labels] < least
             labels[unlike & (samples.lists < 0)] = UNSORTED
         return labels
 

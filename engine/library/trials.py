@@ -15,6 +15,7 @@ from docgrove.engine.records import Entry, Recipe, Scores, Skipped, Tree
 from docgrove.engine.runtime.errors import DocgroveError, WrongCall
 from docgrove.engine.runtime.progress import Progress, Step
 from docgrove.engine.runtime.workers import Workers
+from docgrove.engine.store.corpora import load_named_corpus
 from docgrove.engine.text.corpus import Corpus
 
 
@@ -37,7 +38,7 @@ def cluster_files(
         if query is None:
             from docgrove.engine.tree.pipeline import organise
 
-            tree = organise(dataset.corpus, recipe).tree
+            tree = organise(load_named_corpus(dataset.store), recipe).tree
         else:
             from docgrove.engine.search.topics import cluster_results
 
