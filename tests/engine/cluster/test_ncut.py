@@ -13,7 +13,7 @@ def test_a_graph_is_cut_only_where_few_links_cross(between, parts):
 
 
 def test_slack_parts_a_small_side_and_no_large_one():
-    links = np.array([[400, 30, 1], [30, 400, 1], [1, 1, 10]], dtype=float)
+    links = np.array([[400, 60, 1], [60, 400, 1], [1, 1, 10]], dtype=float)
     assert len(set(normalised_cuts(links, 0.1))) == 1
     first, second, small = normalised_cuts(links, 0.1, slack=20)
     assert first == second != small
