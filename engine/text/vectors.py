@@ -1,16 +1,15 @@
-"""Text as vectors: TF-IDF weights, and word vectors from the files inside wordllama's wheel."""
+"""Text as vectors: TF-IDF weights, and WordLlama's word vectors."""
 
 from collections.abc import Sequence
 from functools import cache
-from importlib.metadata import distribution
-from itertools import chain
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from safetensors.numpy import load_file
 from scipy.sparse import csr_array
-from tokenizers import CompiledTokenizer, Tokenizer
+
+from docgrove import resources
+from docgrove.engine.text.byte_pairs import BytePairEncoding
 
 Vectors = NDArray[np.float32]
 
@@ -59,19 +58,17 @@ def inverse_document_frequency(counts: csr_array, weighting: str = "sublinear") 
 
 def word_vectors(words: Sequence[str]) -> NDArray[np.float32]:
     """A row for each word or phrase: the mean of its pieces. Telling words have longer rows."""
-    tokenizer, table = _model()
-    pieces = [found.ids for found in tokenizer.encode_batch(list(words), add_special_tokens=False)]
-    lengths = np.array([len(ids) for ids in pieces], dtype=np.int64)
-    used, columns = np.unique(np.fromiter(chain(*pieces), np.int64), return_inverse=True)
-    shares = 1 / np.repeat(lengths, lengths).astype(np.float32)
-    means = csr_array((shares, columns, np.append(0, lengths.cumsum())), (len(words), len(used)))
-    return means @ table[used].astype(np.float32)
+    encoding, levels, scales = _model()
+    rows, pieces = encoding.encode(words)
+    used, columns = np.unique(pieces, return_inverse=True)
+    shares = 1 / np.bincount(rows)[rows].astype(np.float32)
+    means = csr_array((shares, (rows, columns)), (len(words), len(used)))
+    return means @ (levels[used] * scales[used])
 
 
 @cache
-def _model() -> tuple[CompiledTokenizer, NDArray[np.float16]]:
-    # The package itself is slow to import, and its loader goes online.
-    locate = distribution("wordllama").locate_file
-    pieces = locate("wordllama/tokenizers/l2_supercat_tokenizer_config.json")
-    weights = locate("wordllama/weights/l2_supercat_256.safetensors")
-    return Tokenizer.from_file(str(pieces)).compile(), load_file(str(weights))["embedding.weight"]
+def _model() -> tuple[BytePairEncoding, NDArray[np.int8], Vectors]:
+    """The table is made by scripts/build_word_vectors.py."""
+    with np.load(resources.FOLDER / "wordllama.npz") as table:
+        encoding = BytePairEncoding(table["characters"], table["bytes"], table["merges"])
+        return encoding, table["levels"], table["scales"]

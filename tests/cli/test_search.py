@@ -52,6 +52,6 @@ def test_a_sentence_is_answered_without_the_slow_imports(search, tmp_path):
     program = (
         "import sys; from docgrove import Library\n"
         "assert Library(sys.argv[1]).search('when did the plumber mend the boiler').total\n"
-        "assert not {'sklearn', 'scipy', 'tokenizers'} & sys.modules.keys()"
+        "assert not {'sklearn', 'scipy'} & sys.modules.keys()"
     )
     subprocess.run([sys.executable, "-c", program, tmp_path / "library"], check=True)
