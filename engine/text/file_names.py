@@ -61,7 +61,8 @@ def _headings(corpus: Corpus, names: Sequence[list[int]]) -> list[list[int]]:
 
     for (numbered, name), rows in alike.items():
         if numbered and (len(name) == 1 or len(rows) >= _SERIES):
-            meant = np.mean([not said(row).isdisjoint(name) for row in rows[:_LOOKED_AT]]) > 0.5
+            found = [not said(row).isdisjoint(name) for row in rows[:_LOOKED_AT]]
+            meant = 2 * sum(found) > len(found)
         else:
             meant = len(name) > 1 or name[0] in said(None)
         for row in () if meant else rows:
