@@ -73,10 +73,7 @@ def held_out() -> Iterator[list[object]]:
     """Each collection, under the parameters that are best on the others and the smaller news."""
     grid = [dict(zip(_GRID, values, strict=True)) for values in product(*_GRID.values())]
     scores = np.array(
-        [
-            [np.mean([_auto(name, seed, **each)[0] for seed in _SEEDS]) for each in grid]
-            for name in [*_FILED, "bbc", "gnad"]
-        ]
+        [[_auto(name, 0, **each)[0] for each in grid] for name in [*_FILED, "bbc", "gnad"]]
     )
     chosen = (scores.sum(axis=0) - scores).argmax(axis=1)[: len(_FILED)]
     for name, row, best in zip(_FILED, scores, chosen, strict=False):

@@ -11,19 +11,20 @@ import pytest
 from sklearn.metrics import normalized_mutual_info_score
 
 from docgrove.engine.cluster.topics import TopicClustering
-from docgrove.engine.features import lsa
+from docgrove.engine.features import lsa, samples
 from docgrove.engine.features.space import fit_space
 from docgrove.engine.ingest.importing import read_dataset
 from docgrove.engine.text.terms import count_terms
 
 # How many documents each folder gives at most, and the floor of NMI.
 SETS = {
-    "20news": (30, 0.54),
-    "bbc": (40, 0.72),
-    "gnad": (50, 0.5),
-    "til": (15, 0.52),
-    "staff-handbook": (30, 0.45),
-    "mail-taylor": (40, 0.55),
+    "20news": (30, 0.56),
+    "bbc": (40, 0.73),
+    "gnad": (50, 0.52),
+    "til": (15, 0.56),
+    "staff-handbook": (30, 0.53),
+    "mail-taylor": (40, 0.63),
+    "contracts": (8, 0.6),
 }
 
 
@@ -65,8 +66,11 @@ def test_the_top_level_agrees_with_the_folders(nmi, name):
         ("20news", 20, (TopicClustering, "_refine", lambda self, samples, labels: labels)),
         ("20news", 20, (lsa, "_WORD_VECTOR_WEIGHT", 0)),
         ("gnad", None, (lsa, "truncated_svd", lambda rows, *_: np.zeros((rows.shape[1], 0), "f"))),
+        ("contracts", None, (lsa, "_OPENING_WEIGHT", 0)),
+        ("contracts", None, (lsa, "_IDF_POWER", 1)),
+        ("mail-taylor", None, (samples, "_PEOPLE_WEIGHT", 0)),
     ],
-    ids=["naive Bayes", "word vectors", "LSA"],
+    ids=["naive Bayes", "word vectors", "LSA", "openings", "a milder idf", "people"],
 )
 def test_the_groups_are_worse_without(nmi, monkeypatch, name, n_clusters, no_op):
     whole = nmi(name, n_clusters)
