@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 
 from docgrove.engine.labels.grammar import PLAIN_FOLDERS, PLAIN_LISTS, is_empty, is_unlisted
 from docgrove.engine.labels.phrases import MOST_WORDS, strength
-from docgrove.engine.labels.ranking import MOST, Agreement, Choice
+from docgrove.engine.labels.ranking import FREQUENCY, MOST, Agreement, Choice
 from docgrove.engine.labels.sampling import Sample
 from docgrove.engine.ontology.mentions import count_mentions, links, with_broader
 from docgrove.engine.ontology.own import Ontology
@@ -28,8 +28,7 @@ _REGISTRIES = frozenset(["ac", "co", "com", "gov", "net", "org"])
 class Subjects:
     """The subjects and kinds of document that ship with Docgrove."""
 
-    # A subgroup is better told from its siblings by a phrase.
-    _SUBGROUP_PRIOR, _KIND_PRIOR = 0.75, 1.4
+    _KIND_PRIOR = 1.4
     # Below these, a document has nothing to do with a concept, and a group too little.
     _TRACE, _LEAST_COVERAGE = 0.05, 0.2
 
@@ -46,7 +45,8 @@ class Subjects:
             if concept in names and coverage >= self._LEAST_COVERAGE:
                 path = known.ontology.names_to(concept)
                 is_kind = bool(known.is_kind[concept]) and len(path) > 1 and coverage > 0.5
-                score = kappa if is_top else kappa * self._SUBGROUP_PRIOR
+                # All the subgroups of one group have its subject, so that is no merit.
+                score = kappa if is_top else kappa - FREQUENCY * coverage
                 if is_kind:
                     # Invoices are invoices, even if a few other groups hold some too.
                     score = self._KIND_PRIOR * (kappa * coverage) ** 0.5

@@ -176,7 +176,7 @@ def _as_head(word: str, named: bool = False) -> float:
     share = uses[Part.NOUN] / sum(uses)
     if word.endswith("ing") and uses[Part.NOUN] > uses[Part.ADJECTIVE]:
         share = max(share, 0.4)
-    if word[0].isupper() and (named or not uses[Part.ADJECTIVE]):
+    if word[0].isupper() and (named or (uses[Part.NOUN] and not uses[Part.ADJECTIVE])):
         share = max(share, 0.4)
     return min(1, 0.1 + 1.4 * share)
 

@@ -23,7 +23,7 @@ _SIBLINGS = 0.7
 # What one document's passing use counts for. It is taken off, as chance.
 _CHANCE = 0.5
 # What is frequent in a group gains this much, and must do where nothing sets the group apart.
-_FREQUENCY = 0.3
+FREQUENCY = 0.3
 
 
 class Match(NamedTuple):
@@ -74,7 +74,7 @@ class Agreement:
         kappas = (
             _SIBLINGS * self._kappa(sure, size, features, self._sample.parents[node])
             + (1 - _SIBLINGS) * self._kappa(sure, size, features, len(self._sizes) - 1)
-            + _FREQUENCY * sure / (size or 1)
+            + FREQUENCY * sure / (size or 1)
         ).mean(axis=0)
         # Rounding errors depend on the order of the rows, and must not break a tie.
         kappas = kappas.round(4)
