@@ -57,7 +57,7 @@ def breadth(notch: int, as_json: bool) -> None:
 
 @command(commands)
 @click.argument("file", type=Path, required=False)
-@click.option("--clear", is_flag=True, help="Go back to WordNet alone.")
+@click.option("--clear", is_flag=True, help="Go back to the built-in concepts.")
 def ontology(file: Path | None, clear: bool, as_json: bool) -> None:
     """Use your own concepts, from SKOS or an outline, for labels, vectors and search."""
     if clear == bool(file):

@@ -9,7 +9,13 @@ from itertools import count
 
 from scipy.sparse import csr_array
 
-from docgrove.engine.labels.grammar import PLAIN_FOLDERS, PLAIN_LISTS, is_empty, is_unlisted
+from docgrove.engine.labels.grammar import (
+    NEGLIGIBLE,
+    PLAIN_FOLDERS,
+    PLAIN_LISTS,
+    is_empty,
+    is_unlisted,
+)
 from docgrove.engine.labels.phrases import MOST_WORDS, strength
 from docgrove.engine.labels.ranking import FREQUENCY, MOST, Agreement, Choice
 from docgrove.engine.labels.sampling import Sample
@@ -46,7 +52,7 @@ class Subjects:
                 path = known.ontology.names_to(concept)
                 is_kind = bool(known.is_kind[concept]) and len(path) > 1 and coverage > 0.5
                 # All the subgroups of one group have its subject, so that is no merit.
-                score = kappa if is_top else kappa - FREQUENCY * coverage
+                score = kappa if is_top else max(kappa - FREQUENCY * coverage, NEGLIGIBLE)
                 if is_kind:
                     # Invoices are invoices, even if a few other groups hold some too.
                     score = self._KIND_PRIOR * (kappa * coverage) ** 0.5
@@ -104,23 +110,27 @@ class Origins:
             is_typical = coverage >= MOST and kappa >= self._LEAST_KAPPA
             if is_typical and (text := self._folder_name(name) if is_folder else name):
                 score = kappa * (self._FOLDER_PRIOR if is_folder else self._MAIL_PRIOR)
-                text = self._spellings.get(text, text)
+                text = " ".join(self._spellings.get(word, word) for word in text.split())
                 language = self._sample.language(node)
                 yield Choice(text, language, score, coverage, is_name=kind is _Origin.SENDER)
 
     def _folder_name(self, name: str) -> str:
-        """Empty unless it is made of words, and says what the files are: no "2023" or "Scans"."""
+        """Its words that say what the files are: "git" of "git-doc", and none of "Scans 2023"."""
         words = [word for word in WORD.findall(name) if not word.isdigit()]
         if words and all(map(is_unspaced, words)):
             return "".join(words)
-        lower = [word.lower() for word in words]
-        are_words = all(word in self._spellings or not is_unlisted(word) for word in lower)
-        is_plain = all(len(w) < 2 or w in PLAIN_FOLDERS or is_empty(w, "en") for w in lower)
-        return " ".join(words) if are_words and not is_plain and len(words) <= MOST_WORDS else ""
+        while words and _is_plain(words[-1].lower()):
+            words.pop()
+        are_words = all(w.lower() in self._spellings or not is_unlisted(w) for w in words)
+        return " ".join(words) if are_words and len(words) <= MOST_WORDS else ""
 
     @cached_property
     def _spellings(self) -> dict[str, str]:
         return {word.lower(): word for word in self._terms.spellings}
+
+
+def _is_plain(word: str) -> bool:
+    return len(word) < 2 or word in PLAIN_FOLDERS or is_empty(word, "en")
 
 
 def _origins(details: Details) -> Iterator[tuple[str, _Origin]]:

@@ -53,7 +53,7 @@ def is_proper_name(words: Sequence[str], language: str) -> bool:
 # Phraseness
 
 # Above the first, words can be shown as a keyword. The second is for a last resort.
-PRESENTABLE, _NEGLIGIBLE = 0.5, 0.02
+PRESENTABLE, NEGLIGIBLE = 0.5, 0.02
 _BY_LENGTH = (1, 1, 0.75, 0.55)
 _BY_CHARACTERS = (0.05, 0.9, 1, 1, 0.7, 0.6, 0.3, 0.2)
 # No vowel and no second capital: "mln", "Shr".
@@ -71,7 +71,7 @@ def rate_phrase(words: Sequence[str], language: str) -> float:
     length = sum(word not in links and word not in PREFIXES for word in words)
     brevity = _BY_LENGTH[min(len(_BY_LENGTH), length) - 1]
     if is_empty("".join(words), language) or _is_filler(words):
-        return _NEGLIGIBLE
+        return NEGLIGIBLE
     if language == "en":
         return brevity * _english(words, before_link)
     if len(words[-1]) < 3:
@@ -87,7 +87,7 @@ def rate_phrase(words: Sequence[str], language: str) -> float:
 def rate_unspaced(text: str) -> float:
     """Most Chinese and Japanese terms have two to four characters, or are a borrowed word."""
     if text in _EMPTY["zh"] or text in _EMPTY["ja"]:
-        return _NEGLIGIBLE
+        return NEGLIGIBLE
     length = len(_KATAKANA.sub("..", text))
     return _BY_CHARACTERS[min(length, len(_BY_CHARACTERS)) - 1]
 

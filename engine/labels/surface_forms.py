@@ -12,6 +12,7 @@ from docgrove.engine.labels.grammar import (
     ANY_LINK,
     ARTICLES,
     LINKS,
+    NEGLIGIBLE,
     PREFIXES,
     PRESENTABLE,
     is_proper_name,
@@ -94,6 +95,10 @@ class Speller:
         phraseness = rate_phrase(words, language)
         if language in ARTICLES and words[0].islower():
             phraseness *= min(1, 0.4 + 2 * float(self._phrases.after_article[form]))
+        # What sentences use as a noun is no clipped word, however short: "in zsh", "with jq".
+        is_jargon = language == "en" and len(words) == 1 and words[0].islower()
+        if is_jargon and is_unlisted(words[0]) and self._phrases.after_stop_word[form] >= _MOSTLY:
+            phraseness = 1 if phraseness > NEGLIGIBLE else phraseness
         if self._phrases.after_postcode[form] > _SELDOM:
             return 0
         # Letters have their writers' names and their towns, and code has words that no sentence
