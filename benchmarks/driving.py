@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+import PySide6
 from PySide6.QtCore import QEvent, QEventLoop, QMimeData, QPoint, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDragMoveEvent, QDropEvent
 from PySide6.QtTest import QTest
@@ -50,8 +51,10 @@ def settle(window: MainWindow) -> None:
 def drop(target: QWidget, load: QMimeData, at: QPoint) -> None:
     actions = Qt.DropAction.CopyAction | Qt.DropAction.MoveAction
     details = actions, load, Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+    # Older Qt takes only a whole point, which newer Qt deprecates.
+    point = QPointF(at) if PySide6.__version_info__ >= (6, 12) else at
     for kind in (QDragEnterEvent, QDragMoveEvent, QDropEvent):
-        QApplication.sendEvent(target, kind(QPointF(at), *details))
+        QApplication.sendEvent(target, kind(point, *details))
 
 
 def drop_files(window: MainWindow, *paths: Path) -> None:
