@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from docgrove.engine.filing import disk
-from docgrove.engine.ingest.sources import enclosing, is_offline
+from docgrove.engine.ingest.sources import enclosing, is_offline, is_within
 from docgrove.engine.ingest.survey import follow_taken_in
 from docgrove.engine.records import Source
 from docgrove.engine.store.moves import FileMove
@@ -95,6 +95,19 @@ class FileCarrier:
             if path := _source_needed(move.target, known, made):
                 known[path] = replace(was, path=path, leave_out=())
                 sources.add(known[path])
+            for old, new in folders_along(move):
+                self._follow_folder(old, new)
+
+    def _follow_folder(self, old: str, new: str) -> None:
+        """The user may have taken in a saved page's folder, or something in it."""
+        files, sources = self._store.files, self._store.sources
+        inside = [source for source in sources.all() if is_within(source.path, {old})]
+        sources.drop_under(old)
+        for source in inside:
+            sources.add(replace(source, path=new + source.path.removeprefix(old)))
+        for path, file in files.all().items() if inside else ():
+            if is_within(path, {old}) and not files.has(target := new + path.removeprefix(old)):
+                files.follow(path, target, file.stamp)
 
     def _prepare(self, moves: Collection[FileMove]) -> None:
         """Lets fresh files show whether they still grow, and notes those that need reading."""
@@ -149,11 +162,15 @@ class FileCarrier:
         self._store.settings.set(_COPYING, copy)
 
 
-def _along(move: FileMove) -> list[tuple[str, str]]:
+def folders_along(move: FileMove) -> list[tuple[str, str]]:
+    """The old and the new path of each folder that goes with the file."""
     old, new = os.path.dirname(move.source), os.path.dirname(move.target)
     names = move.details.get("along", ())
-    pairs = ((os.path.join(old, name), os.path.join(new, name)) for name in names)
-    return [pair for pair in pairs if os.path.lexists(pair[0])]
+    return [(os.path.join(old, name), os.path.join(new, name)) for name in names]
+
+
+def _along(move: FileMove) -> list[tuple[str, str]]:
+    return [pair for pair in folders_along(move) if os.path.lexists(pair[0])]
 
 
 def _is_unchanged(path: str, move: FileMove, leeway_ns: int = 0) -> bool:

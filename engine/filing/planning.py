@@ -7,7 +7,7 @@ from itertools import count
 
 from docgrove.engine.export.output import folded, folder_name
 from docgrove.engine.filing import disk, imap, maildir
-from docgrove.engine.filing.carrier import IN_USE, is_in_use, looks
+from docgrove.engine.filing.carrier import IN_USE, folders_along, is_in_use, looks
 from docgrove.engine.filing.folders import Kind, Layout
 from docgrove.engine.filing.records import Plan, Suggestion
 from docgrove.engine.imap.accounts import is_read, local_path, mirror_at
@@ -49,8 +49,13 @@ def plan_moves(store: Store, folders: Mapping[int, str], under: Collection[str] 
                 in_mailbox = layout.homes[path].kind is Kind.MAILBOX
                 parts = [one.part for one in chosen if not one.parent] if in_mailbox else []
                 skipped += [Skipped(path, str(why), part) for part in parts or [None]]
+    # What lies in a saved page's folder goes with the page.
+    carried = {folder for move in moves for folder, _ in folders_along(move)}
+    moves = [move for move in moves if not is_within(move.source, carried)]
     messages = store.documents.entries([move.id for move in moves if move.kind != "file"])
-    return Plan(tuple(moves), tuple(skipped), {one.id: one.title for one in messages})
+    targets = {os.path.dirname(move.target) for move in moves if move.kind == "file"}
+    new = frozenset(folder for folder in targets if not os.path.isdir(folder))
+    return Plan(tuple(moves), tuple(skipped), {one.id: one.title for one in messages}, new)
 
 
 def destination(store: Store, typed: str) -> str:

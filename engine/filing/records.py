@@ -54,6 +54,8 @@ class Suggestion:
     fits: bool
     # A folder that does not exist yet, for this document and others like it.
     new_folder: str | None = None
+    # A file with the same bytes that lies in one of the folders already.
+    filed_as: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,3 +79,5 @@ class Plan:
     skipped: tuple[Skipped, ...] = ()
     # By id, for the messages of mail folders, whose files have no name that says anything.
     subjects: Mapping[int, str] = field(default_factory=dict)
+    # The folders on disk that files go to, and that do not exist yet.
+    new_folders: frozenset[str] = frozenset()

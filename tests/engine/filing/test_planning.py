@@ -84,3 +84,19 @@ def test_of_a_message_in_two_folders_only_the_waiting_copy_moves(library, home):
     ]
     folders = library.folders()
     assert (folders.tree.members().count(id_), [*folders.also.values()]) == (1, [(id_,)])
+
+
+def test_what_was_taken_in_from_a_saved_pages_folder_goes_with_the_page(library, home):
+    write_old(home / "Downloads/Rye.html", f"<p>{prose('baking', 80)}</p>")
+    write_old(home / "Downloads/Rye_files/frame.html", f"<p>{prose('football', 81)}</p>")
+    library.add([home / "Downloads/Rye_files"])
+    plan = plan_all(library, home)
+    before = ids_by_name(library)
+    assert not library.file(plan).skipped
+    for folder in ("Papers/Baking", "Downloads"):
+        (frame,) = library.entries([before["frame.html"]])
+        assert frame.path == str(home / folder / "Rye_files/frame.html")
+        assert library.sync().added == 0 and ids_by_name(library) == before
+        assert not library.status().offline
+        if folder != "Downloads":
+            library.undo()
