@@ -67,9 +67,15 @@ def suggest(paths: Sequence[str], into: str, as_json: bool) -> None:
 
 
 @command(commands)
-def misfiled(as_json: bool) -> None:
+@click.option(
+    "--leave", type=int, metavar="ID", multiple=True, help="This one is right where it is."
+)
+def misfiled(leave: Sequence[int], as_json: bool) -> None:
     """List the documents that seem to lie in the wrong folder."""
-    _print_suggestions(open_library().misfiled(), as_json, "No document seems out of place.")
+    library = open_library()
+    if leave:
+        library.confirm_folders(leave)
+    _print_suggestions(library.misfiled(), as_json, "No document seems out of place.")
 
 
 @command(commands)
@@ -140,6 +146,7 @@ def _suggestion_json(one: Suggestion) -> Json:
         "sure": one.sure,
         "fits": one.fits,
         "new_folder": one.new_folder,
+        "filed_as": one.filed_as,
         "folders": [
             {"folder": shown(each.folder), "confidence": each.confidence, "words": each.words}
             for each in one.folders
@@ -155,6 +162,8 @@ def _suggestion_lines(one: Suggestion) -> Iterator[str]:
         yield f"    {each.confidence:4.0%}  {folder}{os.sep}  {words}".rstrip()
     if one.new_folder:
         yield f"     new  {one.new_folder}{os.sep}"
+    if one.filed_as:
+        yield f"    Filed already, as {one.filed_as}"
 
 
 def _plan_lines(plan: Plan, applied: bool) -> Iterator[str]:

@@ -143,7 +143,10 @@ class Workspace(QWidget):
 
         def choose_folder(typed: str) -> None:
             if ids := inbox.selected():
-                filer.choose_folder(ids, typed, lambda to: inbox.choose(dict.fromkeys(ids, to)))
+                likely = inbox.likely_folders()
+                filer.choose_folder(
+                    ids, typed, likely, lambda to: inbox.choose(dict.fromkeys(ids, to))
+                )
 
         def focus_on_rows() -> None:
             if self.browser.scope.place in TO_FILE:
@@ -152,6 +155,8 @@ class Workspace(QWidget):
         self.sidebar.tree.clicked.connect(focus_on_rows)
         inbox.folder_wanted.connect(choose_folder)
         inbox.filing_wanted.connect(filer.file)
+        inbox.leaving_wanted.connect(filer.leave)
+        pane.discarding_wanted.connect(filer.discard)
         pane.inbox_wanted.connect(filer.choose_inbox)
         pane.topics_wanted.connect(filer.file_by_topics)
         filer.filed.connect(inbox.forget)

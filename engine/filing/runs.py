@@ -14,17 +14,19 @@ from docgrove.engine.text.terms import count_terms
 SHORTEST = 3
 # The mean cosine within a run, and how many times nearer its members are to their nearest two in
 # it than to the nearest two that are filed.
-_COSINE, _APART = 0.25, 1.5
+_COSINE, _APART = 0.15, 1.25
 
 
-def name_runs(store: Store, strays: Sequence[int], filed: Sequence[int]) -> dict[int, str]:
+def find_runs(
+    store: Store, strays: Sequence[int], filed: Sequence[int]
+) -> list[tuple[str, list[int]]]:
     """The library's own vectors know nothing of a new subject, so these are embedded afresh."""
     terms = count_terms(load_corpus(store, {*strays, *filed}))
     ids = terms.corpus.ids
     is_stray = np.isin(ids, strays)
     rows = np.flatnonzero(is_stray & ~terms.corpus.repeats)
     if len(rows) < SHORTEST or is_stray.all() or not terms.names:
-        return {}
+        return []
     points = fit_space(terms, {})[0].points
     cosines = points[rows] @ points[rows].T
     to_filed = _nearest(points[rows] @ points[~is_stray].T)
@@ -40,7 +42,7 @@ def name_runs(store: Store, strays: Sequence[int], filed: Sequence[int]) -> dict
         if is_varied and _nearest(cosines[own][:, own]).mean() > _APART * to_filed[own].mean():
             runs.append(rows[own])
     names = name_groups(terms, [Node(None, run) for run in runs])
-    return {i: name.text for run, name in zip(runs, names, strict=True) for i in ids[run].tolist()}
+    return [(name.text, ids[run].tolist()) for run, name in zip(runs, names, strict=True)]
 
 
 def _nearest(cosines: np.ndarray) -> np.ndarray:

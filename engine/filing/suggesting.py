@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from docgrove.engine.export.output import folder_name
+from docgrove.engine.export.output import folded, folder_name
 from docgrove.engine.filing import runs
 from docgrove.engine.filing.folders import Home, Kind, Layout
 from docgrove.engine.filing.maildir import without_subfolders
@@ -15,9 +15,9 @@ from docgrove.engine.imap.addresses import Account
 from docgrove.engine.ingest.sources import enclosing, is_within
 from docgrove.engine.store.store import Store
 
-# Runs are sought among so many documents whose best folder is not this likely. They are told
-# apart from two samples of this size: of their best folders, and of all.
-_MOST_STRAYS, _LIKELY, _SAMPLE = 200, 0.6, 150
+# Runs are sought among so many of the least sure documents. They are told apart from two samples
+# of this size: of their best folders, and of all.
+_MOST_STRAYS, _SAMPLE = 200, 150
 
 Realm = tuple[Kind, Account | None]
 
@@ -42,6 +42,7 @@ def suggest(
     inboxes = (*paths, *without_subfolders(layout.inboxes))
     unfiled = {p for p in inboxes if not (into and is_within(into, {p}))}
     known = _known_folders(layout, into, unfiled, asked)
+    filed_as = _filed_copies(store, asked, known)
     suggestions = {}
     for realm, wanted in by_realm.items():
         kind, homes = realm[0], _of_realm(known, realm)
@@ -54,7 +55,11 @@ def suggest(
         for one in _suggestions(store, {i: rankings.get(leaders[i]) for i in wanted}, [*homes]):
             lies, new_folder = layout.locations[one.id], new.get(leaders[one.id])
             suggestions[one.id] = replace(
-                one, path=lies.path, part=lies.part, new_folder=new_folder
+                one,
+                path=lies.path,
+                part=lies.part,
+                new_folder=new_folder,
+                filed_as=filed_as.get(one.id),
             )
     return sorted(suggestions.values(), key=lambda one: (one.path, one.part or ""))
 
@@ -75,7 +80,8 @@ def misfiled(store: Store) -> list[Suggestion]:
     for realm in dict.fromkeys(home.realm for home in known if home.kind is not Kind.MAILBOX):
         if len(homes := _of_realm(known, realm)) > 1:
             found += _suggestions(store, _model(store, layout, homes).misfits(store), [*homes])
-    movable = (one for one in found if one.part is None)
+    confirmed = store.edits.confirmed()
+    movable = (one for one in found if one.part is None and one.id not in confirmed)
     return sorted(movable, key=lambda one: -one.folders[0].confidence)
 
 
@@ -112,6 +118,17 @@ def _known_folders(
 
     wanted = (home for home in known if is_open(home.path) and not layout.is_kept_by_program(home))
     return {home: known[home] for home in sorted(wanted, key=str)}
+
+
+def _filed_copies(
+    store: Store, ids: Collection[int], known: Mapping[Home, list[int]]
+) -> dict[int, str]:
+    """For each of those files whose bytes lie in one of the folders, the path that they have."""
+    prints = store.identities.fingerprints(store.identities.duplicates_of(ids))
+    files = {id_: one for id_, one in prints.items() if not one.part}
+    filed = (i for home, held in known.items() if home.kind is Kind.FOLDER for i in held)
+    paths = {files[id_].digest: files[id_].path for id_ in filed if id_ in files}
+    return {i: paths[one.digest] for i, one in files.items() if i in ids and one.digest in paths}
 
 
 def _of_realm(known: Mapping[Home, list[int]], realm: Realm) -> dict[Home, list[int]]:
@@ -157,18 +174,24 @@ def _new_folders(
     homes: Mapping[Home, list[int]],
     into: str | None,
 ) -> dict[int, str]:
-    """A folder for each run of like documents among those that have no likely one."""
+    """A folder for each run of like documents among those that have no sure one."""
     chances = {i: one.guesses[0].confidence for i, one in rankings.items() if not one.sure}
-    strays = sorted((i for i in chances if chances[i] < _LIKELY), key=chances.__getitem__)
-    if len(strays := strays[:_MOST_STRAYS]) < runs.SHORTEST:
+    strays = sorted(chances, key=chances.__getitem__)[:_MOST_STRAYS]
+    if len(strays) < runs.SHORTEST:
         return {}
     held = list(homes.values())
     nearest = sorted({rankings[id_].guesses[0].target for id_ in strays})
     filed = [*_sample(held[target] for target in nearest), *_sample(held)]
     roots = Counter(enclosing(home.path, layout.roots) or home.path for home in homes)
     top = into or roots.most_common(1)[0][0]
-    names = runs.name_runs(store, strays, filed)
-    return {id_: os.path.join(top, folder_name(name)) for id_, name in names.items()}
+    parents, new = [os.path.dirname(home.path) for home in homes], dict[int, str]()
+    for name, run in runs.find_runs(store, strays, filed):
+        # It goes beside the folders that most of it resembles, if there are such.
+        votes = Counter(parents[rankings[i].guesses[0].target] for i in run if rankings[i].fits)
+        beside = (p for p, n in votes.items() if n > len(run) / 2 and is_within(p, {top}))
+        new |= dict.fromkeys(run, os.path.join(next(beside, top), folder_name(name)))
+    known = {folded(home.path) for home in homes}
+    return {id_: folder for id_, folder in new.items() if folded(folder) not in known}
 
 
 def _sample(folders: Iterable[list[int]]) -> list[int]:

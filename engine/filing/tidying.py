@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Collection, Iterable
 
 from docgrove.engine.filing.folders import Layout
-from docgrove.engine.filing.records import Copy, Plan
+from docgrove.engine.filing.records import Copy, Plan, Suggestion
 from docgrove.engine.filing.trash import trash_move
 from docgrove.engine.ingest.copies import versions_of
 from docgrove.engine.records import Entry, Skipped
@@ -48,6 +48,21 @@ def plan_tidying(store: Store, keep: int, also: Collection[int]) -> Plan:
         else:
             source = sources.get(entry.path)
             moves.append(trash_move(entry.id, entry.path, kept.entry.path, identical, source))
+    return Plan(tuple(moves), tuple(skipped))
+
+
+def plan_discarding(store: Store, suggestions: Iterable[Suggestion]) -> Plan:
+    """What waits to be filed, but has been filed before."""
+    kept = {one.id: one.filed_as for one in suggestions if one.filed_as}
+    layout, sources = Layout(store), {source.path: source for source in store.sources.all()}
+    moves, skipped = [], []
+    for entry in store.documents.entries(kept):
+        stays = _reason_to_stay(entry, layout)
+        if stays or not os.path.isfile(kept[entry.id]):
+            skipped.append(Skipped(entry.path, stays or "The filed copy cannot be reached now."))
+        else:
+            source = sources.get(entry.path)
+            moves.append(trash_move(entry.id, entry.path, kept[entry.id], True, source))
     return Plan(tuple(moves), tuple(skipped))
 
 

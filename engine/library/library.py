@@ -328,6 +328,10 @@ class Library:
     def misfiled(self) -> list[Suggestion]:
         return self._filer(None).misfiled()
 
+    def confirm_folders(self, ids: Collection[int]) -> None:
+        """These documents are right where they are, and `misfiled` lists them no more."""
+        self._editor.confirm_folders(ids)
+
     def plan_filing(
         self,
         paths: Sequence[str | Path],
@@ -358,6 +362,12 @@ class Library:
         from docgrove.engine.filing.tidying import plan_tidying
 
         return plan_tidying(self._store, keep, also)
+
+    def plan_discarding(self, suggestions: Sequence[Suggestion]) -> Plan:
+        """Those of them that are filed already, byte for byte, to the system's trash."""
+        from docgrove.engine.filing.tidying import plan_discarding
+
+        return plan_discarding(self._store, suggestions)
 
     def file(self, plan: Plan, progress: Progress | None = None) -> Plan:
         """Makes the moves, as one edit. Gives those that were made, and what stayed."""

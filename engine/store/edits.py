@@ -118,6 +118,13 @@ class Filing:
 
 
 @dataclass(frozen=True, slots=True)
+class Confirmation:
+    """They lie in the right folder, whatever they resemble."""
+
+    documents: list[int]
+
+
+@dataclass(frozen=True, slots=True)
 class Correction:
     documents: list[int]
     # None leaves it as it is.
@@ -126,7 +133,8 @@ class Correction:
 
 
 Edit = (
-    Correction
+    Confirmation
+    | Correction
     | Filing
     | Rename
     | Move
@@ -156,7 +164,7 @@ def _documents_of(edit: Edit) -> list[int]:
             Correction(documents) | Move(documents) | Reject(documents) | Teach(examples=documents)
         ):
             return documents
-        case Tag(documents=documents):
+        case Tag(documents=documents) | Confirmation(documents):
             return documents
         case Split(guests=guests):
             return [id_ for ids in guests for id_ in ids]
@@ -213,6 +221,10 @@ class Edits:
         edits = self._where("kind = 'savedsearch' AND NOT undone ORDER BY id").values()
         queries = {edit.name: edit.query for edit in edits if isinstance(edit, SavedSearch)}
         return {name: query for name, query in queries.items() if query}
+
+    def confirmed(self) -> set[int]:
+        edits = self._where("kind = 'confirmation' AND NOT undone").values()
+        return {id_ for edit in edits for id_ in _documents_of(edit)}
 
     def awaiting_sort(self) -> dict[int, Edit]:
         return self._where("displaced IS NULL AND NOT undone ORDER BY id")

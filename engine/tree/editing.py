@@ -12,6 +12,7 @@ from docgrove.engine.runtime.progress import Progress, Step
 from docgrove.engine.runtime.workers import Workers
 from docgrove.engine.store import backup
 from docgrove.engine.store.edits import (
+    Confirmation,
     Delete,
     Edit,
     Merge,
@@ -163,6 +164,12 @@ class Editor:
             if changed := tagged.intersection(ids) if remove else set(ids) - tagged:
                 self._record(Tag(name, sorted(changed), remove))
         self.apply_rules()
+
+    def confirm_folders(self, ids: Collection[int]) -> None:
+        with self._editing():
+            self._store.documents.require(ids)
+            if new := set(ids) - self._store.edits.confirmed():
+                self._record(Confirmation(sorted(new)))
 
     def save_search(self, name: str, query: str | None) -> None:
         with self._editing():

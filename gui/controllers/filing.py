@@ -7,20 +7,26 @@ from pathlib import Path
 from PySide6.QtCore import QStandardPaths, Signal
 
 from docgrove.engine.filing.maildir import is_maildir, without_subfolders
-from docgrove.engine.filing.records import Plan
+from docgrove.engine.filing.records import Plan, Suggestion
 from docgrove.engine.imap.addresses import account_of
 from docgrove.engine.ingest.sources import is_within
 from docgrove.engine.library.library import Library
 from docgrove.engine.runtime.progress import Progress
 from docgrove.gui.controllers.controller import Controller
 from docgrove.gui.dialogs.files import choose_folder
-from docgrove.gui.dialogs.filing import FolderChooser, PlanDialog, StayedDialog, TopicsDialog
+from docgrove.gui.dialogs.filing import (
+    DiscardingDialog,
+    FolderChooser,
+    PlanDialog,
+    StayedDialog,
+    TopicsDialog,
+)
 from docgrove.gui.scope import Outline
 from docgrove.gui.wording import counted, file_name, quoted
 
 
 class Filer(Controller):
-    # With the ids of the documents that were moved.
+    # With the ids of the documents that were moved, or are to stay where they are.
     filed = Signal(list)
     undo_wanted = Signal()
 
@@ -48,11 +54,12 @@ class Filer(Controller):
         )
 
     def choose_folder(
-        self, ids: Sequence[int], typed: str, then: Callable[[str], object]
+        self, ids: Sequence[int], typed: str, likely: list[str], then: Callable[[str], object]
     ) -> FolderChooser:
         """Opens at once, so that no key is lost, and lists the folders when they come."""
         title = f"A folder for {counted(len(ids), 'document')}"
         chooser = FolderChooser(self._parent, title, then)
+        chooser.put_first(likely)
         chooser.wanted.setText(typed)
         chooser.finished.connect(lambda: self._operations.forget("choice of folders", "likely"))
         chooser.open()
@@ -65,7 +72,7 @@ class Filer(Controller):
         return chooser
 
     def file_somewhere(self, ids: Sequence[int]) -> None:
-        chooser = self.choose_folder(ids, "", lambda folder: self.file_into(ids, folder))
+        chooser = self.choose_folder(ids, "", [], lambda folder: self.file_into(ids, folder))
         self._operations.ask(
             "likely",
             lambda library: library.suggest_anywhere(ids[:1]),
@@ -77,11 +84,23 @@ class Filer(Controller):
 
     def file(self, folders: Mapping[int, str]) -> None:
         dialog = PlanDialog(self._parent, "File into your folders", self._browser.snapshot.sources)
-        dialog.finished.connect(lambda: self._operations.forget("plan"))
-        self._operations.ask(
-            "plan", lambda library: library.plan_moves(folders), dialog.show_plan, dialog.complain
-        )
+        self._preview(dialog, lambda library: library.plan_moves(folders))
         self._confirm(dialog)
+
+    def discard(self, copies: Sequence[Suggestion]) -> None:
+        sources = self._browser.snapshot.sources
+        dialog = DiscardingDialog(self._parent, "Copies of what you have filed", sources)
+        self._preview(dialog, lambda library: library.plan_discarding(copies))
+        self._confirm(dialog, "Moving to the trash", "Moved {} to the trash")
+
+    def leave(self, ids: Sequence[int]) -> None:
+        def tell(_: None) -> None:
+            self.filed.emit(ids)
+            left = f"{counted(len(ids), 'document')} will not be pointed out again"
+            self._status.say(left, ("Undo", self.undo_wanted.emit))
+
+        if ids:
+            self._operations.edit(lambda library: library.confirm_folders(ids), tell)
 
     def file_by_topics(self) -> None:
         snapshot = self._browser.snapshot
@@ -89,23 +108,27 @@ class Filer(Controller):
         pile = next(filter(None, piles), "")
         self._confirm(TopicsDialog(self._parent, self._operations, snapshot.sources, pile))
 
-    def _confirm(self, dialog: PlanDialog) -> None:
-        dialog.accepted.connect(lambda: self._carry_out(dialog.plan))
+    def _preview(self, dialog: PlanDialog, plan: Callable[[Library], Plan]) -> None:
+        dialog.finished.connect(lambda: self._operations.forget("plan"))
+        self._operations.ask("plan", plan, dialog.show_plan, dialog.complain)
+
+    def _confirm(self, dialog: PlanDialog, doing: str = "Filing", did: str = "Filed {}") -> None:
+        dialog.accepted.connect(lambda: self._carry_out(dialog.plan, doing, did))
         dialog.open()
 
-    def _carry_out(self, plan: Plan) -> None:
+    def _carry_out(self, plan: Plan, doing: str, did: str) -> None:
         def file(library: Library, progress: Progress) -> Plan:
             return library.file(Plan(plan.moves), progress)
 
         def tell(done: Plan) -> None:
             self.filed.emit([move.id for move in done.moves])
             if done.moves:
-                filed = f"Filed {counted(len(done.moves), 'document')}"
+                filed = did.format(counted(len(done.moves), "document"))
                 self._status.say(filed, ("Undo", self.undo_wanted.emit))
             if done.skipped:
                 StayedDialog(self._parent, done.skipped).open()
 
-        self._operations.work("Filing", file, tell, is_edit=True)
+        self._operations.work(doing, file, tell, is_edit=True)
 
 
 def _open_folders(

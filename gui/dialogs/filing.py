@@ -48,7 +48,7 @@ class FolderChooser(Chooser):
         self._narrow(self.wanted.text())
 
     def put_first(self, likely: list[str]) -> None:
-        """Unless the user has begun to choose."""
+        """Unless the user has begun to choose. A new folder can also be made beside these."""
         if not self.wanted.text() and self.table.currentIndex().row() <= 0:
             self._likely = likely
             self._narrow("")
@@ -56,27 +56,27 @@ class FolderChooser(Chooser):
     def _narrow(self, text: str) -> None:
         super()._narrow(text.replace("/", " "))
         start = text.strip().rpartition("/")[2].casefold()
-        found = sorted(
-            self.table.records, key=lambda one: not file_name(one[1]).casefold().startswith(start)
-        )
-        found.sort(key=lambda one: [*self._likely, one[1]].index(one[1]))
-        if (new := self._new_folder(text.strip())) and new not in self._paths:
-            found.append((f"New folder: {location(new)}", new))
+        found = sorted(self.table.records, key=lambda one: [*self._likely, one[1]].index(one[1]))
+        found.sort(key=lambda one: not file_name(one[1]).casefold().startswith(start))
+        beside = (above for one in self._likely if (above := os.path.dirname(one)) in self._paths)
+        for new in dict.fromkeys(self._new_folder(text.strip(), h) for h in (self._home, *beside)):
+            if new and new not in self._paths:
+                found.append((f"New folder: {location(new)}", new))
         self.table.show_records(found)
         self.table.selectRow(0)
         self.proceed.setEnabled(bool(found))
 
-    def _new_folder(self, typed: str) -> str | None:
+    def _new_folder(self, typed: str, home: str | None) -> str | None:
         from docgrove.engine.export.output import folder_name
 
         if os.path.isabs(path := os.path.expanduser(typed)):
             return os.path.normpath(path)
         names = [folder_name(name) for name in typed.replace("\\", "/").split("/") if name.strip()]
-        if not (names and self._home):
+        if not (names and home):
             return None
         above = os.sep.join(names[:-1]).casefold()
         known = (p for p in self._paths if above and p.casefold().endswith(os.sep + above))
-        return os.path.join(next(known, os.path.join(self._home, *names[:-1])), names[-1])
+        return os.path.join(next(known, os.path.join(home, *names[:-1])), names[-1])
 
 
 class PlanDialog(Dialog):
@@ -100,15 +100,19 @@ class PlanDialog(Dialog):
         is_mail = all(move.id in plan.subjects for move in plan.moves)
         moved = counted(len(plan.moves), "message" if is_mail else "file")
         self.proceed.setText(f"Move {moved}" if plan.moves else "Move")
-        folders = counted(len({self._folder(move) for move in plan.moves}), "folder")
-        moving = f"{moved} will move into {folders}. {_PROMISE}"
+        moving = f"{moved} will move into {self._destination()}. {_PROMISE}"
         staying = f"{len(plan.skipped):,} will stay, as the end of the list explains."
         self.outcome.setText(" ".join([moving] * bool(plan.moves) + [staying] * bool(plan.skipped)))
+
+    def _destination(self) -> str:
+        return counted(len({self._folder(move) for move in self.plan.moves}), "folder")
 
     def _name(self, item: FileMove | Skipped) -> str:
         if isinstance(item, FileMove) and item.id in self.plan.subjects:
             return self.plan.subjects[item.id]
-        return folder_trail(item.path if isinstance(item, Skipped) else item.source, (), 2)
+        if isinstance(item, Skipped):
+            return folder_trail(item.path, (), 2)
+        return folder_trail(item.source, (), 2) + ", with its folder" * ("along" in item.details)
 
     def _fate(self, item: FileMove | Skipped) -> str:
         if isinstance(item, Skipped):
@@ -117,11 +121,23 @@ class PlanDialog(Dialog):
             return folder_trail(item.target, self._sources, 4)
         name = os.path.basename(item.target)
         renamed = f", as {name}" * (name != os.path.basename(item.source))
-        return folder_trail(self._folder(item), self._sources, 4) + renamed
+        folder = self._folder(item)
+        new = " (new)" * (folder in self.plan.new_folders)
+        return folder_trail(folder, self._sources, 4) + new + renamed
 
     def _folder(self, move: FileMove) -> str:
         folder = os.path.dirname(move.target)
         return os.path.dirname(folder) if move.id in self.plan.subjects else folder
+
+
+class DiscardingDialog(PlanDialog):
+    def _destination(self) -> str:
+        return "the trash"
+
+    def _fate(self, item: FileMove | Skipped) -> str:
+        if isinstance(item, Skipped):
+            return super()._fate(item)
+        return f"Trash. You keep {folder_trail(item.details['kept'], self._sources, 3)}"
 
 
 class TopicsDialog(PlanDialog):

@@ -9,9 +9,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QStackedWidget, QWidget
 
 from docgrove.engine.filing.records import Suggestion
+from docgrove.engine.ingest.sources import is_within
 from docgrove.engine.library.library import Library
 from docgrove.engine.runtime.progress import Step
-from docgrove.gui.browser import Browser
+from docgrove.gui.browser import Browser, Snapshot
 from docgrove.gui.dialogs.frame import NameDialog
 from docgrove.gui.operations import Operations
 from docgrove.gui.panes.inbox import Inbox
@@ -27,6 +28,8 @@ class FilingPane(QStackedWidget):
     inbox_wanted = Signal()
     folders_wanted = Signal()
     topics_wanted = Signal()
+    # With the suggestions for documents that are filed already.
+    discarding_wanted = Signal(list)
 
     def __init__(self, operations: Operations, browser: Browser) -> None:
         super().__init__()
@@ -76,12 +79,15 @@ class FilingPane(QStackedWidget):
             self._offer_folders()
             self._turn_to(self.inbox)
             inboxes = shortened(", ".join(map(file_name, snapshot.incoming.inboxes)))
-            more = f" in {inboxes}, {sum(one.sure for one in suggestions):,} sure"
+            more = f" in {inboxes}, {sum(o.sure and not o.filed_as for o in suggestions):,} sure"
             self.counted.emit(counted(len(suggestions), "document") + more * (not misfiled))
         elif misfiled:
             self._say("Nothing seems out of place")
         elif snapshot.incoming.inboxes:
-            self._say("Everything is filed", "What arrives next will show here.")
+            advice = "What arrives next will show here."
+            if left := _count_unread(snapshot):
+                advice += f" “Not read” lists {counted(left, 'other file')} that stayed."
+            self._say("Every document is filed" if left else "Everything is filed", advice)
         else:
             advice = "Docgrove suggests one of your folders for each. Nothing moves until you say."
             self._say("Where do new documents arrive?", advice)
@@ -118,6 +124,9 @@ class FilingPane(QStackedWidget):
             sentence = f"{counted(runs[new], 'similar document')} fit none of your folders."
             make = f"Make {quoted(file_name(new))} for them…", partial(self._name_folder, new)
             notice.say(sentence, make)
+        elif copies := [one for one in rows.suggestions if one.filed_as]:
+            discard = "Move to the trash…", lambda: self.discarding_wanted.emit(copies)
+            notice.say(f"You have filed {len(copies):,} of these before.", discard)
         else:
             notice.say("")
 
@@ -133,11 +142,19 @@ class FilingPane(QStackedWidget):
         NameDialog(self, "Name the new folder", "Choose", file_name(offered), tick).open()
 
 
+def _count_unread(snapshot: Snapshot) -> int:
+    """The files in the inboxes that are no documents."""
+    paths = {one.path for one in snapshot.status.skipped if not one.part}
+    paths |= {one.path for one in snapshot.status.left_out if not one.part}
+    return sum(is_within(path, snapshot.incoming.inboxes) for path in paths)
+
+
 def _waiting(library: Library) -> list[Suggestion]:
     """The sure ones first, by folder, so that one in the wrong company stands out."""
 
     def order(one: Suggestion) -> tuple[object, ...]:
         best = one.new_folder or (one.folders[0].folder if one.folders else "")
-        return not one.sure, bool(one.new_folder), not one.fits, best.casefold()
+        is_copy = bool(one.filed_as)
+        return is_copy, not one.sure, bool(one.new_folder), not one.fits, best.casefold()
 
     return sorted((one for one in library.suggest_anywhere() if not one.parent), key=order)

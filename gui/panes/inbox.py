@@ -58,7 +58,7 @@ class _Rows(QAbstractListModel):
         return folder_trail(folder, self.sources)
 
     def chosen(self, one: Suggestion) -> str | None:
-        ticked = one.sure and not self.misfiled
+        ticked = one.sure and not (self.misfiled or one.filed_as)
         return self.choices.get(one.id, one.folders[0].folder if ticked else None)
 
     def keyed(self, one: Suggestion) -> list[tuple[str, Option]]:
@@ -77,6 +77,8 @@ class _Rows(QAbstractListModel):
         options, chosen = [option for _, option in self.keyed(one)], self.chosen(one)
         if option := next((each for each in options if each.folder == chosen), None):
             return option.reason
+        if one.filed_as:
+            return f"Filed already, as {folder_trail(one.filed_as, self.sources, 3)}"
         if one.new_folder:
             return "More like others that are waiting than like any folder"
         if not one.fits:
@@ -193,6 +195,8 @@ class Inbox(QWidget):
     filing_wanted = Signal(object)
     # For the selected documents, with what has been typed of its name.
     folder_wanted = Signal(str)
+    # With the ids of documents that are right where they are.
+    leaving_wanted = Signal(list)
 
     def __init__(self) -> None:
         super().__init__()
@@ -201,7 +205,8 @@ class Inbox(QWidget):
         self.notice = Notice()
         self.other = button("Another folder…", lambda: self.folder_wanted.emit(""))
         self.file = button("", self._file, "primary")
-        foot = framed(row(self.other, None, self.file, margins=(16, 8, 12, 8)), "below")
+        self.leave = button("Leave it here", lambda: self.leaving_wanted.emit(self.selected()))
+        foot = framed(row(self.other, self.leave, None, self.file, margins=(16, 8, 12, 8)), "below")
         head = framed(column(6, spacing=0), "above")
         self.setLayout(column(head, self.notice, self.view, foot, spacing=0))
         self.setFocusProxy(self.view)
@@ -224,8 +229,14 @@ class Inbox(QWidget):
             rows.endResetModel()
             if suggestions:
                 self._go_to(places.get(current or 0, 0))
+        self.leave.setVisible(misfiled)
         self._show_current()
         self._count()
+
+    def likely_folders(self) -> list[str]:
+        """Those of the current document."""
+        current = self.rows.suggestions[self.view.currentIndex().row()]
+        return [each.folder for each in current.folders]
 
     def selected(self) -> list[int]:
         spans = self.view.selectionModel().selection().toList()
@@ -242,7 +253,7 @@ class Inbox(QWidget):
         self._count()
 
     def forget(self, ids: Iterable[int]) -> None:
-        """They have been filed, and go before the new suggestions come."""
+        """They have been dealt with, and go before the new suggestions come."""
         rows, gone = self.rows, set(ids)
         left = [one for one in rows.suggestions if one.id not in gone]
         self.show_suggestions(left, rows.sources, rows.misfiled)

@@ -68,6 +68,21 @@ def test_a_document_in_the_wrong_folder_is_pointed_out(library, home):
     write_old(home / "Papers/Baking/stray.txt", prose("football", 40))
     library.sync()
     assert best(library.misfiled()) == {"stray.txt": "Football"}
+    library.confirm_folders([ids_by_name(library)["stray.txt"]])
+    assert library.misfiled() == []
+    library.undo()
+    assert best(library.misfiled()) == {"stray.txt": "Football"}
+
+
+def test_a_second_download_of_a_filed_document_is_known(library, home):
+    filed = home / "Papers/Baking/baking-0.txt"
+    shutil.copy2(filed, home / "Downloads/again.txt")
+    shutil.copy2(home / "Downloads/a.txt", home / "Downloads/a (1).txt")
+    suggestions = library.suggest([home / "Downloads"], home / "Papers")
+    known = {Path(one.path).name: one.filed_as for one in suggestions if one.filed_as}
+    assert known == {"again.txt": str(filed)}
+    filed.unlink()
+    assert not library.plan_discarding(suggestions).moves
 
 
 def test_the_downloads_folder_is_never_suggested_even_if_unmarked(library, home, monkeypatch):

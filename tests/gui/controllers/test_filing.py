@@ -1,3 +1,5 @@
+import shutil
+import sys
 from pathlib import Path
 
 import pytest
@@ -112,6 +114,9 @@ def test_folders_are_browsed_dropped_on_and_checked_for_strays(window, home):
     assert not ticks(window)
     QTest.keyClick(inbox_of(window).view, "1")
     assert ticks(window) == {"stray.txt": "Football"}
+    inbox_of(window).leave.click()
+    settle(window)
+    assert window.workspace.centre.filing.hint.title.text() == "Nothing seems out of place"
     click_place(window, Shelf.RECENT)
     assert file_names(window)[0] == "stray.txt"
     select(window, 0)
@@ -154,3 +159,37 @@ def test_any_document_can_be_filed_and_its_likeliest_folder_comes_first(window, 
     confirm(window)
     confirm(window)
     assert (home / "Papers/Hobbies/Football/c.txt").exists()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it would use the real trash")
+def test_what_was_filed_before_is_not_ticked_and_can_go_to_the_trash(window, home, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(home))
+    again = shutil.copy2(home / "Papers/Baking/baking-0.txt", home / "Downloads/again.txt")
+    sync(window)
+    assert sorted(ticks(window)) == ["a.txt", "b.txt", "c.txt"]
+    follow(window, "to the trash")
+    confirm(window)
+    assert not again.exists() and places(window)["Inbox"] == 3
+    follow(window, "Undo")
+    assert again.exists() and places(window)["Inbox"] == 4
+
+
+def test_a_new_folder_can_be_made_beside_the_likeliest_and_is_marked_as_new(window, home):
+    inbox = inbox_of(window)
+    QTest.keyClick(inbox.view, Qt.Key.Key_End)
+    assert inbox.selected() == [inbox.rows.suggestions[-1].id]
+    QTest.keyClick(inbox.view, "Z")
+    offered = [path for _, path in dialog(window).table.records]
+    assert offered == [str(home / "Papers/Z"), str(home / "Papers/Hobbies/Z")]
+    confirm(window)
+    inbox.file.click()
+    cells = dialog(window).table.model()
+    assert cells.index(2, 1).data() == "Z (new)"
+
+
+def test_an_emptied_inbox_says_that_unread_files_stayed(window, home):
+    write_old(home / "Downloads/film.pdf.crdownload", "Half")
+    sync(window)
+    inbox_of(window).file.click()
+    confirm(window)
+    assert window.workspace.centre.filing.hint.title.text() == "Every document is filed"
