@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
-from itertools import chain
 
 from docgrove.engine.filing.records import Folders
 from docgrove.engine.library.library import Library
@@ -131,8 +130,7 @@ class Scope:
             members = set(self.group.members())
             return [id_ for id_ in self.search.results.ids[:TOP_RESULTS] if id_ in members]
         if self.group and self.outline and self.lens is Lens.FOLDERS:
-            also = (self.outline.folders.also.get(group.id, ()) for group in self.group.walk())
-            return list(dict.fromkeys(chain(self.group.members(), *also)))
+            return [*self.group.members(), *self.outline.folders.also.get(self.group.id, ())]
         if self.group:
             return list(most_typical_first(self.group))
         if self.place is Shelf.LASSOED:

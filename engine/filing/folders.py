@@ -290,7 +290,8 @@ def _as_folders(top: _Node) -> Folders:
             group = Group(
                 id_, name, documents=tuple(node.documents), children=(*groups(node, id_),)
             )
-            node.also = node.also and sorted(set(node.also).difference(group.members()))
+            also = set(node.also).union(*(child.also for child in node.children.values()))
+            node.also = sorted(also.difference(group.members())) if also else []
             yield group
 
     return Folders(

@@ -44,12 +44,18 @@ def noting_arrivals(store: Store) -> Iterator[None]:
 def incoming(store: Store) -> Incoming:
     with store.db.reading():
         marked = inboxes(store)
-        inside = {id_ for path in without_subfolders(marked) for id_ in store.documents.under(path)}
+        places = set(without_subfolders(marked))
+        inside = {id_ for path in places for id_ in store.documents.under(path)}
         given = (id_ for _, *ids in _arrivals(store) for id_ in range(*ids))
-        waiting = (entry for entry in store.documents.entries(inside) if not entry.parent)
+        waiting = {
+            one.id
+            for held in store.locations.of(inside).values()
+            for one in held
+            if is_within(one.path, places) and not (one.parent or (one.part and one.is_mail))
+        }
         return Incoming(
             tuple(marked),
-            sum(not (entry.part and entry.format == "email") for entry in waiting),
+            len(waiting),
             tuple(sorted(store.documents.existing(given), reverse=True)),
         )
 

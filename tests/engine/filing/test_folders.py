@@ -49,6 +49,22 @@ def test_mailboxes_maildirs_and_labels_are_folders(open_library, tmp_path):
     }
 
 
+def test_a_message_in_two_folders_counts_in_both_and_in_all_above_them(open_library, tmp_path):
+    mail = [message(f"Subject {n}", prose("tax", n), f"id{n}") for n in range(3)]
+    library = open_library()
+    write_old(tmp_path / "Local/Archive", mailbox(mail))
+    library.add(tmp_path / "Local")
+    for number, folder in enumerate(("", ".Work.2020")):
+        write_old(tmp_path / "Server" / folder / f"cur/{number}.host;2,S", mail[number])
+        (tmp_path / "Server" / folder / "new").mkdir()
+    library.add(tmp_path / "Server")
+    library.mark_inbox(tmp_path / "Server")
+    folders = library.folders()
+    sizes = {g.label: g.size + len(folders.also.get(g.id, ())) for g in folders.tree.walk()}
+    assert sizes == {"Local": 3, "Archive": 3, "Server": 2, "Work": 1, "2020": 1}
+    assert library.incoming().waiting == 1
+
+
 def test_what_came_after_the_first_import_is_recent_for_a_week(library, home, monkeypatch):
     assert library.incoming().recent == ()
     write_old(home / "Downloads/new.txt", prose("tax", 1))
