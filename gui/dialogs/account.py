@@ -61,11 +61,9 @@ class AccountDialog(Dialog):
 
     def accept(self) -> None:
         url = f"imaps://{quote(self.user.text().strip(), safe='')}@{self._host_and_port()}"
-        login = Login(
-            self.password.text() or None,
-            self.command.text().strip() or None,
-            self.ca_file.text().strip() or None,
-        )
+        command = self.command.text().strip() or None
+        password = None if command else self.password.text() or None
+        login = Login(password, command, self.ca_file.text().strip() or None)
         try:
             parse_url(url)
         except DocgroveError:
@@ -97,6 +95,7 @@ class AccountDialog(Dialog):
         host = self._host_and_port().partition(":")[0]
         self.advice.setText(logins.advice(host) or _KEYRING)
         self.complain(logins.refusal(host))
+        self.password.setEnabled(not self.command.text().strip())
         is_complete = host and self.user.text().strip()
         self.proceed.setEnabled(bool(is_complete) and not (self._waiting or logins.refusal(host)))
 

@@ -72,6 +72,19 @@ def test_its_inbox_is_filed_on_the_server_and_undone(launch, account):
     assert account.contents() == before
 
 
+def test_a_command_takes_the_place_of_a_password_that_was_typed(
+    launch, account, passwords, tmp_path
+):
+    account.deliver({"INBOX": [letter("baking", 1)]})
+    (tmp_path / "password").write_text(PASSWORD, encoding="utf-8")
+    window = launch()
+    form = open_form(window)
+    form.command.setText(f"cat '{tmp_path}/password'")
+    fill_in(form, account, "typed before")
+    settle(window)
+    assert places(window)["All documents"] == 1 and not passwords
+
+
 def test_the_form_explains_gmail_and_outlook_as_they_are_typed(launch):
     form = open_form(launch())
     QTest.keyClicks(form.user, "ana@gmail.com")
