@@ -20,7 +20,10 @@ _HAS: dict[str, Lookup] = {
 }
 _IS: dict[str, Lookup] = {
     "unread": lambda store: store.locations.with_flag(SEEN, is_set=False),
+    "read": lambda store: store.locations.with_flag(SEEN),
     "flagged": lambda store: store.locations.with_flag(FLAGGED),
+    # As Thunderbird and Gmail call it.
+    "starred": lambda store: store.locations.with_flag(FLAGGED),
 }
 
 
@@ -28,7 +31,7 @@ def _one_of(field: str, choices: Mapping[str, Lookup]) -> Filter:
     def chosen(store: Store, value: str) -> Collection[int]:
         if lookup := choices.get(value.lower()) or choices.get(value.lower().removesuffix("s")):
             return lookup(store)
-        known = " and ".join(f"{field}:{choice}" for choice in choices)
+        known = ", ".join(f"{field}:{choice}" for choice in choices)
         raise WrongCall(f'Search does not know "{field}:{value}". It knows {known}.')
 
     return chosen

@@ -42,6 +42,12 @@ def test_a_message_counts_once_and_is_found_by_each_folder(library):
     assert by_title(library)["Note 0"].folders == ("Inbox", "Old")
 
 
+def test_flags_are_found_by_the_names_that_mail_programs_give_them(library, mail):
+    (mail / "Old/cur/3!2,S").rename(mail / "Old/cur/3!2,FS")
+    library.sync()
+    assert [len(library.matching(f"is:{flag}")) for flag in ("read", "starred")] == [12, 1]
+
+
 def test_only_what_changed_is_reported(library, mail):
     (mail / "Old/cur/3!2,S").rename(mail / "Old/cur/3!2,FS")
     assert library.sync() == Change(updated=1)
