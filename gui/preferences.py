@@ -24,6 +24,15 @@ class Preferences:
         self._settings.setValue("theme", name)
 
     @property
+    def shows_folders(self) -> bool:
+        """Whether the left pane was left on Folders."""
+        return bool(self._settings.value("folders", False, bool))
+
+    @shows_folders.setter
+    def shows_folders(self, shown: bool) -> None:
+        self._settings.setValue("folders", shown)
+
+    @property
     def chosen_library(self) -> Path | None:
         """The one that was last chosen in the window, if it is still there."""
         name = self._settings.value("library")

@@ -22,7 +22,7 @@ from docgrove.gui.panes.start_pages import Unreadable, Welcome
 from docgrove.gui.panes.status_bar import StatusBar
 from docgrove.gui.preferences import Preferences
 from docgrove.gui.preview.pane import Preview
-from docgrove.gui.scope import TO_FILE
+from docgrove.gui.scope import TO_FILE, Lens
 from docgrove.gui.widgets import Notice, action_button, column, framed, row
 
 _FIRST_WIDTHS = [265, 595, 420]
@@ -54,6 +54,8 @@ class Workspace(QWidget):
         self._lay_out()
         self._connect()
         self._connect_filing()
+        if preferences.shows_folders:
+            browser.look_through(Lens.FOLDERS)
 
     @property
     def browsing(self) -> bool:
@@ -94,6 +96,7 @@ class Workspace(QWidget):
         """Stops everything. Gives the thread that closes the library."""
         for dialog in self.findChildren(QDialog):
             dialog.reject()
+        self._preferences.shows_folders = self.browser.scope.lens is Lens.FOLDERS
         self._preferences.keep_layout("panes", self._panes.saveState())
         self.centre.documents.set_searching(False)
         self._preferences.keep_layout("columns", self.centre.documents.header.saveState())

@@ -45,10 +45,12 @@ def test_layout_and_theme_are_remembered(window, launch):
     window.workspace.centre.documents.sort_by(2)
     menu_action(window, "View", "Theme", "Dark").trigger()
     settle(window)
+    window.workspace.sidebar.lenses.setCurrentIndex(1)
     height = window.height()
     window.close()
     window = launch()
     assert window.height() == height
+    assert window.workspace.sidebar.lenses.currentIndex() == 1
     assert window.workspace.centre.documents.order == ("date", False)
     assert window.palette().base().color().lightness() < 60
     window.set_theme("light")
