@@ -5,6 +5,7 @@ thousand folders of one document each take no longer than ten of a hundred.
 """
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import islice, pairwise
 from statistics import mode
@@ -45,15 +46,14 @@ _LACK, _LACK_AMONG_FEW, _LEAST_NONE = 0.2, 1.8, 0.1
 _PRIOR = 0.3
 # A term in more than this share of the examples is quicker to multiply as a dense column.
 _DENSE = 1 / 16
-_FOLDS, _LANGUAGE_FROM = 4, 200
+_FOLDS, _LANGUAGE_FROM = 4, 100
 
 
 class Classifier:
     """`y` is the class of each row of `examples`. A class's name counts as one more example."""
 
     def __init__(self, examples: Corpus, y: Labels, names: Sequence[Name]) -> None:
-        some = examples.take(np.arange(0, len(examples), len(examples) // _LANGUAGE_FROM + 1))
-        self._language = mode(detect_languages(some)) if len(some) else "en"
+        self._language = _usual_language(examples)
         self._examples = Features(examples, self._language)
         parts = self._examples.counts(), Features(name_corpus(names), self._language).counts()
         self._counts = [vstack(pair, "csr") for pair in zip(*parts, strict=True)]
@@ -91,6 +91,16 @@ class Classifier:
             odds += np.log(chances[:, nodes] / (chances @ membership(parents).T)[:, above])
         lack = (_LACK + _LACK_AMONG_FEW / (tops.max() + 1)) * (1 - scores.sum(axis=1))
         return np.column_stack([odds, _SHARPNESS * lack.clip(_LEAST_NONE)]).astype(np.float32)
+
+
+def _usual_language(corpus: Corpus) -> str:
+    """From a sample, with only the words that it uses, since each word is looked up."""
+    some = corpus.take(np.arange(0, len(corpus), len(corpus) // _LANGUAGE_FROM + 1))
+    used, tokens = np.unique(some.tokens, return_inverse=True)
+    some = replace(
+        some, words=[corpus.words[word] for word in used], tokens=tokens.astype(np.uint32)
+    )
+    return mode(detect_languages(some)) if len(some) else "en"
 
 
 def _levels(names: Sequence[Name]) -> list[Labels]:

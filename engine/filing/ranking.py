@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from zlib import crc32
 
 import numpy as np
 
@@ -50,7 +49,7 @@ class Model:
         classes = {
             id_: label
             for label, target in enumerate(targets)
-            for id_ in _newest(store, target.documents, most)
+            for id_ in store.documents.newest(target.documents, most)
         }
         self._examples = load_corpus(store, classes, list(Zone))
         self._y = np.array([classes[id_] for id_ in self._examples.ids.tolist()], dtype=np.int64)
@@ -74,15 +73,6 @@ class Model:
         )
         # A copy in another folder is no sign of a mistake.
         return {e.id: found[e.id] for e in store.documents.entries(found) if not e.copy_of}
-
-
-def _newest(store: Store, ids: Sequence[int], count: int) -> Sequence[int]:
-    if len(ids) <= count:
-        return ids
-    entries = store.documents.entries(ids)
-    # Files that were copied in at one time are told apart by content, never by name or id.
-    entries.sort(key=lambda entry: ((entry.date or "")[:10], crc32(entry.excerpt.encode())))
-    return [entry.id for entry in entries[-count:]]
 
 
 def _rankings(prediction: Prediction, rows: np.ndarray) -> Iterator[Ranking]:

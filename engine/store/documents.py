@@ -56,6 +56,12 @@ class Documents:
             others[id_].append(held)
         return [_entry(row, others.get(row[0], ())) for row in rows]
 
+    def newest(self, ids: Iterable[int], count: int) -> list[int]:
+        """Those of one day are told apart by content, never by name or id."""
+        order = "ORDER BY substr(date, 1, 10) DESC, text_digest, digest LIMIT ?"
+        query = f"SELECT id FROM documents WHERE id {IN_LIST} {order}"
+        return self._db.column(query, id_list(ids), count)
+
     def entry(self, id_: int) -> Entry:
         with self._db.reading():
             self.require([id_])
