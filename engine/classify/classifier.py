@@ -53,6 +53,7 @@ class Classifier:
     """`y` is the class of each row of `examples`. A class's name counts as one more example."""
 
     def __init__(self, examples: Corpus, y: Labels, names: Sequence[Name]) -> None:
+        self.ids = examples.ids
         self._language = _usual_language(examples)
         self._examples = Features(examples, self._language)
         parts = self._examples.counts(), Features(name_corpus(names), self._language).counts()

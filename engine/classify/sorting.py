@@ -5,6 +5,7 @@ own subjects show.
 """
 
 from collections.abc import Collection, Mapping, Sequence
+from itertools import product
 
 import numpy as np
 from scipy.special import softmax
@@ -21,7 +22,7 @@ from docgrove.engine.classify.dataset import (
     in_batches,
 )
 from docgrove.engine.classify.kinds import kind_margins
-from docgrove.engine.classify.self_training import closed_set, open_set, to_centroids
+from docgrove.engine.classify.self_training import closed_set, open_set, retrain, to_centroids
 from docgrove.engine.cluster.semi_supervised import FilteredEM, SeededKMeans
 from docgrove.engine.cluster.topics import TopicClustering
 from docgrove.engine.features.centroids import Labels, Rows, membership
@@ -45,6 +46,12 @@ _STAND_INS = 3
 _SELF_TRAINING = 0.15
 # That is judged on so many rows. Above this weight, to read the others would change little.
 _WEIGHED_ON, _DECISIVE = 500, 0.25
+# From so many examples a group on, the two methods' weights are chosen from these by trial.
+_TO_VALIDATE, _WEIGHTS = 3, np.geomspace(0.02, 2, 9).tolist()
+# Self-training's classes grew around the examples, so even held out they flatter it so much.
+_FLATTERY = 5
+# A subtopic whose cosine with the rest of its top-level group is below this is its own subject.
+_APART = 0.15
 # With fewer examples of some group, the classifier has no say in a library that is taught in part.
 _ENOUGH = 5
 # A group with far fewer examples than another borrows its surest members, up to so many.
@@ -156,9 +163,7 @@ def _keep_to_kinds(data: Dataset, load: Load, scores: Vectors) -> None:
 
 
 def _with_classifier(data: Dataset, load: Load, scores: Vectors) -> Vectors:
-    """It chooses among the taught classes for the rows that belong to one. The surer it is, and the
-    less self-training agrees with it, the less that counts.
-    """
+    """It joins in the choice among the taught classes, for the rows that belong to one."""
     taught, labels = len(data.seeds), data.predict(scores)
     classes = [list(each.examples.documents) for each in data.seeds]
     least, surest = min(max(map(len, classes)) // 4, _BORROWED) or 1, softmax(scores, axis=1)
@@ -177,20 +182,42 @@ def _with_classifier(data: Dataset, load: Load, scores: Vectors) -> Vectors:
         threads = membership(data.rows_of(ids))[some]
         return threads @ odds[:, :-1] / threads.sum(axis=1)[:, None]
 
-    sample = rows[:: len(rows) // _WEIGHED_ON + 1]
-    learnt, own = log_odds(sample), scores[rows, :taught]
-    margins = np.diff(np.sort(learnt, axis=1)[:, -2:])[:, 0]
-    clearest = np.argsort(-margins, kind="stable")[: len(sample) // 4 + 1]
-    agreement = np.mean(learnt.argmax(axis=1)[clearest] == labels[sample[clearest]])
-    weight = _SELF_TRAINING * agreement / max(margins.mean(), 0.1)
-    if len(sample) < len(rows):
-        if weight > _DECISIVE:
+    if np.median([len(each.accepted) for each in data.seeds]) >= _TO_VALIDATE:
+        weight = _validated_weight(data, classifier, scores)
+    else:
+        sample = rows[:: len(rows) // _WEIGHED_ON + 1]
+        weight = _guessed_weight(log_odds(sample), labels[sample])
+        if weight > _DECISIVE and len(sample) < len(rows):
             return scores
-        learnt = log_odds(rows)
+    learnt, own = log_odds(rows), scores[rows, :taught]
     both = learnt + weight * own + data.barred[rows]
     # Against the background, a row's best class stands as it did.
     scores[rows, :taught] = both + (own.max(axis=1) - both.max(axis=1))[:, None]
     return scores
+
+
+def _validated_weight(data: Dataset, classifier: Classifier, scores: Vectors) -> float:
+    """Self-training's weight under which the examples, each held out, are likeliest (stacking)."""
+    rows = data.rows_of(classifier.ids)
+    shown, y = data.y[rows] >= 0, data.y[rows]
+    learnt = classifier.cross_validate().log_odds[shown, :-1]
+    own = retrain(data, scores, data.y)[rows[shown], : len(data.seeds)]
+
+    def likelihood(weights: tuple[float, float]) -> float:
+        chances = softmax(weights[0] * learnt + weights[1] * own, axis=1)
+        # One stray example must not decide.
+        return float(np.log(chances[np.arange(len(own)), y[shown]] + 0.01).sum())
+
+    ours, theirs = max(product(_WEIGHTS, repeat=2), key=likelihood)
+    return theirs / ours / _FLATTERY
+
+
+def _guessed_weight(learnt: Vectors, labels: Labels) -> float:
+    """The surer the classifier is, and the less self-training agrees with it, the lower."""
+    margins = np.diff(np.sort(learnt, axis=1)[:, -2:])[:, 0]
+    clearest = np.argsort(-margins, kind="stable")[: len(labels) // 4 + 1]
+    agreement = np.mean(learnt.argmax(axis=1)[clearest] == labels[clearest])
+    return float(_SELF_TRAINING * agreement / max(margins.mean(), 0.1))
 
 
 def _fit(
@@ -220,13 +247,19 @@ def _log_odds(classifier: Classifier, load: Load, ids: Sequence[int]) -> tuple[L
 
 
 def _top_level(space: Space, data: Dataset, tree: Tree | None) -> Labels:
-    """Each row's top-level group, or -1."""
+    """Each row's top-level group, or -1. One that only gathers a genre is taken apart."""
     if tree is None:
         points = space.points[space.rows(data.ids.tolist())]
         return TopicClustering().fit(make_samples(data.threads, points, data.tfidf)).labels_
     tops = np.full(len(data), -1)
-    for top, group in enumerate(tree.groups):
-        tops[data.rows(group.members())] = top
+    for group in tree.groups:
+        rows = data.rows(group.members())
+        tops[rows] = tops.max() + 1
+        for child in group.children:
+            own = data.rows(child.members())
+            sums = np.array([data.vectors[r].sum(axis=0) for r in (own, np.setdiff1d(rows, own))])
+            if unit_rows(sums).prod(axis=0).sum() < _APART:
+                tops[own] = tops.max() + 1
     return tops
 
 

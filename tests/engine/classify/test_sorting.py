@@ -91,6 +91,16 @@ def test_with_no_tree_to_go_by_the_subjects_are_found_afresh(room):
     assert library.named(joined) == into(1, tax=8)
 
 
+def test_subtopics_that_share_only_a_genre_are_subjects_of_their_own(room):
+    library = room(files(baking=5, astronomy=5, tax=5, football=5))
+    kinds = enumerate(("baking", "astronomy", "tax", "football"), 2)
+    *parts, other = (Group(n, "", documents=tuple(library.pile.starting(k))) for n, k in kinds)
+    tree = Tree((Group(1, "Notes", children=tuple(parts)), other))
+    groups = [library.taught(1, "tax-0")]
+    joined = classify(library.fit.space, library.terms, library.load, groups, tree, False, "auto")
+    assert library.named(joined) == into(1, tax=5)
+
+
 def test_an_example_that_the_tree_has_misplaced_still_gathers_its_subject(room):
     library = room(files(baking=12, astronomy=12, tax=12))
     stray, starting = library.pile.ids["tax-0"], library.pile.starting
