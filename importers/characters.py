@@ -7,7 +7,8 @@ import unicodedata
 
 from docgrove.importers.source import HEAD_BYTES, UNSUPPORTED, Unreadable
 
-_CONTROLS = bytes([*range(9), *range(11, 32), 127])
+_CONTROLS = bytes([*range(9), 11, *range(14, 32), 127])
+_PLAIN_ASCII = bytes([*b"\t\n", *range(32, 127)])
 _MOST_UNPRINTABLE = 0.05
 # What a terminal or DOS leaves in a text, which would get a short one taken for binary.
 _TERMINAL_CODES = r"\x1b\[[0-9;]{0,20}[mK]"
@@ -83,6 +84,9 @@ def _encoding(data: bytes, declared: str) -> str | None:
 
 
 def _detected(data: bytes) -> str | None:
+    # On UTF-8, chardet goes on to guess the language, which would double the time of reading.
+    if len(data.translate(None, _CONTROLS)) == len(data) and (data.isascii() or _is_utf8(data)):
+        return "utf-8"
     import chardet
 
     data = _LEFT_BY_TERMINALS.sub(b"", data)
@@ -135,12 +139,12 @@ def clean(text: str) -> str:
     """NFC with "\\n" line ends, and without ligatures or characters that cannot be seen."""
     if "\r" in text:
         text = text.replace("\r\n", "\n")
-    # Most text is clean already, and this finds that out ten times faster than the pattern.
-    if text.isascii() and len(text.encode().translate(None, _CONTROLS)) == len(text):
-        return text
-    if "\x1b" in text:
-        text = re.sub(_TERMINAL_CODES, "", text)
-    text = _UNWANTED.sub(lambda match: _REPLACEMENTS.get(match[0], ""), text)
+    # Most text is clean already, and this finds that out several times faster than the pattern.
+    unusual = text.encode(errors="surrogatepass").translate(None, _PLAIN_ASCII)
+    if unusual and _UNWANTED.search(unusual.decode(errors="surrogatepass")):
+        if "\x1b" in text:
+            text = re.sub(_TERMINAL_CODES, "", text)
+        text = _UNWANTED.sub(lambda match: _REPLACEMENTS.get(match[0], ""), text)
     return unicodedata.normalize("NFC", text)
 
 

@@ -14,7 +14,7 @@ _ADDRESS = re.compile(
     r"""(?:(?:https?|ftp)://(?:[^\s/]{1,200}@)?|mailto:)([^\s"'<>?#\x00-\x1f]+)"""
 )
 _ABSTRACT = re.compile(
-    r"\n[ \t]*(?:a ?b ?s ?t ?r ?a ?c ?t|summary|zusammenfassung|kurzfassung|résumé|resumen|resumo"
+    r"\n[ \t]*+(?:a ?b ?s ?t ?r ?a ?c ?t|summary|zusammenfassung|kurzfassung|résumé|resumen|resumo"
     r"|riassunto|samenvatting|аннотация|摘 ?要|要旨)[ \t]*(?:[.:：—–-]|\n)\s*",
     re.IGNORECASE,
 )
@@ -26,7 +26,7 @@ _AFTER_ABSTRACT = re.compile(
 )
 _LONGEST_ABSTRACT = 2500
 _REFERENCES = re.compile(
-    r"\n[ \t]*(?:[\dIVX]{1,4}\.? +)?(?:references?(?: and notes| list| cited)?|bibliograph(?:y|ie)"
+    r"\n[ \t]*+(?:[\dIVX]{1,4}\.? +)?(?:references?(?: and notes| list| cited)?|bibliograph(?:y|ie)"
     r"|(?:works|literature) cited|literatur(?:verzeichnis)?|références(?: bibliographiques)?"
     r"|refer[eê]ncias|bibliograf[ií]a|literatuur|(?:список )?литератур[аы]"
     r"|参考文献):?[ \t]*(?=\n)",

@@ -56,8 +56,13 @@ def _headings(corpus: Corpus, names: Sequence[list[int]]) -> list[list[int]]:
 
     @cache
     def said(row: int | None) -> set[str]:
-        span = slice(None) if row is None else slice(*corpus.offsets[row : row + 2])
-        return {words[token].casefold() for token in np.unique(corpus.tokens[span]).tolist()}
+        if row is None:
+            is_used = np.zeros(len(words), dtype=bool)
+            is_used[corpus.tokens] = True
+            used = np.flatnonzero(is_used)
+        else:
+            used = np.unique(corpus.tokens[slice(*corpus.offsets[row : row + 2])])
+        return {words[token].casefold() for token in used.tolist()}
 
     for (numbered, name), rows in alike.items():
         if numbered and (len(name) == 1 or len(rows) >= _SERIES):
