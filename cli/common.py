@@ -7,7 +7,12 @@ from contextlib import contextmanager
 import click
 
 from docgrove.engine.library.library import Library, default_folder
-from docgrove.engine.runtime.progress import Progress, Step
+from docgrove.engine.runtime.progress import READING_SCANS, Progress, Step
+
+_READY = (
+    "The tree and search are ready, and other commands work meanwhile. "
+    "If you press Ctrl-C, the next sync reads the remaining scans."
+)
 
 document_id = click.argument("id_", metavar="ID", type=int)
 group_id = click.argument("group", metavar="GROUP_ID", type=int)
@@ -55,6 +60,8 @@ def progress_bar() -> Iterator[Progress]:
     with progress.Progress(*columns, console=console.Console(stderr=True), transient=True) as bar:
 
         def show(step: Step) -> None:
+            if step.stage == READING_SCANS and not step.done:
+                bar.console.print(_READY, highlight=False)
             if not bar.tasks or bar.tasks[0].description != step.stage:
                 for task in bar.task_ids:
                     bar.remove_task(task)

@@ -16,6 +16,9 @@ from docgrove.engine.records import Login, Source
 from docgrove.engine.runtime.errors import PasswordWanted, WrongCall
 
 commands: list[click.Command] = []
+_scans_later = click.option(
+    "--scans-later", is_flag=True, help="Do not wait for OCR. The next sync reads the scans."
+)
 
 
 @command(commands)
@@ -23,6 +26,7 @@ commands: list[click.Command] = []
 @click.option("--leave-out", metavar="PATTERN", multiple=True, help="Do not read what matches.")
 @click.option("--spam-and-trash", is_flag=True, help="Read those mail folders too.")
 @click.option("--images", is_flag=True, help="Read pictures by OCR too.")
+@_scans_later
 @click.option("--reset", is_flag=True, help="Drop the options that these sources had.")
 @click.option("--password-command", metavar="CMD", help="Prints a mail account's password.")
 @click.option("--ca-file", metavar="FILE", help="Trust these certificates for a mail account.")
@@ -31,6 +35,7 @@ def add(
     leave_out: Sequence[str],
     spam_and_trash: bool,
     images: bool,
+    scans_later: bool,
     reset: bool,
     password_command: str | None,
     ca_file: str | None,
@@ -56,8 +61,9 @@ def add(
         patterns = tuple(dict.fromkeys((*had.leave_out, *leave_out)))
         return Source(path, patterns, had.spam_and_trash or spam_and_trash, had.images or images)
 
+    sources = list(map(with_options, paths)) if given else paths
     with progress_bar() as progress:
-        change = library.add(list(map(with_options, paths)) if given else paths, progress)
+        change = library.add(sources, progress, scans=not scans_later)
     printing.print_change(change, as_json)
 
 
@@ -74,11 +80,12 @@ def _sign_in(library: Library, url: str, login: Login) -> None:
 
 @command(commands)
 @click.option("--retry", is_flag=True, help="Try skipped files again.")
-def sync(retry: bool, as_json: bool) -> None:
+@_scans_later
+def sync(retry: bool, scans_later: bool, as_json: bool) -> None:
     """Follow what was added, changed, moved or deleted in the sources."""
     library = open_library()
     with progress_bar() as progress:
-        change = library.sync(retry, progress)
+        change = library.sync(retry, progress, scans=not scans_later)
     for path in library.status().offline:
         printing.say(f"{path} cannot be reached now. Its documents are kept.")
     printing.print_change(change, as_json)
@@ -103,6 +110,7 @@ def status(as_json: bool) -> None:
     """Show the number of documents, the sources, and what was skipped or left out."""
     library = open_library()
     now = library.status()
+    now = replace(now, unfinished=now.unfinished or bool(now.scans))
     if as_json:
         lists = ("sources", "skipped", "left_out")
         placed = {name: printing.with_shown_paths(getattr(now, name)) for name in lists}

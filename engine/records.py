@@ -94,6 +94,8 @@ class Status:
     # Each tag with its number of documents, and each saved search with its query.
     tags: tuple[tuple[str, int], ...] = ()
     searches: tuple[tuple[str, str], ...] = ()
+    # Files with scans that wait for OCR, which `sync` reads.
+    scans: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

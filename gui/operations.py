@@ -49,6 +49,7 @@ class Operations(QObject):
         self._newest: dict[str, object] = {}
         # Each long job, with the last Step that it reported.
         self._running: dict[Progress, Step | None] = {}
+        self._in_background: Progress | None = None
         self._stop_watching: Task = lambda: None
         self._pending = 0
         self.closed = False
@@ -60,7 +61,12 @@ class Operations(QObject):
 
     @property
     def working(self) -> bool:
-        return bool(self._running)
+        """Whether a long job is under way that another would have to wait for."""
+        return any(progress is not self._in_background for progress in self._running)
+
+    @property
+    def working_in_background(self) -> bool:
+        return self._in_background is not None
 
     def ask(
         self,
@@ -101,17 +107,19 @@ class Operations(QObject):
         job: Callable[[Library, Progress], T],
         done: Callable[[T], object] | None = None,
         is_edit: bool = False,
+        in_background: bool = False,
     ) -> None:
         """Long jobs run in the order given, report their progress and can be cancelled.
 
         One that is an edit takes its turn among the edits, so it need not wait for an import.
+        One at a time may run `in_background`, beside all the others.
         """
         told = 0.0
 
         def listen(step: Step) -> None:
             nonlocal told
             before, self._running[progress] = self._running[progress], step
-            if step.tree_ready and not (before and before.tree_ready):
+            if step.news:
                 self.post(self.changed.emit)
             now = time.monotonic()
             if not before or before.stage != step.stage or now - told > _TELLING_SECONDS:
@@ -124,15 +132,20 @@ class Operations(QObject):
 
         def afterwards() -> None:
             del self._running[progress]
+            if in_background:
+                self._in_background = None
             self._show_progress()
             # Even a job that failed or was cancelled keeps what it had finished.
             self.changed.emit()
 
-        if self._running and not is_edit:
+        if self.working and not (is_edit or in_background):
             self.queued.emit()
         progress = Progress(listen)
         self._running[progress] = None
-        self._submit("edits" if is_edit else "work", run, done, None, afterwards=afterwards)
+        if in_background:
+            self._in_background = progress
+        lane = "edits" if is_edit else "background" if in_background else "work"
+        self._submit(lane, run, done, None, afterwards=afterwards)
 
     def after_work(self, task: Task) -> None:
         """Has the UI thread do something a moment after the long jobs given so far."""

@@ -1,6 +1,6 @@
 """Brings the store in line with the sources. It can be stopped anywhere, and run again."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,8 +8,9 @@ from pathlib import Path
 from docgrove.engine.ingest.batches import read_all
 from docgrove.engine.ingest.exclusions import Exclusions, lift
 from docgrove.engine.ingest.identity import Reconciliation, Tally
-from docgrove.engine.ingest.jobs import Job
+from docgrove.engine.ingest.jobs import Batch, Job
 from docgrove.engine.ingest.linking import link_documents
+from docgrove.engine.ingest.scans import read_in_rounds
 from docgrove.engine.ingest.sources import add_sources, is_within
 from docgrove.engine.ingest.survey import Survey, survey
 from docgrove.engine.ingest.writer import Mailbox, Writer
@@ -45,10 +46,12 @@ def import_paths(
     store: Store, paths: Sequence[str | Path], progress: Progress | None = None
 ) -> Change:
     """Reads them into the store, and makes neither tree nor index."""
+    progress = progress or Progress()
     with closing(Workers()) as pool:
-        run = Import(store, pool, progress or Progress(), named=add_sources(store, paths))
+        run = Import(store, pool, progress, named=add_sources(store, paths))
         run.read_changes()
-        run.read_scans()
+        for scans, _ in read_in_rounds(run.waiting_scans, pool, progress):
+            run.store_scans(scans)
         return run.change()
 
 
@@ -68,6 +71,7 @@ class Import:
         self._progress = progress
         self._named = named or {}
         self._tally = Tally()
+        self._stored: Callable[[int, int], None] | None = None
         self._survey: Survey
         self._looked_at = set(self._named)
         self._mailboxes: dict[str, Mailbox] = {}
@@ -79,8 +83,10 @@ class Import:
     def has_reading(self) -> bool:
         return bool(self._survey.to_read)
 
-    def read_changes(self) -> None:
-        """Everything but scans, which are slow."""
+    def read_changes(self, stored: Callable[[int, int], None] | None = None) -> None:
+        """Everything but scans, which are slow. `stored` hears how many are done, of how many."""
+        # Until all is read, a file that has moved is in the store twice, and not fit to be shown.
+        self._stored = None if self._survey.gone else stored
         self._read_changed_files()
         # A removed file or folder that was named by a new name has only now been recognised.
         if lifted := lift(self._store, self._named):
@@ -88,19 +94,31 @@ class Import:
             self._look()
             self._read_changed_files()
 
-    def read_scans(self) -> bool:
-        """Reads what was put off for OCR, and tells whether there was any."""
+    @property
+    def looked_at(self) -> Collection[str]:
+        """The paths that were named, and the files that were read."""
+        return self._looked_at
+
+    def waiting_scans(self, within: Collection[str] | None = None) -> list[Job]:
+        """What was put off for OCR, anywhere or under those paths."""
         present = self._survey.present
-        jobs = [
+        return [
             job._replace(options=replace(job.options, ocr=True), piece=piece)
             for path, piece in self._store.files.skipped_for(AWAITS_OCR)
-            if (job := present.get(path))
+            if (job := present.get(path)) and (within is None or is_within(path, within))
         ]
-        if jobs:
-            self._read_by_count("Reading scans", jobs)
-            self._survey = replace(self._survey, moved={}, gone=[])
-            self._reconcile()
-        return bool(jobs)
+
+    def store_scans(self, scans: Mapping[Job, Batch]) -> None:
+        """Those that still wait, and are as they were. Other changes may have come in between."""
+        self._look()
+        self._stored = None
+        self._read_changed_files()
+        for job in self.waiting_scans():
+            if job in scans:
+                self._writer.write([job], scans[job])
+                self._looked_at.add(job.path)
+        self._survey = replace(self._survey, moved={}, gone=[])
+        self._reconcile()
 
     def change(self) -> Change:
         """With the skips met in this run, and any older ones under the paths named."""
@@ -137,7 +155,7 @@ class Import:
         if self._mailboxes:
             self._read_by_size(jobs)
         else:
-            self._read_by_count("Reading", jobs)
+            self._read_by_count(jobs)
         self._reconcile()
 
     def _retry_skips_if_due(self, asked: bool) -> None:
@@ -147,12 +165,12 @@ class Import:
                 self._store.files.retry_skipped()
                 self._store.settings.set("programs", programs)
 
-    def _read_by_count(self, stage: str, jobs: Sequence[Job]) -> None:
+    def _read_by_count(self, jobs: Sequence[Job]) -> None:
         done = 0
-        self._progress.report(Step(stage, done, len(jobs)))
+        self._progress.report(Step("Reading", done, len(jobs)))
         for batch in self._read(jobs):
             done += len(batch)
-            self._progress.report(Step(stage, done, len(jobs)))
+            self._report(done, len(jobs))
 
     def _read_by_size(self, jobs: Sequence[Job]) -> None:
         """Nobody knows how many messages a mailbox has, so the total is estimated from bytes."""
@@ -164,10 +182,15 @@ class Import:
             done_bytes += sum(job.piece.length if job.piece else job.size for job in batch)
             left = size - done_bytes - sum(box.bytes_passed for box in self._mailboxes.values())
             total = done + max(left, 0) * done // max(done_bytes, 1)
-            self._progress.report(Step("Reading", done, total))
+            self._report(done, total)
         for path, mailbox in self._mailboxes.items():
             if path not in self._writer.unfinished:
                 mailbox.finish()
+
+    def _report(self, done: int, total: int) -> None:
+        self._progress.report(Step("Reading", done, total))
+        if self._stored:
+            self._stored(done, total)
 
     def _with_messages(self, jobs: Sequence[Job]) -> Iterator[Job]:
         for job in jobs:

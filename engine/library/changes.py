@@ -6,7 +6,7 @@ change simply completes it.
 
 import shutil
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -19,8 +19,10 @@ from docgrove.engine.ingest import corrections
 from docgrove.engine.ingest.importing import Import
 from docgrove.engine.ingest.linking import link_documents
 from docgrove.engine.ingest.purging import purge
+from docgrove.engine.ingest.scans import read_in_rounds
 from docgrove.engine.ingest.sources import add_sources
 from docgrove.engine.ingest.survey import take_in
+from docgrove.engine.library.early import EarlyViews
 from docgrove.engine.records import Change, Recipe, Source
 from docgrove.engine.runtime.errors import DocgroveError, LibraryDamaged
 from docgrove.engine.runtime.progress import Progress, Step
@@ -34,7 +36,7 @@ from docgrove.engine.tree.editing import Editor
 from docgrove.engine.tree.overlay import visible_tree
 from docgrove.engine.tree.state import tree_is_current
 
-_GROUPING, _INDEXING = Step("Finding groups"), Step("Preparing search", tree_ready=True)
+_GROUPING, _INDEXING = Step("Finding groups"), Step("Preparing search", news=True)
 
 
 class Changes:
@@ -45,20 +47,35 @@ class Changes:
         self._progress = progress
 
     def bring_in(
-        self, sources: Sequence[str | Path | Source] = (), retry: bool = False, fetch: bool = False
+        self,
+        sources: Sequence[str | Path | Source] = (),
+        retry: bool = False,
+        fetch: bool = False,
+        scans: bool | Collection[str] = True,
+        early: bool = False,
     ) -> Change:
-        """Adds any new sources, then follows the changes in all of them."""
+        """Adds any new sources, then follows the changes in all of them.
+
+        Then it reads the `scans` under those paths. True stands for all of them or, if sources
+        are given, for theirs and those that it came across. `early` is as in `Library.add`.
+        """
         store = self._store
         with self._turn():
             try:
                 with backup.suspecting_damage(store.db):
                     store.require_sound()
                     backup.check_if_due(store.db, store.folder)
-                    change = self._import(sources, retry, fetch)
+                    run, mail = self._import(sources, retry, fetch, early)
             except LibraryDamaged:
                 self._repair()
-                change = self._import(sources, retry, fetch)
-            return replace(change, repair=backup.take_report(store.db))
+                run, mail = self._import(sources, retry, fetch, early)
+        if scans is True:
+            self._read_scans(run, run.looked_at if sources else None, early)
+        elif scans:
+            self._read_scans(run, scans, early)
+        mail.raise_failures()
+        repair = backup.take_report(store.db)
+        return replace(run.change(), notices=tuple(mail.notices), repair=repair)
 
     def remove(self, paths: Sequence[str | Path], ids: Collection[int]) -> Change:
         store = self._store
@@ -131,11 +148,13 @@ class Changes:
 
     def _follow_trash(self, done: Plan) -> Plan:
         if any(move.kind == trash.KIND for move in done.moves):
-            self._import((), retry=False, fetch=False)
+            self._import((), retry=False, fetch=False, early=False)
         self._editor.apply_rules()
         return done
 
-    def _import(self, sources: Sequence[str | Path | Source], retry: bool, fetch: bool) -> Change:
+    def _import(
+        self, sources: Sequence[str | Path | Source], retry: bool, fetch: bool, early: bool
+    ) -> tuple[Import, accounts.Accounts]:
         store = self._store
         journal.recover(store)
         mail = accounts.Accounts(store, self._progress)
@@ -146,18 +165,35 @@ class Changes:
             self._back_up(places=False)
         store.settings.set("importing", True)
         mail.fetch(everything=fetch)
+        views = EarlyViews(store, self._workers, self._progress) if early else None
         run = Import(store, self._workers, self._progress, retry, named)
         if run.has_reading:
             # The worker that keeps the tree loads its libraries while the files are read.
             self._workers.lone.submit(partial(jobs.load_ahead, fitting=not store.documents.count()))
-        with noting_arrivals(store):
-            run.read_changes()
-            self._catch_up()
-            if run.read_scans():
+        try:
+            with noting_arrivals(store):
+                run.read_changes(views.stored if views else None)
                 self._catch_up()
+        finally:
+            if views:
+                views.cancel()
         store.settings.set("importing", False)
-        mail.raise_failures()
-        return replace(run.change(), notices=tuple(mail.notices))
+        return run, mail
+
+    def _read_scans(self, run: Import, within: Collection[str] | None, early: bool) -> None:
+        """OCR can take hours, so it has workers of its own, and takes a turn only to store."""
+        store, waiting = self._store, partial(run.waiting_scans, within)
+        with (
+            self._workers.spare() as pool,
+            closing(read_in_rounds(waiting, pool, self._progress)) as rounds,
+        ):
+            for scans, is_last in rounds:
+                with self._turn(), noting_arrivals(store):
+                    journal.recover(store)
+                    run.store_scans(scans)
+                    # If nobody is watching, the tree is spared from depending on the timing.
+                    if early or is_last or not waiting():
+                        self._catch_up()
 
     def _catch_up(self) -> None:
         """Brings all that is derived from the documents up to date: tree and index side by side."""

@@ -22,7 +22,7 @@ Paths = Sequence[str | Path]
 
 class Filer:
     def __init__(
-        self, store: Store, workers: Workers, add: Callable[[Paths], object], progress: Progress
+        self, store: Store, workers: Workers, add: Callable[..., object], progress: Progress
     ) -> None:
         self._store = store
         # One of its own, which keeps the model, and does not wait for the upkeep of the tree.
@@ -39,7 +39,7 @@ class Filer:
             raise DocgroveError(f"{typed} is not an inbox.")
         try:
             if marked and self._unknown([path]):
-                self._add([path])
+                self._add([path], scans=False)
         finally:
             inboxes.mark(self._store, path, marked)
 
@@ -47,7 +47,7 @@ class Filer:
         if not (into and os.path.isdir(self._path(into))):
             raise DocgroveError(f"There is no folder at {into}.")
         self._worker.submit(jobs.load_ahead)
-        *places, folder = self._read([*paths, into])
+        *places, folder = self._read([*paths, into], with_scans=paths)
         return self._suggest(places, (), folder)
 
     def suggest_anywhere(self, ids: Collection[int] | None) -> list[Suggestion]:
@@ -87,8 +87,11 @@ class Filer:
         job = self._store.job(jobs.suggest, paths, ids, into)
         return self._worker.run(job, self._progress)
 
-    def _read(self, typed: Paths) -> list[str]:
-        """Brings the library up to date with these paths, adding those that it does not follow."""
+    def _read(self, typed: Paths, with_scans: Paths = ()) -> list[str]:
+        """Brings the library up to date with these paths, adding those that it does not follow.
+
+        It waits for OCR only in what it adds, and where asked to.
+        """
         paths = [self._path(path) for path in typed]
         for given, path in zip(typed, paths, strict=True):
             if not (given and os.path.exists(path)):
@@ -97,7 +100,7 @@ class Filer:
             accounts = {mirror.root for path in paths if (mirror := mirror_at(self._store, path))}
             # Offline, what was fetched before will do for a plan.
             with suppress(ServerUnreachable):
-                self._add([*unknown, *accounts])
+                self._add([*unknown, *accounts], scans={*unknown, *map(self._path, with_scans)})
         return paths
 
     def _path(self, typed: str | Path) -> str:

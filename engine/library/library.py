@@ -114,10 +114,17 @@ class Library:
         self,
         sources: str | Path | Source | Sequence[str | Path | Source],
         progress: Progress | None = None,
+        *,
+        scans: bool = True,
+        early: bool = False,
     ) -> Change:
-        """Returns when tree and index are complete. Adding a `Source` again changes its options."""
+        """Returns when tree and index are complete. Adding a `Source` again changes its options.
+
+        Scans are read after that, and hold up no other call; without `scans`, a later `sync` reads
+        them. With `early`, a long import stores a first tree, and `progress` tells of such news.
+        """
         several = [sources] if isinstance(sources, str | Path | Source) else sources
-        return self._changes(progress).bring_in(several)
+        return self._changes(progress).bring_in(several, scans=scans, early=early)
 
     def sign_in(self, url: str, login: Login) -> None:
         """Tries the login on that mail account and, if it works, remembers it for `add`."""
@@ -127,13 +134,19 @@ class Library:
         sign_in(self._opened, url, login)
 
     def sync(
-        self, retry: bool = False, progress: Progress | None = None, fetch: bool = True
+        self,
+        retry: bool = False,
+        progress: Progress | None = None,
+        fetch: bool = True,
+        *,
+        scans: bool = True,
+        early: bool = False,
     ) -> Change:
         """`retry` reads skipped files again. Without `fetch`, no mail server is asked.
 
         An account that fails raises its error only when all else is up to date.
         """
-        return self._changes(progress).bring_in(retry=retry, fetch=fetch)
+        return self._changes(progress).bring_in((), retry, fetch, scans, early)
 
     def remove(
         self,

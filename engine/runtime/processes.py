@@ -19,7 +19,7 @@ from docgrove.engine.runtime.log import start_logging
 
 # Two at least, so that the tree and the index are made side by side.
 COUNT = min(max(os.cpu_count() or 2, 2), 8)
-_NICENESS = 5
+NICENESS = 5
 
 _starting_ours = ContextVar("starting_ours", default=False)
 
@@ -61,7 +61,7 @@ class PoolContext(context.SpawnContext):
         return self.locks[-1]
 
 
-def settle_in() -> None:
+def settle_in(niceness: int = NICENESS) -> None:
     """The first thing that a worker does."""
     # Our errors go to the log. Another package's remarks on an odd file go nowhere.
     start_logging()
@@ -77,7 +77,7 @@ def settle_in() -> None:
     if sys.platform != "win32":
         os.setpgrp()
         # Workers can fill every core, and the window must still get its turns.
-        os.nice(_NICENESS)
+        os.nice(niceness)
     heard, teller = socket.socketpair()
     teller.setblocking(False)
     # Python's own handler would wait for the main thread, which may be deep in C code.

@@ -2,9 +2,12 @@
 
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from docgrove.engine.runtime.errors import Cancelled
+
+# The one stage that comes after tree and index are complete.
+READING_SCANS = "Reading scans"
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,8 +17,8 @@ class Step:
     stage: str
     done: int = 0
     total: int = 0
-    # The tree is stored and can be shown, though the operation goes on.
-    tree_ready: bool = False
+    # Documents or a tree have just been stored, and can be shown though the operation goes on.
+    news: bool = False
 
 
 class Progress:
@@ -24,11 +27,18 @@ class Progress:
     def __init__(self, listener: Callable[[Step], None] | None = None) -> None:
         self._listener = listener
         self._cancelled = threading.Event()
+        self._last = Step("")
 
     def report(self, step: Step) -> None:
         self.check()
+        self._last = step
         if self._listener:
             self._listener(step)
+
+    def announce(self) -> None:
+        """Repeats the last step, with news."""
+        if self._listener:
+            self._listener(replace(self._last, news=True))
 
     def cancel(self) -> None:
         self._cancelled.set()

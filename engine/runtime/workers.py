@@ -1,12 +1,14 @@
 """A pool of workers, for all that holds Python's lock for long or may have to be killed."""
 
 import threading
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import closing, contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar, TypeVarTuple
 
 from docgrove.engine.runtime.errors import Cancelled, DocgroveError
-from docgrove.engine.runtime.processes import COUNT, PoolContext, settle_in, uninterrupted
+from docgrove.engine.runtime.processes import COUNT, NICENESS, PoolContext, settle_in, uninterrupted
 from docgrove.engine.runtime.progress import Progress
 
 if TYPE_CHECKING:
@@ -21,11 +23,13 @@ _CANCEL_POLL_SECONDS = 0.05
 class Workers:
     """A pool that starts on first use, and stays warm until it is closed."""
 
-    def __init__(self, count: int = COUNT) -> None:
+    def __init__(self, count: int = COUNT, niceness: int = NICENESS) -> None:
         self._count = count
+        self._settle_in = partial(settle_in, niceness)
         self._pool: ProcessPool | None = None
         self._context = PoolContext()
         self._lone: Workers | None = None
+        self._spares: list[Workers] = []
         self._closed = False
         self._lock = threading.Lock()
 
@@ -38,6 +42,20 @@ class Workers:
             self._lone = self._lone or Workers(1)
             return self._lone
 
+    @contextmanager
+    def spare(self) -> Iterator["Workers"]:
+        """Another pool, for slow jobs that must keep none of this one's waiting."""
+        with self._lock:
+            if self._closed:
+                raise Cancelled
+            self._spares.append(spare := Workers(self._count, 2 * NICENESS))
+        try:
+            with closing(spare):
+                yield spare
+        finally:
+            with self._lock:
+                self._spares.remove(spare)
+
     def submit(self, job: Callable[[*Arguments], T], *arguments: *Arguments) -> Future[T]:
         """If the future is cancelled, its worker is ended."""
         from pebble import ProcessPool
@@ -47,7 +65,7 @@ class Workers:
                 raise Cancelled
             if not (self._pool and self._pool.active):
                 context: Any = self._context
-                self._pool = ProcessPool(self._count, initializer=settle_in, context=context)
+                self._pool = ProcessPool(self._count, initializer=self._settle_in, context=context)
             return self._pool.schedule(job, list(arguments))
 
     def run(self, job: Callable[[], T], progress: Progress | None = None) -> T:
@@ -87,6 +105,8 @@ class Workers:
     def close(self) -> None:
         with self._lock:
             self._closed = True
+            for spare in self._spares:
+                spare.close()
             if self._pool or self._lone:
                 self._stop()
 

@@ -1,5 +1,6 @@
 """Fits the automatic tree, or one branch of it, and stores it. Runs in a worker."""
 
+import math
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -21,6 +22,9 @@ from docgrove.engine.tree.pipeline import Fit, organise
 from docgrove.engine.tree.state import FitState, own_ontology, save_fit_state, save_space
 from docgrove.engine.tree.teaching import Sorter
 from docgrove.engine.tree.upkeep import place_in_nearest
+
+# As much as is fitted and labelled in about a second.
+_FIRST_DOCUMENTS, _FIRST_TOKENS = 3_000, 800_000
 
 
 def fit_library(store: Store, recipe: Recipe, keep_labels: bool) -> None:
@@ -47,6 +51,17 @@ def fit_library(store: Store, recipe: Recipe, keep_labels: bool) -> None:
         store.settings.set("sort due", due or bool(arrivals))
     store.topics.sort_into(Sorter(store, fit.space).newcomers(arrivals))
     store.settings.set("sort due", due)
+
+
+def fit_first_tree(store: Store) -> None:
+    """Of a sample of what an import has read so far. The library still counts as not fitted."""
+    sizes = store.documents.token_counts()
+    step = math.ceil(max(len(sizes) / _FIRST_DOCUMENTS, sum(sizes.values()) / _FIRST_TOKENS, 1))
+    fit = organise(load_named_corpus(store, sorted(sizes)[::step]), Recipe(), own_ontology(store))
+    with store.db.writing():
+        # Documents are sorted into taught groups as they are placed, and these would be missed.
+        if not read_constraints(store).taught:
+            _replace(store, None, set(), fit, Recipe(), keep_labels=False)
 
 
 def fit_branch(store: Store, recipe: Recipe, topic: int, above: Sequence[str]) -> None:

@@ -18,6 +18,12 @@ def keep_up(store: Store) -> None:
     maintenance.keep_up(store)
 
 
+def fit_first_tree(store: Store) -> None:
+    from docgrove.engine.tree import fitting
+
+    fitting.fit_first_tree(store)
+
+
 def fit_library(store: Store, recipe: Recipe) -> None:
     from docgrove.engine.tree import fitting
 

@@ -54,7 +54,8 @@ def keep_up(store: Store) -> None:
     if not state.fitted or not ids or outgrown(state.fitted, changed):
         lapsed = len(ids) > _CHOICE_LAPSES * state.fitted
         recipe = replace(state.recipe, groups=None) if lapsed else state.recipe
-        fit_library(store, recipe, keep_labels=True)
+        # The labels of a first tree came from a part of the documents.
+        fit_library(store, recipe, keep_labels=bool(state.fitted))
         return
     space = _current_space(store, ids, state.revision)
     if state.recipe.method == "c3m":

@@ -10,7 +10,7 @@ from docgrove.engine.imap.addresses import url_of
 from docgrove.engine.library.library import Library
 from docgrove.engine.records import Change, Login, Source
 from docgrove.engine.runtime.errors import AccountError, PasswordWanted
-from docgrove.engine.runtime.progress import Progress
+from docgrove.engine.runtime.progress import READING_SCANS, Progress
 from docgrove.gui.browser import Browser
 from docgrove.gui.controllers.controller import Controller
 from docgrove.gui.dialogs.account import AccountDialog
@@ -36,6 +36,8 @@ class Sources(Controller):
         self._sync_waiting = False
         self._cancelled = False
         self._fetch_due = True
+        # Those that the last OCR was started for, or left unread. It goes on only for others.
+        self._scans_tried: set[str] = set()
         self.mail_check = QTimer(parent, interval=_MAIL_CHECK_MS)
         self.mail_check.timeout.connect(self._check_mail)
         self.mail_check.start()
@@ -46,9 +48,10 @@ class Sources(Controller):
 
     def add(self, sources: Sequence[str | Path | Source], if_nothing: str = "") -> None:
         self._opened = True
+        self._scans_tried.clear()
         self._operations.work(
             "Looking for files",
-            lambda library, progress: library.add(sources, progress),
+            lambda library, progress: library.add(sources, progress, scans=False, early=True),
             lambda change: self._tell(change, if_nothing),
         )
 
@@ -108,6 +111,23 @@ class Sources(Controller):
         if not self._watching:
             self._watching = True
             self._operations.watch(self._sync_quietly)
+        self._read_scans()
+
+    def _read_scans(self) -> None:
+        operations, status = self._operations, self._browser.snapshot.status
+        busy = operations.working or operations.working_in_background or status.unfinished
+        if busy or self._scans_tried.issuperset(status.scans):
+            return
+
+        def read(library: Library, progress: Progress) -> tuple[Change, Sequence[str]]:
+            return library.sync(progress=progress, fetch=False, early=True), library.status().scans
+
+        def tell(change: Change, left: Sequence[str]) -> None:
+            self._scans_tried = set(left)
+            self._tell(change)
+
+        self._scans_tried = set(status.scans)
+        operations.work(READING_SCANS, read, lambda done: tell(*done), in_background=True)
 
     def _repair(self) -> None:
         if not self._opened:
@@ -134,7 +154,7 @@ class Sources(Controller):
             if cancelled and library.status().unfinished:
                 return Change()
             try:
-                return library.sync(progress=progress, fetch=fetch)
+                return library.sync(progress=progress, fetch=fetch, scans=False, early=True)
             except AccountError as error:
                 return error
 
@@ -163,9 +183,10 @@ class Sources(Controller):
         self._cancelled = True
 
     def _sync(self, if_nothing: str = "", retry: bool = False) -> None:
+        self._scans_tried.clear()
         self._operations.work(
             "Looking for changes",
-            lambda library, progress: library.sync(retry, progress),
+            lambda library, progress: library.sync(retry, progress, scans=False, early=True),
             lambda change: self._tell(change, if_nothing),
         )
 

@@ -82,9 +82,8 @@ class StatusBar(QFrame):
         if not self._fading.isActive():
             self.message.say(overview(status))
             self.links.offer(())
-        self._resume.setVisible(
-            status.unfinished and bool(status.sources) and self._work.isHidden()
-        )
+        unfinished = status.unfinished or bool(status.scans)
+        self._resume.setVisible(unfinished and bool(status.sources) and self._work.isHidden())
 
     def _show_step(self, step: Step | None) -> None:
         self._work.setVisible(step is not None)

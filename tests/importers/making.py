@@ -390,3 +390,14 @@ MAKERS = {
     "html": page,
     "dat": winmail,
 }
+
+
+def scan_of(line):
+    """A PDF whose only page is a picture of that line."""
+    import pypdfium2
+
+    with pypdfium2.PdfDocument(pdf_of([typeset([(20, line)])])) as pdf:
+        bitmap = pdf[0].render(3, crop=(0, 740, 275, 22), grayscale=True)
+        picture = bitmap.stride, bitmap.height, bytes(bitmap.buffer).hex().encode()
+    drawn = b"320 0 0 80 50 700 cm BI /W %d /H %d /CS /G /BPC 8 /F /AHx ID %s> EI"
+    return pdf_of([drawn % picture])

@@ -2,10 +2,13 @@ from PySide6.QtCore import Qt
 
 from benchmarks.driving import click_place, dialog, drop_files, pause, settle, wait_until
 from docgrove.engine.library.library import Library
+from docgrove.engine.runtime.progress import READING_SCANS
 from docgrove.gui.dialogs.frame import Dialog
 from docgrove.gui.scope import Shelf
 from tests.gui import looking
 from tests.gui.looking import confirm, file_names, places, press, select
+from tests.importers.making import scan_of
+from tests.importers.promises import needs
 from tests.writing import prose
 
 
@@ -128,3 +131,20 @@ def test_a_repair_is_announced(window, launch, tmp_path):
     wait_until(lambda: window.findChildren(Dialog))
     assert "repaired" in dialog(window).heading.text()
     assert places(window)["All documents"] == 24
+
+
+@needs("tesseract")
+def test_scans_are_read_behind_the_finished_tree(launch, papers):
+    (papers / "scan.pdf").write_bytes(scan_of("Invoice for garden tools"))
+    window, seen = launch(), []
+    operations = window.workspace.operations
+
+    def look(step):
+        if step and step.stage == READING_SCANS and not seen:
+            seen.append((places(window)["All documents"], operations.working))
+
+    operations.progressed.connect(look)
+    drop_files(window, papers)
+    settle(window)
+    assert seen == [(24, False)]
+    assert places(window)["All documents"] == 25

@@ -1,0 +1,96 @@
+"""What can be done, and seen, before an import is over."""
+
+import pytest
+
+from docgrove.engine.ingest import scans
+from docgrove.engine.library import early
+from docgrove.engine.runtime.progress import READING_SCANS, Progress
+from tests.importers.making import scan_of
+from tests.importers.promises import needs
+from tests.writing import ids_by_name, prose, write_library
+
+
+def when_scans_begin(task):
+    pending = [task]
+    return Progress(lambda step: step.stage == READING_SCANS and pending and pending.pop()())
+
+
+def shape(groups):
+    return [(g.label, g.keywords, g.documents, shape(g.children)) for g in groups]
+
+
+@pytest.fixture
+def scan(files):
+    (files / "scan.pdf").write_bytes(scan_of("Invoice for garden tools"))
+    return files / "scan.pdf"
+
+
+@needs("tesseract")
+def test_the_library_is_complete_and_free_while_scans_are_read(open_library, files, scan):
+    library, seen = open_library(), []
+
+    def meanwhile():
+        seen.append(library.status())
+        assert library.tree().groups
+        assert library.search("telescope").message is None
+        (files.parent / "late.txt").write_text(prose("baking", 99))
+        assert library.add(files.parent / "late.txt").added == 1
+        library.correct([ids_by_name(library)["late.txt"]], title="Late")
+        scan.rename(files / "moved.pdf")
+
+    assert library.add(files, when_scans_begin(meanwhile)).added == 25
+    assert [(status.unfinished, status.scans) for status in seen] == [(False, (str(scan),))]
+    assert library.search("garden").ids == (ids_by_name(library)["moved.pdf"],)
+    assert (library.status().skipped, library.status().unfinished) == ((), False)
+
+
+@needs("tesseract")
+def test_a_scan_that_is_removed_while_it_is_read_stays_out(open_library, files, scan):
+    library = open_library()
+    library.add(files, when_scans_begin(lambda: library.remove([scan])))
+    assert library.status().documents == 24
+
+
+@needs("tesseract")
+def test_scans_left_for_later_are_read_by_sync_in_rounds(open_library, files, scan, monkeypatch):
+    monkeypatch.setattr(scans, "_ROUND_SECONDS", 0)
+    (files / "second.pdf").write_bytes(scan_of("Receipt for garden seeds"))
+    library, found = open_library(), []
+    assert len(library.add(files, scans=False).skipped) == 2
+
+    def count(step):
+        if step.stage == READING_SCANS:
+            found.append(library.search("garden").total)
+
+    change = library.sync(progress=Progress(count), early=True)
+    assert (change.added, change.skipped, found) == (2, (), [0, 1, 2])
+
+
+def test_a_long_import_shows_documents_and_a_first_tree_and_ends_the_same(
+    open_library, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(early, "_FIRST_TREE_SECONDS", 0)
+    monkeypatch.setattr(early, "_LONG_READING_SECONDS", 0)
+    files = write_library(tmp_path / "many", each=30)
+    library, plain, listed = open_library("early"), open_library("plain"), []
+
+    def look(step):
+        if step.news:
+            listed.append(library.status().documents)
+        if step.stage == "Reading" and 38 <= step.done < 90 and not step.news:
+            library._workers.lone.run(int)
+            assert library.tree().groups
+
+    library.add(files, Progress(look), early=True)
+    plain.add(files)
+    assert listed[0] == 8
+    assert shape(library.tree().groups) == shape(plain.tree().groups)
+    assert library.tree().unsorted == plain.tree().unsorted
+
+
+def test_a_short_import_makes_no_first_tree(open_library, files, monkeypatch):
+    monkeypatch.setattr(early, "_FIRST_TREE_SECONDS", 3600)
+    library, plain = open_library("early"), open_library("plain")
+    library.add(files, early=True)
+    plain.add(files)
+    assert library.tree() == plain.tree()
