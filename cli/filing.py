@@ -15,10 +15,10 @@ from docgrove.cli.printing import (
     skip_lines,
     skips_json,
     tree_json,
-    tree_lines,
 )
 from docgrove.engine.filing.records import Folders, Plan, Suggestion
 from docgrove.engine.imap.addresses import shown
+from docgrove.engine.records import Group
 from docgrove.engine.runtime.errors import WrongCall
 
 commands: list[click.Command] = []
@@ -34,7 +34,7 @@ def folders(as_json: bool) -> None:
         _add_places(tree["groups"], found)
         print_json(tree)
     else:
-        print_lines(tree_lines(found.tree, ids=False))
+        print_lines(_folder_lines(found.tree.groups, found))
 
 
 @command(commands)
@@ -123,6 +123,12 @@ def file(
         print_json({"moves": moves, "skipped": skips_json(plan.skipped), "applied": apply})
     else:
         print_lines(_plan_lines(plan, apply))
+
+
+def _folder_lines(groups: Sequence[Group], found: Folders, indent: str = "") -> Iterator[str]:
+    for group in groups:
+        yield f"{indent}{group.label} ({found.size(group):,})"
+        yield from _folder_lines(group.children, found, f"{indent}  ")
 
 
 def _add_places(groups: list[Json], found: Folders) -> None:

@@ -89,7 +89,7 @@ def tree_json(tree: Tree, entries: Iterable[Entry]) -> Json:
     return {**groups_json(tree), "documents": documents, **({"moved": moved} if moved else {})}
 
 
-def tree_lines(tree: Tree, entries: Sequence[Entry] = (), ids: bool = True) -> Iterator[str]:
+def tree_lines(tree: Tree, entries: Sequence[Entry] = ()) -> Iterator[str]:
     """The groups, each with any of `entries` that are in it."""
     titles = {entry.id: entry.title for entry in entries}
 
@@ -99,8 +99,7 @@ def tree_lines(tree: Tree, entries: Sequence[Entry] = (), ids: bool = True) -> I
     def lines(group: Group, indent: str) -> Iterator[str]:
         mark = " (yours)" if group.taught else " (new)" if group.new else ""
         keywords = f"  {', '.join(group.keywords[:5])}" if group.keywords else ""
-        id_ = f"  #{group.id}" if ids else ""
-        yield f"{indent}{group.label}{mark} ({group.size:,}){id_}{keywords}"
+        yield f"{indent}{group.label}{mark} ({group.size:,})  #{group.id}{keywords}"
         yield from (f"{indent}  Rule: {query}" for query in group.rules)
         yield from documents(group.documents, indent)
         for child in group.children:

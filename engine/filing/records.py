@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from docgrove.engine.records import Entry, Skipped, Tree
+from docgrove.engine.records import Entry, Group, Skipped, Tree
 from docgrove.engine.store.moves import FileMove
 
 
@@ -14,10 +14,13 @@ class Folders:
     tree: Tree = field(default_factory=Tree)
     # By group: its path. That of a mail label is its mailbox's.
     paths: Mapping[int, str] = field(default_factory=dict)
-    # By group: messages that have this label too, but that the tree lists under another.
+    # By group: messages that lie in it too, at any depth, but that the tree lists elsewhere.
     also: Mapping[int, tuple[int, ...]] = field(default_factory=dict)
     # The groups that documents can be filed into.
     writable: frozenset[int] = frozenset()
+
+    def size(self, group: Group) -> int:
+        return group.size + len(self.also.get(group.id, ()))
 
 
 @dataclass(frozen=True, slots=True)

@@ -168,8 +168,8 @@ class GroupTree(QTreeWidget):
                 item.setIcon(0, swatch(group_colour(hues[group.id], self.palette()).name()))
 
     def _add_group(self, parent: QTreeWidgetItem, group: Group) -> _Item:
-        also = self._scope.outline.folders.also.get(group.id, ()) if self._scope.outline else ()
-        item = self._make_item(group.id, group.label + " · new" * group.new, group.size + len(also))
+        size = self._scope.outline.folders.size(group) if self._scope.outline else group.size
+        item = self._make_item(group.id, group.label + " · new" * group.new, size)
         item.setToolTip(0, as_tooltip(f"{group.label}\n{', '.join(group.keywords)}".strip()))
         if self._scope.outline and self._scope.lens is Lens.FOLDERS:
             writable = group.id in self._scope.outline.folders.writable

@@ -8,7 +8,7 @@ import pytest
 
 from docgrove.cli.app import run
 from docgrove.resources import SAMPLE_LIBRARY
-from tests.writing import files_under, prose, write_filed, write_library
+from tests.writing import files_under, mailbox, message, prose, write_filed, write_library
 
 ROOT = Path(__file__).parents[2]
 DOCUMENT = {"id", "path", "part", "title", "format", "date"}
@@ -278,3 +278,12 @@ def test_nested_groups_rules_tags_and_saved_searches(ask, call, tmp_path):
     for name, size in (("Try", 2), ("Stars", 8)):
         ask("export", tmp_path / name, "--as", "folders", "--only", name)
         assert len(list((tmp_path / name / name).iterdir())) == size
+
+
+def test_each_mail_folder_shows_all_that_it_holds(call, tmp_path):
+    (tmp_path / "Mail").mkdir()
+    mail = [message(f"Tax {n}", prose("tax", n), f"tax{n}") for n in range(3)]
+    (tmp_path / "Mail" / "Inbox").write_text(mailbox(mail))
+    (tmp_path / "Mail" / "Archive").write_text(mailbox(mail[:2]))
+    call("add", tmp_path / "Mail")
+    assert call("folders")[1].splitlines() == ["Mail (3)", "  Archive (2)", "  Inbox (3)"]
