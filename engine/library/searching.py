@@ -60,9 +60,14 @@ class Searching:
 
     def snippets(self, query: str, ids: Sequence[int], widened: Sequence[str]) -> list[Snippet]:
         phrases = self._finder.phrases(query, widened)
-        # One at a time, since any of them may be huge.
+        documents = self._store.documents
         with self._store.db.reading():
-            return [snippet(phrases, self._store.documents.texts([x]).get(x, "")) for x in ids]
+            if not phrases:
+                # A message's text may open with a quote, which its excerpt passes over.
+                excerpts = {entry.id: entry.excerpt for entry in documents.entries(ids)}
+                return [Snippet(excerpts.get(id_, "")) for id_ in ids]
+            # One at a time, since any of them may be huge.
+            return [snippet(phrases, documents.texts([id_]).get(id_, "")) for id_ in ids]
 
     def marks(self, query: str, text: str, widened: Sequence[str]) -> list[Span]:
         return marks(self._finder.phrases(query, widened), text)

@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 from docgrove.cli.app import run
+from tests.writing import message
 
 
 @pytest.fixture
@@ -55,3 +56,10 @@ def test_a_sentence_is_answered_without_the_slow_imports(search, tmp_path):
         "assert not {'sklearn', 'scipy'} & sys.modules.keys()"
     )
     subprocess.run([sys.executable, "-c", program, tmp_path / "library"], check=True)
+
+
+def test_a_hit_of_fields_alone_shows_the_writers_own_words(search, open_library, tmp_path):
+    reply = message("Re: Hedge", "Ana wrote:\n> Is it cut?\n\nYes, on Monday.", "b", "a")
+    (tmp_path / "reply.eml").write_text(reply)
+    open_library().add(tmp_path / "reply.eml")
+    assert [hit["snippet"] for hit in search("type:mail", "--json")["hits"]] == ["Yes, on Monday."]
