@@ -1,10 +1,23 @@
 import os
+import subprocess
+import sys
 
 import pytest
 
 from docgrove.engine.runtime.errors import Cancelled
 from docgrove.engine.runtime.progress import Progress
 from tests.dovecot import letter
+
+KILLED_WHILE_FILING = """
+import os, sys
+from pathlib import Path
+from docgrove.engine.library.library import Library
+from docgrove.engine.runtime.progress import Progress
+
+library, root = Library(Path(sys.argv[1])), Path(sys.argv[2])
+kill = Progress(lambda step: step.stage == "Filing" and os.kill(os.getpid(), 9))
+library.file(library.plan_filing([root], root, everything=True), kill)
+"""
 
 
 def write_maildir(folder, messages=()):
@@ -75,6 +88,19 @@ def test_a_filing_that_was_stopped_is_undone(library, root):
     assert len({path.partition("/")[0] for path in messages_in(root)} & {"cur", "new"}) == 1
     library.undo()
     assert messages_in(root) == {"cur/171.a!2,FS", "new/172.a"}
+
+
+def test_a_killed_filing_is_undone_though_the_mail_was_flagged_since(library, root):
+    before = ids(library)
+    call = [sys.executable, "-c", KILLED_WHILE_FILING, library.folder, root]
+    assert abs(subprocess.run(call).returncode) == 9
+    (moved,) = (root / path for path in messages_in(root) if path.startswith("."))
+    moved.rename(moved.parent.with_name("cur") / f"{moved.name.partition('!')[0]}!2,R")
+    library.sync()
+    assert ids(library) == before
+    library.undo()
+    assert [path.partition("/")[0] in ("cur", "new") for path in messages_in(root)] == [True] * 2
+    assert sum(path.endswith("!2,R") for path in messages_in(root)) == 1
 
 
 def test_a_new_folder_follows_the_layout_of_its_maildir(library, root, tmp_path):
