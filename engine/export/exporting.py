@@ -6,6 +6,7 @@ from pathlib import Path
 
 from docgrove.engine.export.contents import Contents
 from docgrove.engine.export.folders import write_folders
+from docgrove.engine.export.history import LastExport, note_export
 from docgrove.engine.export.mailboxes import write_maildirs, write_mboxes
 from docgrove.engine.export.output import Names, Output, looks
 from docgrove.engine.export.reports import page, table
@@ -13,10 +14,13 @@ from docgrove.engine.records import EXPORT_KINDS, Exported, Group, Tree
 from docgrove.engine.runtime.errors import DocgroveError, WrongCall
 from docgrove.engine.runtime.progress import Progress
 from docgrove.engine.store.store import Store
+from docgrove.importers.clutter import Rule
 
 _SINGLE_FILES = {"html": (page, (".html", ".htm")), "csv": (table, (".csv",))}
 # For each page or table that was asked for: the file that was written, with its size and time.
 _WRITTEN = "exported files"
+# A mail program's profile has dozens of these, and they hold no mail that could be missed.
+_NO_MAIL = (Rule.MAIL_PROGRAM, Rule.EMPTY, Rule.EXPORT)
 
 
 def export(
@@ -58,7 +62,11 @@ def export(
             f"The export to {destination} stopped: {error.strerror or error}. "
             "No file was left half written."
         ) from error
-    written, left = tuple(output.files), tuple(contents.left_behind())
+    if contents.is_whole_library and not (dry_run or store.db.read_only):
+        note_export(store, LastExport(destination, kind, links, depth))
+    unmissed = _NO_MAIL if kind in ("mbox", "maildir") else ()
+    left = tuple(item for item in contents.left_behind() if item.reason not in unmissed)
+    written = tuple(output.files)
     return Exported(written, tuple(contents.skipped), left, tuple(output.removed), output.unchanged)
 
 

@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING, Self, cast
 
 import platformdirs
 
+from docgrove.engine.export.history import LastExport, last_export
 from docgrove.engine.library.insight import Insight
 from docgrove.engine.library.status import status_of
 from docgrove.engine.records import (
@@ -507,6 +508,9 @@ class Library:
 
         tree, progress = tree or self.tree(), progress or Progress()
         return export(self._store, tree, destination, kind, links, dry_run, progress, depth)
+
+    def last_export(self) -> LastExport | None:
+        return last_export(self._store)
 
     def evaluate(
         self, folder: Path, recipes: Sequence[Recipe], progress: Progress | None = None

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QWidget
 from docgrove.engine.library.library import Library
 from docgrove.engine.records import Exported, Tree
 from docgrove.engine.runtime.progress import Progress
-from docgrove.engine.views.records import Facets
 from docgrove.gui.dialogs.files import FolderField
 from docgrove.gui.dialogs.frame import Dialog, choice, form
 from docgrove.gui.operations import Operations
@@ -50,6 +49,13 @@ class Order:
         )
 
 
+@dataclass(frozen=True)
+class _Habit:
+    form: str
+    destination: Path | None = None
+    depth: int | None = None
+
+
 class ExportDialog(Dialog):
     def __init__(self, parent: QWidget, operations: Operations, scope: Scope) -> None:
         super().__init__(parent, "Export", "Export", width=680)
@@ -62,9 +68,10 @@ class ExportDialog(Dialog):
         documents = QStandardPaths.writableLocation(
             QStandardPaths.StandardLocation.DocumentsLocation
         )
-        self.destination = FolderField(
-            "Export to", location(str(Path(documents, "Docgrove export")))
-        )
+        self._elsewhere = self._offered = location(str(Path(documents, "Docgrove export")))
+        # By form: where the whole library usually goes.
+        self._usual: dict[str, str] = {}
+        self.destination = FolderField("Export to", self._offered)
         self.table = Table("Files that will be written", {"File": str})
         self.table.horizontalHeader().hide()
         self.table.setMinimumHeight(230)
@@ -75,14 +82,14 @@ class ExportDialog(Dialog):
         rows = form({**fields, "&To": self.destination})
         self.fill(label(_PROMISE, "muted"), rows, self._hint, self.table, self.outcome)
 
-        self.what.currentIndexChanged.connect(self._preview)
-        self.form.currentIndexChanged.connect(self._preview)
+        self.what.currentIndexChanged.connect(self._offer_destination)
+        self.form.currentIndexChanged.connect(self._offer_destination)
         self.levels.currentIndexChanged.connect(self._preview)
         self.destination.line.textChanged.connect(self._wait_for_typing)
         self._pause.timeout.connect(self._preview)
         self.finished.connect(self._stop)
         self.finished.connect(lambda: operations.forget("export formats"))
-        operations.ask("export formats", lambda library: library.facets(), self._suit)
+        operations.ask("export formats", _habit, self._suit)
         self._preview()
 
     def order(self) -> Order:
@@ -91,10 +98,21 @@ class ExportDialog(Dialog):
         tree = self._trees[self.what.currentText()]
         return Order(destination, kind, links, tree, self.levels.currentData())
 
-    def _suit(self, facets: Facets) -> None:
-        """A library that is mostly mail is wanted in a mail program."""
-        if not self.form.currentIndex() and facets.formats and facets.formats[0][0] == "email":
-            self.form.setCurrentText(_THUNDERBIRD)
+    def _suit(self, habit: _Habit) -> None:
+        if habit.destination:
+            self._usual[habit.form] = location(str(habit.destination))
+        if not (self.form.currentIndex() or self.levels.currentIndex()):
+            self.form.setCurrentText(habit.form)
+            self.levels.setCurrentIndex(max(self.levels.findData(habit.depth), 0))
+        self._offer_destination()
+
+    def _offer_destination(self) -> None:
+        """One that the user has given stays."""
+        if self.destination.line.text() == self._offered:
+            usual = self._usual if self._trees[self.what.currentText()] is None else {}
+            self._offered = usual.get(self.form.currentText(), self._elsewhere)
+            self.destination.line.setText(self._offered)
+        self._preview()
 
     def _wait_for_typing(self) -> None:
         self._stop()
@@ -149,6 +167,18 @@ class ExportDialog(Dialog):
         self._pause.stop()
         self._progress.cancel()
         self._operations.forget("rehearsal")
+
+
+def _habit(library: Library) -> _Habit:
+    """As last time. At first, a library that is mostly mail is wanted in its mail program."""
+    if last := library.last_export():
+        caption = next(name for name, how in _FORMS.items() if how == (last.kind, last.links))
+        return _Habit(caption, last.destination, last.depth)
+    formats = library.facets().formats
+    if not (formats and formats[0][0] == "email"):
+        return _Habit(next(iter(_FORMS)))
+    in_profiles = (Path(one.path, "Mail", "Local Folders") for one in library.status().sources)
+    return _Habit(_THUNDERBIRD, next(filter(os.path.isdir, in_profiles), None))
 
 
 def _choices(scope: Scope) -> dict[str, Tree | None]:
