@@ -17,14 +17,14 @@ import numpy as np
 from docgrove.engine.labels.candidates import Origins, OwnConcepts, Subjects
 from docgrove.engine.labels.keywords import Keyword, Keywords
 from docgrove.engine.labels.ranking import Choice, rank
-from docgrove.engine.labels.sampling import Node, children_of, draw_sample
+from docgrove.engine.labels.sampling import Node, Unions, children_of, draw_sample
 from docgrove.engine.labels.selection import Level, choose, stems_of, union_choices
 from docgrove.engine.labels.surface_forms import capitalised, lemma_of
 from docgrove.engine.ontology.own import Ontology
 from docgrove.engine.records import Label
 from docgrove.engine.text.terms import Terms
 
-__all__ = ["Node", "name_groups", "name_unions", "other_names"]
+__all__ = ["Node", "name_groups", "name_tree", "other_names"]
 
 SHOWN_KEYWORDS, OTHER_NAMES = 8, 5
 # A label that is no concept itself gets the path of one that holds this share of the group.
@@ -43,7 +43,6 @@ def _collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-@_collector_paused()
 def name_groups(
     terms: Terms,
     nodes: Sequence[Node],
@@ -57,41 +56,44 @@ def name_groups(
     `above` and `beside` are the labels of the groups that enclose the top nodes and of their
     siblings. The words of `query` make no label or keyword by themselves.
     """
-    found: dict[int, _Profile] = {}
-    for batch in _batches(nodes):
-        profiler = _Profiler(terms, batch.nodes, ontology, query)
-        found.update({index: profiler.of(place) for index, place in batch.wanted.items()})
-    profiles = [found[index] for index in range(len(nodes))]
-    chosen = choose([profile.choices for profile in profiles], nodes, above, beside)
-    return [profile.label(choice) for profile, choice in zip(profiles, chosen, strict=True)]
+    return name_tree(terms, nodes, (), ontology, above, beside, query)[0]
 
 
-def name_unions(
+@_collector_paused()
+def name_tree(
     terms: Terms,
     nodes: Sequence[Node],
-    labels: Sequence[Label],
-    unions: Sequence[Sequence[int]],
+    unions: Unions,
     ontology: Ontology | None = None,
+    above: Sequence[str] = (),
+    beside: Sequence[str] = (),
+    query: str = "",
+) -> tuple[list[Label], list[Label]]:
+    """As `name_groups`, and from the same reading one label for each union of top-level nodes."""
+    found: dict[int, _Profile] = {}
+    wider: list[_Profile] = []
+    for batch in _batches(nodes):
+        # The first batch has the top level.
+        joined = [] if found else [[batch.wanted[top] for top in union] for union in unions]
+        profiler = _Profiler(terms, batch.nodes, ontology, query, joined)
+        found.update({index: profiler.of(place) for index, place in batch.wanted.items()})
+        wider += [profiler.of(len(batch.nodes) + index) for index in range(len(joined))]
+    profiles = [found[index] for index in range(len(nodes))]
+    chosen = choose([profile.choices for profile in profiles], nodes, above, beside)
+    labels = [profile.label(choice) for profile, choice in zip(profiles, chosen, strict=True)]
+    return labels, _name_unions(nodes, labels, unions, wider)
+
+
+def _name_unions(
+    nodes: Sequence[Node], labels: Sequence[Label], unions: Unions, profiles: Sequence["_Profile"]
 ) -> list[Label]:
-    """One label for each union of top-level nodes. Any two unions are nested or apart."""
-    if not unions:
-        return []
-    tops = [index for index, node in enumerate(nodes) if node.parent is None]
-    widest_first = sorted(range(len(unions)), key=lambda index: -len(unions[index]))
-    homes: dict[int, int] = {}
-    tree = []
-    for position, index in enumerate(widest_first):
-        rows = np.concatenate([nodes[member].rows for member in unions[index]])
-        tree.append(Node(homes.get(unions[index][0]), rows))
-        homes.update(dict.fromkeys(unions[index], position))
-    tree += [Node(homes.get(top), nodes[top].rows) for top in tops]
-    profiler = _Profiler(terms, tree, ontology)
+    tops = [label for label, node in zip(labels, nodes, strict=True) if node.parent is None]
     named: dict[int, Label] = {}
     # The slider can show a union beside any group, or other union, that it has no part in.
-    for position, index in enumerate(widest_first):
-        members, profile = set(unions[index]), profiler.of(position)
+    for index in sorted(range(len(unions)), key=lambda index: -len(unions[index])):
+        members, profile = set(unions[index]), profiles[index]
         above = [each.text for other, each in named.items() if members <= set(unions[other])]
-        beside = [each.text for each in (*named.values(), *(labels[top] for top in tops))]
+        beside = [each.text for each in (*named.values(), *tops)]
         sized = [(labels[member], len(nodes[member].rows)) for member in unions[index]]
         choices = union_choices(sized, profile.choices)
         named[index] = profile.label(Level(above, beside).pick(choices))
@@ -126,9 +128,14 @@ class _Profile:
 
 class _Profiler:
     def __init__(
-        self, terms: Terms, nodes: Sequence[Node], ontology: Ontology | None, query: str = ""
+        self,
+        terms: Terms,
+        nodes: Sequence[Node],
+        ontology: Ontology | None,
+        query: str = "",
+        unions: Unions = (),
     ) -> None:
-        sample = draw_sample(terms, nodes)
+        sample = draw_sample(terms, nodes, unions)
         self._query, self._keywords = query, Keywords(terms, sample)
         self._sources: list[Subjects | Origins | OwnConcepts] = [
             Subjects(terms, sample),

@@ -18,6 +18,9 @@ _LONGEST_HEADING = 30
 # A document among n of one writer, or of one thread, counts for n to the minus this.
 _AUTHOR_DISCOUNT, _THREAD_DISCOUNT = 0.35, 0.65
 
+# Each is some top-level nodes, by index. Any two are nested or apart.
+Unions = Sequence[Sequence[int]]
+
 
 @dataclass(frozen=True, slots=True)
 class Node:
@@ -58,10 +61,16 @@ def children_of(nodes: Sequence[Node]) -> defaultdict[int | None, list[int]]:
     return children
 
 
-def draw_sample(terms: Terms, nodes: Sequence[Node]) -> Sample:
-    """Samples the rows directly in each node. A parent's sample is those of all beneath it."""
-    corpus, whole = terms.corpus, len(nodes)
+def draw_sample(terms: Terms, nodes: Sequence[Node], unions: Unions = ()) -> Sample:
+    """Samples the rows directly in each node. A parent's sample is those of all beneath it.
+
+    The `unions` become further nodes, after the others. None is the parent of its members.
+    """
+    corpus, whole = terms.corpus, len(nodes) + len(unions)
     parents = [whole if node.parent is None else node.parent for node in nodes]
+    for union in unions:
+        wider = [(len(each), at) for at, each in enumerate(unions) if set(each) > set(union)]
+        parents.append(len(nodes) + min(wider)[1] if wider else whole)
     home = np.full(len(corpus), whole)
     for index, node in enumerate(nodes):
         home[node.rows] = index
@@ -70,10 +79,10 @@ def draw_sample(terms: Terms, nodes: Sequence[Node]) -> Sample:
     own.append(np.flatnonzero(home == whole))
 
     picks = [_pick(corpus, rows, quota) for rows in own]
-    homes = np.repeat(np.arange(whole + 1), [len(rows) for rows, _ in picks])
+    homes = np.repeat([*range(len(nodes)), whole], [len(rows) for rows, _ in picks])
     weights = np.concatenate([weights for _, weights in picks])
     direct = csr_array((weights, (homes, np.arange(len(homes)))), shape=(whole + 1, len(homes)))
-    inherited = (_beneath(parents) @ direct).sorted_indices()
+    inherited = (_beneath(parents, unions) @ direct).sorted_indices()
     sampled = np.concatenate([rows for rows, _ in picks])
     languages, which = np.unique([terms.languages[row] for row in sampled], return_inverse=True)
     return Sample(sampled, parents, inherited, languages.tolist(), which)
@@ -109,11 +118,13 @@ def _repeats(values: Sequence[object]) -> NDArray[np.float64]:
     return np.array([counts[each] for each in values], dtype=np.float64)
 
 
-def _beneath(parents: Sequence[int]) -> csr_array:
+def _beneath(parents: Sequence[int], unions: Unions) -> csr_array:
     """1 where the column's node is the row's node or lies under it. The root comes last."""
     root = len(parents)
+    first_union = root - len(unions)
     lineages = {root: [root]}
-    for index, parent in enumerate(parents):
-        lineages[index] = [index, *lineages[parent]]
+    for index, parent in enumerate(parents[:first_union]):
+        joined = [first_union + at for at, union in enumerate(unions) if index in union]
+        lineages[index] = [index, *joined, *lineages[parent]]
     pairs = np.array([(above, index) for index, line in lineages.items() for above in line])
     return csr_array((np.ones(len(pairs), np.float32), pairs.T), shape=(root + 1, root + 1))

@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from docgrove.engine.labels.naming import Node, name_groups, name_unions
+from docgrove.engine.labels.naming import Node, name_tree
 from docgrove.engine.records import Group, Recipe, Tree
 from docgrove.engine.store.corpora import load_named_corpus
 from docgrove.engine.store.edits import Split
@@ -88,10 +88,10 @@ def relabel(store: Store, only: Collection[int] | None = None) -> None:
     corpus, tree, ontology = load_named_corpus(store), automatic_tree(store), own_ontology(store)
     terms, nodes = count_terms(corpus), nodes_of(tree, corpus)
     places = {group.id: place for place, group in enumerate(tree.walk())}
-    labels = name_groups(terms, nodes, ontology)
-    broader = [g for g in store.topics.broader() if places.keys() >= set(g.topics)]
+    tops = {group.id for group in tree.groups}
+    broader = [g for g in store.topics.broader() if tops >= set(g.topics)]
     unions = [[places[topic] for topic in group.topics] for group in broader]
-    wider = name_unions(terms, nodes, labels, unions, ontology)
+    labels, wider = name_tree(terms, nodes, unions, ontology)
     with store.db.writing():
         store.topics.save(
             replace(topic, label=labels[places[topic.id]])

@@ -20,7 +20,7 @@ from docgrove.engine.features.lsa import extract_terms
 from docgrove.engine.features.samples import Samples
 from docgrove.engine.features.space import Space, fit_space
 from docgrove.engine.features.threads import Threads
-from docgrove.engine.labels.naming import Node, name_groups, name_unions
+from docgrove.engine.labels.naming import Node, name_tree
 from docgrove.engine.ontology.own import Ontology
 from docgrove.engine.records import Group, Label, Recipe, Tree
 from docgrove.engine.text.corpus import Corpus
@@ -70,10 +70,9 @@ def organise(
     # Labelling needs the memory.
     del samples, terms
 
-    labels = name_groups(words, nodes, ontology, above)
+    labels, wider = name_tree(words, nodes, unions, ontology, above)
     for group, keywords in top.keywords.items():
         labels[group] = replace(labels[group], keywords=keywords)
-    wider = name_unions(words, nodes, labels, unions, ontology)
 
     groups, typicality = groups_of(nodes, labels, corpus.ids, space)
     unsorted = corpus.ids[top.labels[threads.of_row] == UNSORTED]

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from docgrove.engine.labels import naming
-from docgrove.engine.labels.naming import Node, name_groups, name_unions, other_names
+from docgrove.engine.labels.naming import Node, name_groups, name_tree, other_names
 from docgrove.engine.ontology.own import Concept, Ontology
 from docgrove.engine.text.languages import stemmer, stop_words
 from tests.filing import file_away
@@ -259,8 +259,8 @@ def test_a_union_is_named_more_broadly_than_its_members():
     filed = file_away({name: about(words) for name, words in WORDS.items()})
     paths, nodes = zip(*filed.nodes().items(), strict=True)
     sports = [paths.index(name) for name in ("baseball", "cricket", "hockey")]
-    labels = name_groups(filed.terms, nodes)
-    unions = name_unions(filed.terms, nodes, labels, [sports[:2], sports])
+    labels, unions = name_tree(filed.terms, nodes, [sports[:2], sports])
+    assert labels == name_groups(filed.terms, nodes)
     assert unions[1].text == "Sport"
     assert unions[0].text == "Baseball and cricket"
 
@@ -268,7 +268,7 @@ def test_a_union_is_named_more_broadly_than_its_members():
 def test_a_union_of_unrelated_groups_names_them_all():
     filed = file_away({name: about(WORDS[name]) for name in ("garden", "hockey", "tax")})
     nodes = [*filed.nodes().values()]
-    unions = name_unions(filed.terms, nodes, name_groups(filed.terms, nodes), [[0, 2], [0, 1, 2]])
+    _, unions = name_tree(filed.terms, nodes, [[0, 2], [0, 1, 2]])
     assert [each.text for each in unions] == ["Gardening and taxes", "Gardening, hockey and taxes"]
 
 
