@@ -11,6 +11,8 @@ from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 
+import platformdirs
+
 from docgrove.engine.filing.carrier import Failure, FileCarrier, is_in_use, looks
 from docgrove.engine.records import Source
 from docgrove.engine.store.moves import FileMove
@@ -99,6 +101,8 @@ def _to_trash(path: str) -> str:
     # Qt would take a name that is not valid Unicode for another file's.
     if path != path.encode(errors="replace").decode():
         raise OSError(errno.EILSEQ, "its name is not valid text")
+    # Qt makes the trash on Linux, but not the folder that holds it.
+    platformdirs.user_data_dir(ensure_exists=True)
     file = QFile(path)
     if not file.moveToTrash():
         raise OSError(errno.EIO, file.errorString().lower())

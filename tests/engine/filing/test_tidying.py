@@ -17,7 +17,6 @@ TEXT = "Lease\n\n" + " ".join(
 
 @pytest.fixture
 def trash(tmp_path, monkeypatch):
-    (tmp_path / "data").mkdir()
     monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path / "data"))
     return tmp_path / "data" / "Trash"
 
