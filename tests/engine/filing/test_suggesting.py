@@ -89,3 +89,12 @@ def test_the_downloads_folder_is_never_suggested_even_if_unmarked(library, home,
     monkeypatch.setattr("platformdirs.user_downloads_dir", lambda: str(home / "Downloads"))
     wanted = [ids_by_name(library)["baking-0.txt"]]
     assert offered(suggest(library._store, (), wanted, None)) == set(RIGHT.values())
+
+
+def test_a_new_folder_goes_beside_those_that_its_documents_resemble(library, home):
+    for number in range(5):
+        text = prose("astronomy", number, 30) + prose("football", number, 30)
+        write_old(home / f"Downloads/t{number}.txt", text + prose("tax", number, 50))
+    suggestions = library.suggest([home / "Downloads"], home / "Papers")
+    parents = {Path(one.new_folder).parent for one in suggestions if one.new_folder}
+    assert parents == {home / "Papers/Hobbies"}
