@@ -68,8 +68,9 @@ class TopicClustering:
     # weight, of topics.
     genre_cut: float = 0.08
     genre_topic_weight: float = 0.6
-    # A genre of so many samples may have twice that cut.
+    # A genre of so many samples may have twice that cut; in a small library, of that share of all.
     genre_slack: int = 20
+    genre_slack_share: float = 0.03
     # Fewer documents than this are one genre, and a genre of fewer is always opened.
     min_genre_size: int = 50
     # A genre with less than this share of the most stop words is no prose, but forms or tables.
@@ -158,7 +159,8 @@ class TopicClustering:
         # A false mixture would hide every topic, so this is decided with no slack.
         if not self._is_mixture(samples, genres(0)):
             return [], languages
-        found = list(chain(*genres(self.genre_slack)))
+        slack = min(self.genre_slack, self.genre_slack_share * samples.sizes.sum())
+        found = list(chain(*genres(slack)))
         large = np.array([samples.sizes[rows].sum() > self.min_genre_size for rows in found])
         return list(compress(found, large)), list(compress(found, ~large))
 

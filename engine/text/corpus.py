@@ -21,7 +21,7 @@ class Zone(IntEnum):
     OWN = 1
     # With OWN, and in order, the whole text: quotes, signatures, addresses, reference lists.
     ASIDE = 2
-    # For search alone.
+    # For search, and a meaningful file name for a heading.
     TITLE = 3
     AUTHORS = 4
     RECIPIENTS = 5
