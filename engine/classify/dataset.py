@@ -45,9 +45,8 @@ class Seeds:
     # The documents, then the keywords.
     vectors: Vectors
     keywords: Vectors
-    # Not blended with their neighbours, which would hide what sets them apart.
-    accepted: Vectors
-    rejected: Vectors
+    # How many of the documents differ.
+    n_documents: int
 
 
 def in_batches(load: Load, ids: Sequence[int]) -> Iterator[Corpus]:
@@ -61,12 +60,9 @@ def embed_examples(space: Space, groups: Sequence[Examples]) -> list[Seeds]:
     for examples in groups:
         found = (_embed_keyword(space, keyword) for keyword in examples.keywords)
         keywords = np.vstack([space.vectors[:0], *(vector for vector in found if vector.any())])
-        yes, no = (
-            _distinct_rows(space, examples.documents),
-            _distinct_rows(space, examples.rejected),
-        )
-        vectors = np.vstack([space.vectors[yes], keywords])
-        seeds.append(Seeds(examples, vectors, keywords, space.points[yes], space.points[no]))
+        rows = _distinct_rows(space, examples.documents)
+        vectors = np.vstack([space.vectors[rows], keywords])
+        seeds.append(Seeds(examples, vectors, keywords, len(rows)))
     return [each for each in seeds if len(each.vectors)]
 
 

@@ -41,6 +41,8 @@ _REPEL = 100
 _LEAVES = 5
 # Two documents differ from their group in the same way from this cosine on.
 _SAME_WAY = 0.3
+# A rejection is weighed against so many of its nearest documents, and of its group.
+_COMPARED = 150
 _STAND_INS = 3
 # What self-training weighs beside the classifier, when the two agree and the latter's margin is 1.
 _SELF_TRAINING = 0.15
@@ -81,14 +83,16 @@ def classify(
     start = None if everything else first_classes(data, _top_level(space, data, automatic_tree))
     if method == "auto":
         scores = closed_set(data) if start is None else open_set(data, start)
-        if taught > 1 and (everything or min(len(each.accepted) for each in seeds) >= _ENOUGH):
+        if taught > 1 and (everything or min(each.n_documents for each in seeds) >= _ENOUGH):
             scores = _with_classifier(data, load, scores)
     else:
         scores = _by_named_method(method, data, start)
-    labels = data.predict(scores)
+    labels, firsts = data.predict(scores), data.ids[data.threads.firsts]
     if method == "auto":
         for label, each in enumerate(seeds):
-            scores[:, label] -= _repulsion(data.points, each, data.points[labels == label])
+            scores[:, label] -= _repulsion(
+                space, load, each.examples, firsts[labels == label], firsts
+            )
     if not everything:
         scores[:, :taught] += NEVER * ~inliers(data.points, labels, scores.shape[1])[:, :taught]
     if start is not None and method == "auto":
@@ -113,7 +117,6 @@ def classify_arrivals(
     shown = {id_: each.examples.group for each in seeds for id_ in each.examples.documents}
     held = {id_: at for id_, at in {**members, **shown}.items() if id_ not in new or id_ in shown}
     classes = [[id_ for id_, at in held.items() if at == each.examples.group] for each in seeds]
-    inside = [space.points[space.rows_held(ids)] for ids in classes]
     if not everything:
         topics = (*(group.members() for group in automatic_tree.groups), automatic_tree.unsorted)
         rivals = ([id_ for id_ in ids if id_ not in held and id_ not in new] for ids in topics)
@@ -122,20 +125,16 @@ def classify_arrivals(
     ids, scores = _log_odds(classifier, load, sorted(new))
     if everything:
         scores[:, -1] = NEVER / 2
-    points = space.points[space.rows(ids.tolist())]
     for label, each in enumerate(seeds):
-        scores[:, label] -= _repulsion(points, each, inside[label])
+        scores[:, label] -= _repulsion(space, load, each.examples, np.array(classes[label]), ids)
         scores[np.isin(ids, each.examples.rejected), label] = NEVER
     return _predictions(ids, scores, seeds)
 
 
-def like_rejected(space: Space, group: Examples, members: Collection[int]) -> list[int]:
+def like_rejected(space: Space, load: Load, group: Examples, members: Collection[int]) -> list[int]:
     """The members that a rejection takes along."""
-    rows = space.rows_held(members)
-    for seeds in embed_examples(space, [group]):
-        odds = _repulsion(space.points[rows], seeds, space.points[rows])
-        return space.ids[rows[odds > _LEAVES]].tolist()
-    return []
+    ids = space.ids[np.sort(space.rows_held(members))]
+    return ids[_repulsion(space, load, group, ids, ids) > _LEAVES].tolist()
 
 
 def nearer(space: Space, ids: Collection[int], group: Examples, than: Collection[int]) -> set[int]:
@@ -151,14 +150,14 @@ def nearer(space: Space, ids: Collection[int], group: Examples, than: Collection
 def _keep_to_kinds(data: Dataset, load: Load, scores: Vectors) -> None:
     """In place: a class that is a kind takes that kind from any subject, and nothing else."""
     labels, best = scores.argmax(axis=1), scores.max(axis=1).clip(NEVER / 4)
+    firsts = data.ids[data.threads.firsts]
     for label, each in enumerate(data.seeds):
         subject = np.flatnonzero((labels == label) & (data.y < 0))
         # A keyword asks for its whole subject.
         shown = np.flatnonzero((data.y == label) & (not len(each.keywords)))
         if (margins := kind_margins(data, load, shown, subject)) is not None:
-            against = data.barred[:, label] - _repulsion(
-                data.points, each, data.points[margins > 0]
-            )
+            repulsion = _repulsion(data.space, load, each.examples, firsts[margins > 0], firsts)
+            against = data.barred[:, label] - repulsion
             scores[:, label] = np.where(margins > 0, best + _KIND * margins + against, NEVER)
 
 
@@ -182,7 +181,7 @@ def _with_classifier(data: Dataset, load: Load, scores: Vectors) -> Vectors:
         threads = membership(data.rows_of(ids))[some]
         return threads @ odds[:, :-1] / threads.sum(axis=1)[:, None]
 
-    if np.median([len(each.accepted) for each in data.seeds]) >= _TO_VALIDATE:
+    if np.median([each.n_documents for each in data.seeds]) >= _TO_VALIDATE:
         weight = _validated_weight(data, classifier, scores)
     else:
         sample = rows[:: len(rows) // _WEIGHED_ON + 1]
@@ -282,17 +281,37 @@ def _by_named_method(method: str, data: Dataset, start: Labels | None) -> Vector
     return scores
 
 
-def _repulsion(points: Vectors, seeds: Seeds, members: Vectors) -> Vectors:
-    """Log odds against the rows that differ from the members as a rejected document does.
+def _repulsion(space: Space, load: Load, group: Examples, members: Labels, ids: Labels) -> Vectors:
+    """Log odds against those of `ids` that differ from the members as a rejected document does.
 
-    What it shares with the group is why it was let in, so the fault must lie in the rest.
+    What it shares with the group is why it was let in, so the fault must lie in the rest. That is
+    in its rarer words, which TF-IDF keeps and the library's vectors blur.
     """
-    if not len(seeds.rejected):
-        return np.zeros(len(points), dtype=np.float32)
-    mean = members.sum(axis=0) / max(len(members), 1)
-    own, yes, no = (unit_rows(p - mean) for p in (points, seeds.accepted, seeds.rejected))
-    excused = (own @ yes.T).max(axis=1, initial=_SAME_WAY)
-    return _REPEL * ((own @ no.T).max(axis=1) - excused).clip(0)
+    odds = np.zeros(len(ids), dtype=np.float32)
+    # The space's order follows content, and so do these samples.
+    usual, yes, no = (
+        np.sort(space.rows_held(some))[:: len(some) // _COMPARED + 1]
+        for some in (members.tolist() if group.rejected else (), group.documents, group.rejected)
+    )
+    if not (len(no) and len(usual) and len(ids)):
+        return odds
+    nearness = (space.points[space.rows(ids.tolist())] @ space.points[no].T).max(axis=1)
+    near = np.argsort(-nearness, kind="stable")[:_COMPARED]
+    parts = (ids[near], space.ids[usual], space.ids[yes], space.ids[no])
+    corpus = load(np.unique(np.concatenate(parts)).tolist())
+    weights = tfidf(space.embedding.terms_of(corpus).counts)
+    own, usual, yes, no = (
+        np.array(list(map(corpus.ids.tolist().index, part.tolist())), np.int64) for part in parts
+    )
+    # Centring the inner products takes the members' mean off each row, which stays sparse.
+    products = (weights @ weights.T).toarray()
+    products -= products[usual].mean(axis=0)
+    products -= products[:, usual].mean(axis=1, keepdims=True)
+    norms = np.sqrt(products.diagonal().clip(1e-6))
+    cosines = (products / np.outer(norms, norms))[own]
+    excused = cosines[:, yes].max(axis=1, initial=_SAME_WAY)
+    odds[near] = _REPEL * (cosines[:, no].max(axis=1) - excused).clip(0)
+    return odds
 
 
 def _predictions(ids: Labels, scores: Vectors, seeds: Sequence[Seeds]) -> Predictions:

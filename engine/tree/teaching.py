@@ -7,7 +7,7 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 from functools import cached_property, partial
 
-from docgrove.engine.classify.dataset import Examples
+from docgrove.engine.classify.dataset import Examples, Load
 from docgrove.engine.classify.sorting import (
     Predictions,
     classify,
@@ -49,7 +49,7 @@ def sort_new(store: Store, space: Space, arrivals: Collection[int]) -> None:
     """Sorts a few that have just come, without reading the rest of the library."""
     sorter = Sorter(store, space)
     if arrivals and (groups := sorter.examples):
-        load, tree = partial(load_corpus, store, zones=list(Zone)), automatic_tree(store)
+        load, tree = _loader(store), automatic_tree(store)
         pins, everything = sorter.constraints.pins, sorter.constraints.sort.everything
         members = {id_: at for id_, at in sorter.members.items() if pins.get(id_, at) == at}
         joined = classify_arrivals(space, load, members, groups, tree, arrivals, everything)
@@ -134,7 +134,8 @@ class Sorter:
         own = next((each for each in self.examples if each.group == group), None)
         if own is None:
             return {}
-        left = like_rejected(self._space, replace(own, rejected=(*rejected,)), self._held_by(group))
+        own = replace(own, rejected=(*rejected,))
+        left = like_rejected(self._space, _loader(self._store), own, self._held_by(group))
         parent = self.constraints.parents.get(group)
         family = {*left, *self._store.documents.kin(left)}
         return {
@@ -151,7 +152,7 @@ class Sorter:
             return {}
         store, space, how = self._store, self._space, self.constraints.sort
         terms = count_terms(load_corpus(store, space.ids.tolist()))
-        load, subjects = partial(load_corpus, store, zones=list(Zone)), self._subjects()
+        load, subjects = _loader(store), self._subjects()
         joined = classify(space, terms, load, self.examples, subjects, how.everything, how.method)
         return joined | {other: joined[one] for other, one in store.documents.kin(joined).items()}
 
@@ -169,3 +170,7 @@ class Sorter:
     @cached_property
     def _known(self) -> set[int]:
         return set(self._space.ids.tolist())
+
+
+def _loader(store: Store) -> Load:
+    return partial(load_corpus, store, zones=list(Zone))
