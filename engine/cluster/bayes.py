@@ -22,9 +22,13 @@ def likelihoods(
     own_weight, counts = held[rows, labels], words.T @ held + alpha
     totals, own = counts.sum(axis=0), np.zeros(len(rows))
     for some, cells, starts in blocks(words.indptr):
-        local, data = np.repeat(np.arange(len(starts) - 1), np.diff(starts)), words.data[cells]
-        others = counts[words.indices[cells], labels[some][local]] - own_weight[some][local] * data
-        own[some] = np.bincount(local, data * np.log(others.clip(_TINY)), len(starts) - 1)
+        sizes, data = np.diff(starts), words.data[cells]
+        others = counts.take(words.indices[cells] * counts.shape[1] + labels[some].repeat(sizes))
+        others -= own_weight[some].repeat(sizes) * data
+        # Sums of a row's cells. `reduceat` would give an empty row the cell after it.
+        filled = np.flatnonzero(sizes)
+        logs = data * np.log(np.maximum(others, _TINY))
+        own[some][filled] = np.add.reduceat(logs, starts[filled], dtype=np.float64)
     scores = words @ np.log(counts / totals)
     scores[rows, labels] = own - lengths * np.log(
         (totals[labels] - own_weight * lengths).clip(_TINY)

@@ -2,6 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from hashlib import shake_128
 
@@ -135,11 +136,14 @@ def _lemma(word: str) -> str:
 
 
 def _components(weights: csr_array, spellings: Sequence[str], seed: int) -> tuple[Vectors, Vectors]:
-    vectors = word_vectors(spellings)
-    projection = principal_axes(unit_rows(weights @ vectors), _WORD_VECTOR_COMPONENTS)
-    vectors = vectors @ projection
     shared, count = shared_terms(weights), min(_LSA_COMPONENTS, max(4, weights.shape[0] // 2))
-    lsa = truncated_svd(unit_rows(weights[:, shared]), count, seed)
+    # Both halves are mostly products of matrices, which let go of Python's lock.
+    with ThreadPoolExecutor(1) as beside:
+        decomposition = beside.submit(truncated_svd, unit_rows(weights[:, shared]), count, seed)
+        vectors = word_vectors(spellings)
+        projection = principal_axes(unit_rows(weights @ vectors), _WORD_VECTOR_COMPONENTS)
+        vectors = vectors @ projection
+    lsa = decomposition.result()
     components = np.pad(vectors, ((0, 0), (lsa.shape[1], 0)))
     components[shared, : lsa.shape[1]] = lsa
     return components, projection

@@ -7,8 +7,10 @@ from dataclasses import replace
 from functools import partial
 from importlib import import_module
 
+import numpy as np
+
 from docgrove.engine.features.space import Space
-from docgrove.engine.labels.naming import name_groups
+from docgrove.engine.labels.naming import Node, name_groups
 from docgrove.engine.records import Group, Label, Tree
 from docgrove.engine.store.corpora import all_words, load_named_corpus, purge_unused_words
 from docgrove.engine.store.folder import VECTORS
@@ -41,9 +43,11 @@ _NAMELESS = Label("Untitled group")
 def load_ahead(fitting: bool) -> None:
     """With this module's imports, these are most of what a first call waits for."""
     word_vectors(["ahead"])
-    # A few arrivals are placed without it, and sooner than it is imported.
+    # A few arrivals are placed without these, and sooner than they are loaded.
     if fitting:
         import_module("sklearn.cluster")
+        # Naming one phrase loads every table that naming has.
+        name_groups(count_terms(keyword_corpus(["New tables"])), [Node(None, np.arange(1))])
 
 
 def keep_up(store: Store) -> None:
