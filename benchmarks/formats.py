@@ -1,28 +1,25 @@
-"""How fast each format is added, PDFs against Recoll, and the memory that a huge mailbox takes.
+"""How fast each format is added, and the memory that a huge mailbox takes.
 
-    python -m benchmarks.formats [pdf] [rates] [mailbox] [--scale SHARE] [--pdfs FOLDER]
+    python -m benchmarks.formats [rates] [mailbox] [--scale SHARE]
 
-The files are made up, from the words of 20news. `--pdfs` adds a folder of real ones.
+The files are made up, from the words of 20news.
 """
 
 import argparse
 import base64
 import itertools
 import random
-import shutil
 import sys
 import time
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.harness import docgrove, files_of, measured, print_table, recoll_seconds, scratch
+from benchmarks.harness import docgrove, files_of, measured, print_table, scratch
 from benchmarks.made_up import texts
 from docgrove.importers import limits, reading
 from docgrove.importers.document import Document, Options
 from tests.importers import making
 
-# How many, and the words in each.
-_PDF_FOLDERS = {"short PDFs": (1000, 600), "long PDFs": (1000, 8000)}
 _FILES_A_FORMAT, _WORDS_A_FILE = 300, 1000
 _MAILBOX_BYTES = 2048 * limits.MB
 # As in real mail, most of a mailbox's bytes are in a few photographs.
@@ -39,24 +36,6 @@ def write(folder: Path, kind: str, count: int, words: int) -> Path:
         title = " ".join(filter(str.isalpha, title.split()))
         (folder / f"{number}.{kind}").write_bytes(making.MAKERS[kind](title, paragraphs))
     return folder
-
-
-def against_recoll(name: str, folder: Path) -> Row:
-    with scratch() as library:
-        ours, _ = measured(library, "add", folder)
-        documents = docgrove(library, "status")["documents"]
-    theirs = recoll_seconds(folder)
-    return name, len(files_of(folder)), documents, ours, theirs, theirs / ours
-
-
-def pdf_rows(scale: float, real: Path | None) -> Iterator[Row]:
-    if not shutil.which("pdftotext"):
-        sys.exit("Recoll reads no PDF without pdftotext (Debian: poppler-utils).")
-    for name, (count, words) in _PDF_FOLDERS.items():
-        with scratch() as folder:
-            yield against_recoll(name, write(folder / "pdf", "pdf", round(count * scale), words))
-    if real:
-        yield against_recoll(real.name, real.resolve())
 
 
 def rate_rows(scale: float) -> Iterator[Row]:
@@ -106,13 +85,9 @@ def mailbox_row(scale: float) -> Row:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["pdf", "rates", "mailbox"])
+    parser.add_argument("parts", nargs="*", default=["rates", "mailbox"])
     parser.add_argument("--scale", type=float, default=1.0, help="a share of the full sizes")
-    parser.add_argument("--pdfs", type=Path)
     asked = parser.parse_args()
-    if "pdf" in asked.parts:
-        heads = ["folder", "files", "documents", "add (s)", "Recoll (s)", "times as fast"]
-        print_table(heads, pdf_rows(asked.scale, asked.pdfs))
     if "rates" in asked.parts:
         heads = ["format", "files", "read a second, in one process", "added a second"]
         print_table(heads, rate_rows(asked.scale))
