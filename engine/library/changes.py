@@ -17,6 +17,7 @@ from docgrove.engine.filing.records import Plan
 from docgrove.engine.imap import accounts
 from docgrove.engine.ingest import corrections
 from docgrove.engine.ingest.importing import Import
+from docgrove.engine.ingest.jobs import read_batch
 from docgrove.engine.ingest.linking import link_documents
 from docgrove.engine.ingest.purging import purge
 from docgrove.engine.ingest.scans import read_in_rounds
@@ -25,6 +26,7 @@ from docgrove.engine.ingest.survey import take_in
 from docgrove.engine.library.early import EarlyViews
 from docgrove.engine.records import Change, Recipe, Source
 from docgrove.engine.runtime.errors import DocgroveError, LibraryDamaged
+from docgrove.engine.runtime.processes import COUNT
 from docgrove.engine.runtime.progress import Progress, Step
 from docgrove.engine.runtime.workers import Workers
 from docgrove.engine.search.indexing import index_is_current, update_index
@@ -34,7 +36,7 @@ from docgrove.engine.store.store import Store
 from docgrove.engine.tree import jobs
 from docgrove.engine.tree.editing import Editor
 from docgrove.engine.tree.overlay import visible_tree
-from docgrove.engine.tree.state import tree_is_current
+from docgrove.engine.tree.state import read_fit_state, save_fit_state, tree_is_current
 
 _GROUPING, _INDEXING = Step("Finding groups"), Step("Preparing search", news=True)
 
@@ -77,12 +79,18 @@ class Changes:
         repair = backup.take_report(store.db)
         return replace(run.change(), notices=tuple(mail.notices), repair=repair)
 
+    def start_readers(self) -> None:
+        for _ in range(COUNT):
+            self._workers.submit(read_batch, [])
+
     def remove(self, paths: Sequence[str | Path], ids: Collection[int]) -> Change:
         store = self._store
         store.require_sound()
         with self._turn():
             removed = accounts.remove(store, paths, ids)
             forget_removed(store)
+            # They are gone from every list now. Erasing their words takes far longer.
+            self._progress.announce()
             self._catch_up()
         return Change(removed=removed)
 
@@ -101,12 +109,12 @@ class Changes:
         with self._turn():
             corrections.correct(self._store, ids, title, date)
             self._back_up(places=False)
-            self._catch_up()
+            self._apply_corrections()
 
     def step_correction(self, *, undo: bool) -> None:
         with self._turn():
             self._editor.step(undo=undo)
-            self._catch_up()
+            self._apply_corrections()
 
     def recover_filing(self) -> None:
         with self._turn():
@@ -194,6 +202,21 @@ class Changes:
                     # If nobody is watching, the tree is spared from depending on the timing.
                     if early or is_last or not waiting():
                         self._catch_up()
+
+    def _apply_corrections(self) -> None:
+        """They change no group and few postings, so an up-to-date library needs no worker."""
+        store = self._store
+        is_current = tree_is_current(store) and index_is_current(store)
+        if store.settings.get("links due") or not is_current:
+            self._catch_up()
+            return
+        with store.db.writing():
+            corrections.apply_corrections(store)
+            revision = store.documents.last_revision()
+            save_fit_state(store, replace(read_fit_state(store), revision=revision))
+        self._progress.announce()
+        update_index(store)
+        self._editor.apply_rules()
 
     def _catch_up(self) -> None:
         """Brings all that is derived from the documents up to date: tree and index side by side."""

@@ -26,7 +26,7 @@ class Filer:
     ) -> None:
         self._store = store
         # One of its own, which keeps the model, and does not wait for the upkeep of the tree.
-        self._worker = workers.lone.lone
+        self._worker = workers.dedicated("filing")
         self._add = add
         self._progress = progress
 

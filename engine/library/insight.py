@@ -87,7 +87,7 @@ class Insight:
 
     def concept_tree(self) -> Tree:
         self._store.require_sound()
-        return self._workers.run(self._store.job(browse_concepts))
+        return self._workers.dedicated(jobs.EDITING).run(self._store.job(browse_concepts))
 
     def _shared_words(self, id_: int, group: Group) -> list[str]:
         from docgrove.engine.labels.keywords import presentable
@@ -138,7 +138,6 @@ def suggest_names(
 def browse_concepts(store: Store) -> Tree:
     """Runs in a worker."""
     from docgrove.engine.ontology.browse import concept_tree
-    from docgrove.engine.store.corpora import load_corpus
-    from docgrove.engine.text.terms import count_terms
+    from docgrove.engine.tree.counted import library_terms
 
-    return concept_tree(count_terms(load_corpus(store)), own_ontology(store))
+    return concept_tree(library_terms(store), own_ontology(store))

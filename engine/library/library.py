@@ -127,6 +127,10 @@ class Library:
         several = [sources] if isinstance(sources, str | Path | Source) else sources
         return self._changes(progress).bring_in(several, scans=scans, early=early)
 
+    def prepare_import(self) -> None:
+        """Starts the workers, so that an `add` that follows has its first documents sooner."""
+        self._changes(None).start_readers()
+
     def sign_in(self, url: str, login: Login) -> None:
         """Tries the login on that mail account and, if it works, remembers it for `add`."""
         from docgrove.engine.imap.accounts import sign_in
@@ -214,6 +218,10 @@ class Library:
         lesson = examples, keywords, folder, label, parent, rule
         self._editor.teach(name, *lesson, progress or Progress())
         return self._since(before, examples)
+
+    def prepare_teaching(self) -> None:
+        """Returns at once, and makes a `teach` that follows in a moment quicker."""
+        self._editor.prepare_teaching()
 
     def nest(self, group_id: int, parent: int | None) -> Tree:
         """Puts one of the user's groups inside another, or with None at the top level."""

@@ -28,19 +28,24 @@ class Workers:
         self._settle_in = partial(settle_in, niceness)
         self._pool: ProcessPool | None = None
         self._context = PoolContext()
-        self._lone: Workers | None = None
+        self._dedicated: dict[str, Workers] = {}
         self._spares: list[Workers] = []
         self._closed = False
         self._lock = threading.Lock()
 
     @property
     def lone(self) -> "Workers":
+        """The worker that keeps the tree."""
+        return self.dedicated("tree")
+
+    def dedicated(self, purpose: str) -> "Workers":
         """One more worker, for jobs that are quick only in a process that has done them before."""
         with self._lock:
             if self._closed:
                 raise Cancelled
-            self._lone = self._lone or Workers(1)
-            return self._lone
+            if purpose not in self._dedicated:
+                self._dedicated[purpose] = Workers(1)
+            return self._dedicated[purpose]
 
     @contextmanager
     def spare(self) -> Iterator["Workers"]:
@@ -107,15 +112,15 @@ class Workers:
             self._closed = True
             for spare in self._spares:
                 spare.close()
-            if self._pool or self._lone:
+            if self._pool or self._dedicated:
                 self._stop()
 
     def _stop(self) -> None:
         with uninterrupted():
             if self._pool:
                 self._pool.stop()
-            if self._lone:
-                self._lone.close()
+            for worker in self._dedicated.values():
+                worker.close()
             if self._pool:
                 self._pool.join()
             self._context.locks.clear()

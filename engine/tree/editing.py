@@ -92,7 +92,7 @@ class Editor:
             progress.report(Step("Finding subgroups"))
             above = self._tree().labels_to(group_id)
             job = self._store.job(jobs.divide, group.documents, above)
-            parts = self._workers.run(job, progress).groups
+            parts = self._workers.dedicated(jobs.EDITING).run(job, progress).groups
             if len(parts) < 2:
                 raise DocgroveError(f"The documents of “{group.label}” are too alike to be split.")
         with self._editing(progress, places=bool(parts)):
@@ -129,6 +129,9 @@ class Editor:
                 id_, name, self._with_relatives(examples), words, folder, label, parent, rule
             )
             self._record(edit, sorts=edit.teaches)
+
+    def prepare_teaching(self) -> None:
+        self._workers.dedicated(jobs.EDITING).submit(self._store.job(jobs.prepare_teaching))
 
     def nest(self, group_id: int, parent: int | None) -> None:
         with self._editing():
@@ -258,7 +261,7 @@ class Editor:
         store = self._store
         if store.settings.get("sort due") or store.edits.awaiting_sort():
             progress.report(Step("Sorting into your groups"))
-            self._workers.run(store.job(jobs.finish_sorting), progress)
+            self._workers.dedicated(jobs.EDITING).run(store.job(jobs.finish_sorting), progress)
             backup.save(store.db, store.folder, places=True)
 
     @contextmanager
@@ -270,6 +273,9 @@ class Editor:
         with store.db.writing():
             yield
         backup.save(store.db, store.folder, places=places or bool(store.topics.unplaced()))
+        if progress and store.edits.awaiting_sort():
+            # A new group can be shown with its examples while it is being filled.
+            progress.announce()
         self.finish_sorting(progress or Progress())
 
     def _record(self, edit: Edit, *, sorts: bool = False) -> int:

@@ -5,6 +5,9 @@ from collections.abc import Collection, Sequence
 from docgrove.engine.records import Recipe, Tree
 from docgrove.engine.store.store import Store
 
+# The worker for what the user waits for in an edit. It keeps the library's terms.
+EDITING = "editing"
+
 
 def load_ahead(fitting: bool) -> None:
     from docgrove.engine.tree import maintenance
@@ -46,6 +49,12 @@ def relabel(store: Store) -> None:
     from docgrove.engine.tree import fitting
 
     fitting.relabel(store)
+
+
+def prepare_teaching(store: Store) -> None:
+    from docgrove.engine.tree import counted, teaching  # noqa: F401
+
+    counted.count_ahead(store)
 
 
 def finish_sorting(store: Store) -> None:

@@ -22,8 +22,8 @@ from docgrove.engine.store.edits import Edit, Reject, Sort, Teach
 from docgrove.engine.store.store import Store
 from docgrove.engine.store.topics import Sorted
 from docgrove.engine.text.corpus import Zone
-from docgrove.engine.text.terms import count_terms
 from docgrove.engine.tree.constraints import read_constraints
+from docgrove.engine.tree.counted import library_terms
 from docgrove.engine.tree.overlay import automatic_tree
 from docgrove.engine.tree.state import read_fit_state, space_of
 
@@ -151,7 +151,7 @@ class Sorter:
         if not self.examples:
             return {}
         store, space, how = self._store, self._space, self.constraints.sort
-        terms = count_terms(load_corpus(store, space.ids.tolist()))
+        terms = library_terms(store, space.ids.tolist())
         load, subjects = _loader(store), self._subjects()
         joined = classify(space, terms, load, self.examples, subjects, how.everything, how.method)
         return joined | {other: joined[one] for other, one in store.documents.kin(joined).items()}

@@ -234,6 +234,7 @@ class Organiser(Controller):
         )
 
     def _ask_for(self, lesson: Lesson, is_new: bool = True) -> None:
+        self._operations.ask("teaching", lambda library: library.prepare_teaching(), lambda _: None)
         parents = self._own_groups() if is_new else {}
         dialog = TeachDialog(self._parent, self._operations, lesson, parents)
         dialog.accepted.connect(lambda: self._teach(dialog.lesson()))

@@ -104,6 +104,9 @@ class Sources(Controller):
 
     def _keep_up(self) -> None:
         if not self._browser.snapshot.status.sources:
+            self._operations.ask(
+                "readers", lambda library: library.prepare_import(), lambda _: None
+            )
             return
         if not self._opened:
             self._opened = True

@@ -94,3 +94,35 @@ def test_a_short_import_makes_no_first_tree(open_library, files, monkeypatch):
     library.add(files, early=True)
     plain.add(files)
     assert library.tree() == plain.tree()
+
+
+def test_a_correction_is_searchable_without_any_worker(open_library, files, monkeypatch):
+    library = open_library()
+    library.add(files)
+    tree, first = library.tree(), library.tree().members()[0]
+    monkeypatch.delattr(type(library._workers), "submit")
+    library.correct([first], title="Zeppelin")
+    assert library.search("zeppelin").ids == (first,)
+    assert library.undo() == tree
+    assert (library.search("zeppelin").ids, library.status().unfinished) == ((), False)
+
+
+def test_a_removal_shows_before_its_words_are_erased(open_library, files):
+    library, seen = open_library(), []
+    library.add(files)
+    progress = Progress(lambda step: seen.append((step.news, len(library.tree().members()))))
+    library.remove(ids=library.tree().members()[:1], progress=progress)
+    assert seen[0] == (True, 23)
+
+
+def test_teaching_sees_what_came_after_it_was_prepared(open_library, files):
+    library = open_library()
+    library.add(files)
+    library.prepare_teaching()
+    library.concept_tree()
+    (files / "baking-new.txt").write_text(prose("baking", 99))
+    library.sync()
+    ids = ids_by_name(library)
+    tree = library.teach("Bread", [ids["baking-0.txt"], ids["baking-1.txt"]])
+    assert ids["baking-new.txt"] in tree.groups[0].members()
+    assert len(library.concept_tree().members()) == 25
