@@ -72,15 +72,15 @@ class Embedding:
         found = [name in known[at : at + 1] for name, at in zip(names, places, strict=True)]
         return np.where(found, np.array(places, dtype=np.int64), -1)
 
-    def transform(self, terms: Terms) -> Vectors:
-        """Terms that the library lacks count as rare ones, so that a new subject hangs together."""
+    def transform(self, terms: Terms, new_terms: bool = True) -> Vectors:
+        """`new_terms` count as rare ones, so that a new subject hangs together."""
         columns = self.columns(terms.names)
         known, new = np.flatnonzero(columns >= 0), np.flatnonzero(columns < 0)
         components = np.zeros((len(columns), self.components.shape[1]), dtype=np.float32)
         idf = np.zeros(len(columns), dtype=np.float32)
         components[known], idf[known] = self.components[columns[known]], self.idf[columns[known]]
         # A term that the user's limits kept out of the library must stay out.
-        if len(new) and self.vocabulary and _PRUNING.isdisjoint(self.settings):
+        if new_terms and len(new) and self.vocabulary and _PRUNING.isdisjoint(self.settings):
             idf[new] = self.idf.max()
             signs = _random_signs([terms.names[term] for term in new], self.n_lsa)
             # About the size of a rare word's own components.

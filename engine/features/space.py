@@ -89,11 +89,15 @@ class Space:
         return [terms.spellings[term] for term in present[strong]]
 
     def updated(
-        self, corpus: Corpus, ids: Collection[int], ontology: Ontology | None = None
+        self,
+        corpus: Corpus,
+        ids: Collection[int],
+        ontology: Ontology | None = None,
+        new_terms: bool = True,
     ) -> "Space":
         """With the corpus's documents put in or put right, and none but `ids`. No other moves."""
         kept = np.isin(self.ids, list(ids)) & ~np.isin(self.ids, corpus.ids)
-        fresh = self.embedding.transform(self.embedding.terms_of(corpus, ontology))
+        fresh = self.embedding.transform(self.embedding.terms_of(corpus, ontology), new_terms)
         points = np.vstack([self.points[kept], fresh])
         vectors = np.vstack([self.vectors[kept], _smoothed(points, len(fresh))])
         late = np.append(self.late[kept], ~np.isin(corpus.ids, self.ids[~self.late]))

@@ -36,7 +36,7 @@ from docgrove.engine.store.store import Store
 from docgrove.engine.tree import jobs
 from docgrove.engine.tree.editing import Editor
 from docgrove.engine.tree.overlay import visible_tree
-from docgrove.engine.tree.state import read_fit_state, save_fit_state, tree_is_current
+from docgrove.engine.tree.state import VERY_LARGE, read_fit_state, save_fit_state, tree_is_current
 
 _GROUPING, _INDEXING = Step("Finding groups"), Step("Preparing search", news=True)
 
@@ -226,13 +226,21 @@ class Changes:
         corrections.apply_corrections(store)
         scrub = bool(store.settings.get("scrub due"))
         regroup = not tree_is_current(store)
+        # After a very large import, each stage has the memory to itself.
+        apart = store.documents.count() - read_fit_state(store).size > VERY_LARGE
+        if apart:
+            workers.rest()
         tree = workers.lone.submit(store.job(jobs.keep_up)) if regroup else None
         stale = scrub or not index_is_current(store)
-        index = workers.submit(store.job(update_index, compact=scrub)) if stale else None
+        indexing = store.job(update_index, compact=scrub)
+        index = workers.submit(indexing) if stale and not apart else None
         try:
             if tree:
                 progress.report(_GROUPING)
                 workers.result(tree, progress)
+            if apart:
+                workers.lone.rest()
+                index = workers.submit(indexing)
             self._editor.finish_sorting(progress)
             if tree or index:
                 progress.report(_INDEXING)

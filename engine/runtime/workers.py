@@ -6,6 +6,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import closing, contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar, TypeVarTuple
+from weakref import WeakSet
 
 from docgrove.engine.runtime.errors import Cancelled, DocgroveError
 from docgrove.engine.runtime.processes import COUNT, NICENESS, PoolContext, settle_in, uninterrupted
@@ -29,6 +30,7 @@ class Workers:
         self._pool: ProcessPool | None = None
         self._context = PoolContext()
         self._dedicated: dict[str, Workers] = {}
+        self._jobs: WeakSet[Future[Any]] = WeakSet()
         self._spares: list[Workers] = []
         self._closed = False
         self._lock = threading.Lock()
@@ -71,7 +73,16 @@ class Workers:
             if not (self._pool and self._pool.active):
                 context: Any = self._context
                 self._pool = ProcessPool(self._count, initializer=self._settle_in, context=context)
-            return self._pool.schedule(job, list(arguments))
+            self._jobs.add(future := self._pool.schedule(job, list(arguments)))
+            return future
+
+    def rest(self) -> None:
+        """Gives this pool's memory back, unless it has work. The next job starts it again."""
+        with uninterrupted(), self._lock:
+            if self._pool and all(job.done() for job in self._jobs):
+                self._pool.stop()
+                self._pool.join()
+                self._pool = None
 
     def run(self, job: Callable[[], T], progress: Progress | None = None) -> T:
         return self.result(self.submit(job), progress or Progress())

@@ -136,6 +136,14 @@ class Documents:
         )
         return [tuple(sorted(map(int, ids.split(",")))) for ids in sets]
 
+    def families(self) -> list[list[int]]:
+        """Each thread, set of copies or other document, in an order that depends on content."""
+        joined = self._db.column(
+            "SELECT group_concat(id) FROM documents GROUP BY coalesce(thread, copy_of, id) "
+            "ORDER BY min(text_digest), min(digest), min(id)"
+        )
+        return [list(map(int, ids.split(","))) for ids in joined]
+
     def kin(self, ids: Iterable[int]) -> dict[int, int]:
         """The other messages of their threads and their copies, each with one of `ids`."""
         wanted = id_list(ids)

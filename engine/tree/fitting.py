@@ -4,11 +4,12 @@ import math
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from docgrove.engine.labels.naming import Node, name_tree
-from docgrove.engine.records import Group, Recipe, Tree
+from docgrove.engine.records import Recipe, Tree
 from docgrove.engine.store.corpora import load_named_corpus
 from docgrove.engine.store.edits import Split
 from docgrove.engine.store.store import Store
@@ -19,7 +20,14 @@ from docgrove.engine.tree.constraints import read_constraints
 from docgrove.engine.tree.match_clusters import After, Before, match_clusters, owners
 from docgrove.engine.tree.overlay import automatic_tree, visible_tree
 from docgrove.engine.tree.pipeline import Fit, organise
-from docgrove.engine.tree.state import FitState, own_ontology, save_fit_state, save_space
+from docgrove.engine.tree.sampled import organise_by_sample, with_guests
+from docgrove.engine.tree.state import (
+    VERY_LARGE,
+    FitState,
+    own_ontology,
+    save_fit_state,
+    save_space,
+)
 from docgrove.engine.tree.teaching import Sorter
 from docgrove.engine.tree.upkeep import place_in_nearest
 
@@ -29,8 +37,13 @@ _FIRST_DOCUMENTS, _FIRST_TOKENS = 3_000, 800_000
 
 def fit_library(store: Store, recipe: Recipe, keep_labels: bool) -> None:
     with store.db.reading():
-        corpus, revision = load_named_corpus(store), store.documents.last_revision()
-    fit = organise(corpus, recipe, own_ontology(store))
+        (size, revision), ontology = store.documents.state(), own_ontology(store)
+        if size > VERY_LARGE and recipe.method == "auto":
+            families, lists = store.documents.families(), store.documents.mailing_lists()
+            load = partial(load_named_corpus, store)
+            fit = organise_by_sample(families, load, recipe, ontology, lists)
+        else:
+            fit = organise(load_named_corpus(store), recipe, ontology)
     save_space(store, fit.space)
     arrivals = store.topics.unplaced()
     frozen: set[int] = set()
@@ -45,7 +58,7 @@ def fit_library(store: Store, recipe: Recipe, keep_labels: bool) -> None:
             for id_, join in zip(store.topics.new_ids(len(fit.broader)), fit.broader, strict=True)
         )
         store.settings.set("notch", 0)
-        save_fit_state(store, FitState(recipe, len(corpus), 0, len(corpus), revision, fit.state))
+        save_fit_state(store, FitState(recipe, size, 0, size, revision, fit.state))
         # If the sort below is cut short, the next change completes it.
         due = store.settings.get("sort due", False)
         store.settings.set("sort due", due or bool(arrivals))
@@ -153,12 +166,7 @@ def _beside_own_groups(
     guests = defaultdict(list)
     for id_, group in others.groups.items():
         guests[group].append(id_)
-
-    def with_guests(group: Group) -> Group:
-        children = tuple(map(with_guests, group.children))
-        return replace(group, documents=(*group.documents, *guests[group.id]), children=children)
-
-    tree = Tree(tuple(map(with_guests, fit.tree.groups)), (*fit.tree.unsorted, *guests[None]))
+    tree = with_guests(fit.tree, guests)
     typicality = {**fit.typicality, **others.typicality}
     return replace(fit, tree=tree, typicality=typicality, space=whole.space), frozen
 

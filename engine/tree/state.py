@@ -17,6 +17,8 @@ if TYPE_CHECKING:
 
 # This key, and the names of the fields, are part of the stored format.
 _KEY = "standing"
+# Above so many documents memory comes first: the default method is fitted on a sample.
+VERY_LARGE = 60_000
 
 
 @dataclass(frozen=True, slots=True)

@@ -50,11 +50,11 @@ def place(
     space: Space,
     tree: Tree,
     arrivals: Corpus,
-    load: Load,
+    load: Load | None,
     ontology: Ontology | None = None,
     lists: Mapping[int, str] | None = None,
 ) -> Placement:
-    """The space already holds the arrivals, and the tree does not.
+    """The space already holds the arrivals, and the tree does not. Founding takes `load`.
 
     `lists` gives the mailing list of each document that has one. A list's group takes all of its
     mail, and nothing else.
@@ -62,7 +62,9 @@ def place(
     ids, lists = arrivals.ids.tolist(), lists or {}
     rows, names = space.rows(ids), np.array([lists.get(id_, "") for id_ in ids], dtype=object)
     graph, homes = neighbour_graph(space.points, rows), _groups_of_lists(tree, lists)
-    founded, typicality = _found_lists(space, tree, {*names} - {*homes}, lists, load, ontology)
+    founded, typicality = (
+        _found_lists(space, tree, {*names} - {*homes}, lists, load, ontology) if load else ((), {})
+    )
     groups: dict[int, int | None] = dict.fromkeys(ids)
     for name in homes.keys() & {*names}:
         posts = np.flatnonzero(names == name)
@@ -72,7 +74,11 @@ def place(
 
     listed = [*typicality, *(id_ for group in homes.values() for id_ in group.members())]
     left, wider = np.flatnonzero(~np.isin(ids, listed)), Tree((*tree.groups, *founded))
-    topics, fits = found_groups(space, wider, rows[left], graph[left], load, ontology, listed)
+    topics, fits = (
+        found_groups(space, wider, rows[left], graph[left], load, ontology, listed)
+        if load
+        else ((), {})
+    )
     left = left[~np.isin(arrivals.ids[left], list(fits))]
     others = Tree(tuple(group for group in tree.groups if group not in homes.values()))
     joined = _join(space, others, arrivals, graph, left, _LEAST_FIT)

@@ -3,8 +3,10 @@
 import pytest
 
 from docgrove.engine.ingest import scans
-from docgrove.engine.library import early
+from docgrove.engine.library import changes, early
+from docgrove.engine.library.library import Library
 from docgrove.engine.runtime.progress import READING_SCANS, Progress
+from docgrove.engine.search.indexing import index_is_current
 from tests.importers.making import scan_of
 from tests.importers.promises import needs
 from tests.writing import ids_by_name, prose, write_library
@@ -126,3 +128,11 @@ def test_teaching_sees_what_came_after_it_was_prepared(open_library, files):
     tree = library.teach("Bread", [ids["baking-0.txt"], ids["baking-1.txt"]])
     assert ids["baking-new.txt"] in tree.groups[0].members()
     assert len(library.concept_tree().members()) == 25
+
+
+def test_a_very_large_import_is_complete_though_its_workers_rest(tmp_path, files, monkeypatch):
+    monkeypatch.setattr(changes, "VERY_LARGE", 10)
+    with Library(tmp_path / "library") as library:
+        library.add(files)
+        assert len(library.tree().groups) == 3
+        assert index_is_current(library._store)
