@@ -48,6 +48,8 @@ _PARTICLES = "的了是在和也就都而及与與着或吗嗎呢吧啊很我你
 _LEAST_HITS = 2
 _LEAST_SHARE = 0.12
 _LEAD = 1.25
+# A form has few sentences, and so a low share. It needs this many different words, and this lead.
+_FORM_WORDS, _FORM_LEAD = 5, 2
 
 
 @cache
@@ -90,6 +92,10 @@ def detect_languages(corpus: Corpus, usual: str | None = None) -> list[str]:
     best, most = hits.argmax(axis=1), hits.max(axis=1)
     clear = (most >= _LEAST_HITS) & (most >= _LEAST_SHARE * lengths)
     main = CODES.index(usual) if usual else np.bincount(best[clear], minlength=1).argmax()
+    for row in np.flatnonzero(~clear & (most >= _FORM_WORDS) & (most > _FORM_LEAD * hits[:, main])):
+        words = np.unique(corpus.tokens[slice(*corpus.offsets[row : row + 2])])
+        different = signs[words].sum(axis=0)
+        clear[row] = different[best[row]] >= max(_FORM_WORDS, _FORM_LEAD * different[main])
     return [CODES[code] for code in np.where(clear & (most > _LEAD * hits[:, main]), best, main)]
 
 

@@ -66,6 +66,16 @@ def test_each_document_is_read_in_its_own_language(terms):
     assert found.names == ["haus", "hous", "stadt", "street"]
 
 
+def test_a_form_with_few_sentences_is_read_in_its_own_language(terms):
+    prose = ["The houses are in the street", "It was the best of all that we had"]
+    entries = "Depot Kurswert Provision Valuta Lagerstelle\n" * 12
+    form = f"Ihr Auftrag vom Montag wird zum Kurs oder nach Limit gebucht\n{entries}"
+    code = "import os\n" + "os.stat(name).size, os.curdir\n" * 3 + "width height depth\n" * 25
+    found = terms([*prose, form, code])
+    assert sorted(found.languages) == ["de", "en", "en", "en"]
+    assert not {"ihr", "vom"} & {*found.names}
+
+
 @pytest.mark.parametrize(
     ("weighting", "weight"),
     [
