@@ -18,6 +18,7 @@ from docgrove.engine.text.words import WORD
 
 # What is left of a score if the choice says no more than a label above, or another branch has it.
 _REDUNDANT, _ELSEWHERE = 0.3, 0.7
+_HALF = 0.5
 _WORDLESS = Choice("No text", "", 0)
 
 Stems = frozenset[str]
@@ -39,11 +40,24 @@ def choose(
         members = sorted(children[parent], key=lambda i: -options[i][0].score if options[i] else 0)
         level = Level(lineages[parent], beside if parent is None else ())
         for index in members:
-            chosen[index] = level.pick(options[index], used)
+            below = [options[child][0] for child in children[index] if options[child]]
+            chosen[index] = level.pick(_leaving(below, options[index]), used)
             used.add(chosen[index].text.lower())
             lineages[index] = [*lineages[parent], chosen[index].text]
         queue += members
     return [chosen[index] for index in range(len(nodes))]
+
+
+def _leaving(below: Sequence[Choice], choices: Sequence[Choice]) -> list[Choice]:
+    """Marks down a child's best name, if it fits under half of the parent, and half as well."""
+    theirs = {each.text.lower(): each.score for each in below if each.coverage >= MOST}
+    marked = (
+        replace(each, score=_REDUNDANT * each.score)
+        if each.coverage < _HALF and each.score < _HALF * theirs.get(each.text.lower(), 0)
+        else each
+        for each in choices
+    )
+    return sorted(marked, key=lambda choice: -choice.score)
 
 
 @lru_cache(maxsize=20_000)
