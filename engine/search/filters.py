@@ -87,6 +87,7 @@ FILTERS: dict[str, Filter] = {
     "site": _from_site,
     "sender": _sent_from,
     "tag": _tagged,
+    "extension": lambda store, value: names.with_extension(store.db, value.lstrip("*.")),
     "has": _one_of("has", _HAS),
     "is": _one_of("is", _IS),
 }

@@ -136,11 +136,15 @@ _FIELD_NAMES = "|".join(
 )
 # Before a query, it holds all of its words exact.
 EXACT = "exact:"
+# These are read as plain text, so only their names tell them.
+_TABLES = ("csv", "tsv")
 # What people call a format, where that is not its name.
 _FORMATS = {
     **dict.fromkeys(["mail", "eml", "emlx", "msg", "mbox", "message"], ("email",)),
     "word": ("doc", "docx"),
-    "powerpoint": ("pptx",),
+    "excel": ("xls", "xlsx"),
+    "spreadsheet": ("xls", "xlsx", "ods", *_TABLES),
+    "powerpoint": ("ppt", "pptx"),
     "postscript": ("ps",),
     "htm": ("html",),
     "mht": ("mhtml",),
@@ -287,7 +291,7 @@ class _Parser:
             return None
         if field in _FORMAT_FIELDS:
             names = _FORMATS.get(words[-1], words[-1:])
-            return _joined(AnyOf, [Phrase((name,), (Field.FORMAT,)) for name in names])
+            return _joined(AnyOf, [_of_format(name) for name in names])
         prefix = token.text.rstrip().endswith("*")
         if _LEADING_STAR.search(token.text):
             self.message = "A * works only at the end of a word, as in comp*."
@@ -320,6 +324,10 @@ _MONTHS = (
 _DAYS_AGO = {"today": 0, "yesterday": 1}
 _RANGE = re.compile(r"\.\.+|\bto\b|(?<=\d{4})[-–](?=\d{4})", re.IGNORECASE)
 _COMPARISON = re.compile(r"[<>]=?")
+
+
+def _of_format(name: str) -> Node:
+    return Filter("extension", name) if name in _TABLES else Phrase((name,), (Field.FORMAT,))
 
 
 def _read_dates(field: str, value: str) -> Dated | None:

@@ -39,6 +39,16 @@ def with_path_ending(db: Database, end: str) -> list[int]:
     return db.column(f"SELECT document FROM locations WHERE file IN ({files})", encode_path(end))
 
 
+def with_extension(db: Database, extension: str) -> list[int]:
+    """In any case. An attachment, or a member of an archive, goes by its own name."""
+    name = "coalesce(d.part, CAST(f.path AS TEXT))"
+    return db.column(
+        "SELECT d.id FROM documents d JOIN files f ON f.id = d.file "
+        f"WHERE lower(substr({name}, -length(?1))) = lower(?1)",
+        f".{extension}",
+    )
+
+
 def senders(db: Database) -> Named:
     return _grouped(db, "authors")
 

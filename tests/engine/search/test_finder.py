@@ -252,3 +252,18 @@ def test_hits_agree_with_a_plain_scan_as_files_come_change_and_go(shelve, monkey
         changes |= {f"{round_}00{number}": text() for number in range(8)}
         shelf.put(changes)
         texts = {name: text for name, text in (texts | changes).items() if text}
+
+
+def test_a_table_is_found_by_its_type_though_it_is_read_as_text(shelve):
+    shelf = shelve(
+        {
+            "März.CSV": "Day;Sum\n1;20",
+            "meter.tsv": "Day\tUnits\n1\t7",
+            "about csv": "The bank can export a csv file.",
+            "settings.json": '{"day": 1}',
+        }
+    )
+    assert shelf.found("type:csv") == {"März"}
+    assert shelf.found("day type:spreadsheet") == {"März", "meter"}
+    assert shelf.found("day -type:csv") == {"meter", "settings"}
+    assert shelf.found("extension:.json") == {"settings"}
