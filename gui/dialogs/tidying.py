@@ -57,7 +57,8 @@ class TidyingDialog(Dialog):
         files, freed = counted(len(going), "file"), size(sum(copy.entry.size for copy in going))
         self.proceed.setEnabled(bool(going))
         self.proceed.setText(f"Move {files} to the trash" if going else "Move to the trash")
-        outcome = f"{files} ({freed}) will go to the system's trash, and Undo brings them back."
+        them = "it" if len(going) == 1 else "them"
+        outcome = f"{files} ({freed}) will go to the system's trash, and Undo brings {them} back."
         advice = "A similar one goes only if you tick it."
         has_similar = any(not (copy.identical or copy.stays) for copy in self._others)
         self.outcome.setText(" ".join([outcome] * bool(going) + [advice] * has_similar))

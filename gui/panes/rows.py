@@ -236,6 +236,8 @@ class RowPainter(QStyledItemDelegate):
                 area = QRect(
                     start + _CELL_MARGIN, line.y(), width - _CELL_MARGIN // 2, line.height()
                 )
+                # The header runs on over the scroll bar.
+                area.setRight(min(area.right(), line.right()))
                 font = painter.font()
                 # A file's own time is only a guess at its date.
                 font.setItalic(section == 2 and entry.date_from == "file")

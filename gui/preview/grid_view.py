@@ -171,6 +171,7 @@ class GridView(QWidget):
         for line, cells in enumerate(rows):
             if len(cells) == 1 < sheet.width:
                 self.table.setSpan(line, 0, 1, sheet.width)
+        has_notes = any(len(cells) == 1 for cells in rows)
         rows = [cells for cells in rows if len(cells) > 1] or rows
         measure = self.fontMetrics().horizontalAdvance
         for at in range(min(sheet.width, _COLUMNS_MEASURED)):
@@ -178,4 +179,5 @@ class GridView(QWidget):
                 (cells[at][:200] for cells in rows if at < len(cells)), key=len, default=""
             )
             self.table.setColumnWidth(at, min(measure(widest) + 20, _WIDEST_COLUMN))
-        self.table.horizontalHeader().setStretchLastSection(sheet.width == 1)
+        # A narrow table would cut its notes short, beside empty room.
+        self.table.horizontalHeader().setStretchLastSection(has_notes)

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt, QUrl
 from PySide6.QtGui import QImage, QTextDocument
 
 from benchmarks.driving import drop_files, search, settle
+from docgrove.gui.preview.grid_view import GridView, Workbook, csv_as_sheet
 from docgrove.gui.preview.pdf import find_hits_by_ocr, picture_as_pdf, scanned_pages
 from docgrove.gui.preview.text_view import TextView
 from docgrove.gui.theme import CURRENT_HIT
@@ -39,6 +40,17 @@ def test_rich_text_and_grids_show_their_hits(launch, tmp_path):
         cell = preview.grid.table.model().index(1, 1)
         assert preview.body is preview.grid
         assert (cell.data(), cell.data(Qt.BackgroundRole)) == (text, CURRENT_HIT)
+
+
+def test_a_heading_over_a_narrow_table_is_not_cut_short(qtbot):
+    heading = "Meter readings, spring"
+    qtbot.addWidget(grid := GridView())
+    grid.resize(400, 200)
+    grid.show_workbook(Workbook(csv_as_sheet(f"{heading}\n1;2\n3;4\n")))
+    with qtbot.waitExposed(grid):
+        grid.show()
+    cell = grid.table.visualRect(grid.table.model().index(0, 0))
+    assert cell.width() > grid.fontMetrics().horizontalAdvance(heading)
 
 
 def test_the_view_opens_no_file_that_a_document_names(qtbot, tmp_path):
