@@ -1,5 +1,6 @@
 """Sums and centroids of labelled rows, and k-means. A label of -1 is no cluster."""
 
+from collections.abc import Sequence
 from functools import cache
 from warnings import catch_warnings
 
@@ -47,14 +48,15 @@ def cluster_sums(
     return sums if dense else sums.toarray()
 
 
-def centroids(
-    matrix: np.ndarray | csr_array,
-    labels: np.ndarray,
-    n_clusters: int = 0,
-    sample_weight: np.ndarray | None = None,
-) -> Vectors:
+def centroids(matrix: np.ndarray | csr_array, labels: np.ndarray, n_clusters: int = 0) -> Vectors:
     """At unit length, so that a product with unit rows is their cosine."""
-    return unit_rows(cluster_sums(matrix, labels, n_clusters, sample_weight))
+    return unit_rows(cluster_sums(matrix, labels, n_clusters))
+
+
+def group_centroids(points: Vectors, groups: Sequence[Rows]) -> Vectors:
+    """The same for groups that are given by their rows, and may overlap."""
+    sums = np.array([points[rows].sum(axis=0) for rows in groups], dtype=np.float32)
+    return unit_rows(sums.reshape(len(groups), points.shape[1]))
 
 
 def cohesion(vectors: Vectors, labels: Labels, sample_weight: np.ndarray) -> float:

@@ -9,8 +9,8 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csr_array
 
-from docgrove.engine.features.centroids import Rows, kmeans, rows_by_label
-from docgrove.engine.text.vectors import Vectors, unit_rows
+from docgrove.engine.features.centroids import Rows, group_centroids, kmeans, rows_by_label
+from docgrove.engine.text.vectors import Vectors
 
 # A document is compared with about this many others: all of them, in a small library.
 N_CANDIDATES = 2000
@@ -55,7 +55,7 @@ def _searches(vectors: Vectors, rows: Rows, candidates: int) -> Iterator[tuple[R
         yield np.arange(len(rows)), np.arange(len(vectors))
         return
     cells = list(_cells(vectors, np.arange(len(vectors))))
-    centres = unit_rows(np.array([vectors[cell].sum(axis=0) for cell in cells]))
+    centres = group_centroids(vectors, cells)
     sizes = np.array([len(cell) for cell in cells])
     homes = np.repeat(np.arange(len(cells)), sizes)[np.argsort(np.concatenate(cells))][rows]
     for places in rows_by_label(homes):

@@ -111,8 +111,7 @@ def near_copies(texts: Sequence[Sketched]) -> list[tuple[int, int]]:
     """Pairs of ids whose sketches mostly agree."""
     if len(texts) < 2:
         return []
-    hashes = np.frombuffer(b"".join(text.sketch for text in texts), HASH)
-    sizes = np.array([len(text.sketch) // HASH.itemsize for text in texts])
+    hashes, sizes = _unpacked(texts)
     ends = sizes.cumsum()
     few = min(max(len(texts) // 2, _FEWEST_VERSIONS), _MOST_VERSIONS_SHORT)
     most = np.where([text.tokens > _LONG_TOKENS for text in texts], _MOST_VERSIONS_LONG, few)
@@ -137,12 +136,17 @@ def versions_of(own: bytes | None, texts: Sequence[Sketched]) -> list[int]:
     """Those whose sketches mostly agree with that one, however many they are."""
     if not (own and texts):
         return []
-    hashes = np.frombuffer(b"".join(text.sketch for text in texts), HASH)
-    sizes = np.array([len(text.sketch) // HASH.itemsize for text in texts])
+    hashes, sizes = _unpacked(texts)
     is_shared = np.isin(hashes, np.frombuffer(own, HASH))
     shared = np.bincount(np.repeat(np.arange(len(texts)), sizes), is_shared, len(texts))
     alike = shared >= _SHARED * np.maximum(sizes, len(own) // HASH.itemsize)
     return [texts[at].id for at in np.flatnonzero(alike).tolist()]
+
+
+def _unpacked(texts: Sequence[Sketched]) -> tuple[NDArray[np.uint64], NDArray[np.int64]]:
+    """The hashes of all their sketches in a row, and how many each has."""
+    hashes = np.frombuffer(b"".join(text.sketch for text in texts), HASH)
+    return hashes, np.array([len(text.sketch) // HASH.itemsize for text in texts])
 
 
 def _pairs_sharing(

@@ -5,7 +5,7 @@ The library's components know nothing of a new subject, so the arrivals and the 
 them are embedded afresh.
 """
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,7 @@ from docgrove.engine.features.centroids import (
     Rows,
     centroids,
     components,
+    group_centroids,
     links_between,
     rows_by_label,
 )
@@ -27,7 +28,7 @@ from docgrove.engine.labels.naming import name_groups
 from docgrove.engine.ontology.own import Ontology
 from docgrove.engine.records import Group, Tree
 from docgrove.engine.text.corpus import Corpus
-from docgrove.engine.text.vectors import Vectors, unit_rows
+from docgrove.engine.text.vectors import Vectors
 from docgrove.engine.tree.pipeline import groups_of, nodes_of
 
 Load = Callable[[Collection[int]], Corpus]
@@ -74,11 +75,14 @@ def found_groups(
     terms, rows = space.embedding.terms_of(corpus), space.rows(corpus.ids.tolist())
     _, threads, samples = fit_space(terms, {})
     free = np.bincount(threads.of_row, ~loose[rows]) == 0
-    points, centres = thread_points(threads, space.points[rows]), _centroids(space.points, tops)
+    points, centres = (
+        thread_points(threads, space.points[rows]),
+        group_centroids(space.points, tops),
+    )
     large = max(_LARGE, _LARGE_SHARE * len(space.ids))
 
     def is_topic(run: Rows) -> bool:
-        familiar = (centres @ _centroids(points, [run])[0] >= _FAMILIAR).any()
+        familiar = (centres @ group_centroids(points, [run])[0] >= _FAMILIAR).any()
         return len(run) >= fewest and (not familiar or threads.sizes[run].sum() >= large)
 
     # The more of the library is loose, the more such neighbours any document has.
@@ -105,11 +109,6 @@ def _share(links: csr_array, among: NDArray[np.bool_]) -> np.ndarray:
     return (links @ among) / np.maximum(links.sum(axis=1), 1e-6)
 
 
-def _centroids(points: Vectors, groups: Sequence[Rows]) -> Vectors:
-    sums = np.array([points[rows].sum(axis=0) for rows in groups], dtype=np.float32)
-    return unit_rows(sums.reshape(len(groups), points.shape[1]))
-
-
 def _runs(
     samples: Samples, points: Vectors, free: NDArray[np.bool_], strange: float
 ) -> Iterator[Rows]:
@@ -134,7 +133,7 @@ def _gather(
     samples: Samples, points: Vectors, free: NDArray[np.bool_], runs: list[Rows], older: Vectors
 ) -> Labels:
     """Each run's number for its rows, and for the free rows that lean to it. Otherwise -1."""
-    near = points @ _centroids(points, runs).T
+    near = points @ group_centroids(points, runs).T
     leaning = near.max(axis=1) > (points @ older.T).max(axis=1, initial=_LEANING)
     top = np.where(free & leaning, near.argmax(axis=1), -1)
     for number, run in enumerate(runs):
