@@ -2,7 +2,6 @@
 
 import os
 import re
-import secrets
 import shutil
 import unicodedata
 from collections import Counter
@@ -15,6 +14,7 @@ from pathvalidate import sanitize_filename
 
 from docgrove.engine.export.manifest import Manifest, Origin, Written
 from docgrove.engine.runtime.errors import DocgroveError
+from docgrove.engine.store.folder import create_private, flush, partial_name
 from docgrove.importers.walk import MARKER
 
 _CHUNK_BYTES = 1 << 20
@@ -98,7 +98,7 @@ class Output:
 
     def link(self, path: Path, origin: Origin, *, replacing: bool) -> None:
         if not self.dry_run:
-            made = _partial(path) if replacing else path
+            made = path.with_name(partial_name()) if replacing else path
             try:
                 made.symlink_to(origin.source)
             except OSError as error:
@@ -189,18 +189,13 @@ def chunks_of(path: Path) -> Iterator[bytes]:
             yield chunk
 
 
-def _partial(path: Path) -> Path:
-    return path.with_name(f"{MARKER}-{secrets.token_hex(4)}.part")
-
-
 def _write(path: Path, chunks: Iterable[bytes], modified: float | None, replacing: bool) -> None:
-    partial, before = _partial(path), replacing and looks(path)
+    partial, before = path.with_name(partial_name()), replacing and looks(path)
     try:
-        with open(partial, "xb", opener=_privately) as file:
+        with create_private(partial) as file:
             file.writelines(chunks)
             if replacing:
-                file.flush()
-                os.fsync(file.fileno())
+                flush(file)
         if modified is not None:
             os.utime(partial, (modified, modified))
         if not replacing:
@@ -211,10 +206,6 @@ def _write(path: Path, chunks: Iterable[bytes], modified: float | None, replacin
             raise DocgroveError(f"Another program is changing {path}. Close it, and export again.")
     finally:
         partial.unlink(missing_ok=True)
-
-
-def _privately(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)
 
 
 def _give_name(partial: Path, path: Path) -> None:

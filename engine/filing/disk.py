@@ -4,7 +4,6 @@ import ctypes
 import errno
 import filecmp
 import os
-import secrets
 import shutil
 import signal
 import sys
@@ -13,8 +12,7 @@ from contextlib import suppress
 from functools import cache
 from typing import NamedTuple
 
-from docgrove.engine.store.folder import flush
-from docgrove.importers.walk import MARKER
+from docgrove.engine.store.folder import create_private, flush, partial_name
 
 _AT_FDCWD, _RENAME_NOREPLACE, _RENAME_EXCL = -100, 1, 4
 
@@ -30,8 +28,7 @@ class Copy(NamedTuple):
 
 def move(source: str, target: str, announce: Callable[[Copy | None], None]) -> None:
     """`announce` must store what it is given, for `settle` to be called with after a kill."""
-    if os.path.lexists(target):
-        raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), target)
+    _require_free(target)
     try:
         _rename(source, target)
         return
@@ -40,8 +37,7 @@ def move(source: str, target: str, announce: Callable[[Copy | None], None]) -> N
             raise
     if not os.access(os.path.dirname(source), os.W_OK):
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES))
-    folder = os.path.dirname(target)
-    copy = Copy(source, target, os.path.join(folder, f"{MARKER}-{secrets.token_hex(4)}.part"))
+    copy = Copy(source, target, os.path.join(os.path.dirname(target), partial_name()))
     announce(copy)
     try:
         _copy(source, copy.partial)
@@ -120,9 +116,13 @@ def _rename(source: str, target: str) -> None:
         if failed == 0:
             return
     # Windows never replaces. Elsewhere this gives the error, or serves a drive without the flag.
+    _require_free(target)
+    os.rename(source, target)
+
+
+def _require_free(target: str) -> None:
     if os.path.lexists(target):
         raise FileExistsError(errno.EEXIST, os.strerror(errno.EEXIST), target)
-    os.rename(source, target)
 
 
 @cache
@@ -140,16 +140,12 @@ def _copy(source: str, target: str) -> None:
             _copy(os.path.join(source, name), os.path.join(target, name))
         _flush_folder(target)
     else:
-        with open(source, "rb") as old, open(target, "xb", opener=_privately) as new:
+        with open(source, "rb") as old, create_private(target) as new:
             shutil.copyfileobj(old, new)
             flush(new)
     # A memory stick keeps no permissions.
     with suppress(OSError):
         shutil.copystat(source, target)
-
-
-def _privately(path: str, flags: int) -> int:
-    return os.open(path, flags, 0o600)
 
 
 def _remove_copied(source: str, target: str) -> None:

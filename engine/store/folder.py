@@ -10,13 +10,12 @@ from typing import IO
 
 from docgrove.engine.runtime.errors import DocgroveError
 from docgrove.engine.runtime.progress import Progress, Step
+from docgrove.importers.walk import MARKER
 
 DATABASE = "library.sqlite"
 INDEX, VECTORS = "index", "vectors"
 # The lock that a long change holds.
 CHANGE = "change"
-# The walk enters no folder that holds this file.
-_MARKER = ".docgrove"
 _NESTED = "Docgrove library"
 _POLL_SECONDS = 0.1
 _REPLACE_TRIES = 30
@@ -33,10 +32,10 @@ def prepare(folder: Path) -> Path:
         if (folder / DATABASE).exists():
             return folder
         names = os.listdir(folder) if folder.exists() else []
-        if _NESTED in names or (names and _MARKER not in names):
+        if _NESTED in names or (names and MARKER not in names):
             return prepare(folder / _NESTED)
         folder.mkdir(parents=True, exist_ok=True)
-        (folder / _MARKER).touch()
+        (folder / MARKER).touch()
         if not hasattr(os, "geteuid") or folder.stat().st_uid == os.geteuid():
             folder.chmod(0o700)
     except OSError as error:
@@ -77,6 +76,16 @@ def turn(folder: Path, name: str, progress: Progress | None = None) -> Iterator[
         yield
     finally:
         lock.release()
+
+
+def partial_name() -> str:
+    """For a file among the user's, until it is whole."""
+    return f"{MARKER}-{os.urandom(4).hex()}.part"
+
+
+def create_private(path: str | Path) -> IO[bytes]:
+    """A new file, which only the user can read."""
+    return open(path, "xb", opener=lambda name, flags: os.open(name, flags, 0o600))
 
 
 def flush(file: IO[bytes]) -> None:
