@@ -11,6 +11,10 @@ from functools import cache
 
 from docgrove.importers.document import Options
 
+# In an export, it lists the files that the export wrote. Empty, or in an export of mail, whose
+# files mail programs change, it stands for its whole folder.
+MARKER = ".docgrove"
+
 
 class Rule(StrEnum):
     """Why something is left out. A rule stands where a skip has its reason, and is stored."""

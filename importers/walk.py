@@ -7,12 +7,8 @@ from collections.abc import Collection, Iterator, Set
 from contextlib import suppress
 from dataclasses import dataclass
 
-from docgrove.importers.clutter import Rule, file_rule, folder_rule, matches
+from docgrove.importers.clutter import MARKER, Rule, file_rule, folder_rule, matches
 from docgrove.importers.document import Options
-
-# In an export, it lists the files that the export wrote. Empty, or in an export of mail, whose
-# files mail programs change, it stands for its whole folder.
-MARKER = ".docgrove"
 
 _IN_THE_CLOUD = "no text on this disk: the file is in the cloud, and was not downloaded"
 # FILE_ATTRIBUTE_OFFLINE, _RECALL_ON_OPEN and _RECALL_ON_DATA_ACCESS; macOS's SF_DATALESS.

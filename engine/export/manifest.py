@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from docgrove.importers.walk import MARKER
+from docgrove.importers.clutter import MARKER
 
 
 @dataclass(frozen=True, slots=True)

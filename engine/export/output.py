@@ -15,7 +15,7 @@ from pathvalidate import sanitize_filename
 from docgrove.engine.export.manifest import Manifest, Origin, Written
 from docgrove.engine.runtime.errors import DocgroveError
 from docgrove.engine.store.folder import create_private, flush, partial_name
-from docgrove.importers.walk import MARKER
+from docgrove.importers.clutter import MARKER
 
 _CHUNK_BYTES = 1 << 20
 # Windows's limit for a whole path, and most file systems' for one name.

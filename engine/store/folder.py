@@ -10,7 +10,7 @@ from typing import IO
 
 from docgrove.engine.runtime.errors import DocgroveError
 from docgrove.engine.runtime.progress import Progress, Step
-from docgrove.importers.walk import MARKER
+from docgrove.importers.clutter import MARKER
 
 DATABASE = "library.sqlite"
 INDEX, VECTORS = "index", "vectors"
