@@ -70,7 +70,7 @@ class Contents:
                 self._progress.report(Step("Writing the files", done, len(items)))
             yield item
 
-    def passengers(self) -> Iterator[Skipped | LeftOut]:
+    def other_files(self) -> Iterator[Skipped | LeftOut]:
         """The skipped files and pictures that are not inside something already taken."""
         for item in self._others:
             # A folder, or a file in the cloud, is listed as skipped but is not at hand.

@@ -8,7 +8,7 @@ from docgrove.engine.export.contents import Contents
 from docgrove.engine.export.folders import write_folders
 from docgrove.engine.export.history import LastExport, note_export
 from docgrove.engine.export.mailboxes import write_maildirs, write_mboxes
-from docgrove.engine.export.output import Names, Output, looks
+from docgrove.engine.export.output import Names, Output, size_and_time
 from docgrove.engine.export.reports import page, table
 from docgrove.engine.records import EXPORT_KINDS, Exported, Group, Tree
 from docgrove.engine.runtime.errors import DocgroveError, WrongCall
@@ -85,7 +85,7 @@ def _write_single_file(
         destination /= f"Docgrove{suffixes[0]}"
     written = store.settings.get(_WRITTEN, {})
     last, *was = written.get(str(destination), [destination])
-    replacing = looks(Path(last)) == tuple(was)
+    replacing = size_and_time(Path(last)) == tuple(was)
     path = Path(last) if replacing else destination
     if not replacing and os.path.lexists(path):
         path = Names(path.parent).file(path.name)
@@ -94,5 +94,5 @@ def _write_single_file(
     chunks = (line.encode(errors="replace") for line in lines(contents))
     output.write(path, chunks, replacing=replacing)
     if not (output.dry_run or store.db.read_only):
-        written[str(destination)] = [str(path), *(looks(path) or ())]
+        written[str(destination)] = [str(path), *(size_and_time(path) or ())]
         store.settings.set(_WRITTEN, written)

@@ -11,6 +11,7 @@ from docgrove.engine.export.contents import Contents, Item
 from docgrove.engine.export.manifest import Origin
 from docgrove.engine.export.output import Names, Output, chunks_of
 from docgrove.engine.records import Entry, Group, Skipped
+from docgrove.importers.mail.maildir import MESSAGE_FOLDERS
 
 # The kind of the manifest in a group's folder, where the destination itself has none.
 _GROUP = "group"
@@ -134,7 +135,7 @@ def _placed(contents: Contents, folders: _Folders) -> Iterator[tuple[Item, Names
     def folder(*labels: str) -> Names:
         return folders.new(folder(*labels[:-1]), labels[-1]) if labels else folders.top
 
-    for item in filter(contents.take, contents.passengers()):
+    for item in filter(contents.take, contents.other_files()):
         path = Path(item.path)
         source = next((up for up in path.parents if str(up) in contents.sources), path.parent)
         kind = "Skipped files" if isinstance(item, Skipped) else "Pictures"
@@ -144,7 +145,7 @@ def _placed(contents: Contents, folders: _Folders) -> Iterator[tuple[Item, Names
 def _has_file(item: Item) -> bool:
     """One in a Maildir has a name that says nothing, and that changes with its flags."""
     is_mail = isinstance(item, Entry) and item.format == "email"
-    return item.part is None and not (is_mail and Path(item.path).parent.name in ("cur", "new"))
+    return item.part is None and not (is_mail and Path(item.path).parent.name in MESSAGE_FOLDERS)
 
 
 def _origin(contents: Contents, item: Item, links: bool) -> Origin:

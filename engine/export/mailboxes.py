@@ -21,7 +21,7 @@ from docgrove.engine.export.contents import Contents
 from docgrove.engine.export.manifest import Origin
 from docgrove.engine.export.output import Names, Output, chunks_of
 from docgrove.engine.records import Entry, Group
-from docgrove.importers.mail import flags
+from docgrove.importers.mail import flags, maildir
 
 T = TypeVar("T")
 # A mailbox, and the place of a message in it.
@@ -30,7 +30,6 @@ _Slot = tuple[Path, int]
 # The folder that holds the groups where the destination already has other mail.
 _TOP = "Docgrove"
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
-_MAILDIR_PARTS = ("cur", "new", "tmp")
 # Windows allows no colon in a name. Mail tools there use a semicolon.
 _INFO = ";2," if os.name == "nt" else ":2,"
 _LONGEST_MAILDIR_NAME = 250
@@ -249,7 +248,7 @@ def _make_maildirs(root: Path, name: str, output: Output) -> None:
     if not (root / name / "cur").is_dir():
         for folder in ("", *_lineage(name)):
             output.folder(root / folder)
-            for part in _MAILDIR_PARTS:
+            for part in maildir.FOLDERS:
                 output.folder(root / folder / part)
             if folder:
                 output.exclude(root / folder)

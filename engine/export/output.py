@@ -73,7 +73,7 @@ class Output:
     def is_untouched(self, path: Path) -> bool:
         """Whether it is still as an export wrote it."""
         written = self.earlier.get(path)
-        if not written or looks(path) != (written.size, written.modified):
+        if not written or size_and_time(path) != (written.size, written.modified):
             return False
         # Through a link to a folder, it could be anyone's file.
         base = self._manifest_of(path).base
@@ -168,14 +168,14 @@ class Output:
         self.files[str(path)] = None
         if origin:
             manifest = self._manifest_of(path)
-            size, modified = looks(path) or (0, 0)
+            size, modified = size_and_time(path) or (0, 0)
             self.earlier[path] = manifest.files[path] = Written(size, modified, origin)
             if not self.dry_run:
                 manifest.append(path)
 
 
-def looks(path: Path) -> tuple[int, int] | None:
-    """Its size and time, or None if it is not there."""
+def size_and_time(path: Path) -> tuple[int, int] | None:
+    """None if it is not there."""
     try:
         status = path.lstat()
     except OSError:
@@ -190,7 +190,7 @@ def chunks_of(path: Path) -> Iterator[bytes]:
 
 
 def _write(path: Path, chunks: Iterable[bytes], modified: float | None, replacing: bool) -> None:
-    partial, before = path.with_name(partial_name()), replacing and looks(path)
+    partial, before = path.with_name(partial_name()), replacing and size_and_time(path)
     try:
         with create_private(partial) as file:
             file.writelines(chunks)
@@ -200,7 +200,7 @@ def _write(path: Path, chunks: Iterable[bytes], modified: float | None, replacin
             os.utime(partial, (modified, modified))
         if not replacing:
             _give_name(partial, path)
-        elif looks(path) == before:
+        elif size_and_time(path) == before:
             partial.replace(path)
         else:
             raise DocgroveError(f"Another program is changing {path}. Close it, and export again.")

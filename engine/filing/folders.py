@@ -25,6 +25,7 @@ from docgrove.engine.records import Group, Tree
 from docgrove.engine.store.locations import Location
 from docgrove.engine.store.store import Store
 from docgrove.importers.clutter import imap_name, is_spam_or_trash
+from docgrove.importers.mail import maildir
 
 _VERSION_CONTROL = frozenset({".git", ".hg", ".svn", ".jj", ".bzr"})
 _MANIFESTS = frozenset(
@@ -184,14 +185,14 @@ class Layout:
                     return Home(str(parent), Kind.MAILBOX)
         if held[0].part is None:
             above, last = os.path.split(folder)
-            if last in ("cur", "new") and self.is_maildir(above):
+            if last in maildir.MESSAGE_FOLDERS and self.is_maildir(above):
                 return Home(above, Kind.MAILDIR)
         elif any(one.is_mail for one in held) and not name.lower().endswith(_ARCHIVE_SUFFIXES):
             return Home(folder if name == "mbox" else path, Kind.MAILBOX)
         return Home(folder, Kind.FOLDER)
 
     def _is_of_maildir(self, folder: str, name: str) -> bool:
-        return name in ("cur", "new", "tmp") and self.is_maildir(folder)
+        return name in maildir.FOLDERS and self.is_maildir(folder)
 
     def _is_project(self, folder: str) -> bool:
         names = {name.lower() for name in self._listing(folder)}

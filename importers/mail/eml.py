@@ -10,6 +10,7 @@ from pathlib import Path
 from docgrove.importers.clutter import Rule
 from docgrove.importers.document import Document
 from docgrove.importers.mail import flags, headers, mbox
+from docgrove.importers.mail.maildir import MESSAGE_FOLDERS
 from docgrove.importers.mail.message import is_stub, read_message
 from docgrove.importers.mail.mime import PROGRAM_FIELD, TYPED_FIELD, Entity, parse
 from docgrove.importers.source import (
@@ -78,7 +79,7 @@ def read_emlx(source: Source) -> Iterator[Document | Member]:
 
 def _is_one_message(source: Source) -> bool:
     """Whether a file that starts as a mailbox does is a message that kept its "From " line."""
-    if source.folder in ("cur", "new"):
+    if source.folder in MESSAGE_FOLDERS:
         return True
     is_named_as_mailbox = source.extension in ("", "mbox", "mbx")
     return not is_named_as_mailbox and source.size <= HEAD_BYTES and not mbox.has_several(source)

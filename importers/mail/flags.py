@@ -7,6 +7,8 @@ for a message that says nothing of its state, such as one saved as a file.
 import re
 from collections.abc import Collection, Mapping
 
+from docgrove.importers.mail.maildir import INFO, MESSAGE_FOLDERS
+
 SEEN, FLAGGED = "S", "F"
 # The fields of a header block that hold a message's state.
 FIELDS = re.compile(
@@ -19,7 +21,6 @@ _EVOLUTION = {"F": 0x8, "R": 0x1, "S": 0x10}
 _APPLE = {"F": 0x10, "P": 0x100, "R": 0x4, "S": 0x1}
 _HEXADECIMAL = re.compile(r"(?:\w{8}-)?([0-9A-Fa-f]{4})")
 _APPLE_NUMBER = re.compile(rb"<key>flags</key>\s*<integer>(\d{1,20})<")
-_MAILDIR_INFO = re.compile(r"[:;!]2,([A-Za-z]*)$")
 
 
 def of_headers(fields: Mapping[str, str], gmail_labels: Collection[str]) -> str | None:
@@ -37,10 +38,10 @@ def of_headers(fields: Mapping[str, str], gmail_labels: Collection[str]) -> str 
 
 
 def of_maildir(folder: str, name: str) -> str | None:
-    if info := _MAILDIR_INFO.search(name):
+    if info := INFO.search(name):
         return "".join(letter for letter in "FPRS" if letter in info[1])
     # Thunderbird's own Maildirs hold .eml files, with the flags inside.
-    return "" if folder in ("cur", "new") and not name.lower().endswith(".eml") else None
+    return "" if folder in MESSAGE_FOLDERS and not name.lower().endswith(".eml") else None
 
 
 def of_emlx(data: bytes) -> str | None:

@@ -5,6 +5,7 @@ import re
 from urllib.parse import unquote
 
 from docgrove.importers.clutter import imap_name
+from docgrove.importers.mail.maildir import MESSAGE_FOLDERS
 
 _NESTING = re.compile(r"(?i)\.(?:sbd|mbox)$")
 
@@ -14,7 +15,7 @@ def folder_name(path: str, part: str | None) -> str:
     *above, name = path.split(os.sep)
     if part is None and name.endswith(".emlx"):
         return "/".join(_NESTING.sub("", step) for step in above if _NESTING.search(step))
-    if part is None and len(above) > 1 and above[-1] in ("cur", "new"):
+    if part is None and len(above) > 1 and above[-1] in MESSAGE_FOLDERS:
         *above, name, _ = above
         if name.startswith("."):  # Maildir++
             return imap_name(name[1:]).replace(".", "/")
