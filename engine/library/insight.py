@@ -68,7 +68,7 @@ class Insight:
         pins, sorted_in = read_constraints(self._store).pins, self._store.topics.sorted_into()
         guessed = [id_ for id_ in group.members() if id_ in sorted_in and id_ not in pins]
         guessed.sort(key=lambda id_: sorted_in[id_][1])
-        leaders = self._store.documents.kin(guessed)
+        leaders = self._store.documents.threads_and_copies(guessed)
         return list(dict.fromkeys(leaders.get(id_, id_) for id_ in guessed))[:limit]
 
     def other_names(self, group: Group) -> list[str]:

@@ -144,7 +144,7 @@ class Documents:
         )
         return [list(map(int, ids.split(","))) for ids in joined]
 
-    def kin(self, ids: Iterable[int]) -> dict[int, int]:
+    def threads_and_copies(self, ids: Iterable[int]) -> dict[int, int]:
         """The other messages of their threads and their copies, each with one of `ids`."""
         wanted = id_list(ids)
         pairs = (

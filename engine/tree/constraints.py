@@ -198,7 +198,7 @@ def _apply_rules(constraints: Constraints, matches: Mapping[str, list[int]]) -> 
 def _extend_to_relatives(store: Store, values: dict[int, Any]) -> None:
     if values:
         # Edits made before two threads became one may disagree, and then one of them wins.
-        for other, leader in store.documents.kin(values).items():
+        for other, leader in store.documents.threads_and_copies(values).items():
             values[other] = values[leader]
         for attachment, message in store.documents.attachments(values).items():
             values.setdefault(attachment, values[message])

@@ -351,9 +351,9 @@ class Editor:
         """With their threads and copies, and what is attached to any of those."""
         documents = self._store.documents
         documents.require(ids)
-        family = {*ids, *documents.kin(ids)}
+        family = {*ids, *documents.threads_and_copies(ids)}
         attached = documents.attachments(family)
-        return sorted({*family, *attached, *documents.kin(attached)})
+        return sorted({*family, *attached, *documents.threads_and_copies(attached)})
 
 
 def _as_spelt(name: str, known: Collection[str]) -> str:

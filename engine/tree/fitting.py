@@ -189,7 +189,12 @@ def _replace(
         before, fit.tree, store.topics.new_ids, keep_labels=keep_labels, exact_top=exact_top
     )
     places = after.places
-    places.update({other: places[held] for other, held in store.documents.kin(after.held).items()})
+    places.update(
+        {
+            other: places[held]
+            for other, held in store.documents.threads_and_copies(after.held).items()
+        }
+    )
     store.topics.delete(topic.id for topic in before.topics)
     store.topics.save(after.topics)
     store.topics.place(places, fit.typicality)

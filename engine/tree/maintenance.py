@@ -89,8 +89,10 @@ def _place(store: Store, space: Space, arrivals: Collection[int]) -> None:
         places = {**dict.fromkeys(arrivals), **placement.groups}
         # A reply joins its thread, and a copy its original, wherever those are.
         settled = store.topics.placed()
-        earlier = [id_ for id_ in store.documents.kin(arrivals) if id_ in settled]
-        places |= {new: settled[old] for new, old in store.documents.kin(earlier).items()}
+        earlier = [id_ for id_ in store.documents.threads_and_copies(arrivals) if id_ in settled]
+        places |= {
+            new: settled[old] for new, old in store.documents.threads_and_copies(earlier).items()
+        }
         places |= _save_new_topics(store, placement.new_groups)
         store.topics.place(places, placement.typicality)
 

@@ -137,7 +137,7 @@ class Sorter:
         own = replace(own, rejected=(*rejected,))
         left = like_rejected(self._space, _loader(self._store), own, self._held_by(group))
         parent = self.constraints.parents.get(group)
-        family = {*left, *self._store.documents.kin(left)}
+        family = {*left, *self._store.documents.threads_and_copies(left)}
         return {
             i: (parent, 0.5) if parent else _OUT for i in family if self.members.get(i) == group
         }
@@ -154,7 +154,9 @@ class Sorter:
         terms = library_terms(store, space.ids.tolist())
         load, subjects = _loader(store), self._subjects()
         joined = classify(space, terms, load, self.examples, subjects, how.everything, how.method)
-        return joined | {other: joined[one] for other, one in store.documents.kin(joined).items()}
+        return joined | {
+            other: joined[one] for other, one in store.documents.threads_and_copies(joined).items()
+        }
 
     def _subjects(self) -> Tree | None:
         """The tree, unless the user forced a method or a number of groups on it."""
