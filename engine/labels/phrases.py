@@ -234,6 +234,8 @@ def _find_joins(characters: Indexes, unspaced: Flags, katakana: Flags) -> Flags:
     borrowed word of Japanese, which is one run of katakana.
     """
     seconds = np.flatnonzero(unspaced[1:] & unspaced[:-1]) + 1
+    if not len(seconds):
+        return np.zeros(len(characters) + 1, dtype=np.bool_)
     first, second = characters[seconds - 1], characters[seconds]
     _, pair, pair_uses = np.unique(first << 32 | second, return_inverse=True, return_counts=True)
     uses, bonds = np.bincount(characters), np.zeros(len(characters) + 1)

@@ -1,5 +1,6 @@
 """A pool of workers, for all that holds Python's lock for long or may have to be killed."""
 
+import os
 import threading
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -19,6 +20,9 @@ T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
 _CANCEL_POLL_SECONDS = 0.05
+# Such a worker's job cannot be shared out. With only its turn among the readers, the tree's worker
+# would still be loading its libraries when they had finished, and a core would stand idle.
+_DEDICATED_NICENESS = 1
 
 
 class Workers:
@@ -46,7 +50,7 @@ class Workers:
             if self._closed:
                 raise Cancelled
             if purpose not in self._dedicated:
-                self._dedicated[purpose] = Workers(1)
+                self._dedicated[purpose] = Workers(1, _DEDICATED_NICENESS)
             return self._dedicated[purpose]
 
     @contextmanager
@@ -75,6 +79,10 @@ class Workers:
                 self._pool = ProcessPool(self._count, initializer=self._settle_in, context=context)
             self._jobs.add(future := self._pool.schedule(job, list(arguments)))
             return future
+
+    def start(self) -> None:
+        """Returns at once, so that the workers get ready while the caller does."""
+        self.submit(os.getpid)
 
     def rest(self) -> None:
         """Gives this pool's memory back, unless it has work. The next job starts it again."""
