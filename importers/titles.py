@@ -6,6 +6,8 @@ from itertools import pairwise
 from docgrove.importers.metadata import real_title
 
 _FIRST_LINE = re.compile(r"[\s=*#_~`-]*([^\s=*#_~`-].*)\n?(.*)")
+# A line of tags above a note, such as "#draft #home". A heading has a space or a capital.
+_TAG_LINE = re.compile(r"\s*#[a-z][\w/-]*(?: +#[a-z][\w/-]*)* *\n")
 _FILLER = re.compile(
     r"[_.=*~-]{4,}|\b(?:page|seite|blatt|p[aá]gina):? \d+ ?(?:of|von|de|di|sur|van|/) ?\d+",
     re.IGNORECASE,
@@ -140,7 +142,8 @@ def _is_heading(line: str) -> bool:
 
 def _first_line(text: str) -> str:
     """If it is short and does not run on into the second."""
-    match = _FIRST_LINE.match(text)
+    tags = _TAG_LINE.match(text)
+    match = _FIRST_LINE.match(text, tags.end() if tags else 0)
     if match is None:
         return ""
     line = _FILLER.sub(" ", match[1]).strip(" \t=*#_~-")

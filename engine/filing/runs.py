@@ -10,11 +10,15 @@ from docgrove.engine.labels.naming import Node, name_groups
 from docgrove.engine.store.corpora import load_corpus
 from docgrove.engine.store.store import Store
 from docgrove.engine.text.terms import count_terms
+from docgrove.engine.text.vectors import tfidf
 
 SHORTEST = 3
 # The mean cosine within a run, and how many times nearer its members are to their nearest two in
 # it than to the nearest two that are filed.
 _COSINE, _APART = 0.15, 1.25
+# Long texts are alike by their common words alone, so four in five of a run must also give some
+# one term this weight in their TF-IDF.
+_SHARED = 0.045
 
 
 def find_runs(
@@ -34,12 +38,14 @@ def find_runs(
         None, metric="precomputed", linkage="average", distance_threshold=1 - _COSINE
     ).fit_predict(1 - cosines)
     np.fill_diagonal(cosines, 0)
-    runs = []
+    runs, weights = [], tfidf(terms.counts)[rows]
     for label in np.flatnonzero(np.bincount(labels) >= SHORTEST):
         own = np.flatnonzero(labels == label)
         # One conversation is no reason for a folder.
         is_varied = len(set(terms.corpus.threads[rows[own]])) >= SHORTEST
-        if is_varied and _nearest(cosines[own][:, own]).mean() > _APART * to_filed[own].mean():
+        is_apart = _nearest(cosines[own][:, own]).mean() > _APART * to_filed[own].mean()
+        has_subject = (weights[own] >= _SHARED).sum(axis=0).max() >= 0.8 * len(own)
+        if is_varied and is_apart and has_subject:
             runs.append(rows[own])
     names = name_groups(terms, [Node(None, run) for run in runs])
     return [(name.text, ids[run].tolist()) for run, name in zip(runs, names, strict=True)]

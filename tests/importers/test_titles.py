@@ -1,5 +1,6 @@
 import pytest
 
+from docgrove.importers.titles import choose_title
 from tests.importers import making
 from tests.importers.making import pdf_of, typeset
 
@@ -60,3 +61,8 @@ def test_an_e_invoices_xml_is_searchable_but_no_document(read_one):
 )
 def test_a_saved_page_knows_its_site(read_one, mark):
     assert read_one("a.html", f"<html><head>{mark}</head><p>Tides</p>").site == "example.org"
+
+
+def test_a_line_of_tags_is_no_title():
+    assert choose_title("", "", "  #draft #home\n\nRye bread\n\nMix it all.") == "Rye bread"
+    assert choose_title("", "", "#Shopping\nMilk") == "Shopping"

@@ -98,3 +98,13 @@ def test_a_new_folder_goes_beside_those_that_its_documents_resemble(library, hom
     suggestions = library.suggest([home / "Downloads"], home / "Papers")
     parents = {Path(one.new_folder).parent for one in suggestions if one.new_folder}
     assert parents == {home / "Papers/Hobbies"}
+
+
+def test_unrelated_articles_with_the_same_small_print_are_no_run(open_library, home, corpus):
+    articles = sorted(corpus("wikipedia-schools").rglob("*.txt"))
+    for article in articles[:: len(articles) // 4][:4]:
+        shutil.copyfile(article, home / "Downloads" / article.name)
+    for note in sorted((corpus("til") / "git").iterdir())[:30]:
+        write_old(home / "Papers/Git" / note.name, note.read_text(encoding="utf-8"))
+    suggestions = open_library().suggest([home / "Downloads"], home / "Papers")
+    assert {one.new_folder for one in suggestions} == {None}
