@@ -215,7 +215,7 @@ class Reconciliation:
         if not old_ids:
             return
         if any(store.identities.loses_words(old, new) for new, old in old_ids.items()):
-            _note_lost_words(store)
+            store.settings.set("scrub due", True)
         store.identities.hand_over(old_ids)
         store.settings.set("links due", True)
         if taken := {self._offline[old].path for old in old_ids.values() if old in self._offline}:
@@ -251,7 +251,7 @@ class Reconciliation:
         identities.add_tombstones(away | (gone & self._awaited))
         store.documents.delete(gone)
         store.settings.set("links due", True)
-        _note_lost_words(store)
+        store.settings.set("scrub due", True)
 
     def _follow_taught_folders(
         self, moves: Collection[tuple[str, str | None]], has_others: Callable[[str], bool]
@@ -270,10 +270,6 @@ class Reconciliation:
         for source in self._store.sources.all():
             if not (os.path.exists(source.path) or self._store.documents.under(source.path)):
                 self._store.sources.drop_under(source.path)
-
-
-def _note_lost_words(store: Store) -> None:
-    store.settings.set("scrub due", store.settings.get("scrub due") or "lightly")
 
 
 def _hashes(one: Fingerprint) -> list[int]:

@@ -261,7 +261,7 @@ class Changes:
         self._run(self._store.job(jobs.scrub))
         backup.discard_old_databases(store.folder)
         self._back_up(places=True)
-        store.db.erase_deleted(thoroughly=store.settings.get("scrub due") != "lightly")
+        store.db.erase_deleted()
         store.settings.set("scrub due", False)
 
     def _repair(self) -> None:

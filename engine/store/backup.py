@@ -126,6 +126,8 @@ def repair(database: Database, folder: Path) -> None:
     with database.writing():
         _restore(database, copies)
         Settings(database).set("repair", _losses(database, copies))
+    if _may_hold_secrets(database, copies):
+        discard_old_databases(folder)
     if database.damage_flag:
         database.damage_flag.unlink(missing_ok=True)
 
@@ -145,6 +147,13 @@ def discard_old_databases(folder: Path) -> None:
     """Those set aside by a repair or a migration, which still hold every document's text."""
     for path in folder.glob("*.old"):
         path.unlink()
+
+
+def _may_hold_secrets(database: Database, copies: list[_Copy]) -> bool:
+    """Whether the damaged database was of format 1, which had no moves, or not yet purged."""
+    tables = {table for copy in copies for table in copy.tables}
+    is_format_1 = "edits" in tables and "moves" not in tables
+    return is_format_1 or bool(Settings(database).get("purge due"))
 
 
 def _checksums(database: Database, after: int) -> Iterator[tuple[int, int]]:

@@ -17,7 +17,6 @@ IN_LIST = "IN (SELECT value FROM json_each(?))"
 _WAIT_FOR_WRITER_SECONDS = 60
 # The last is SQLITE_IOERR_CORRUPTFS, a sector that the disk cannot read.
 _DAMAGE = {sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_IOERR | 33 << 8}
-_QUICK_TO_REWRITE_BYTES = 32 << 20
 _PLAIN_WORDS = {
     sqlite3.SQLITE_FULL: "The disk that holds the library is full. Free some space and try again.",
     sqlite3.SQLITE_READONLY: "The library is read-only, so it cannot be changed.",
@@ -110,15 +109,13 @@ class Database:
     def copy_to(self, path: Path) -> None:
         self.rows("VACUUM INTO ?", address(path))
 
-    def erase_deleted(self, *, thoroughly: bool) -> None:
+    def erase_deleted(self) -> None:
         """SQLite overwrites what is deleted, but its log still has the old pages.
 
         A page that was rearranged earlier can hold a stale copy of a row in its free space. Only
-        writing the file anew is sure to drop those, so that is done whenever it is quick.
+        writing the file anew is sure to drop those.
         """
-        size = self.value("PRAGMA page_count") * self.value("PRAGMA page_size")
-        if thoroughly or size <= _QUICK_TO_REWRITE_BYTES:
-            self.script("VACUUM")
+        self.script("VACUUM")
         if self.value("PRAGMA wal_checkpoint(TRUNCATE)"):
             raise DocgroveError(_PLAIN_WORDS[sqlite3.SQLITE_BUSY])
 

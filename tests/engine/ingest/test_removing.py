@@ -29,6 +29,15 @@ def test_a_removed_folder_stays_out_until_it_is_added_again(library, files):
     assert library.add([files / "inner"]) == Change(added=9)
 
 
+def test_a_deleting_sync_rewrites_a_large_database_too(library, files):
+    """Only that drops the stale copies of rows that SQLite leaves inside its pages."""
+    database = library._store.db
+    database.script("CREATE TABLE ballast AS SELECT zeroblob(40000000); DROP TABLE ballast")
+    (files / "baking-0.txt").unlink()
+    library.sync()
+    assert database.value("PRAGMA freelist_count") == 0
+
+
 def test_a_removed_file_stays_out_even_under_a_new_name(library, files):
     library.remove([files / "baking-0.txt"])
     (files / "baking-0.txt").rename(files / "again.txt")

@@ -117,7 +117,10 @@ def test_a_damaged_one_is_repaired_from_its_own_backups(released, open_library):
     assert not library.search('"removedmark"').total
 
 
-def test_repairing_it_keeps_no_copy_of_its_secrets(released, open_library):
+@pytest.mark.parametrize("unplugged", [False, True])
+def test_repairing_it_keeps_no_copy_of_its_secrets(released, open_library, unplugged):
+    if unplugged:
+        (released / "files").rename(released / "away")
     with (released / "library" / "library.sqlite").open("r+b") as database:
         database.write(bytes(100))
     library = open_library("format-1/library")
