@@ -19,7 +19,7 @@ from docgrove.cli.printing import (
 from docgrove.engine.filing.records import Folders, Plan, Suggestion
 from docgrove.engine.imap.addresses import shown
 from docgrove.engine.records import Group
-from docgrove.engine.runtime.errors import WrongCall
+from docgrove.engine.runtime.errors import DocgroveError, WrongCall
 
 commands: list[click.Command] = []
 
@@ -89,7 +89,7 @@ def misfiled(leave: Sequence[int], as_json: bool) -> None:
 )
 @click.option("--all", "everything", is_flag=True, help="Also where Docgrove is not sure.")
 @click.option("--id", "ids", type=int, metavar="ID", multiple=True, help="One document.")
-@click.option("--to", metavar="FOLDER", help="Where the documents named by --id go.")
+@click.option("--to", metavar="FOLDER", help="Where the named files, or those of --id, go.")
 @click.option("--apply", is_flag=True, help="Make the moves. Without it, they are only shown.")
 def file(
     paths: Sequence[str],
@@ -106,18 +106,19 @@ def file(
     with progress_bar() as progress:
         if paths and into and not (ids or to):
             plan = library.plan_filing(paths, into, by == "topics", everything, progress)
-        elif ids and to and not into:
+        elif (ids or paths) and to and not into:
             # `--id 1 2 3` reads as one option and two arguments.
-            if not all(path.isdecimal() for path in paths):
-                raise WrongCall("--to goes with --id, and --into with paths.")
-            plan = library.plan_moves(dict.fromkeys((*ids, *map(int, paths)), to))
+            named = [int(path) if ids and path.isdecimal() else path for path in paths]
+            if odd := [one for one in named if isinstance(one, str) and not os.path.lexists(one)]:
+                raise DocgroveError(f"There is no file at {odd[0]}.")
+            plan = library.plan_moves(dict.fromkeys((*ids, *named), to))
         else:
-            raise WrongCall("Say what goes where: PATH --into DIR, or --id ID --to FOLDER.")
+            raise WrongCall("Say what goes where: PATH --into DIR, or FILE or --id ID --to FOLDER.")
         if apply:
             plan = library.file(plan, progress)
     if as_json:
         moves = [
-            {"id": move.id, "from": shown(move.source), "to": shown(move.target)}
+            {"id": move.id or None, "from": shown(move.source), "to": shown(move.target)}
             for move in plan.moves
         ]
         print_json({"moves": moves, "skipped": skips_json(plan.skipped), "applied": apply})

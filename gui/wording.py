@@ -24,6 +24,11 @@ _MAILDIR_MESSAGE = re.compile(r"[/\\](?:cur|new)[/\\](?:\d{9,}[._]|[^/\\]*[:;!]2
 _WIDE = re.compile("[\U00010000-\U0010ffff]")
 
 
+def noun_for(items: Iterable[int | str]) -> str:
+    """What is named by its path is no document."""
+    return "document" if all(isinstance(item, int) for item in items) else "file"
+
+
 def counted(number: int, noun: str, plural: str | None = None) -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 

@@ -50,7 +50,7 @@ def is_in_use(path: str) -> bool:
 
 
 class FileCarrier:
-    """A move's details hold the file's `looks`, and under "along" the folders that go with it."""
+    """A move's details hold the file's `looks` and "inode", and the folders that go "along"."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -86,17 +86,46 @@ class FileCarrier:
         follow_taken_in(self._store, {move.source: move.target for move in moves})
         for move in moves:
             was = known.get(enclosing(move.source, known) or "", Source(move.source))
-            if known.pop(move.source, None):
+            if was_source := known.pop(move.source, None):
                 sources.drop_under(move.source)
             # If the new path is on record from some older file, the next sync sorts that out.
             with suppress(OSError):
                 if not files.has(move.target):
                     files.follow(move.source, move.target, stamp(os.lstat(move.target)))
-            if path := _source_needed(move.target, known, made):
+            files.follow_unreachable(move.source, move.target)
+            # A source is read whatever the rules say, so no picture or secret is made one.
+            if (move.id or was_source) and (path := _source_needed(move.target, known, made)):
                 known[path] = replace(was, path=path, leave_out=())
                 sources.add(known[path])
             for old, new in folders_along(move):
                 self._follow_folder(old, new)
+
+    def trace(self, moves: Mapping[int, FileMove]) -> dict[int, FileMove]:
+        """Those whose file the user has moved since, each from where the library now has it."""
+        lost = {at: move for at, move in moves.items() if not os.path.lexists(move.source)}
+        entries = {
+            one.id: one for one in self._store.documents.entries(m.id for m in lost.values())
+        }
+        unread = self._unread_by_inode() if not all(m.id for m in lost.values()) else {}
+        found = {}
+        for position, move in lost.items():
+            entry, inode = entries.get(move.id), move.details.get("inode")
+            with suppress(OSError):
+                path = entry.path if entry else unread.get(inode, "")
+                # A message has one id for all its copies, and another of them must stay.
+                is_other = entry and entry.format == "email" and os.lstat(path).st_ino != inode
+                if not is_other and _is_unchanged(path, move, _COARSEST_TIME_NS):
+                    details = {**move.details, **looks(path)}
+                    found[position] = replace(move, source=path, details=details)
+        return found
+
+    def _unread_by_inode(self) -> dict[int | None, str]:
+        paths: dict[int | None, str] = {}
+        for source in self._store.sources.all():
+            for path in self._store.files.unread_under(source.path):
+                with suppress(OSError):
+                    paths[os.lstat(path).st_ino] = path
+        return paths
 
     def _follow_folder(self, old: str, new: str) -> None:
         """The user may have taken in a saved page's folder, or something in it."""
@@ -179,7 +208,8 @@ def _is_unchanged(path: str, move: FileMove, leeway_ns: int = 0) -> bool:
 
 
 def _arrived(move: FileMove) -> FileMove:
-    return replace(move, details={**move.details, **looks(move.target)})
+    inode = os.lstat(move.target).st_ino
+    return replace(move, details={**move.details, **looks(move.target), "inode": inode})
 
 
 def _source_needed(path: str, sources: Mapping[str, Source], made: Collection[str]) -> str | None:

@@ -4,9 +4,10 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from docgrove.engine.filing.maildir import without_subfolders
+from docgrove.engine.filing.maildir import is_in_maildir, without_subfolders
 from docgrove.engine.filing.records import Incoming
 from docgrove.engine.ingest.sources import is_within
+from docgrove.engine.records import Skipped
 from docgrove.engine.store.store import Store
 
 # Each import of the last week: its time, and the range of ids that it gave.
@@ -53,10 +54,15 @@ def incoming(store: Store) -> Incoming:
             for one in held
             if is_within(one.path, places) and not (one.parent or (one.part and one.is_mail))
         }
+        reasons = {p: why for path in places for p, why in store.files.unread_under(path).items()}
+        unread = [
+            Skipped(path, why) for path, why in sorted(reasons.items()) if not is_in_maildir(path)
+        ]
         return Incoming(
             tuple(marked),
-            len(waiting),
+            len(waiting) + len(unread),
             tuple(sorted(store.documents.existing(given), reverse=True)),
+            tuple(unread),
         )
 
 

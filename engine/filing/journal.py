@@ -70,15 +70,36 @@ def step(store: Store, *, undo: bool, progress: Progress) -> Plan | None:
             return None
         # For as long as some of its files may have moved, a filing is there to be undone.
         store.edits.set_undone(found[0], False)
+        _retrace(store, found[0], back=undo)
         run = _Run(store, found[0], filing.made, back=undo, first=False)
         run.announce()
     return run.carry(progress)
+
+
+def lacks_files(store: Store, *, undo: bool) -> bool:
+    """Whether the next step would miss a file, which a sync may find."""
+    found = store.edits.next_to(undo=undo)
+    moves = _file_moves(store, found[0], back=undo) if found else {}
+    return not all(os.path.lexists(move.source) for move in moves.values())
 
 
 def recover(store: Store) -> None:
     """Brings journal and library in line with a run that was cut short, without resuming it."""
     if cut_short := store.settings.get(MOVING):
         _Run(store, *cut_short).recover({})
+
+
+def _retrace(store: Store, edit: int, *, back: bool) -> None:
+    """Writes down where the files are that the user has moved since. Some may be home already."""
+    moves = _file_moves(store, edit, back=back)
+    found = FileCarrier(store).trace(moves)
+    home = {at: moves[at] for at, move in found.items() if move.source == move.target}
+    store.moves.update(edit, _turned(found, back), done=back)
+    store.moves.update(edit, _turned(home, back), done=not back)
+
+
+def _file_moves(store: Store, edit: int, *, back: bool) -> dict[int, FileMove]:
+    return _by_kind(_turned(store.moves.of(edit, done=back), back))["file"]
 
 
 class _Run:
@@ -88,7 +109,7 @@ class _Run:
         self._made = made
         self._back = back
         self._first = first
-        self._moves = self._turned(store.moves.of(edit, done=back))
+        self._moves = _turned(store.moves.of(edit, done=back), back)
         self._carriers = {kind: _CARRIERS[kind](store) for kind in _by_kind(self._moves)}
 
     def announce(self) -> None:
@@ -128,7 +149,7 @@ class _Run:
             with suppress(OSError):
                 os.rmdir(folder)
         with store.db.writing():
-            store.moves.update(edit, self._turned(done), done=not self._back)
+            store.moves.update(edit, _turned(done, self._back), done=not self._back)
             for kind, moves in _by_kind(done).items():
                 self._carriers[kind].follow(list(moves.values()), set(self._made))
             for folder in self._made:
@@ -141,8 +162,9 @@ class _Run:
             store.settings.set(MOVING, None)
         backup.save(store.db, store.folder, places=bool(done))
 
-    def _turned(self, moves: Mapping[int, FileMove]) -> dict[int, FileMove]:
-        return {at: move.reversed() if self._back else move for at, move in moves.items()}
+
+def _turned(moves: Mapping[int, FileMove], back: bool) -> dict[int, FileMove]:
+    return {at: move.reversed() if back else move for at, move in moves.items()}
 
 
 def _by_kind(moves: Mapping[int, FileMove]) -> dict[str, dict[int, FileMove]]:

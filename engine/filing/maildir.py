@@ -173,3 +173,8 @@ def _letter(maildir: str, keyword: bytes) -> str:
         lock.unlink()
         raise
     return free[0]
+
+
+def is_in_maildir(path: str) -> bool:
+    above, last = os.path.split(os.path.dirname(path))
+    return last in ("cur", "new", "tmp") and os.path.isdir(os.path.join(above, "cur"))

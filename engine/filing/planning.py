@@ -9,7 +9,7 @@ from docgrove.engine.export.output import folded, folder_name
 from docgrove.engine.filing import disk, imap, maildir
 from docgrove.engine.filing.carrier import IN_USE, folders_along, is_in_use, looks
 from docgrove.engine.filing.folders import Kind, Layout
-from docgrove.engine.filing.records import Plan, Suggestion
+from docgrove.engine.filing.records import Item, Plan, Suggestion
 from docgrove.engine.imap.accounts import is_read, local_path, mirror_at
 from docgrove.engine.imap.addresses import account_of, shown
 from docgrove.engine.ingest.sources import canonical, is_within
@@ -17,7 +17,7 @@ from docgrove.engine.records import Group, Skipped, Tree
 from docgrove.engine.runtime.errors import DocgroveError
 from docgrove.engine.store.moves import FileMove
 from docgrove.engine.store.store import Store
-from docgrove.importers.clutter import page_folders
+from docgrove.importers.clutter import Rule, page_folders
 
 _MOST_NAME_BYTES = 255
 
@@ -26,17 +26,23 @@ class Stays(Exception):
     """With the reason why a file cannot be moved."""
 
 
-def plan_moves(store: Store, folders: Mapping[int, str], under: Collection[str] = ()) -> Plan:
-    """Each document to its folder. Those that share a file go where the first of them goes.
+def plan_moves(
+    store: Store, items: Mapping[Item, str] | Mapping[int, str], under: Collection[str] = ()
+) -> Plan:
+    """Each document or file to its folder. Documents that share a file go where the first goes.
 
     Of a message that lies in several folders, only the copy `under` those paths moves.
     """
-    layout = Layout(store, under)
+    folders = {item: folder for item, folder in items.items() if isinstance(item, int)}
+    files = {_file_at(item): folder for item, folder in items.items() if isinstance(item, str)}
+    layout = Layout(store, [*under, *files])
+    for path in files.keys() & layout.files.keys():
+        folders |= dict.fromkeys((one.id for one in layout.files[path]), files.pop(path))
     store.documents.require(folders)
     kinds = {id_: layout.homes[layout.locations[id_].path].kind for id_ in folders}
     # What is suggested for a message that cannot move may be a mailbox.
     wanted = {folder for id_, folder in folders.items() if kinds[id_] is not Kind.MAILBOX}
-    resolved = {folder: destination(store, folder) for folder in wanted}
+    resolved = {folder: destination(store, folder) for folder in {*wanted, *files.values()}}
     planner, moves, skipped = _Planner(layout), [], []
     for path, held in layout.files.items():
         if chosen := [one for one in held if one.id in folders and layout.locations[one.id] is one]:
@@ -49,6 +55,12 @@ def plan_moves(store: Store, folders: Mapping[int, str], under: Collection[str] 
                 in_mailbox = layout.homes[path].kind is Kind.MAILBOX
                 parts = [one.part for one in chosen if not one.parent] if in_mailbox else []
                 skipped += [Skipped(path, str(why), part) for part in parts or [None]]
+    for path, folder in files.items():
+        try:
+            if move := planner.move_unread(store, path, resolved[folder]):
+                moves.append(move)
+        except Stays as why:
+            skipped.append(Skipped(path, str(why)))
     # What lies in a saved page's folder goes with the page.
     carried = {folder for move in moves for folder, _ in folders_along(move)}
     moves = [move for move in moves if not is_within(move.source, carried)]
@@ -143,11 +155,29 @@ class _Planner:
             return _move_message(id_, path, folder)
         if home.kind is Kind.MAILBOX:
             raise Stays("It is in a mailbox, which only a mail program may change.")
+        return self._move_file(id_, path, folder)
+
+    def move_unread(self, store: Store, path: str, folder: str) -> FileMove | None:
+        """For a file that holds no document, such as a picture."""
+        if os.path.islink(path) or not os.path.isfile(path):
+            raise Stays("It is not a file." if os.path.lexists(path) else "It is no longer there.")
+        if is_within(path, {str(store.folder)}) or maildir.is_in_maildir(path):
+            raise Stays("It belongs to a Maildir, or to the library itself.")
+        if os.path.dirname(path) == folder:
+            return None
+        move = self._move_file(0, path, folder)
+        is_renamed = os.path.basename(move.target) != os.path.basename(path)
+        if is_renamed and store.files.unread_under(path).get(path) == Rule.SECRET:
+            # Some secrets are known by their name, and would be read under another.
+            raise Stays(f"A file of this name is in {folder} already.")
+        return move
+
+    def _move_file(self, id_: int, path: str, folder: str) -> FileMove:
         if account_of(folder):
             raise Stays("A mail account takes only messages from its own folders.")
         if self._layout.is_maildir(folder):
             raise Stays(f"{folder} is a Maildir, which takes only messages from another.")
-        if project := self._layout.project(home.path):
+        if project := self._layout.project(os.path.dirname(path)):
             raise Stays(f"It is part of the project in {project}.")
         try:
             along = self._along(path)
@@ -183,6 +213,12 @@ class _Planner:
         name = next(one for one in _names_like(name) if folded(one) not in taken)
         taken.update(map(folded, (name, *along)))
         return os.path.join(folder, name)
+
+
+def _file_at(typed: str) -> str:
+    """A link is not followed."""
+    folder, name = os.path.split(os.path.abspath(os.path.expanduser(typed)))
+    return os.path.join(canonical(folder), name)
 
 
 def _move_message(id_: int, path: str, folder: str) -> FileMove | None:

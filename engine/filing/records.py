@@ -6,6 +6,9 @@ from dataclasses import dataclass, field
 from docgrove.engine.records import Entry, Group, Skipped, Tree
 from docgrove.engine.store.moves import FileMove
 
+# What can be filed: a document by its id, or a file by its path.
+Item = int | str
+
 
 @dataclass(frozen=True, slots=True)
 class Folders:
@@ -28,10 +31,12 @@ class Incoming:
     """What is new to the library, or not yet filed."""
 
     inboxes: tuple[str, ...] = ()
-    # The documents in the inboxes, less attachments.
+    # The documents in the inboxes, less attachments, and the unread files.
     waiting: int = 0
     # Those that arrived in the last week, the newest first.
     recent: tuple[int, ...] = ()
+    # Pictures and other files in the inboxes that gave no document.
+    unread: tuple[Skipped, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +64,12 @@ class Suggestion:
     new_folder: str | None = None
     # A file with the same bytes that lies in one of the folders already.
     filed_as: str | None = None
+    # For a file that gave no document, the reason. Its id is 0, and no folder is suggested.
+    unread: str | None = None
+
+    @property
+    def item(self) -> Item:
+        return self.id or self.path
 
 
 @dataclass(frozen=True, slots=True)

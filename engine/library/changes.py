@@ -101,6 +101,8 @@ class Changes:
 
     def step_filing(self, *, undo: bool) -> Plan | None:
         with self._turn():
+            if journal.lacks_files(self._store, undo=undo):
+                self._import((), retry=False, fetch=False, early=False)
             done = journal.step(self._store, undo=undo, progress=self._progress)
             return done and self._follow_trash(done)
 

@@ -367,8 +367,8 @@ class Library:
             return self._filer(progress).plan_by_topics(paths, into, everything, self.tree)
         return self._filer(progress).plan_by_folders(paths, into, everything)
 
-    def plan_moves(self, folders: Mapping[int, str]) -> Plan:
-        """Each document to the folder given for it."""
+    def plan_moves(self, folders: Mapping[int, str] | Mapping[int | str, str]) -> Plan:
+        """Each document, or each file named by its path, to the folder given for it."""
         from docgrove.engine.filing.planning import plan_moves
 
         return plan_moves(self._store, folders)

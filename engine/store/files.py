@@ -16,9 +16,11 @@ from docgrove.engine.store.database import (
     subtree,
 )
 from docgrove.importers.clutter import RULES, Rule
-from docgrove.importers.document import Piece, Skip
+from docgrove.importers.document import AWAITS_OCR, Piece, Skip
 
 _RULES = json.dumps(sorted(RULES))
+# What these rules leave out is still the user's own, and has a folder where it belongs.
+_FILEABLE = json.dumps([Rule.PICTURE, Rule.SECRET, Rule.EMPTY])
 _UNREAD = (
     "SELECT * FROM (SELECT path, reason, part FROM skips JOIN files ON id = file "
     "UNION ALL SELECT path, reason, NULL FROM unreachable)"
@@ -75,6 +77,10 @@ class Files:
         """For a file that Docgrove has moved itself, and so need not read again."""
         update = "UPDATE files SET path = ?, stamp = ? WHERE path = ?"
         self._db.run(update, encode_path(new), stamp, encode_path(old))
+
+    def follow_unreachable(self, old: str, new: str) -> None:
+        update = "UPDATE OR REPLACE unreachable SET path = ? WHERE path = ?"
+        self._db.run(update, encode_path(new), encode_path(old))
 
     def delete(self, files: Collection[int]) -> None:
         """Their documents must have been deleted or moved first."""
@@ -148,6 +154,18 @@ class Files:
             f"{_UNREAD} WHERE reason {IN_LIST} UNION {_REMOVED} ORDER BY 1, 3", _RULES, Rule.REMOVED
         )
         return [LeftOut(decode_path(path), rule, part) for path, rule, part in rows]
+
+    def unread_under(self, path: str) -> dict[str, str]:
+        """The pictures and other files of the user's that gave no document, with the reason."""
+        rows = self._db.rows(
+            f"SELECT path, reason FROM unreachable WHERE {AT_OR_UNDER} AND reason {IN_LIST} "
+            "UNION ALL SELECT path, min(reason) FROM skips JOIN files f ON f.id = file "
+            f"WHERE {AT_OR_UNDER} AND (reason {IN_LIST} OR reason NOT {IN_LIST}) AND reason != ? "
+            "AND NOT EXISTS (SELECT 1 FROM documents d WHERE d.file = f.id) "
+            "AND NOT EXISTS (SELECT 1 FROM other_locations o WHERE o.file = f.id) GROUP BY f.id",
+            *(*subtree(path), _FILEABLE, *subtree(path), _FILEABLE, _RULES, AWAITS_OCR),
+        )
+        return {decode_path(path): reason for path, reason in rows}
 
     def skipped_for(self, reason: str) -> list[tuple[str, Piece | None]]:
         """The files and messages that hold a skip with just this reason."""

@@ -10,7 +10,7 @@ from docgrove.engine.store.database import Database, decode_path, encode_path
 
 @dataclass(frozen=True, slots=True)
 class FileMove:
-    # The document, or the first of those in the file.
+    # The document, or the first of those in the file. 0 for a file that holds none.
     id: int
     source: str
     target: str

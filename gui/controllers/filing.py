@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QStandardPaths, Signal
 
 from docgrove.engine.filing.maildir import is_maildir, without_subfolders
-from docgrove.engine.filing.records import Plan, Suggestion
+from docgrove.engine.filing.records import Item, Plan, Suggestion
 from docgrove.engine.imap.addresses import account_of
 from docgrove.engine.ingest.sources import is_within
 from docgrove.engine.library.library import Library
@@ -22,12 +22,12 @@ from docgrove.gui.dialogs.filing import (
     TopicsDialog,
 )
 from docgrove.gui.scope import Outline
-from docgrove.gui.wording import counted, file_name, quoted
+from docgrove.gui.wording import counted, file_name, noun_for, quoted
 
 
 class Filer(Controller):
-    # With the ids of the documents that were moved, or are to stay where they are.
-    filed = Signal(list)
+    # With the items that were moved, or are to stay where they are.
+    filed = Signal(object)
     undo_wanted = Signal()
 
     def choose_inbox(self) -> None:
@@ -54,16 +54,17 @@ class Filer(Controller):
         )
 
     def choose_folder(
-        self, ids: Sequence[int], typed: str, likely: list[str], then: Callable[[str], object]
+        self, items: Sequence[Item], typed: str, likely: list[str], then: Callable[[str], object]
     ) -> FolderChooser:
         """Opens at once, so that no key is lost, and lists the folders when they come."""
-        title = f"A folder for {counted(len(ids), 'document')}"
+        title = f"A folder for {counted(len(items), noun_for(items))}"
         chooser = FolderChooser(self._parent, title, then)
         chooser.put_first(likely)
         chooser.wanted.setText(typed)
         chooser.finished.connect(lambda: self._operations.forget("choice of folders", "likely"))
         chooser.open()
         inboxes = self._browser.snapshot.incoming.inboxes
+        ids = [item for item in items if isinstance(item, int)]
         self._operations.ask(
             "choice of folders",
             lambda library: _open_folders(library, ids, inboxes),
@@ -82,7 +83,7 @@ class Filer(Controller):
     def file_into(self, ids: Sequence[int], folder: str) -> None:
         self.file(dict.fromkeys(ids, folder))
 
-    def file(self, folders: Mapping[int, str]) -> None:
+    def file(self, folders: Mapping[Item, str]) -> None:
         dialog = PlanDialog(self._parent, "File into your folders", self._browser.snapshot.sources)
         self._preview(dialog, lambda library: library.plan_moves(folders))
         self._confirm(dialog)
@@ -121,9 +122,9 @@ class Filer(Controller):
             return library.file(Plan(plan.moves), progress)
 
         def tell(done: Plan) -> None:
-            self.filed.emit([move.id for move in done.moves])
+            self.filed.emit(items := [move.id or move.source for move in done.moves])
             if done.moves:
-                filed = did.format(counted(len(done.moves), "document"))
+                filed = did.format(counted(len(items), noun_for(items)))
                 self._status.say(filed, ("Undo", self.undo_wanted.emit))
             if done.skipped:
                 StayedDialog(self._parent, done.skipped).open()

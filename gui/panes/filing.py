@@ -18,7 +18,7 @@ from docgrove.gui.operations import Operations
 from docgrove.gui.panes.inbox import Inbox
 from docgrove.gui.scope import TO_FILE, Place, Shelf
 from docgrove.gui.widgets import Hint, button, column, framed, row
-from docgrove.gui.wording import counted, file_name, quoted, shortened
+from docgrove.gui.wording import counted, file_name, noun_for, quoted, shortened
 
 
 class FilingPane(QStackedWidget):
@@ -80,7 +80,8 @@ class FilingPane(QStackedWidget):
             self._turn_to(self.inbox)
             inboxes = shortened(", ".join(map(file_name, snapshot.incoming.inboxes)))
             more = f" in {inboxes}, {sum(o.sure and not o.filed_as for o in suggestions):,} sure"
-            self.counted.emit(counted(len(suggestions), "document") + more * (not misfiled))
+            noun = noun_for(one.item for one in suggestions)
+            self.counted.emit(counted(len(suggestions), noun) + more * (not misfiled))
         elif misfiled:
             self._say("Nothing seems out of place")
         elif snapshot.incoming.inboxes:
@@ -111,12 +112,13 @@ class FilingPane(QStackedWidget):
 
     def _show_document(self, id_: int) -> None:
         if self._place in TO_FILE:
-            self.document_chosen.emit(id_)
+            self.document_chosen.emit(id_ or None)
 
     def _offer_folders(self) -> None:
         rows, notice = self.inbox.rows, self.inbox.notice
-        runs = Counter(o.new_folder for o in rows.suggestions if o.id not in rows.choices)
-        if not any(one.folders for one in rows.suggestions):
+        runs = Counter(o.new_folder for o in rows.suggestions if o.item not in rows.choices)
+        documents = [one for one in rows.suggestions if not one.unread]
+        if documents and not any(one.folders for one in documents):
             add = "Add your folders", self.folders_wanted.emit
             make = "Make some from the topics", self.topics_wanted.emit
             notice.say("There are no folders yet.", add, make)
@@ -134,7 +136,7 @@ class FilingPane(QStackedWidget):
         from docgrove.engine.export.output import folder_name
 
         def tick(name: str) -> None:
-            run = (one.id for one in self.inbox.rows.suggestions if one.new_folder == offered)
+            run = (one.item for one in self.inbox.rows.suggestions if one.new_folder == offered)
             folder = os.path.join(os.path.dirname(offered), folder_name(name))
             self.inbox.choose(dict.fromkeys(run, folder))
             self._offer_folders()
@@ -143,7 +145,7 @@ class FilingPane(QStackedWidget):
 
 
 def _count_unread(snapshot: Snapshot) -> int:
-    """The files in the inboxes that are no documents."""
+    """What is left in the inboxes, such as hidden files, once they list nothing to file."""
     paths = {one.path for one in snapshot.status.skipped if not one.part}
     paths |= {one.path for one in snapshot.status.left_out if not one.part}
     return sum(is_within(path, snapshot.incoming.inboxes) for path in paths)
@@ -157,4 +159,11 @@ def _waiting(library: Library) -> list[Suggestion]:
         is_copy = bool(one.filed_as)
         return is_copy, not one.sure, bool(one.new_folder), not one.fits, best.casefold()
 
-    return sorted((one for one in library.suggest_anywhere() if not one.parent), key=order)
+    documents = sorted((one for one in library.suggest_anywhere() if not one.parent), key=order)
+    unread = sorted(library.incoming().unread, key=lambda one: one.reason)
+    return documents + [
+        Suggestion(
+            0, one.path, None, file_name(one.path), None, (), False, False, unread=one.reason
+        )
+        for one in unread
+    ]

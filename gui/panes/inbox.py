@@ -7,11 +7,11 @@ from PySide6.QtCore import QAbstractListModel, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from docgrove.engine.filing.records import Suggestion
+from docgrove.engine.filing.records import Item, Suggestion
 from docgrove.gui.table import ROOT, Index, RowView
 from docgrove.gui.theme import GREEN, GREY
 from docgrove.gui.widgets import Notice, button, column, framed, row, styled
-from docgrove.gui.wording import as_tooltip, counted, file_name, folder_trail, location
+from docgrove.gui.wording import as_tooltip, counted, file_name, folder_trail, location, noun_for
 
 _KEYS = "123"
 _GUTTER, _PADDING, _GAP, _BOX = 42, 7, 6, 16
@@ -34,10 +34,10 @@ class _Rows(QAbstractListModel):
         self.sources: Sequence[str] = ()
         # These are filed already, so nothing comes ticked.
         self.misfiled = False
-        self._choices: dict[bool, dict[int, str | None]] = {False: {}, True: {}}
+        self._choices: dict[bool, dict[Item, str | None]] = {False: {}, True: {}}
 
     @property
-    def choices(self) -> dict[int, str | None]:
+    def choices(self) -> dict[Item, str | None]:
         """None is a tick that was taken away."""
         return self._choices[self.misfiled]
 
@@ -59,7 +59,7 @@ class _Rows(QAbstractListModel):
 
     def chosen(self, one: Suggestion) -> str | None:
         ticked = one.sure and not (self.misfiled or one.filed_as)
-        return self.choices.get(one.id, one.folders[0].folder if ticked else None)
+        return self.choices.get(one.item, one.folders[0].folder if ticked else None)
 
     def keyed(self, one: Suggestion) -> list[tuple[str, Option]]:
         """A folder that was typed takes the last place."""
@@ -77,6 +77,8 @@ class _Rows(QAbstractListModel):
         options, chosen = [option for _, option in self.keyed(one)], self.chosen(one)
         if option := next((each for each in options if each.folder == chosen), None):
             return option.reason
+        if one.unread:
+            return f"Not read: {one.unread}. Type to choose a folder"
         if one.filed_as:
             return f"Filed already, as {folder_trail(one.filed_as, self.sources, 3)}"
         if one.new_folder:
@@ -135,7 +137,7 @@ class _RowPainter(QStyledItemDelegate):
         painter.setFont(small)
         lies = folder_trail(one.path, rows.sources, 3) if rows.misfiled else file_name(one.path)
         rest = line.adjusted(used + 2 * _GAP, 0, 0, 0)
-        if rest.width() > 4 * height and lies.rpartition(".")[0] != one.title:
+        if rest.width() > 4 * height and one.title not in (lies, lies.rpartition(".")[0]):
             _draw(painter, lies, rest, muted)
         line.moveBottom(area.bottom() - _PADDING + 2)
         _draw(painter, rows.remark(one), line, muted)
@@ -191,7 +193,7 @@ class _View(RowView):
 
 class Inbox(QWidget):
     document_chosen = Signal(int)
-    # The folder for each document's id.
+    # The folder for each item.
     filing_wanted = Signal(object)
     # For the selected documents, with what has been typed of its name.
     folder_wanted = Signal(str)
@@ -222,8 +224,8 @@ class Inbox(QWidget):
     ) -> None:
         rows, at = self.rows, self.view.currentIndex().row()
         if (suggestions, sources, misfiled) != (rows.suggestions, rows.sources, rows.misfiled):
-            current = rows.suggestions[at].id if at >= 0 else None
-            places = {one.id: place for place, one in enumerate(suggestions)}
+            current = rows.suggestions[at].item if at >= 0 else None
+            places = {one.item: place for place, one in enumerate(suggestions)}
             rows.beginResetModel()
             rows.suggestions, rows.sources, rows.misfiled = suggestions, sources, misfiled
             rows.endResetModel()
@@ -238,24 +240,24 @@ class Inbox(QWidget):
         current = self.rows.suggestions[self.view.currentIndex().row()]
         return [each.folder for each in current.folders]
 
-    def selected(self) -> list[int]:
+    def selected(self) -> list[Item]:
         spans = self.view.selectionModel().selection().toList()
         suggestions = self.rows.suggestions
-        return [one.id for span in spans for one in suggestions[span.top() : span.bottom() + 1]]
+        return [one.item for span in spans for one in suggestions[span.top() : span.bottom() + 1]]
 
-    def ticked(self) -> dict[int, str]:
-        chosen = ((one.id, self.rows.chosen(one)) for one in self.rows.suggestions)
-        return {id_: folder for id_, folder in chosen if folder}
+    def ticked(self) -> dict[Item, str]:
+        chosen = ((one.item, self.rows.chosen(one)) for one in self.rows.suggestions)
+        return {item: folder for item, folder in chosen if folder}
 
-    def choose(self, folders: Mapping[int, str | None]) -> None:
+    def choose(self, folders: Mapping[Item, str | None]) -> None:
         self.rows.choices.update(folders)
         self.view.viewport().update()
         self._count()
 
-    def forget(self, ids: Iterable[int]) -> None:
+    def forget(self, items: Iterable[Item]) -> None:
         """They have been dealt with, and go before the new suggestions come."""
-        rows, gone = self.rows, set(ids)
-        left = [one for one in rows.suggestions if one.id not in gone]
+        rows, gone = self.rows, set(items)
+        left = [one for one in rows.suggestions if one.item not in gone]
         self.show_suggestions(left, rows.sources, rows.misfiled)
 
     def _press_key(self, row: int, key: str) -> None:
@@ -265,16 +267,18 @@ class Inbox(QWidget):
     def _choose_key(self, row: int, key: str) -> bool:
         one = self.rows.suggestions[row]
         if option := dict(self.rows.keyed(one)).get(key):
-            self.choose(dict.fromkeys({one.id, *self.selected()}, option.folder))
+            self.choose(dict.fromkeys({one.item, *self.selected()}, option.folder))
         return option is not None
 
     def _toggle(self, row: int) -> None:
         rows, current = self.rows, self.rows.suggestions[row]
-        wanted, ticking = {current.id, *self.selected()}, not rows.chosen(current)
-        keyed = ((one, rows.keyed(one)) for one in rows.suggestions if one.id in wanted)
+        wanted, ticking = {current.item, *self.selected()}, not rows.chosen(current)
+        keyed = ((one, rows.keyed(one)) for one in rows.suggestions if one.item in wanted)
         self.choose(
             {
-                one.id: (rows.chosen(one) or options[0][1].folder) if ticking and options else None
+                one.item: (rows.chosen(one) or options[0][1].folder)
+                if ticking and options
+                else None
                 for one, options in keyed
             }
         )
@@ -288,8 +292,8 @@ class Inbox(QWidget):
             self.document_chosen.emit(self.rows.suggestions[at].id)
 
     def _count(self) -> None:
-        count = len(self.ticked())
-        self.file.setText(f"File {counted(count, 'document')}…" if count else "File…")
+        count, kind = len(ticked := self.ticked()), noun_for(ticked)
+        self.file.setText(f"File {counted(count, kind)}…" if count else "File…")
         self.file.setEnabled(bool(count))
 
     def _file(self) -> None:

@@ -246,6 +246,18 @@ def test_filing_from_the_suggestion_to_the_undo(ask, call, tmp_path):
     assert call("file", inbox)[0] == 2
 
 
+def test_named_files_are_filed_whether_or_not_they_were_read(ask, call, tmp_path):
+    pile, into = write_library(tmp_path / "pile", each=1), tmp_path / "chosen"
+    (pile / "cat.jpg").write_bytes(b"a picture")
+    ask("add", pile)
+    done = ask("file", pile / "baking-0.txt", pile / "cat.jpg", pile, "--to", into, "--apply")
+    assert [move["id"] is None for move in done["moves"]] == [False, True]
+    assert [skip["reason"] for skip in done["skipped"]] == ["It is not a file."]
+    assert call("file", pile / "dog.jpg", "--to", into)[0] == 1
+    ask("undo")
+    assert (len(list(pile.iterdir())), into.exists()) == (4, False)
+
+
 def test_topics_become_folders(ask, tmp_path):
     pile, into = write_library(tmp_path / "pile"), tmp_path / "sorted"
     assert len(ask("file", pile, "--into", into, "--by", "topics", "--apply")["moves"]) == 24

@@ -7,7 +7,7 @@ import pytest
 from benchmarks.filing_safety import Desk, kills
 from docgrove.engine.runtime.errors import Cancelled
 from docgrove.engine.runtime.progress import Progress, Step
-from tests.writing import files_under, home_of, ids_by_name, write_old
+from tests.writing import files_under, home_of, ids_by_name, message, prose, write_old
 
 
 def plan_for(library, folder, *names):
@@ -146,3 +146,53 @@ def test_a_secret_that_was_taken_in_stays_in_when_it_is_filed(library, home):
     assert library.add([secret]).added == 1
     library.file(plan_for(library, home / "Papers/Baking", "logins.csv"))
     assert library.sync().removed == 0
+
+
+def test_undo_finds_files_that_were_moved_since(library, home):
+    (home / "Downloads/cat.jpg").write_bytes(b"a picture")
+    library.sync()
+    start, shelf = files_under(home), home / "Papers/New"
+    library.file(
+        library.plan_moves(dict.fromkeys(map(str, (home / "Downloads").iterdir()), str(shelf)))
+    )
+    shelf = shelf.rename(home / "Papers/Renamed")
+    (shelf / "b.txt").rename(home / "Papers/Baking/other name.txt")
+    (shelf / "c.txt").rename(home / "Downloads/c.txt")
+    assert (library.step(undo=True), files_under(home)) == ((), start)
+    assert library.sync().updated == 0
+    library.redo()
+    assert sorted(os.listdir(shelf)) == ["a.txt", "cat.jpg"]
+
+
+def test_undo_leaves_the_other_copy_of_a_message_that_was_deleted(library, home):
+    for folder in ("Downloads", "Papers/Hobbies"):
+        write_old(home / folder / "m.eml", message("Rye", prose("baking", 70), "m"))
+    library.sync()
+    library.file(library.plan_moves({str(home / "Downloads/m.eml"): str(home / "Papers/Baking")}))
+    (home / "Papers/Baking/m.eml").unlink()
+    library.sync()
+    assert len(library.step(undo=True)) == 1
+    assert (home / "Papers/Hobbies/m.eml").exists()
+
+
+@pytest.mark.parametrize("folder", ["Papers/Odds", "Elsewhere"])
+def test_unread_files_are_filed_by_choice_alone_and_stay_unread(library, home, folder):
+    texts = {
+        "broken.pdf": "%PDF-1.4 and no more",
+        "cat.jpg": "a picture",
+        "logins.csv": "name,url,username,password\nshop,https://example.org,ana,quince\n",
+    }
+    for name, text in {**texts, ".DS_Store": "clutter"}.items():
+        write_old(home / "Downloads" / name, text)
+    library.mark_inbox(home / "Downloads")
+    assert (
+        len(library.plan_filing([home / "Downloads"], home / "Papers", everything=True).moves) == 3
+    )
+    start, sources = files_under(home), library.status().sources
+    unread = [one.path for one in library.incoming().unread]
+    assert [os.path.basename(path) for path in unread] == list(texts)
+    library.file(library.plan_moves(dict.fromkeys(unread, str(home / folder))))
+    assert (sorted(os.listdir(home / folder)), library.incoming().unread) == (list(texts), ())
+    assert (library.sync().added, library.status().sources) == (0, sources)
+    library.undo()
+    assert files_under(home) == start

@@ -45,7 +45,7 @@ def inbox_of(window):
 
 def ticks(window):
     inbox = inbox_of(window)
-    names = {one.id: Path(one.path).name for one in inbox.rows.suggestions}
+    names = {one.item: Path(one.path).name for one in inbox.rows.suggestions}
     return {names[id_]: Path(folder).name for id_, folder in inbox.ticked().items()}
 
 
@@ -193,3 +193,18 @@ def test_an_emptied_inbox_says_that_unread_files_stayed(window, home):
     inbox_of(window).file.click()
     confirm(window)
     assert window.workspace.centre.filing.hint.title.text() == "Every document is filed"
+
+
+def test_a_picture_waits_unticked_until_a_folder_is_typed_for_it(window, home):
+    write_old(home / "Downloads/cat.jpg", "A picture")
+    sync(window)
+    inbox = inbox_of(window)
+    assert (places(window)["Inbox"], len(ticks(window))) == (4, 3)
+    inbox.view.selectRow(3)
+    QTest.keyClick(inbox.view, "h")
+    QTest.keyClicks(dialog(window).wanted, "obbies/Cats")
+    confirm(window)
+    inbox.file.click()
+    confirm(window)
+    assert (home / "Papers/Hobbies/Cats/cat.jpg").exists()
+    assert window.workspace.centre.filing.hint.title.text() == "Everything is filed"
