@@ -125,6 +125,9 @@ class Library:
         them. With `early`, a long import stores a first tree, and `progress` tells of such news.
         """
         several = [sources] if isinstance(sources, str | Path | Source) else sources
+        # They start on other cores, while this process imports the rest and surveys the sources.
+        self._workers.lone.start()
+        self._workers.start()
         return self._changes(progress).bring_in(several, scans=scans, early=early)
 
     def prepare_import(self) -> None:
