@@ -1,6 +1,6 @@
 """How soon the window shows a tree, and the longest that it ever fails to answer.
 
-    xvfb-run -s "-screen 0 1920x1080x24" python -m benchmarks.window [20news] [tenfold]
+    xvfb-run -s "-screen 0 1920x1080x24" python -m benchmarks.window [20news] [tenfold] [FOLDER]
 
 The tenfold library is a mailbox of made-up messages, ten times as many as 20news has.
 """
@@ -20,6 +20,7 @@ from PySide6.QtTest import QTest
 from benchmarks.driving import click_place, dialog, drop_files, pause, settle, wait_until
 from benchmarks.harness import ROOT, corpus, files_of, print_table, recoll_seconds, scratch, seconds
 from docgrove.engine.library.library import open_remotely
+from docgrove.engine.records import Group
 from docgrove.gui.application import start_application
 from docgrove.gui.panes.centre import VIEWS
 from docgrove.gui.preferences import Preferences
@@ -65,9 +66,12 @@ def actions(window: MainWindow, source: Path) -> Iterator[tuple[str, Callable[[]
     space = window.workspace
     documents = space.centre.documents
 
-    def until_the_tree_shows() -> None:
+    def until_documents_show() -> None:
         drop_files(window, source)
-        wait_until(lambda: space.browsing and space.browser.snapshot.outline.groups)
+        wait_until(lambda: space.browsing and documents.rows.ids)
+
+    def groups() -> tuple[Group, ...]:
+        return space.browser.snapshot.outline.tree.groups
 
     def type_queries() -> None:
         for query in QUERIES:
@@ -85,7 +89,7 @@ def actions(window: MainWindow, source: Path) -> Iterator[tuple[str, Callable[[]
             pause(_FRAME_MS)
 
     def visit_groups() -> None:
-        for group in space.browser.snapshot.outline.tree.groups[:8]:
+        for group in groups()[:8]:
             click_place(window, group.id)
 
     def settled(*steps: Callable[[], object]) -> Callable[[], None]:
@@ -104,7 +108,8 @@ def actions(window: MainWindow, source: Path) -> Iterator[tuple[str, Callable[[]
         space.status.cancel.click()
         wait_until(lambda: not space.operations.working)
 
-    yield "import, until the tree shows", until_the_tree_shows
+    yield "import, until documents are listed", until_documents_show
+    yield "import, from then until a tree shows", lambda: wait_until(groups)
     yield "import, the rest", lambda: settle(window)
     yield "five searches, typed", type_queries
     yield "scrolling", scroll
@@ -114,7 +119,11 @@ def actions(window: MainWindow, source: Path) -> Iterator[tuple[str, Callable[[]
         at = VIEWS.index(view)
         yield f"to {view}", settled(lambda at=at: space.centre.views.setCurrentIndex(at))
     yield "finer", settled(lambda: space.sidebar.nudge_breadth(1))
-    lenses = space.sidebar.lenses
+    organiser, lenses = space.organiser, space.sidebar.lenses
+    yield "move", settled(lambda: organiser.move(groups()[0].members()[:3], groups()[1].id))
+    yield "merge", settled(lambda: organiser.merge(groups()[-1].id, groups()[-2].id))
+    yield "undo", settled(organiser.undo)
+    yield "by folder", settled(lambda: lenses.setCurrentIndex(1))
     yield (
         "by concept",
         settled(lambda: lenses.setCurrentIndex(2), lambda: lenses.setCurrentIndex(0)),
@@ -131,6 +140,8 @@ def drive(library: Path, source: Path) -> list[Row]:
     window.resize(1920, 1080)
     window.show()
     settle(window)
+    # Nobody drops a folder in the first second.
+    pause(1000)
     stalls = Stalls()
     rows = [stalls.during(name, job) for name, job in actions(window, source)]
     window.workspace.organiser.regroup()
@@ -148,7 +159,7 @@ def launch_seconds(library: Path) -> float:
 
 
 def measure(name: str, folder: Path) -> None:
-    source = corpus("20news")
+    source = corpus("20news") if name in ("20news", "tenfold") else Path(name).absolute()
     if name == "tenfold":
         from benchmarks.made_up import write_mailbox
 
@@ -160,7 +171,8 @@ def measure(name: str, folder: Path) -> None:
     print_table([name, "seconds", "longest stall, ms", "most CPU in a stall, ms"], rows)
     if name == "20news":
         recoll = recoll_seconds(source)
-        print(f"\nThe tree shows in {rows[0][1] / recoll:.2f} of Recoll's {recoll:.1f} s.")
+        whole = sum(row[1] for row in rows if row[0].startswith("import"))
+        print(f"\nThe import takes {whole / recoll:.2f} of Recoll's {recoll:.1f} s.")
 
 
 def main() -> None:
