@@ -156,6 +156,7 @@ class Import:
             self._read_by_size(jobs)
         else:
             self._read_by_count(jobs)
+        self._writer.forget_words()
         self._reconcile()
 
     def _retry_skips_if_due(self, asked: bool) -> None:

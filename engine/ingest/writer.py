@@ -49,6 +49,10 @@ class Writer:
             self._store.identities.save(list(filter(None, versions)), tokens)
             self._store.settings.set("links due", True)
 
+    def forget_words(self) -> None:
+        """Gives back the memory of the vocabulary, which it can look up again."""
+        self._numberer = Numberer(self._store.db)
+
     def _stored_tokens(self, tokens: Tokens, kept: Sequence[bool]) -> Iterator[bytes]:
         """Those of the documents that are kept. No word of the others enters the vocabulary."""
         local, words = tokens.packed & np.uint32(WORD_MASK), tokens.words

@@ -12,7 +12,7 @@ from docgrove.engine.tree.novelty import Load
 from docgrove.engine.tree.pipeline import Fit, organise
 from docgrove.engine.tree.upkeep import place
 
-_SAMPLE, _BLOCK = 25_000, 8_000
+_SAMPLE, _BLOCK = 20_000, 5_000
 
 
 def organise_by_sample(
