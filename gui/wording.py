@@ -11,12 +11,12 @@ from urllib.parse import unquote
 
 from PySide6.QtCore import QDate, QLocale
 
-from docgrove.engine.filing.maildir import is_maildir
 from docgrove.engine.imap.addresses import url_of
 from docgrove.engine.records import Change, Entry, Span, Status
 from docgrove.engine.views.paths import differing_parts
 from docgrove.importers.clutter import imap_name
 from docgrove.importers.mail.addresses import split_person
+from docgrove.importers.mail.maildir import is_maildir
 
 _LONGEST_TOOLTIP = 600
 _MESSAGE_KEY = re.compile(r"/?message-[0-9a-f]{20}[^/]*$|message-[0-9a-f]{20}[^/]*/")

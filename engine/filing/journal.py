@@ -14,7 +14,7 @@ from typing import Protocol
 from docgrove.engine.filing import trash
 from docgrove.engine.filing.carrier import Failure, FileCarrier
 from docgrove.engine.filing.imap import ImapCarrier
-from docgrove.engine.filing.maildir import MaildirCarrier
+from docgrove.engine.filing.maildir_carrier import MaildirCarrier
 from docgrove.engine.filing.records import Plan
 from docgrove.engine.records import Skipped
 from docgrove.engine.runtime.progress import Progress, Step

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QStandardPaths, Signal
 
-from docgrove.engine.filing.maildir import is_maildir, without_subfolders
+from docgrove.engine.filing.maildir import without_subfolders
 from docgrove.engine.filing.records import Item, Plan, Suggestion
 from docgrove.engine.imap.addresses import account_of
 from docgrove.engine.ingest.sources import is_within
@@ -23,6 +23,7 @@ from docgrove.gui.dialogs.filing import (
 )
 from docgrove.gui.scope import Outline
 from docgrove.gui.wording import counted, file_name, noun_for, quoted
+from docgrove.importers.mail.maildir import is_maildir
 
 
 class Filer(Controller):
