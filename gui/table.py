@@ -3,9 +3,9 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, QRect, Qt
 from PySide6.QtGui import QPainter, QPaintEvent
-from PySide6.QtWidgets import QHeaderView, QTableView
+from PySide6.QtWidgets import QHeaderView, QStyle, QStyleOptionViewItem, QTableView
 
 from docgrove.gui.wording import as_tooltip
 
@@ -98,3 +98,22 @@ class Table(RowView):
                 painter.drawText(
                     self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, self._if_empty
                 )
+
+
+def draw_row_background(painter: QPainter, option: QStyleOptionViewItem, gutter: int) -> None:
+    """With the marks of selection and focus, and a line under all but the gutter."""
+    area, palette = option.rect, option.palette
+    if option.state & QStyle.StateFlag.State_Selected:
+        painter.fillRect(area, palette.midlight())
+    if option.state & QStyle.StateFlag.State_HasFocus:
+        painter.fillRect(area.x(), area.y(), 3, area.height(), palette.highlight())
+    painter.fillRect(gutter, area.bottom(), area.width(), 1, palette.window())
+
+
+def draw_elided(
+    painter: QPainter, text: str, area: QRect, cut: Qt.TextElideMode = Qt.TextElideMode.ElideRight
+) -> str:
+    """Gives what fitted."""
+    fitted = painter.fontMetrics().elidedText(text[:400], cut, area.width())
+    painter.drawText(area, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, fitted)
+    return fitted

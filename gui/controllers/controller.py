@@ -1,6 +1,6 @@
 """What each controller has to work with."""
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from docgrove.gui.browser import Browser
@@ -9,6 +9,8 @@ from docgrove.gui.panes.status_bar import StatusBar
 
 
 class Controller(QObject):
+    undo_wanted = Signal()
+
     def __init__(
         self, parent: QWidget, operations: Operations, browser: Browser, status: StatusBar
     ) -> None:
@@ -18,3 +20,6 @@ class Controller(QObject):
         self._operations = operations
         self._browser = browser
         self._status = status
+
+    def _say_with_undo(self, sentence: str) -> None:
+        self._status.say(sentence, ("Undo", self.undo_wanted.emit))

@@ -29,7 +29,6 @@ from docgrove.importers.mail.maildir import is_maildir
 class Filer(Controller):
     # With the items that were moved, or are to stay where they are.
     filed = Signal(object)
-    undo_wanted = Signal()
 
     def choose_inbox(self) -> None:
         downloads = QStandardPaths.writableLocation(
@@ -99,7 +98,7 @@ class Filer(Controller):
         def tell(_: None) -> None:
             self.filed.emit(ids)
             left = f"{counted(len(ids), 'document')} will not be pointed out again"
-            self._status.say(left, ("Undo", self.undo_wanted.emit))
+            self._say_with_undo(left)
 
         if ids:
             self._operations.edit(lambda library: library.confirm_folders(ids), tell)
@@ -126,7 +125,7 @@ class Filer(Controller):
             self.filed.emit(items := [move.id or move.source for move in done.moves])
             if done.moves:
                 filed = did.format(counted(len(items), noun_for(items)))
-                self._status.say(filed, ("Undo", self.undo_wanted.emit))
+                self._say_with_undo(filed)
             if done.skipped:
                 StayedDialog(self._parent, done.skipped).open()
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 
-from PySide6.QtCore import Signal
-
 from docgrove.engine.filing.records import Copy, Plan
 from docgrove.engine.library.library import Library
 from docgrove.engine.records import Entry
@@ -17,14 +15,12 @@ from docgrove.gui.wording import counted
 
 
 class Paperwork(Controller):
-    undo_wanted = Signal()
-
     def correct(self, ids: Sequence[int]) -> None:
         def apply(title: str | None, date: str | None) -> None:
             self._operations.work(
                 "Correcting",
                 lambda library, progress: library.correct(ids, title, date, progress),
-                lambda _: self._offer_undo(f"Corrected {counted(len(ids), 'document')}"),
+                lambda _: self._say_with_undo(f"Corrected {counted(len(ids), 'document')}"),
                 is_edit=True,
             )
 
@@ -57,11 +53,10 @@ class Paperwork(Controller):
 
         def tell(done: Plan) -> None:
             if done.moves:
-                self._offer_undo(f"Moved {counted(len(done.moves), 'copy', 'copies')} to the trash")
+                self._say_with_undo(
+                    f"Moved {counted(len(done.moves), 'copy', 'copies')} to the trash"
+                )
             if done.skipped:
                 StayedDialog(self._parent, done.skipped).open()
 
         self._operations.work("Moving to the trash", tidy, tell, is_edit=True)
-
-    def _offer_undo(self, sentence: str) -> None:
-        self._status.say(sentence, ("Undo", self.undo_wanted.emit))

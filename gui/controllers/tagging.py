@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCompleter
 
 from docgrove.engine.library.library import Library
@@ -14,8 +14,6 @@ from docgrove.gui.wording import counted, quoted
 
 
 class Tagger(Controller):
-    undo_wanted = Signal()
-
     def choose_tag(self, ids: list[int]) -> None:
         title = f"Tag {counted(len(ids), 'document')}"
         dialog = NameDialog(self._parent, title, "Tag", "", lambda name: self.tag(ids, name))
@@ -63,5 +61,4 @@ class Tagger(Controller):
         self._edit(delete, f"Deleted the {kind} {quoted(shortcut.name)}")
 
     def _edit(self, edit: Callable[[Library], object], sentence: str) -> None:
-        undo = "Undo", self.undo_wanted.emit
-        self._operations.edit(edit, lambda _: self._status.say(sentence, undo))
+        self._operations.edit(edit, lambda _: self._say_with_undo(sentence))

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from PySide6.QtCore import QAbstractListModel, QPoint, QRect, Qt, Signal
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeyEvent, QMouseEvent, QPainter, QPen
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem, QWidget
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from docgrove.engine.filing.records import Item, Suggestion
-from docgrove.gui.table import ROOT, Index, RowView
+from docgrove.gui.table import ROOT, Index, RowView, draw_elided, draw_row_background
 from docgrove.gui.theme import GREEN, GREY
 from docgrove.gui.widgets import Notice, button, column, framed, row, styled
 from docgrove.gui.wording import as_tooltip, counted, file_name, folder_trail, location, noun_for
@@ -114,11 +114,7 @@ class _RowPainter(QStyledItemDelegate):
         chosen, muted = rows.chosen(one), palette.placeholderText().color()
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(area, palette.midlight())
-        if option.state & QStyle.StateFlag.State_HasFocus:
-            painter.fillRect(area.x(), area.y(), 3, area.height(), palette.highlight())
-        painter.fillRect(_GUTTER, area.bottom(), area.width(), 1, palette.window())
+        draw_row_background(painter, option, _GUTTER)
         line = QRect(area.x() + _GUTTER, area.y() + _PADDING, area.width() - _GUTTER - 12, height)
         _draw_tick(painter, QRect(15, line.center().y() - _BOX // 2 + 1, _BOX, _BOX), bool(chosen))
         painter.setFont(option.font)
@@ -308,10 +304,8 @@ def _reason(confidence: float, words: Sequence[str]) -> str:
 def _draw(painter: QPainter, text: str, area: QRect, ink: QColor, from_left: bool = False) -> int:
     """Cut short to fit. Gives the width that it took."""
     cut = Qt.TextElideMode.ElideLeft if from_left else Qt.TextElideMode.ElideRight
-    fitted = painter.fontMetrics().elidedText(text[:400], cut, area.width())
     painter.setPen(ink)
-    painter.drawText(area, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, fitted)
-    return painter.fontMetrics().horizontalAdvance(fitted)
+    return painter.fontMetrics().horizontalAdvance(draw_elided(painter, text, area, cut))
 
 
 def _draw_tick(painter: QPainter, box: QRect, ticked: bool) -> None:

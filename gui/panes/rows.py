@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QAbstractListModel, QObject, QPointF, QRect, QRectF, Qt, QTimer
 from PySide6.QtGui import QFont, QFontMetrics, QPainter, QPalette, QTextCharFormat, QTextLayout
-from PySide6.QtWidgets import QHeaderView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtWidgets import QHeaderView, QStyledItemDelegate, QStyleOptionViewItem
 
 from docgrove.engine.library.library import Library
 from docgrove.engine.records import Entry, Snippet
@@ -14,7 +14,7 @@ from docgrove.engine.views.records import Listing
 from docgrove.gui.icons import format_icon, icon
 from docgrove.gui.operations import Operations
 from docgrove.gui.scope import Search
-from docgrove.gui.table import ROOT, Index
+from docgrove.gui.table import ROOT, Index, draw_elided, draw_row_background
 from docgrove.gui.theme import HIT
 from docgrove.gui.wording import (
     as_tooltip,
@@ -183,11 +183,7 @@ class RowPainter(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         area, palette = option.rect, option.palette
         painter.save()
-        if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(area, palette.midlight())
-        if option.state & QStyle.StateFlag.State_HasFocus:
-            painter.fillRect(area.x(), area.y(), 3, area.height(), palette.highlight())
-        painter.fillRect(GUTTER, area.bottom(), area.width(), 1, palette.window())
+        draw_row_background(painter, option, GUTTER)
         if entry := self._rows.entry(index.row()):
             left = GUTTER + _NESTING * (entry.id in self._rows.nested)
             height = area.height() // 2 - PADDING
@@ -207,7 +203,7 @@ class RowPainter(QStyledItemDelegate):
             font.setBold(bool(entry.unread))
             painter.setFont(font)
             painter.setPen(palette.text().color())
-            _draw_text(painter, entry.title, upper)
+            draw_elided(painter, entry.title, upper)
         painter.restore()
 
     def _draw_gutter(self, painter: QPainter, entry: Entry, line: QRect) -> None:
@@ -243,14 +239,9 @@ class RowPainter(QStyledItemDelegate):
                 font.setItalic(section == 2 and entry.date_from == "file")
                 painter.save()
                 painter.setFont(font)
-                _draw_text(painter, text, area, _AT_END if is_message else _IN_MIDDLE)
+                draw_elided(painter, text, area, _AT_END if is_message else _IN_MIDDLE)
                 painter.restore()
         return start
-
-
-def _draw_text(painter: QPainter, text: str, area: QRect, cut: Qt.TextElideMode = _AT_END) -> None:
-    fitted = painter.fontMetrics().elidedText(text[:400], cut, area.width())
-    painter.drawText(area, Qt.AlignmentFlag.AlignVCenter | Qt.TextFlag.TextSingleLine, fitted)
 
 
 def _draw_remark(painter: QPainter, text: str, line: QRect) -> int:
@@ -260,14 +251,14 @@ def _draw_remark(painter: QPainter, text: str, line: QRect) -> int:
     font.setItalic(True)
     painter.setFont(font)
     width = min(painter.fontMetrics().horizontalAdvance(text) + 2, line.width() // 2)
-    _draw_text(painter, text, line.adjusted(line.width() - width, 0, 0, 0))
+    draw_elided(painter, text, line.adjusted(line.width() - width, 0, 0, 0))
     painter.restore()
     return line.right() - width - 2 * _CELL_MARGIN
 
 
 def _draw_passage(painter: QPainter, passage: Snippet, area: QRect, palette: QPalette) -> None:
     if not passage.marks:
-        _draw_text(painter, " ".join(passage.text[:_LONGEST_PASSAGE].split()), area)
+        draw_elided(painter, " ".join(passage.text[:_LONGEST_PASSAGE].split()), area)
         return
     passage = _from_first_hit(passage)
     metrics = QFontMetrics(painter.font())
