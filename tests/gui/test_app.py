@@ -43,3 +43,9 @@ def test_the_desktop_entry_starts_this_installation(tmp_path, monkeypatch):
     entry = (tmp_path / "applications" / "docgrove.desktop").read_text()
     assert f'Exec="/opt/100%% \\\\$mine/python" "{ROOT / "main.py"}"\n' in entry
     assert list(tmp_path.glob("icons/**/docgrove.svg"))
+
+
+def test_the_window_loads_neither_numpy_nor_the_readers_as_it_starts():
+    code = "import sys, docgrove.gui.window; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"numpy", "docgrove.importers.reading"}.intersection(loaded)
