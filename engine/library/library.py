@@ -43,7 +43,8 @@ from docgrove.engine.runtime.errors import DocgroveError, LibraryDamaged
 from docgrove.engine.runtime.progress import Progress
 from docgrove.engine.runtime.workers import Workers
 from docgrove.engine.store.edits import Correction, Filing
-from docgrove.engine.store.folder import is_changing
+from docgrove.engine.store.folder import is_changing, prepare
+from docgrove.engine.store.format import stand_in
 from docgrove.engine.store.store import Store
 from docgrove.engine.tree import overlay
 from docgrove.engine.tree.editing import Editor
@@ -82,8 +83,9 @@ class Library:
     """The library in that folder, which is made if need be. With none, the window's default."""
 
     def __init__(self, folder: str | Path | None = None) -> None:
-        self._opened = Store(Path(folder or default_folder()))
-        self.folder = self._opened.folder
+        self.folder = prepare(Path(folder or default_folder()))
+        self._stand_in = stand_in(self.folder)
+        self._opened = Store(Path(self._stand_in.name) if self._stand_in else self.folder)
         self._workers = Workers()
         self._visible = CachedTree(self._opened)
         self._editor = Editor(self._opened, self._workers, self._visible.tree, self.matching)
@@ -92,6 +94,9 @@ class Library:
         with suppress(LibraryDamaged):
             if not self._opened.db.read_only and self._store.settings.get("purge due"):
                 self._changes(None).finish_upgrade()
+        if self._stand_in:
+            self._opened.close()
+            self._opened.db.read_only = True
         # A filing that was cut short. If this fails too, the next change sees to it.
         with suppress(DocgroveError, OSError):
             if self._store.settings.get("moving") and not is_changing(self.folder):
@@ -102,6 +107,8 @@ class Library:
         if "_searching" in vars(self):
             self._searching.close()
         self._opened.close()
+        if self._stand_in:
+            self._stand_in.cleanup()
 
     def __enter__(self) -> Self:
         return self

@@ -2,9 +2,12 @@
 
 import sqlite3
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from docgrove.engine.runtime.errors import DocgroveError
+from docgrove.engine.store import folder as folders
 from docgrove.engine.store.database import Database
 
 
@@ -49,6 +52,20 @@ def migrate(database: Database) -> None:
         with database.writing():
             step(database)
             database.rows(f"PRAGMA user_version = {reached}")
+
+
+def stand_in(folder: Path) -> TemporaryDirectory[str] | None:
+    """A private copy to migrate, for an older library that is read-only."""
+    if folders.is_writable(folder):
+        return None
+    with closing(Database(folder / folders.DATABASE, read_only=True)) as database:
+        if not 0 < stored_version(database) < current_version():
+            return None
+        copy = TemporaryDirectory(prefix="docgrove-", ignore_cleanup_errors=True)
+        database.copy_to(Path(copy.name, folders.DATABASE))
+    with closing(Database(Path(copy.name, folders.DATABASE))) as database:
+        database.script("PRAGMA journal_mode = WAL")
+    return copy
 
 
 def _run_file(database: Database, name: str) -> None:

@@ -13,6 +13,7 @@ from pathlib import Path
 import pytest
 from whoosh.index import open_dir
 
+from docgrove.engine.runtime.errors import DocgroveError
 from docgrove.engine.store.store import Store
 
 MADE_AT = "/tmp/format-1"
@@ -127,3 +128,15 @@ def test_repairing_it_keeps_no_copy_of_its_secrets(released, open_library, unplu
     assert library.sync().repair
     files = [path for path in library.folder.rglob("*") if path.is_file()]
     assert [path.name for path in files if b"keymark" in path.read_bytes()] == []
+
+
+def test_a_read_only_one_can_be_browsed_and_searched(released, open_library, monkeypatch):
+    place = released / "library"
+    stored = {path: path.stat().st_mtime_ns for path in place.rglob("*")}
+    monkeypatch.setattr("docgrove.engine.store.folder.is_writable", lambda path: path != place)
+    library = open_library("format-1/library")
+    assert "My baking" in [group.label for group in library.tree().groups]
+    assert library.similar(library.search("oven").ids[0])
+    with pytest.raises(DocgroveError, match="read-only"):
+        library.tag("Lost", library.search("oven").ids)
+    assert {path: path.stat().st_mtime_ns for path in place.rglob("*")} == stored
