@@ -47,7 +47,9 @@ def plan_tidying(store: Store, keep: int, also: Collection[int]) -> Plan:
             skipped.append(Skipped(entry.path, stays or "It is only similar.", entry.part))
         else:
             source = sources.get(entry.path)
-            moves.append(trash_move(entry.id, entry.path, kept.entry.path, identical, source))
+            moves.append(
+                trash_move(store, entry.id, entry.path, kept.entry.path, identical, source)
+            )
     return Plan(tuple(moves), tuple(skipped))
 
 
@@ -62,7 +64,7 @@ def plan_discarding(store: Store, suggestions: Iterable[Suggestion]) -> Plan:
             skipped.append(Skipped(entry.path, stays or "The filed copy cannot be reached now."))
         else:
             source = sources.get(entry.path)
-            moves.append(trash_move(entry.id, entry.path, kept[entry.id], True, source))
+            moves.append(trash_move(store, entry.id, entry.path, kept[entry.id], True, source))
     return Plan(tuple(moves), tuple(skipped))
 
 

@@ -16,15 +16,20 @@ import platformdirs
 from docgrove.engine.filing.carrier import Failure, FileCarrier, is_in_use, looks
 from docgrove.engine.records import Source
 from docgrove.engine.store.moves import FileMove
+from docgrove.engine.store.store import Store
 
 KIND = "trash"
 # Where each file of a running tidying went, in case it is cut short.
 _TRASHED = "trashed"
 
 
-def trash_move(id_: int, path: str, kept: str, identical: bool, source: Source | None) -> FileMove:
+def trash_move(
+    store: Store, id_: int, path: str, kept: str, identical: bool, source: Source | None
+) -> FileMove:
     """Its target is known only once it has been made. `source` is the file's, if it is one."""
     details = {"home": path, "kept": kept, "identical": identical, "kept looks": looks(kept)}
+    if identical and (heir := min(store.documents.under(kept), default=None)):
+        details |= {"heir": heir, "bequests": store.edits.bequests(id_, heir)}
     return FileMove(
         id_, path, "", KIND, details | looks(path) | {"source": source and asdict(source)}
     )
@@ -44,6 +49,8 @@ class TrashCarrier(FileCarrier):
         """The next import sees them go and come, and gives those that come their ids back."""
         self._store.settings.set(_TRASHED, {})
         for move in moves:
+            if bequests := move.details.get("bequests"):
+                self._store.edits.set_named(bequests, move.details["heir"], _is_outward(move))
             if source := move.details["source"]:
                 if _is_outward(move):
                     self._store.sources.drop_under(move.source)

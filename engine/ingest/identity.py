@@ -236,7 +236,7 @@ class Reconciliation:
         store.documents.delete(unwanted)
         self._tally.added -= unwanted
         self._tally.removed += len(gone)
-        if edited := gone & self._edited:
+        if edited := (gone & self._edited) - store.moves.with_heirs():
             # A file that was copied, and deleted only later, has moved all the same.
             heirs = _Matching(
                 identities.fingerprints(set(identities.duplicates_of(edited)) - self._edited)

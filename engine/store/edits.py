@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, replace
 
 from docgrove.engine.records import Entry
-from docgrove.engine.store.database import Database
+from docgrove.engine.store.database import IN_LIST, Database, id_list
 from docgrove.engine.store.topics import Sorted
 
 
@@ -171,6 +171,20 @@ def _documents_of(edit: Edit) -> list[int]:
     return []
 
 
+def _matters(edit: Edit) -> set[str]:
+    """What it says about the content of its documents, and so about their copies too."""
+    match edit:
+        case Tag(name):
+            return {f"tag {name}"}
+        case Correction():
+            return {field for field in ("title", "date") if getattr(edit, field)}
+        case Move() | Teach():
+            return {"group"}
+        case Reject(group=group):
+            return {f"not in {group}"}
+    return set()
+
+
 class Edits:
     def __init__(self, database: Database) -> None:
         self._db = database
@@ -256,6 +270,22 @@ class Edits:
                             details[name] = [[ids.get(one, one), group] for one, group in value]
                 self._db.run("UPDATE edits SET details = ? WHERE id = ?", json.dumps(details), id_)
 
+    def bequests(self, document: int, heir: int) -> list[int]:
+        """The edits that name that document, and that a copy of it lacks and could take over."""
+        edits = self.in_force()
+        # What the user has said of the heir itself holds.
+        own = (edit for edit in edits.values() if heir in _documents_of(edit))
+        settled = {matter for edit in own for matter in _matters(edit)}
+        named = {id_: _matters(e) for id_, e in edits.items() if document in _documents_of(e)}
+        return [id_ for id_, matters in named.items() if matters and settled.isdisjoint(matters)]
+
+    def set_named(self, edits: Iterable[int], document: int, named: bool) -> None:
+        """Makes those edits name that document too, or no longer."""
+        for id_, edit in self._where(f"id {IN_LIST}", id_list(edits)).items():
+            ids = [one for one in _documents_of(edit) if one != document] + [document] * named
+            details = asdict(edit) | {"examples" if isinstance(edit, Teach) else "documents": ids}
+            self._db.run("UPDATE edits SET details = ? WHERE id = ?", json.dumps(details), id_)
+
     def record(self, edit: Edit, *, sorts: bool = False) -> int:
         """A new edit ends the chance to redo older ones. One that `sorts` awaits its sort."""
         with self._db.writing():
@@ -275,6 +305,6 @@ class Edits:
     def set_undone(self, id_: int, undone: bool) -> None:
         self._db.run("UPDATE edits SET undone = ? WHERE id = ?", undone, id_)
 
-    def _where(self, clause: str) -> dict[int, Edit]:
-        rows = self._db.rows(f"SELECT id, kind, details FROM edits WHERE {clause}")
+    def _where(self, clause: str, *parameters: object) -> dict[int, Edit]:
+        rows = self._db.rows(f"SELECT id, kind, details FROM edits WHERE {clause}", *parameters)
         return {id_: _KINDS[kind](**json.loads(details)) for id_, kind, details in rows}

@@ -54,6 +54,11 @@ class Moves:
             for position, id_, old, new, kind, details in rows
         }
 
+    def with_heirs(self) -> set[int]:
+        """The trashed documents whose edits the copy that was kept has taken over."""
+        query = "SELECT document FROM moves WHERE done AND json_extract(details, '$.heir')"
+        return set(self._db.column(query))
+
     def discard(self, edit: int) -> None:
         """Takes a filing that moved nothing out of the history."""
         with self._db.writing():

@@ -116,3 +116,29 @@ def test_a_tidying_that_was_cut_short_can_be_undone(library, folder, monkeypatch
     assert len(names(folder)) == len(before) - 1
     library.undo()
     assert names(folder) == before
+
+
+@pytest.mark.parametrize("own", [(), ("Home",)])
+def test_the_kept_file_has_its_copies_edits_until_the_tidying_is_undone(library, own):
+    def edits():
+        entries = library.entries([*ids_of(library).values()])
+        return {Path(e.path).stem: (e.id, e.title, e.tags) for e in entries}
+
+    ids = ids_of(library)
+    for name in own:
+        library.tag(name, [ids["kept"]])
+    library.tag("Signed", [ids["same"]])
+    library.correct([ids["twin"]], "Flat")
+    before = edits()
+    library.file(library.plan_tidying(ids["kept"]))
+    assert edits()["kept"] == (ids["kept"], "Flat", (*own, "Signed"))
+    library.undo()
+    assert edits() == before
+
+
+def test_the_kept_files_own_correction_holds(library):
+    ids = ids_of(library)
+    library.correct([ids["kept"]], "Mine")
+    library.correct([ids["same"]], "Theirs")
+    library.file(library.plan_tidying(ids["kept"]))
+    assert library.entries([ids["kept"]])[0].title == "Mine"
