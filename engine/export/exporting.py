@@ -10,6 +10,7 @@ from docgrove.engine.export.history import LastExport, note_export
 from docgrove.engine.export.mailboxes import write_maildirs, write_mboxes
 from docgrove.engine.export.output import Names, Output, size_and_time
 from docgrove.engine.export.reports import page, table
+from docgrove.engine.ingest.sources import canonical, enclosing, is_offline
 from docgrove.engine.records import EXPORT_KINDS, Exported, Group, Tree
 from docgrove.engine.runtime.errors import DocgroveError, WrongCall
 from docgrove.engine.runtime.progress import Progress
@@ -44,6 +45,11 @@ def export(
         tree = replace(tree, groups=tuple(_cut(group, depth) for group in tree.groups))
     destination = Path(os.path.abspath(destination.expanduser()))
     contents = Contents(store, tree, progress or Progress())
+    # Whatever is written in an unplugged source's place makes its documents count as deleted.
+    if (source := enclosing(canonical(destination), contents.sources)) and is_offline(
+        store, source
+    ):
+        raise DocgroveError(f"{source} cannot be reached now, so nothing can be exported there.")
     output = Output(dry_run=dry_run, kind=kind, library=str(store.folder))
     try:
         if kind in _SINGLE_FILES:

@@ -13,6 +13,7 @@ from docgrove.engine.export.exporting import export
 from docgrove.engine.ingest.exclusions import remove
 from docgrove.engine.ingest.importing import import_paths
 from docgrove.engine.records import Group, Tree
+from docgrove.engine.runtime.errors import DocgroveError
 from docgrove.engine.store.store import Store
 from tests import writing
 
@@ -246,3 +247,13 @@ def test_dovecot_sees_the_folders_and_flags(shelf, account):
         "Later.On": [[b"\\Seen"]],
     }
     assert subscribed >= seen.keys()
+
+
+@pytest.mark.parametrize("kind", ["folders", "csv"])
+def test_nothing_is_written_in_the_place_of_an_unplugged_source(open_library, tmp_path, kind):
+    library, drive = open_library(), writing.write_library(tmp_path / "drive", subjects=["tax"])
+    library.add(drive)
+    drive.rename(tmp_path / "away")
+    with pytest.raises(DocgroveError, match="cannot be reached"):
+        library.export(drive / "Sorted", kind)
+    assert library.sync().removed == 0
