@@ -58,11 +58,12 @@ class FileCarrier:
     def carry(self, moves: Mapping[int, FileMove]) -> Iterator[tuple[int, FileMove | Failure]]:
         self._prepare(moves.values())
         sources = {source.path for source in self._store.sources.all()}
-        targets = {enclosing(os.path.dirname(move.target), sources) for move in moves.values()}
-        offline = {path for path in targets if path and is_offline(self._store, path)}
+        ends = (end for move in moves.values() for end in (move.source, move.target))
+        touched = {enclosing(os.path.dirname(end), sources) for end in ends}
+        offline = {path for path in touched if path and is_offline(self._store, path)}
         for position, move in moves.items():
-            if away := enclosing(move.target, offline):
-                yield position, Failure(f"{away} cannot be reached now.")
+            if away := enclosing(move.source, offline) or enclosing(move.target, offline):
+                yield position, Failure(f"{away} cannot be reached now.", passing=True)
             else:
                 yield position, self._carry(move)
 

@@ -1,17 +1,20 @@
 """What is coming in: the folders marked as inboxes, and what arrived lately."""
 
+import os
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from docgrove.engine.filing.maildir import is_in_maildir, without_subfolders
 from docgrove.engine.filing.records import Incoming
-from docgrove.engine.ingest.sources import is_within
+from docgrove.engine.ingest.sources import file_id, is_within
 from docgrove.engine.records import Skipped
 from docgrove.engine.store.store import Store
 
 # Each import of the last week: its time, and the range of ids that it gave.
 _INBOXES, _ARRIVALS = "inboxes", "arrivals"
+# The `file_id` of each inbox.
+_IDS = "inbox ids"
 _LATELY_SECONDS = 7 * 86_400
 
 
@@ -30,6 +33,23 @@ def mark(store: Store, path: str, marked: bool) -> None:
     with store.db.writing():
         others = [other for other in inboxes(store) if other != path]
         store.settings.set(_INBOXES, sorted([*others, path]) if marked else others)
+        follow_renames(store)
+
+
+def follow_renames(store: Store) -> None:
+    """By `file_id`: an inbox is often empty, and what it held says nothing of where it went."""
+    before, marked = store.settings.get(_IDS, {}), inboxes(store)
+    now = {}
+    for path in marked:
+        id_, known = file_id(path), before.get(path)
+        if known and not id_:
+            now[_sibling_with(known, path) or path] = known
+        else:
+            now[path] = id_
+    if now != before:
+        with store.db.writing():
+            store.settings.set(_INBOXES, sorted(now))
+            store.settings.set(_IDS, now)
 
 
 @contextmanager
@@ -69,3 +89,10 @@ def incoming(store: Store) -> Incoming:
 def _arrivals(store: Store) -> list[list[int]]:
     since = time.time() - _LATELY_SECONDS
     return [arrival for arrival in store.settings.get(_ARRIVALS, []) if arrival[0] > since]
+
+
+def _sibling_with(id_: str, path: str) -> str | None:
+    with suppress(OSError), os.scandir(os.path.dirname(path)) as entries:
+        folders = (entry.path for entry in entries if entry.is_dir(follow_symlinks=False))
+        return next((folder for folder in folders if file_id(folder) == id_), None)
+    return None

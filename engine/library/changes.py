@@ -12,7 +12,7 @@ from functools import partial
 from pathlib import Path
 
 from docgrove.engine.filing import journal, trash
-from docgrove.engine.filing.inboxes import forget_removed, mark, noting_arrivals
+from docgrove.engine.filing.inboxes import follow_renames, forget_removed, mark, noting_arrivals
 from docgrove.engine.filing.records import Plan
 from docgrove.engine.imap import accounts
 from docgrove.engine.ingest import corrections
@@ -169,6 +169,7 @@ class Changes:
         journal.recover(store)
         mail = accounts.Accounts(store, self._progress)
         named = add_sources(store, take_in(store, mail.add(sources)))
+        follow_renames(store)
         for inbox in mail.new_inboxes:
             mark(store, inbox, True)
         if sources:

@@ -196,3 +196,15 @@ def test_unread_files_are_filed_by_choice_alone_and_stay_unread(library, home, f
     assert (library.sync().added, library.status().sources) == (0, sources)
     library.undo()
     assert files_under(home) == start
+
+
+@pytest.mark.parametrize("drive", ["Papers", "Downloads"])
+def test_an_undo_waits_for_an_unplugged_drive(library, home, drive):
+    start = files_under(home)
+    library.file(plan_for(library, home / "Papers/Baking", "a.txt"))
+    (home / drive).rename(home / "away")
+    [waiting] = library.step(undo=True)
+    assert "cannot be reached" in waiting.reason
+    (home / "away").rename(home / drive)
+    library.undo()
+    assert files_under(home) == start

@@ -108,3 +108,15 @@ def test_unrelated_articles_with_the_same_small_print_are_no_run(open_library, h
         write_old(home / "Papers/Git" / note.name, note.read_text(encoding="utf-8"))
     suggestions = open_library().suggest([home / "Downloads"], home / "Papers")
     assert {one.new_folder for one in suggestions} == {None}
+
+
+def test_a_renamed_inbox_stays_one_and_a_deleted_one_passes_to_no_other(library, home):
+    (inbox := home / "Papers/Scans").mkdir()
+    library.mark_inbox(inbox)
+    inbox = inbox.rename(home / "Papers/To do")
+    library.sync()
+    assert library.incoming().inboxes == (str(inbox),)
+    inbox.rmdir()
+    (home / "Papers/Garden").mkdir()
+    library.sync()
+    assert library.incoming().inboxes == (str(inbox),)
