@@ -118,9 +118,12 @@ class Operations(QObject):
 
         def listen(step: Step) -> None:
             nonlocal told
-            before, self._running[progress] = self._running[progress], step
             if step.news:
                 self.post(self.changed.emit)
+            # News can come before the job has named any stage.
+            if not step.stage:
+                return
+            before, self._running[progress] = self._running[progress], step
             now = time.monotonic()
             if not before or before.stage != step.stage or now - told > _TELLING_SECONDS:
                 told = now

@@ -15,6 +15,7 @@ from docgrove.engine.imap.addresses import url_of
 from docgrove.engine.records import Change, Entry, Span, Status
 from docgrove.engine.views.paths import differing_parts
 from docgrove.importers.clutter import imap_name
+from docgrove.importers.document import AWAITS_OCR
 from docgrove.importers.mail.addresses import split_person
 from docgrove.importers.mail.maildir import is_maildir
 
@@ -170,8 +171,10 @@ def summary(change: Change) -> str:
     """Empty when nothing happened."""
     counts = {"added": change.added, "updated": change.updated, "removed": change.removed}
     parts = [f"{counted(count, 'document')} {verb}" for verb, count in counts.items() if count]
-    if change.skipped:
-        parts.append(f"{counted(len(change.skipped), 'file')} skipped")
+    if scans := sum(skip.reason == AWAITS_OCR for skip in change.skipped):
+        parts.append(f"{counted(scans, 'scan')} still to read")
+    if skipped := len(change.skipped) - scans:
+        parts.append(f"{counted(skipped, 'file')} skipped")
     if change.left_out:
         parts.append(f"{len(change.left_out):,} left out")
     return ", ".join(parts)

@@ -25,6 +25,7 @@ from docgrove.engine.tree.state import (
     VERY_LARGE,
     FitState,
     own_ontology,
+    read_fit_state,
     save_fit_state,
     save_space,
 )
@@ -45,7 +46,8 @@ def fit_library(store: Store, recipe: Recipe, keep_labels: bool) -> None:
         else:
             fit = organise(load_named_corpus(store), recipe, ontology)
     save_space(store, fit.space)
-    arrivals = store.topics.unplaced()
+    # Those in a first tree have a place, but have not been sorted into taught groups.
+    arrivals = store.topics.unplaced() if read_fit_state(store).fitted else store.documents.ids()
     frozen: set[int] = set()
     if recipe.groups:
         sorter = Sorter(store, fit.space, by_tree=False)
@@ -71,10 +73,9 @@ def fit_first_tree(store: Store) -> None:
     sizes = store.documents.token_counts()
     step = math.ceil(max(len(sizes) / _FIRST_DOCUMENTS, sum(sizes.values()) / _FIRST_TOKENS, 1))
     fit = organise(load_named_corpus(store, sorted(sizes)[::step]), Recipe(), own_ontology(store))
+    save_space(store, fit.space)
     with store.db.writing():
-        # Documents are sorted into taught groups as they are placed, and these would be missed.
-        if not read_constraints(store).taught:
-            _replace(store, None, set(), fit, Recipe(), keep_labels=False)
+        _replace(store, None, set(), fit, Recipe(), keep_labels=False)
 
 
 def fit_branch(store: Store, recipe: Recipe, topic: int, above: Sequence[str]) -> None:

@@ -1,8 +1,9 @@
 """Fits a very large library on a sample, and places the rest in blocks, so memory stays bounded."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
@@ -26,7 +27,7 @@ def organise_by_sample(
     size = sum(map(len, families))
     is_drawn = np.diff(np.arange(len(families) + 1) * _SAMPLE // size) > 0
     is_drawn[0] = True
-    sample = [id_ for at in np.flatnonzero(is_drawn) for id_ in families[at]]
+    sample = [id_ for family in compress(families, is_drawn) for id_ in family]
     fit = organise(load(sample), recipe, ontology)
 
     typicality, guests, known = dict(fit.typicality), defaultdict(list), fit.space
@@ -36,7 +37,7 @@ def organise_by_sample(
     ids[:filled], vectors[:filled], points[:filled] = known.ids, known.vectors, known.points
     known = replace(known, vectors=vectors[:filled], points=points[:filled])
     fit = replace(fit, space=known)
-    for block in _blocks([families[at] for at in np.flatnonzero(~is_drawn)]):
+    for block in _blocks(compress(families, ~is_drawn)):
         corpus = load(block)
         space = known.updated(corpus, sample, ontology, new_terms=False)
         placement = place(space, fit.tree, corpus, None, ontology, lists)
@@ -60,7 +61,7 @@ def with_guests(tree: Tree, guests: Mapping[int | None, Sequence[int]]) -> Tree:
     return Tree(tuple(map(filled, tree.groups)), (*tree.unsorted, *guests.get(None, ())))
 
 
-def _blocks(families: Sequence[Sequence[int]]) -> Iterator[list[int]]:
+def _blocks(families: Iterable[Sequence[int]]) -> Iterator[list[int]]:
     block: list[int] = []
     for family in families:
         block += family

@@ -62,11 +62,12 @@ def stored_space(store: Store) -> Space | None:
     return Space.load(store.folder / VECTORS)
 
 
-def save_space(store: Store, space: Space) -> None:
+def save_space(store: Store, space: Space, if_missing: bool = False) -> None:
     if not store.db.read_only:
         with turn(store.folder, "vectors"):
-            (store.folder / VECTORS).mkdir(exist_ok=True)
-            space.save(store.folder / VECTORS)
+            if not (if_missing and stored_space(store)):
+                (store.folder / VECTORS).mkdir(exist_ok=True)
+                space.save(store.folder / VECTORS)
 
 
 def space_of(store: Store) -> Space:
@@ -77,5 +78,6 @@ def space_of(store: Store) -> Space:
     if (space := stored_space(store)) is None:
         settings = read_fit_state(store).recipe.settings
         space = build_space(load_named_corpus(store), settings, own_ontology(store))
-        save_space(store, space)
+        # An import may have ended meanwhile, and its space has more documents.
+        save_space(store, space, if_missing=True)
     return space

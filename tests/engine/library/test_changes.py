@@ -90,6 +90,33 @@ def test_a_long_import_shows_documents_and_a_first_tree_and_ends_the_same(
     assert library.tree().unsorted == plain.tree().unsorted
 
 
+def test_a_group_that_is_taught_beside_a_first_tree_is_filled_at_the_end(
+    open_library, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(early, "_FIRST_TREE_SECONDS", 0)
+    monkeypatch.setattr(early, "_LONG_READING_SECONDS", 0)
+    files = write_library(tmp_path / "many", each=30)
+    library, plain = open_library("early"), open_library("plain")
+
+    def teach(library):
+        ids = ids_by_name(library)
+        assert library.similar(ids["astronomy-0.txt"])
+        assert library.map_points()
+        library.teach("Bread", [ids["baking-8.txt"], ids["baking-9.txt"]])
+
+    def teach_midway(step):
+        if (step.stage, step.done, step.news) == ("Reading", 65, False):
+            library._workers.lone.run(int)
+            teach(library)
+
+    library.add(files, Progress(teach_midway), early=True)
+    plain.add(files)
+    teach(plain)
+    bread, later = library.tree().groups[0], plain.tree().groups[0]
+    assert (bread.label, set(bread.members())) == ("Bread", set(later.members()))
+    assert bread.size > 10
+
+
 def test_a_short_import_makes_no_first_tree(open_library, files, monkeypatch):
     monkeypatch.setattr(early, "_FIRST_TREE_SECONDS", 3600)
     library, plain = open_library("early"), open_library("plain")
