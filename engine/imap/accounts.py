@@ -14,7 +14,7 @@ from docgrove.engine.imap import logins
 from docgrove.engine.imap.addresses import Account, file_name, folder_of, is_url, parse_url, url_of
 from docgrove.engine.imap.mirror import ACCOUNTS, Mirror, is_left_out
 from docgrove.engine.ingest import exclusions
-from docgrove.engine.ingest.sources import canonical, is_within
+from docgrove.engine.ingest.sources import canonical, is_within, renamed_path
 from docgrove.engine.records import Login, Source
 from docgrove.engine.runtime.errors import AccountError, DocgroveError, WrongCall
 from docgrove.engine.runtime.progress import Progress, Step
@@ -233,21 +233,17 @@ def follow_library(store: Store) -> None:
 
 
 def _rebase(store: Store, source: Source, root: str) -> None:
-    def moved(path: str) -> str:
-        return root + path.removeprefix(source.path) if is_within(path, {source.path}) else path
-
-    def rebased(one: Exclusion) -> Exclusion:
-        fingerprint = one.fingerprint._replace(path=moved(one.fingerprint.path))
-        return Exclusion(fingerprint, one.root and moved(one.root))
-
+    renames = {source.path: root}
     with store.db.writing():
         store.sources.drop_under(source.path)
         store.sources.add(replace(source, path=root))
         store.files.relocate(
-            {path: moved(path) for path in store.files.all() if moved(path) != path}
+            {old: new for old in store.files.all() if (new := renamed_path(old, renames)) != old}
         )
         known = store.sources.exclusions()
-        store.sources.set_exclusions({rebased(one): gone for one, gone in known.items()})
+        store.sources.set_exclusions(
+            {exclusions.renamed(one, renames): gone for one, gone in known.items()}
+        )
 
 
 def _source(store: Store, mirror: Mirror) -> Source | None:

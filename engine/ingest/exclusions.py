@@ -10,7 +10,14 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 
-from docgrove.engine.ingest.sources import canonical, enclosing, file_id, is_within, renamed_folder
+from docgrove.engine.ingest.sources import (
+    canonical,
+    enclosing,
+    file_id,
+    is_within,
+    renamed_folder,
+    renamed_path,
+)
 from docgrove.engine.ingest.survey import Survey
 from docgrove.engine.runtime.errors import DocgroveError
 from docgrove.engine.store.identities import Fingerprint
@@ -105,7 +112,7 @@ class Exclusions:
         found = {id_: place for place in places if (id_ := file_id(place)) in moved}
         if found:
             renames = {before[id_]: path for id_, path in found.items()}
-            self._all = {_renamed(one, renames): missing for one, missing in self._all.items()}
+            self._all = {renamed(one, renames): missing for one, missing in self._all.items()}
             self._all |= dict.fromkeys(map(Exclusion.rule, found.values()), False)
         if now | found != before:
             with self._store.db.writing():
@@ -214,13 +221,11 @@ class Exclusions:
             self._all[one._replace(root=target)] = missing
 
 
-def _renamed(exclusion: Exclusion, renames: Mapping[str, str]) -> Exclusion:
-    def now(path: str) -> str:
-        old = enclosing(path, renames)
-        return renames[old] + path.removeprefix(old) if old else path
-
+def renamed(exclusion: Exclusion, renames: Mapping[str, str]) -> Exclusion:
     one, root = exclusion
-    return Exclusion(one._replace(path=now(one.path)), root and now(root))
+    return Exclusion(
+        one._replace(path=renamed_path(one.path, renames)), root and renamed_path(root, renames)
+    )
 
 
 def _is_lasting(path: str) -> bool:

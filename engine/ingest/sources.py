@@ -4,7 +4,7 @@ import os
 import sys
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
@@ -60,6 +60,12 @@ def enclosing(path: str, places: Collection[str]) -> str | None:
 
 def is_within(path: str, places: Collection[str]) -> bool:
     return enclosing(path, places) is not None
+
+
+def renamed_path(path: str, renames: Mapping[str, str]) -> str:
+    """Where it is once those files and folders have their new paths."""
+    old = enclosing(path, renames)
+    return renames[old] + path.removeprefix(old) if old else path
 
 
 def renamed_folder(folder: str, moves: Sequence[tuple[str, str | None]]) -> str | None:
