@@ -8,7 +8,8 @@ from docgrove.engine.export.contents import Contents
 from docgrove.engine.export.folders import write_folders
 from docgrove.engine.export.history import LastExport, note_export
 from docgrove.engine.export.mailboxes import write_maildirs, write_mboxes
-from docgrove.engine.export.output import Names, Output, size_and_time
+from docgrove.engine.export.names import Names
+from docgrove.engine.export.output import Output, size_and_time
 from docgrove.engine.export.reports import page, table
 from docgrove.engine.ingest.sources import canonical, enclosing, is_offline
 from docgrove.engine.records import EXPORT_KINDS, Exported, Group, Tree

@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from docgrove.engine.export.contents import Contents, Item
 from docgrove.engine.export.manifest import Origin
-from docgrove.engine.export.output import Names, Output, chunks_of
+from docgrove.engine.export.names import Names
+from docgrove.engine.export.output import Output, chunks_of
 from docgrove.engine.records import Entry, Group, Skipped
 from docgrove.importers.mail.maildir import MESSAGE_FOLDERS
 

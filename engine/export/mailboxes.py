@@ -19,7 +19,8 @@ from imapclient import imap_utf7
 
 from docgrove.engine.export.contents import Contents
 from docgrove.engine.export.manifest import Origin
-from docgrove.engine.export.output import Names, Output, chunks_of
+from docgrove.engine.export.names import Names
+from docgrove.engine.export.output import Output, chunks_of
 from docgrove.engine.records import Entry, Group
 from docgrove.importers.mail import flags, maildir
 

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import count
 
-from docgrove.engine.export.output import folded, folder_name
+from docgrove.engine.export.names import MOST_NAME_BYTES, folded, folder_name
 from docgrove.engine.filing import disk, imap, maildir
 from docgrove.engine.filing.carrier import IN_USE, folders_along, is_in_use, looks
 from docgrove.engine.filing.folders import Kind, Layout
@@ -18,8 +18,6 @@ from docgrove.engine.runtime.errors import DocgroveError
 from docgrove.engine.store.moves import FileMove
 from docgrove.engine.store.store import Store
 from docgrove.importers.clutter import Rule, page_folders
-
-_MOST_NAME_BYTES = 255
 
 
 class Stays(Exception):
@@ -240,6 +238,6 @@ def _names_like(name: str) -> Iterator[str]:
         stem, suffix = stem[:-4], stem[-4:] + suffix
     for number in count(2):
         ending = f" ({number}){suffix}"
-        while stem and len(os.fsencode(stem + ending)) > _MOST_NAME_BYTES:
+        while stem and len(os.fsencode(stem + ending)) > MOST_NAME_BYTES:
             stem = stem[:-1]
         yield stem + ending

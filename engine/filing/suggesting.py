@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from docgrove.engine.export.output import folded, folder_name
+from docgrove.engine.export.names import folded, folder_name
 from docgrove.engine.filing import runs
 from docgrove.engine.filing.folders import Home, Kind, Layout
 from docgrove.engine.filing.maildir import without_subfolders

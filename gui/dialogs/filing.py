@@ -67,7 +67,7 @@ class FolderChooser(Chooser):
         self.proceed.setEnabled(bool(found))
 
     def _new_folder(self, typed: str, home: str | None) -> str | None:
-        from docgrove.engine.export.output import folder_name
+        from docgrove.engine.export.names import folder_name
 
         if os.path.isabs(path := os.path.expanduser(typed)):
             return os.path.normpath(path)

@@ -133,7 +133,7 @@ class FilingPane(QStackedWidget):
             notice.say("")
 
     def _name_folder(self, offered: str) -> None:
-        from docgrove.engine.export.output import folder_name
+        from docgrove.engine.export.names import folder_name
 
         def tick(name: str) -> None:
             run = (one.item for one in self.inbox.rows.suggestions if one.new_folder == offered)

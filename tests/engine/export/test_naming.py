@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pathvalidate import validate_filename
 
-from docgrove.engine.export.output import Names
+from docgrove.engine.export.names import Names
 
 FOLDER = Path("/no/such/folder")
 AWKWARD = ["CON", "nul", "com1", ".", "..", " ", "/", "\\", ":", "\0", "\udcff", "é" * 200, ".txt"]
