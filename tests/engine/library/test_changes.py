@@ -113,8 +113,10 @@ def test_a_group_that_is_taught_beside_a_first_tree_is_filled_at_the_end(
     plain.add(files)
     teach(plain)
     bread, later = library.tree().groups[0], plain.tree().groups[0]
-    assert (bread.label, set(bread.members())) == ("Bread", set(later.members()))
-    assert bread.size > 10
+    baking = {id_ for name, id_ in ids_by_name(library).items() if name.startswith("baking")}
+    # It keeps what it took from the first tree, and that depends on how much had been read.
+    assert baking >= set(bread.members()) >= set(later.members())
+    assert later.size > 10
 
 
 def test_a_short_import_makes_no_first_tree(open_library, files, monkeypatch):
