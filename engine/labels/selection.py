@@ -40,7 +40,7 @@ def choose(
         members = sorted(children[parent], key=lambda i: -options[i][0].score if options[i] else 0)
         level = Level(lineages[parent], beside if parent is None else ())
         for index in members:
-            below = [options[child][0] for child in children[index] if options[child]]
+            below = [each for child in children[index] for each in options[child]]
             chosen[index] = level.pick(_leaving(below, options[index]), used)
             used.add(chosen[index].text.lower())
             lineages[index] = [*lineages[parent], chosen[index].text]
@@ -49,8 +49,9 @@ def choose(
 
 
 def _leaving(below: Sequence[Choice], choices: Sequence[Choice]) -> list[Choice]:
-    """Marks down a child's best name, if it fits under half of the parent, and half as well."""
-    theirs = {each.text.lower(): each.score for each in below if each.coverage >= MOST}
+    """Marks down a name that is typical of a child, if it fits under half of the parent, and half as well."""
+    rising = sorted(below, key=lambda choice: choice.score)
+    theirs = {each.text.lower(): each.score for each in rising if each.coverage >= MOST}
     marked = (
         replace(each, score=_REDUNDANT * each.score)
         if each.coverage < _HALF and each.score < _HALF * theirs.get(each.text.lower(), 0)

@@ -89,7 +89,8 @@ class _Cells(QAbstractTableModel):
         return len(self.sheet.rows)
 
     def columnCount(self, parent: Index = ROOT) -> int:
-        return self.sheet.width
+        # An empty last column takes the spare room, and headings run on into it.
+        return self.sheet.width + (self.sheet.width > 1)
 
     def data(self, index: Index, role: int = 0) -> object:
         roles = Qt.ItemDataRole
@@ -127,6 +128,7 @@ class GridView(QWidget):
         self.table.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         # Empty rows and columns are not stored, so numbers and letters would mislead.
         self.table.horizontalHeader().hide()
+        self.table.horizontalHeader().setStretchLastSection(True)
         self.table.verticalHeader().hide()
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 8)
         self.sheets = tabs("Sheets")
@@ -170,8 +172,7 @@ class GridView(QWidget):
         rows = [line.split("\t") for line in sheet.rows[:_ROWS_MEASURED]]
         for line, cells in enumerate(rows):
             if len(cells) == 1 < sheet.width:
-                self.table.setSpan(line, 0, 1, sheet.width)
-        has_notes = any(len(cells) == 1 for cells in rows)
+                self.table.setSpan(line, 0, 1, sheet.width + 1)
         rows = [cells for cells in rows if len(cells) > 1] or rows
         measure = self.fontMetrics().horizontalAdvance
         for at in range(min(sheet.width, _COLUMNS_MEASURED)):
@@ -179,5 +180,4 @@ class GridView(QWidget):
                 (cells[at][:200] for cells in rows if at < len(cells)), key=len, default=""
             )
             self.table.setColumnWidth(at, min(measure(widest) + 20, _WIDEST_COLUMN))
-        # A narrow table would cut its notes short, beside empty room.
-        self.table.horizontalHeader().setStretchLastSection(has_notes)
+        self.table.setColumnWidth(sheet.width, 1)
