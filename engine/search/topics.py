@@ -26,6 +26,7 @@ from docgrove.engine.search.query import Phrase, parse, phrases_to_mark
 from docgrove.engine.store.corpora import load_corpus
 from docgrove.engine.store.store import Store
 from docgrove.engine.text.corpus import BREAK, Corpus, Zone, spread, starts_of
+from docgrove.engine.text.languages import detect_languages
 from docgrove.engine.text.terms import Terms, count_terms
 from docgrove.engine.text.vectors import (
     Vectors,
@@ -57,7 +58,8 @@ def cluster_results(
     phrases = phrases or phrases_to_mark(parse(query).root)
     whole = load_corpus(store, ids)
     corpus, hits = _passages(whole, _find_hits(whole, phrases))
-    terms = count_terms(corpus) if len(corpus) else None
+    # A passage is too short to show its language.
+    terms = count_terms(corpus, languages=detect_languages(whole)) if len(corpus) else None
     if terms is None or not terms.counts.nnz:
         return Tree(unsorted=tuple(corpus.ids.tolist()))
 

@@ -53,10 +53,13 @@ class Terms:
 
 
 def count_terms(
-    corpus: Corpus, settings: Mapping[str, Value] = DEFAULTS, lemma: Stem | None = None
+    corpus: Corpus,
+    settings: Mapping[str, Value] = DEFAULTS,
+    lemma: Stem | None = None,
+    languages: list[str] | None = None,
 ) -> Terms:
-    """`lemma` is WordNet's look-up, for that choice of stemmer."""
-    terms = count_unpruned(corpus, settings, lemma)
+    """`lemma` is WordNet's look-up, for that choice of stemmer. Excerpts need `languages`."""
+    terms = count_unpruned(corpus, settings, lemma, languages=languages)
     kept = _kept(terms, settings)
     _renumber(terms.token_terms, np.where(kept, kept.cumsum() - 1, DROPPED))
     columns = np.flatnonzero(kept).tolist()
@@ -71,9 +74,10 @@ def count_unpruned(
     lemma: Stem | None,
     usual_language: str | None = None,
     known_footers: NDArray[np.uint64] | None = None,
+    languages: list[str] | None = None,
 ) -> Terms:
     """Late arrivals are too few to show the library's language and footers."""
-    languages = detect_languages(corpus, usual_language)
+    languages = languages or detect_languages(corpus, usual_language)
     footers = find_footers(corpus, known_footers)
     stemming = partial(_stemmer, value(settings, "stemmer"), lemma)
     forms, token_terms = _stem_tokens(corpus, languages, stemming)

@@ -156,3 +156,13 @@ def test_a_topic_too_large_to_read_gets_subtopics(shelf, monkeypatch):
     assert sorted(sorted(shelf.names(each.members())) for each in whole.children) == by_sense(
         shelf.ids()
     )
+
+
+def test_a_passage_is_in_the_language_of_its_whole_document(shelve):
+    letter = "Wir haben es für Sie so gebucht, wie es mit uns vereinbart war, und danken Ihnen. "
+    entries = "Kurswert Provision Valuta Lagerstelle Courtage Nennwert Spesen vom Depot. " * 30
+    files = {f"german{n}": f"{entries}Vom Jaguar {n}. {entries}{letter * 12}" for n in range(3)}
+    shelf = shelve(results(3, random.Random(0)) | files, index=False)
+    tree = cluster_results(shelf.store, "jaguar", shelf.ids().values())
+    [german] = [each for each in tree.groups if "german0" in shelf.names(each.members())]
+    assert german.label == "Geldanlage"
