@@ -49,7 +49,7 @@ def choose(
 
 
 def _leaving(below: Sequence[Choice], choices: Sequence[Choice]) -> list[Choice]:
-    """Marks down a name that is typical of a child, if it fits under half of the parent, and half as well."""
+    """Marks down what is typical of a child, but fits under half of its parent, half as well."""
     rising = sorted(below, key=lambda choice: choice.score)
     theirs = {each.text.lower(): each.score for each in rising if each.coverage >= MOST}
     marked = (
