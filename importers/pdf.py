@@ -138,10 +138,12 @@ class _Reader:
 
     def _read_annotations(self, page: pypdfium2.PdfPage) -> None:
         for index in range(pdfium.FPDFPage_GetAnnotCount(page.raw)):
-            note = pdfium.FPDFPage_GetAnnot(page, index)
+            note = pdfium.FPDFPage_GetAnnot(page.raw, index)
             kind = pdfium.FPDFAnnot_GetSubtype(note)
             if kind == pdfium.FPDF_ANNOT_LINK:
-                if action := pdfium.FPDFLink_GetAction(pdfium.FPDFAnnot_GetLink(note)):
+                # A manual has thousands of links, nearly all to its own pages.
+                action = pdfium.FPDFLink_GetAction(pdfium.FPDFAnnot_GetLink(note))
+                if pdfium.FPDFAction_GetType(action) == pdfium.PDFACTION_URI:
                     address = _filled(pdfium.FPDFAction_GetURIPath, self._pdf, action)
                     self.links.append(address.decode(errors="replace"))
             elif kind == pdfium.FPDF_ANNOT_WIDGET:

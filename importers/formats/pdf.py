@@ -15,7 +15,7 @@ _SWITCHES = (
     *("-q", "-dSAFER", "-dBATCH", "-dNOPAUSE", f"-K{limits.POSTSCRIPT_BYTES // 1024}"),
     *("-sDEVICE=pdfwrite", "-sstdout=%stderr", "-sOutputFile=-", "-"),
 )
-_LOADED_WHOLE = 8 * limits.MB
+_LOADED_WHOLE = 32 * limits.MB
 _END_OF_JOB = b"\x1b%-12345X"
 _CREATED = re.compile(rb"%%CreationDate: *\(?([^\r\n)]+)")
 
