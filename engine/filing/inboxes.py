@@ -26,7 +26,10 @@ def inboxes(store: Store) -> list[str]:
 
 def forget_removed(store: Store) -> None:
     if (kept := inboxes(store)) != store.settings.get(_INBOXES, []):
-        store.settings.set(_INBOXES, kept)
+        with store.db.writing():
+            ids = store.settings.get(_IDS, {})
+            store.settings.set(_INBOXES, kept)
+            store.settings.set(_IDS, {path: ids[path] for path in kept if path in ids})
 
 
 def mark(store: Store, path: str, marked: bool) -> None:
