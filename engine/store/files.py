@@ -77,6 +77,8 @@ class Files:
         """For a file that Docgrove has moved itself, and so need not read again."""
         update = "UPDATE files SET path = ?, stamp = ? WHERE path = ?"
         self._db.run(update, encode_path(new), stamp, encode_path(old))
+        removed = "UPDATE forgotten SET path = ? WHERE path = ? AND part != '' AND NOT missing"
+        self._db.run(removed, encode_path(new), encode_path(old))
 
     def follow_unreachable(self, old: str, new: str) -> None:
         update = "UPDATE OR REPLACE unreachable SET path = ? WHERE path = ?"

@@ -7,6 +7,7 @@ import pytest
 from benchmarks.filing_safety import Desk, kills
 from docgrove.engine.runtime.errors import Cancelled
 from docgrove.engine.runtime.progress import Progress, Step
+from tests.importers import making
 from tests.writing import files_under, home_of, ids_by_name, message, prose, write_old
 
 
@@ -208,3 +209,17 @@ def test_an_undo_waits_for_an_unplugged_drive(library, home, drive):
     (home / "away").rename(home / drive)
     library.undo()
     assert files_under(home) == start
+
+
+def test_a_removed_attachment_stays_out_of_exports_after_its_message_is_filed(library, home):
+    letter = making.eml("Rye", [prose("baking", 7)], {"diary.txt": prose("tax", 7).encode()})
+    (home / "Downloads/rye.eml").write_bytes(letter)
+    library.sync()
+    entries = library.entries(library.tree().members())
+    [diary] = (entry for entry in entries if entry.part)
+    library.remove(ids=[diary.id])
+    library.file(library.plan_moves({diary.parent: str(home / "Papers/Baking")}))
+    library.sync()
+    exported = library.export(home / "out", "folders")
+    assert [skip.path for skip in exported.skipped] == [str(home / "Papers/Baking/rye.eml")]
+    assert not any(path.endswith(".eml") for path in exported.files)
