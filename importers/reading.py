@@ -188,7 +188,7 @@ def _read(source: Source, part: str | None, depth: int, room: _Room) -> Iterator
                     attachments += result.attachments
                 else:
                     attachments.append(result)
-        key = f"{part}/{secrets.PASTED_KEY}" if part else secrets.PASTED_KEY
+        key = secrets.pasted_key_in(part)
         if any(secrets.private_keys(first.text)) and not (
             is_taken_in or key in source.options.taken_in
         ):

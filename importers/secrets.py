@@ -108,6 +108,11 @@ def is_secret(name: str, text: str) -> bool:
     return bool(lines) and (_is_password_table(lines) or _is_credentials_file(name, lines))
 
 
+def pasted_key_in(part: str | None) -> str:
+    """The name under which a key that was cut from that part's text is listed."""
+    return f"{part}/{PASTED_KEY}" if part else PASTED_KEY
+
+
 def private_keys(text: str) -> Iterator[Span]:
     """Where the text holds the body of a private key."""
     if any(marker in text for marker in _KEY_MARKERS):

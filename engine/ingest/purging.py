@@ -65,6 +65,8 @@ def _purge_document(store: Store, entry: Entry, text: str, archive: ArchiveListi
         store.documents.delete([entry.id, *store.documents.attachments([entry.id])])
     elif any(secrets.private_keys(text)):
         _cut_text(store, entry.id, text, secrets.without_private_keys(text))
+        key = Skip(Rule.SECRET, secrets.pasted_key_in(entry.part))
+        store.files.record_skips(store.files.id_of(entry.path), None, [key])
 
 
 def _cut_text(store: Store, id_: int, text: str, kept: str) -> None:

@@ -106,7 +106,10 @@ def test_opening_purges_the_secrets_that_were_read(released, open_library, unplu
         assert word.encode() not in stored.lower()
         assert not library.search(word[:-1] + "*").total
     secrets = [Path(item.path).name for item in library.status().left_out if item.rule == "secret"]
-    assert secrets == ["id_rsa", "logins.csv", "prod.env"]
+    holder = library.entries([1])[0].path
+    assert sorted(secrets) == sorted(["id_rsa", "logins.csv", "prod.env", Path(holder).name])
+    exported = library.export(released / "out", "folders", dry_run=True)
+    assert "secret" in {skip.path: skip.reason for skip in exported.skipped}[holder]
     assert "BEGIN PRIVATE KEY" in library.text(1)
 
 
