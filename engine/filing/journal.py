@@ -19,11 +19,10 @@ from docgrove.engine.filing.records import Plan
 from docgrove.engine.records import Skipped
 from docgrove.engine.runtime.progress import Progress, Step
 from docgrove.engine.store import backup
+from docgrove.engine.store.database import Pending
 from docgrove.engine.store.edits import Filing
 from docgrove.engine.store.moves import FileMove
 from docgrove.engine.store.store import Store
-
-MOVING = "moving"
 
 
 class Carrier(Protocol):
@@ -85,7 +84,7 @@ def lacks_files(store: Store, *, undo: bool) -> bool:
 
 def recover(store: Store) -> None:
     """Brings journal and library in line with a run that was cut short, without resuming it."""
-    if cut_short := store.settings.get(MOVING):
+    if cut_short := store.settings.get(Pending.MOVES):
         _Run(store, *cut_short).recover({})
 
 
@@ -113,7 +112,7 @@ class _Run:
         self._carriers = {kind: _CARRIERS[kind](store) for kind in _by_kind(self._moves)}
 
     def announce(self) -> None:
-        self._store.settings.set(MOVING, [self._edit, self._made, self._back, self._first])
+        self._store.settings.set(Pending.MOVES, [self._edit, self._made, self._back, self._first])
 
     def carry(self, progress: Progress) -> Plan:
         done: dict[int, FileMove] = {}
@@ -159,7 +158,7 @@ class _Run:
                 store.moves.discard(edit)
             elif self._back:
                 store.edits.set_undone(edit, whole)
-            store.settings.set(MOVING, None)
+            store.settings.set(Pending.MOVES, None)
         backup.save(store.db, store.folder, places=bool(done))
 
 

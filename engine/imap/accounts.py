@@ -18,6 +18,7 @@ from docgrove.engine.ingest.sources import canonical, is_within, renamed_path
 from docgrove.engine.records import Login, Source
 from docgrove.engine.runtime.errors import AccountError, DocgroveError, WrongCall
 from docgrove.engine.runtime.progress import Progress, Step
+from docgrove.engine.store.database import Pending
 from docgrove.engine.store.sources import Exclusion
 from docgrove.engine.store.store import Store
 
@@ -221,7 +222,7 @@ def _erase_account(store: Store, mirror: Mirror) -> None:
         others = store.settings.get(ACCOUNTS)
         del others[mirror.account.url]
         store.settings.set(ACCOUNTS, others)
-        store.settings.set("scrub due", True)
+        store.settings.set(Pending.SCRUB, True)
 
 
 def follow_library(store: Store) -> None:

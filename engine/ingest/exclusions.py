@@ -20,6 +20,7 @@ from docgrove.engine.ingest.sources import (
 )
 from docgrove.engine.ingest.survey import Survey
 from docgrove.engine.runtime.errors import DocgroveError
+from docgrove.engine.store.database import Pending
 from docgrove.engine.store.identities import Fingerprint
 from docgrove.engine.store.sources import Exclusion
 from docgrove.engine.store.store import Store
@@ -274,5 +275,5 @@ def _exclude(store: Store, ids: Collection[int], root: str | None = None) -> Non
 
 def _delete(store: Store, ids: Collection[int]) -> None:
     if store.documents.delete(ids):
-        store.settings.set("links due", True)
-        store.settings.set("scrub due", True)
+        store.settings.set(Pending.LINKS, True)
+        store.settings.set(Pending.SCRUB, True)

@@ -15,6 +15,7 @@ from docgrove.engine.ingest.exclusions import Exclusions
 from docgrove.engine.ingest.merging import Merger
 from docgrove.engine.ingest.sources import enclosing, is_within, renamed_folder
 from docgrove.engine.ingest.survey import Survey
+from docgrove.engine.store.database import Pending
 from docgrove.engine.store.identities import Fingerprint
 from docgrove.engine.store.sources import Exclusion
 from docgrove.engine.store.store import Store
@@ -215,16 +216,16 @@ class Reconciliation:
         if not old_ids:
             return
         if any(store.identities.loses_words(old, new) for new, old in old_ids.items()):
-            store.settings.set("scrub due", True)
+            store.settings.set(Pending.SCRUB, True)
         store.identities.hand_over(old_ids)
-        store.settings.set("links due", True)
+        store.settings.set(Pending.LINKS, True)
         if taken := {self._offline[old].path for old in old_ids.values() if old in self._offline}:
             # Should that drive come back after all, its files have to be read again.
             store.files.read_again(taken)
             store.files.delete_if_emptied(self._survey.offline)
         returned = self._tombstones.keys() & old_ids.values()
         if returned:
-            store.settings.set("sort due", True)
+            store.settings.set(Pending.SORT, True)
         tally.added = (tally.added - old_ids.keys()) | returned
         tally.updated.update(old_ids.values())
 
@@ -250,8 +251,8 @@ class Reconciliation:
         away = {id_ for id_ in gone if os.path.dirname(self._missing[id_].path) not in folders}
         identities.add_tombstones(away | (gone & self._awaited))
         store.documents.delete(gone)
-        store.settings.set("links due", True)
-        store.settings.set("scrub due", True)
+        store.settings.set(Pending.LINKS, True)
+        store.settings.set(Pending.SCRUB, True)
 
     def _follow_taught_folders(
         self, moves: Collection[tuple[str, str | None]], has_others: Callable[[str], bool]

@@ -6,12 +6,13 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from docgrove.engine.ingest.copies import copies_among, near_copies
 from docgrove.engine.ingest.threads import conversations
 from docgrove.engine.store import links
+from docgrove.engine.store.database import Pending
 from docgrove.engine.store.store import Store
 
 
 def link_documents(store: Store) -> None:
     """Does nothing unless documents have come or gone since it last ran."""
-    if not store.settings.get("links due"):
+    if not store.settings.get(Pending.LINKS):
         return
     same = list(_copies(store))
     copies = _lowest_ids(same)
@@ -25,7 +26,7 @@ def link_documents(store: Store) -> None:
         links.save(
             store.db, "thread", {i: thread for i, thread in joined.items() if thread in real}
         )
-        store.settings.set("links due", False)
+        store.settings.set(Pending.LINKS, False)
         store.settings.set("linked revision", store.documents.last_revision())
 
 

@@ -7,6 +7,7 @@ other locations of that one.
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping
 
+from docgrove.engine.store.database import Pending
 from docgrove.engine.store.store import Store
 
 
@@ -43,10 +44,10 @@ class Merger:
         keepers.update(list(self._attachments(keepers)))
         if not edited.isdisjoint(keepers):
             store.edits.replace_documents(keepers)
-            store.settings.set("sort due", True)
+            store.settings.set(Pending.SORT, True)
         self._found |= store.locations.absorb(keepers)
         self.merged.update(keepers)
-        store.settings.set("links due", True)
+        store.settings.set(Pending.LINKS, True)
 
     def _attachments(self, keepers: Mapping[int, int]) -> Iterator[tuple[int, int]]:
         """Pairs by name. One that was read from only one of the copies simply stays."""

@@ -12,6 +12,7 @@ from docgrove.engine.ingest.jobs import Batch, Job, Outcome, Read
 from docgrove.engine.ingest.survey import reader_of
 from docgrove.engine.runtime.progress import Progress
 from docgrove.engine.store.corpora import TOKEN, Numberer
+from docgrove.engine.store.database import Pending
 from docgrove.engine.store.files import KnownFile
 from docgrove.engine.store.identities import Fingerprint, Version
 from docgrove.engine.store.store import Store
@@ -47,7 +48,7 @@ class Writer:
                 versions += self._versions(job, self._record(job, outcome), outcome.documents)
             tokens = self._stored_tokens(batch.tokens, list(map(bool, versions)))
             self._store.identities.save(list(filter(None, versions)), tokens)
-            self._store.settings.set("links due", True)
+            self._store.settings.set(Pending.LINKS, True)
 
     def forget_words(self) -> None:
         """Gives back the memory of the vocabulary, which it can look up again."""

@@ -31,6 +31,7 @@ from docgrove.engine.runtime.progress import Progress, Step
 from docgrove.engine.runtime.workers import Workers
 from docgrove.engine.search.indexing import index_is_current, update_index
 from docgrove.engine.store import backup
+from docgrove.engine.store.database import Pending
 from docgrove.engine.store.folder import CHANGE, INDEX, VECTORS, turn
 from docgrove.engine.store.store import Store
 from docgrove.engine.tree import jobs
@@ -124,10 +125,10 @@ class Changes:
 
     def finish_upgrade(self) -> None:
         with self._turn():
-            if self._store.settings.get("purge due"):
+            if self._store.settings.get(Pending.PURGE):
                 purge(self._store)
                 self._catch_up()
-                self._store.settings.set("purge due", False)
+                self._store.settings.set(Pending.PURGE, False)
 
     def regroup(self, recipe: Recipe, group_id: int | None) -> None:
         self._store.require_sound()
@@ -174,7 +175,7 @@ class Changes:
             mark(store, inbox, True)
         if sources:
             self._back_up(places=False)
-        store.settings.set("importing", True)
+        store.settings.set(Pending.IMPORT, True)
         mail.fetch(everything=fetch)
         views = EarlyViews(store, self._workers, self._progress) if early else None
         run = Import(store, self._workers, self._progress, retry, named)
@@ -188,7 +189,7 @@ class Changes:
         finally:
             if views:
                 views.cancel()
-        store.settings.set("importing", False)
+        store.settings.set(Pending.IMPORT, False)
         return run, mail
 
     def _read_scans(self, run: Import, within: Collection[str] | None, early: bool) -> None:
@@ -210,7 +211,7 @@ class Changes:
         """They change no group and few postings, so an up-to-date library needs no worker."""
         store = self._store
         is_current = tree_is_current(store) and index_is_current(store)
-        if store.settings.get("links due") or not is_current:
+        if store.settings.get(Pending.LINKS) or not is_current:
             self._catch_up()
             return
         with store.db.writing():
@@ -227,7 +228,7 @@ class Changes:
         accounts.erase_removed(store)
         link_documents(store)
         corrections.apply_corrections(store)
-        scrub = bool(store.settings.get("scrub due"))
+        scrub = bool(store.settings.get(Pending.SCRUB))
         regroup = not tree_is_current(store)
         # After a very large import, each stage has the memory to itself.
         apart = store.documents.count() - read_fit_state(store).size > VERY_LARGE
@@ -265,7 +266,7 @@ class Changes:
         backup.discard_old_databases(store.folder)
         self._back_up(places=True)
         store.db.erase_deleted()
-        store.settings.set("scrub due", False)
+        store.settings.set(Pending.SCRUB, False)
 
     def _repair(self) -> None:
         store = self._store

@@ -42,6 +42,7 @@ from docgrove.engine.records import (
 from docgrove.engine.runtime.errors import DocgroveError, LibraryDamaged
 from docgrove.engine.runtime.progress import Progress
 from docgrove.engine.runtime.workers import Workers
+from docgrove.engine.store.database import Pending
 from docgrove.engine.store.edits import Correction, Filing
 from docgrove.engine.store.folder import is_changing, prepare
 from docgrove.engine.store.format import stand_in
@@ -92,14 +93,14 @@ class Library:
         self._insight = Insight(self._opened, self._workers, self._visible.tree)
         # A damaged library still opens, so that it can be repaired.
         with suppress(LibraryDamaged):
-            if not self._opened.db.read_only and self._store.settings.get("purge due"):
+            if not self._opened.db.read_only and self._store.settings.get(Pending.PURGE):
                 self._changes(None).finish_upgrade()
         if self._stand_in:
             self._opened.close()
             self._opened.db.read_only = True
         # A filing that was cut short. If this fails too, the next change sees to it.
         with suppress(DocgroveError, OSError):
-            if self._store.settings.get("moving") and not is_changing(self.folder):
+            if self._store.settings.get(Pending.MOVES) and not is_changing(self.folder):
                 self._changes(None).recover_filing()
 
     def close(self) -> None:

@@ -2,6 +2,7 @@
 
 from docgrove.engine.ingest.sources import is_offline, is_within
 from docgrove.engine.records import Status
+from docgrove.engine.store.database import Pending
 from docgrove.engine.store.edits import Edit, SavedSearch, kind_of
 from docgrove.engine.store.store import Store
 from docgrove.engine.tree.state import read_fit_state, tree_is_current
@@ -12,7 +13,7 @@ def status_of(store: Store) -> Status:
     with store.db.reading():
         sources = tuple(store.sources.all())
         undo, redo = (store.edits.next_to(undo=which) for which in (True, False))
-        due = any(store.settings.get(key) for key in ("importing", "scrub due", "sort due"))
+        due = any(store.settings.get(key) for key in (Pending.IMPORT, Pending.SCRUB, Pending.SORT))
         tags = {name: len(store.documents.existing(i)) for name, i in store.edits.tags().items()}
         skipped = tuple(store.files.skipped())
         offline = tuple(source.path for source in sources if is_offline(store, source.path))

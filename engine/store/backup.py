@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 from docgrove.engine.runtime.errors import DocgroveError, LibraryDamaged
 from docgrove.engine.store import folder as folders
 from docgrove.engine.store import format as formats
-from docgrove.engine.store.database import IN_LIST, Database, Settings, address, id_list
+from docgrove.engine.store.database import IN_LIST, Database, Pending, Settings, address, id_list
 from docgrove.engine.store.edits import Edits
 
 # The first is written at every edit, with only the documents that edits name.
@@ -153,7 +153,7 @@ def _may_hold_secrets(database: Database, copies: list[_Copy]) -> bool:
     """Whether the damaged database was of format 1, which had no moves, or not yet purged."""
     tables = {table for copy in copies for table in copy.tables}
     is_format_1 = "edits" in tables and "moves" not in tables
-    return is_format_1 or bool(Settings(database).get("purge due"))
+    return is_format_1 or bool(Settings(database).get(Pending.PURGE))
 
 
 def _checksums(database: Database, after: int) -> Iterator[tuple[int, int]]:
@@ -255,7 +255,7 @@ def _restore(database: Database, copies: list[_Copy]) -> None:
     for key, least in (("last revision", last_id), ("last group", last_group or 0)):
         settings.set(key, max(settings.get(key, 0), least))
     # The backup may be older than the last sort.
-    settings.set("sort due", True)
+    settings.set(Pending.SORT, True)
 
 
 def _insert(database: Database, table: str, rows: Iterable[Row]) -> None:

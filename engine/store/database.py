@@ -6,6 +6,7 @@ import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
@@ -253,6 +254,22 @@ def join_list(items: Iterable[str]) -> str:
 
 def split_list(stored: str) -> tuple[str, ...]:
     return tuple(stored.split("\n")) if stored else ()
+
+
+class Pending(StrEnum):
+    """The settings that tell of unfinished work, which the next change then completes."""
+
+    IMPORT = "importing"
+    # Threads and copies have to be found again.
+    LINKS = "links due"
+    # Arrivals have yet to be offered to the user's own groups.
+    SORT = "sort due"
+    # The words of removed documents are still on the disk.
+    SCRUB = "scrub due"
+    # An upgraded library may hold what today's rules leave out.
+    PURGE = "purge due"
+    # Holds the filing that is under way.
+    MOVES = "moving"
 
 
 class Settings:

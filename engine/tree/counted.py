@@ -6,6 +6,7 @@ Counting is most of the time that teaching and the tree of concepts take.
 from collections.abc import Collection
 
 from docgrove.engine.store.corpora import load_corpus
+from docgrove.engine.store.database import Pending
 from docgrove.engine.store.store import Store
 from docgrove.engine.text.terms import Terms, count_terms
 
@@ -19,7 +20,7 @@ def library_terms(store: Store, ids: Collection[int] | None = None) -> Terms:
     """Of those documents, or of all. They are shared, so leave them as they are."""
     with store.db.reading():
         wanted = frozenset(store.documents.ids() if ids is None else ids)
-        links = store.settings.get("linked revision"), store.settings.get("links due")
+        links = store.settings.get("linked revision"), store.settings.get(Pending.LINKS)
         key = store.folder, store.documents.state(), links, wanted
         if key in _kept:
             return _kept[key]

@@ -11,6 +11,7 @@ from docgrove.engine.runtime.errors import DocgroveError, WrongCall
 from docgrove.engine.runtime.progress import Progress, Step
 from docgrove.engine.runtime.workers import Workers
 from docgrove.engine.store import backup
+from docgrove.engine.store.database import Pending
 from docgrove.engine.store.edits import (
     Confirmation,
     Delete,
@@ -259,7 +260,7 @@ class Editor:
     def finish_sorting(self, progress: Progress) -> None:
         """Does the sort that an edit called for, also if that was cut short before."""
         store = self._store
-        if store.settings.get("sort due") or store.edits.awaiting_sort():
+        if store.settings.get(Pending.SORT) or store.edits.awaiting_sort():
             progress.report(Step("Sorting into your groups"))
             self._workers.dedicated(jobs.EDITING).run(store.job(jobs.finish_sorting), progress)
             backup.save(store.db, store.folder, places=True)

@@ -11,6 +11,7 @@ import numpy as np
 from docgrove.engine.labels.naming import Node, name_tree
 from docgrove.engine.records import Recipe, Tree
 from docgrove.engine.store.corpora import load_named_corpus
+from docgrove.engine.store.database import Pending
 from docgrove.engine.store.edits import Split
 from docgrove.engine.store.store import Store
 from docgrove.engine.store.topics import Broader, Topic
@@ -62,10 +63,10 @@ def fit_library(store: Store, recipe: Recipe, keep_labels: bool) -> None:
         store.settings.set("notch", 0)
         save_fit_state(store, FitState(recipe, size, 0, size, revision, fit.state))
         # If the sort below is cut short, the next change completes it.
-        due = store.settings.get("sort due", False)
-        store.settings.set("sort due", due or bool(arrivals))
+        due = store.settings.get(Pending.SORT, False)
+        store.settings.set(Pending.SORT, due or bool(arrivals))
     store.topics.sort_into(Sorter(store, fit.space).newcomers(arrivals))
-    store.settings.set("sort due", due)
+    store.settings.set(Pending.SORT, due)
 
 
 def fit_first_tree(store: Store) -> None:

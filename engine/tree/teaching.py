@@ -18,6 +18,7 @@ from docgrove.engine.classify.sorting import (
 from docgrove.engine.features.space import Space
 from docgrove.engine.records import Tree
 from docgrove.engine.store.corpora import load_corpus
+from docgrove.engine.store.database import Pending
 from docgrove.engine.store.edits import Edit, Reject, Sort, Teach
 from docgrove.engine.store.store import Store
 from docgrove.engine.store.topics import Sorted
@@ -38,11 +39,11 @@ def finish_sorting(store: Store) -> None:
             # It may have been undone meanwhile, or finished by another process.
             if id_ in store.edits.awaiting_sort():
                 store.edits.set_displaced(id_, store.topics.sort_into(changes))
-    if store.settings.get("sort due"):
+    if store.settings.get(Pending.SORT):
         if store.documents.count():
             sorter = Sorter(store)
             store.topics.sort_into(sorter.newcomers(sorter.free()))
-        store.settings.set("sort due", False)
+        store.settings.set(Pending.SORT, False)
 
 
 def sort_new(store: Store, space: Space, arrivals: Collection[int]) -> None:

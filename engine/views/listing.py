@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from docgrove.engine.records import ListView
 from docgrove.engine.store import listing as queries
+from docgrove.engine.store.database import Pending
 from docgrove.engine.store.store import Store
 from docgrove.engine.views.paths import folder_names
 from docgrove.engine.views.people import join_spellings, plain_letters
@@ -31,7 +32,7 @@ def listing(store: Store, ids: Sequence[int] | None, view: ListView) -> Listing:
         return _listing(store, ids, view)
     # The window comes back to this one after every search.
     # An edit may have moved files to other folders.
-    changes = [store.settings.get(key) for key in ("links due", "moving")]
+    changes = [store.settings.get(key) for key in (Pending.LINKS, Pending.MOVES)]
     state = _contents(store), changes, store.edits.next_to(undo=True), view
     known = _last_whole.get(store)
     if not known or known[0] != state:
