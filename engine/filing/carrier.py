@@ -34,7 +34,7 @@ class Failure(NamedTuple):
     passing: bool = False
 
 
-def looks(path: str) -> dict[str, int]:
+def size_and_time(path: str) -> dict[str, int]:
     """The details by which a file is known to be unchanged."""
     status = os.lstat(path)
     return {"size": status.st_size, "modified": status.st_mtime_ns}
@@ -50,7 +50,7 @@ def is_in_use(path: str) -> bool:
 
 
 class FileCarrier:
-    """A move's details hold the file's `looks` and "inode", and the folders that go "along"."""
+    """A move's details hold `size_and_time`, the "inode", and the folders that go "along"."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -116,7 +116,7 @@ class FileCarrier:
                 # A message has one id for all its copies, and another of them must stay.
                 is_other = entry and entry.format == "email" and os.lstat(path).st_ino != inode
                 if not is_other and _is_unchanged(path, move, _COARSEST_TIME_NS):
-                    details = {**move.details, **looks(path)}
+                    details = {**move.details, **size_and_time(path)}
                     found[position] = replace(move, source=path, details=details)
         return found
 
@@ -204,13 +204,13 @@ def _along(move: FileMove) -> list[tuple[str, str]]:
 
 
 def _is_unchanged(path: str, move: FileMove, leeway_ns: int = 0) -> bool:
-    now, before = looks(path), move.details
+    now, before = size_and_time(path), move.details
     return now["size"] == before["size"] and abs(now["modified"] - before["modified"]) <= leeway_ns
 
 
 def _arrived(move: FileMove) -> FileMove:
     inode = os.lstat(move.target).st_ino
-    return replace(move, details={**move.details, **looks(move.target), "inode": inode})
+    return replace(move, details={**move.details, **size_and_time(move.target), "inode": inode})
 
 
 def _source_needed(path: str, sources: Mapping[str, Source], made: Collection[str]) -> str | None:

@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path
 from string import ascii_lowercase
 
-from docgrove.engine.filing.carrier import Failure, FileCarrier, looks
+from docgrove.engine.filing.carrier import Failure, FileCarrier, size_and_time
 from docgrove.engine.filing.maildir import target_of, unique_name
 from docgrove.engine.store.moves import FileMove
 from docgrove.importers.mail.maildir import FOLDERS, INFO
@@ -31,7 +31,9 @@ class MaildirCarrier(FileCarrier):
                 try:
                     _make(maildir)
                     target = _with_same_keywords(source, target_of(source, maildir))
-                    current[position] = FileMove(move.id, source, target, move.kind, looks(source))
+                    current[position] = FileMove(
+                        move.id, source, target, move.kind, size_and_time(source)
+                    )
                 except OSError as error:
                     reason = f"It cannot be moved to {maildir}: {error.strerror}."
                     yield position, Failure(reason, error.errno in (errno.EBUSY, errno.ENOSPC))

@@ -7,7 +7,7 @@ from itertools import count
 
 from docgrove.engine.export.names import MOST_NAME_BYTES, folded, folder_name
 from docgrove.engine.filing import disk, imap, maildir
-from docgrove.engine.filing.carrier import IN_USE, folders_along, is_in_use, looks
+from docgrove.engine.filing.carrier import IN_USE, folders_along, is_in_use, size_and_time
 from docgrove.engine.filing.folders import Kind, Layout
 from docgrove.engine.filing.records import Item, Plan, Suggestion
 from docgrove.engine.imap.accounts import is_read, local_path, mirror_at
@@ -179,7 +179,7 @@ class _Planner:
             raise Stays(f"It is part of the project in {project}.")
         try:
             along = self._along(path)
-            details = {**looks(path), "along": along} if along else looks(path)
+            details = {**size_and_time(path), "along": along} if along else size_and_time(path)
             if is_in_use(path):
                 raise Stays(IN_USE)
             return FileMove(id_, path, self._free_path(path, folder, along), details=details)

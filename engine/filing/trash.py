@@ -13,7 +13,7 @@ from dataclasses import asdict, replace
 
 import platformdirs
 
-from docgrove.engine.filing.carrier import Failure, FileCarrier, is_in_use, looks
+from docgrove.engine.filing.carrier import Failure, FileCarrier, is_in_use, size_and_time
 from docgrove.engine.records import Source
 from docgrove.engine.store.moves import FileMove
 from docgrove.engine.store.store import Store
@@ -27,11 +27,16 @@ def trash_move(
     store: Store, id_: int, path: str, kept: str, identical: bool, source: Source | None
 ) -> FileMove:
     """Its target is known only once it has been made. `source` is the file's, if it is one."""
-    details = {"home": path, "kept": kept, "identical": identical, "kept looks": looks(kept)}
+    details = {
+        "home": path,
+        "kept": kept,
+        "identical": identical,
+        "kept looks": size_and_time(kept),
+    }
     if identical and (heir := min(store.documents.under(kept), default=None)):
         details |= {"heir": heir, "bequests": store.edits.bequests(id_, heir)}
     return FileMove(
-        id_, path, "", KIND, details | looks(path) | {"source": source and asdict(source)}
+        id_, path, "", KIND, details | size_and_time(path) | {"source": source and asdict(source)}
     )
 
 
@@ -97,7 +102,10 @@ def _reason_to_stay(move: FileMove) -> str | None:
         filecmp.clear_cache()
         if not filecmp.cmp(path, kept, shallow=False):
             return "It is no longer the same as the copy that you keep."
-    elif looks(kept) != details["kept looks"] or not looks(path).items() <= details.items():
+    elif (
+        size_and_time(kept) != details["kept looks"]
+        or not size_and_time(path).items() <= details.items()
+    ):
         return "It, or the copy that you keep, has changed since."
     return "It is open in a program." if is_in_use(path) else None
 
