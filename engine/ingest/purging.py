@@ -11,7 +11,7 @@ import numpy as np
 from docgrove.engine.ingest.survey import look
 from docgrove.engine.records import Entry
 from docgrove.engine.store.corpora import TOKEN
-from docgrove.engine.store.database import IN_LIST
+from docgrove.engine.store.database import IN_LIST, Pending
 from docgrove.engine.store.store import Store
 from docgrove.engine.text.corpus import WORD_MASK
 from docgrove.engine.text.words import WORD
@@ -40,8 +40,8 @@ def purge(store: Store) -> None:
         for entry in store.documents.entries(store.documents.ids()):
             for text in store.documents.texts([entry.id]).values():
                 _purge_document(store, entry, text, listings[entry.path])
-        store.settings.set("links due", True)
-        store.settings.set("scrub due", True)
+        store.settings.set(Pending.LINKS, True)
+        store.settings.set(Pending.SCRUB, True)
 
 
 def _by_stored_paths(store: Store, roots: Collection[str]) -> Iterator[tuple[str, str]]:
