@@ -52,9 +52,10 @@ def relabel(store: Store) -> None:
 
 
 def prepare_teaching(store: Store) -> None:
-    from docgrove.engine.tree import counted, teaching  # noqa: F401
+    from docgrove.engine.tree import counted, maintenance
 
     counted.count_ahead(store)
+    maintenance.load_ahead(fitting=True)
 
 
 def finish_sorting(store: Store) -> None:
