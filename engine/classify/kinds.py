@@ -18,7 +18,8 @@ _FEWEST, _MOST = 3, 50
 # So many rows stand for the subject, and as many for the library.
 _SAMPLE = 200
 # A kind's examples are at least so alike, and so many times as alike as they are like the subject.
-_ALIKE, _TIGHTER = 0.01, 2
+# Three posts on one subject often reach half of that likeness by chance.
+_ALIKE, _TIGHTER = 0.04, 2
 # A member is at least this share as like the examples as they are like each other.
 _BAR = 0.5
 
