@@ -10,11 +10,14 @@ from docgrove.engine.filing.records import Incoming
 from docgrove.engine.ingest.sources import file_id, is_within
 from docgrove.engine.records import Skipped
 from docgrove.engine.store.store import Store
+from docgrove.importers.document import AWAITS_OCR
 
 # Each import of the last week: its time, and the range of ids that it gave.
 _INBOXES, _ARRIVALS = "inboxes", "arrivals"
 # The `file_id` of each inbox.
 _IDS = "inbox ids"
+# Set while scans of the first import still wait for OCR.
+_FILLING = "filling"
 _LATELY_SECONDS = 7 * 86_400
 
 
@@ -56,11 +59,14 @@ def follow_renames(store: Store) -> None:
 
 
 @contextmanager
-def noting_arrivals(store: Store) -> Iterator[None]:
-    """What fills an empty library has not arrived: it was there all along."""
+def noting_arrivals(store: Store, *, scans: bool = False) -> Iterator[None]:
+    """What fills an empty library has not arrived, even if OCR reads it later."""
     last = store.identities.last_id()
+    filling = store.settings.get(_FILLING, False)
     yield
-    if last and last != store.identities.last_id():
+    if (filling or not last) and filling != bool(store.files.skipped_for(AWAITS_OCR)):
+        store.settings.set(_FILLING, not filling)
+    if last and last != store.identities.last_id() and not (scans and filling):
         arrival = [time.time(), last + 1, store.identities.last_id() + 1]
         store.settings.set(_ARRIVALS, [*_arrivals(store), arrival])
 

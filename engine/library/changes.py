@@ -200,7 +200,7 @@ class Changes:
             closing(read_in_rounds(waiting, pool, self._progress)) as rounds,
         ):
             for scans, is_last in rounds:
-                with self._turn(), noting_arrivals(store):
+                with self._turn(), noting_arrivals(store, scans=True):
                     journal.recover(store)
                     run.store_scans(scans)
                     # If nobody is watching, the tree is spared from depending on the timing.

@@ -47,6 +47,17 @@ def test_the_library_is_complete_and_free_while_scans_are_read(open_library, fil
 
 
 @needs("tesseract")
+def test_a_scan_has_arrived_only_if_it_came_after_the_first_import(open_library, files, scan):
+    library = open_library()
+    library.add(files, scans=False)
+    library.sync()
+    assert library.incoming().recent == ()
+    (files / "second.pdf").write_bytes(scan_of("Receipt for garden seeds"))
+    library.sync()
+    assert library.incoming().recent == (ids_by_name(library)["second.pdf"],)
+
+
+@needs("tesseract")
 def test_a_scan_that_is_removed_while_it_is_read_stays_out(open_library, files, scan):
     library = open_library()
     library.add(files, when_scans_begin(lambda: library.remove([scan])))
