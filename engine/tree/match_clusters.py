@@ -170,7 +170,8 @@ def _protect(
         # Where nothing else would be left of a top-level group, the chosen number comes first.
         away = {*held, *before.taught}
         filled = {top for id_, top in top_of.items() if id_ not in away} | {None}
-        held = {i: at for i, at in held.items() if top_of.get(i) in {*filled, main_top.get(at)}}
+        paths = _paths({topic.id: topic.parent for topic in (*topics, *lost)})
+        held = {i: at for i, at in held.items() if top_of.get(i) in {*filled, *paths[at]}}
     return lost, held
 
 
