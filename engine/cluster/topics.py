@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass
+from functools import cache
 from itertools import chain, compress
 from typing import Self
 
@@ -68,6 +69,10 @@ class TopicClustering:
     # weight, of topics.
     genre_cut: float = 0.08
     genre_topic_weight: float = 0.6
+    # In a small mixture topics weigh this instead, less and less from the first size to the second.
+    # That parts two manuals in one style; in a large one it would part sport from other news.
+    small_topic_weight: float = 1.5
+    small_mixture: tuple[int, int] = (300, 700)
     # A genre of so many samples may have twice that cut; in a small library, of that share of all.
     genre_slack: int = 20
     genre_slack_share: float = 0.03
@@ -98,15 +103,21 @@ class TopicClustering:
     merge_cosine: float = 0.45
     # A topic with over half of the weight lies near the mean, so its parts look far less alike.
     dominant_cosine: float = 0.2
+    # That cosine also does for parts that link to each other, if under this share of links leave.
+    max_conductance: float = 0.02
+    # The topics of a small genre stay apart only below this cosine.
+    genre_cosine: float = 0.1
     random_state: int = 0
 
     def fit(self, samples: Samples) -> Self:
         labels = np.full(len(samples), UNSORTED)
-        closed, opened = self._stratify(samples)
+        closed, opened, mixed = self._stratify(samples)
         for number, rows in enumerate(closed):
             labels[rows] = number
         for rows, found in zip(opened, self._topics(samples, opened, len(closed)), strict=True):
             labels[rows] = np.where(found >= 0, labels.max() + 1 + found, UNSORTED)
+        if mixed:
+            labels = self._reunite(samples, labels, mixed)
         self.labels_ = self._gather_senders(samples, self._adopt(samples, labels))
         return self
 
@@ -120,8 +131,8 @@ class TopicClustering:
         """How many documents a mailing list or a genre needs, in a library of so many."""
         return max(self.min_documents, self.min_share * n_documents)
 
-    def _stratify(self, samples: Samples) -> tuple[list[Rows], list[Rows]]:
-        """The closed strata, which are one cluster each, and those that are opened into topics.
+    def _stratify(self, samples: Samples) -> tuple[list[Rows], list[Rows], list[Rows]]:
+        """The closed strata, which are one cluster each, those opened into topics, and the genres.
 
         Lists, machines, languages and genres are set apart first. Otherwise these differences,
         being the greatest, would be the only ones found. A rare language is in no stratum.
@@ -133,11 +144,14 @@ class TopicClustering:
         languages = _largest_first(written, samples.languages)[: self.max_clusters // 4]
         least = np.clip(self.min_share * len(written), self.min_language_size, self.min_documents)
         languages[1:] = [part for part in languages[1:] if len(part) >= least]
-        closed, opened = ([], languages) if self.n_clusters else self._by_genre(samples, languages)
-        closed, opened = lists + closed, opened + ([sent] if len(sent) else [])
+        genres = [] if self.n_clusters else self._genres(samples, languages)
+        # A large genre is closed, or its topics would crowd the top.
+        large = np.array([samples.sizes[part].sum() > self.min_genre_size for part in genres], bool)
+        closed = [*lists, *compress(genres, large)]
+        opened = [*(compress(genres, ~large) if genres else languages), *filter(len, [sent])]
         if len(closed) + len(opened) > (self.n_clusters or self.max_clusters):
-            return [], [rows]
-        return closed, opened
+            return [], [rows], []
+        return closed, opened, genres
 
     def _mailing_lists(self, samples: Samples) -> list[Rows]:
         """The sizeable ones. The archive of one list is about its topics, though."""
@@ -147,29 +161,31 @@ class TopicClustering:
         sizeable = [rows for rows in lists if least <= samples.sizes[rows].sum() <= most]
         return sizeable[: self.max_clusters // 2]
 
-    def _by_genre(self, samples: Samples, languages: list[Rows]) -> tuple[list[Rows], list[Rows]]:
-        """In a mixture each genre is closed, or the largest one's topics would crowd the top."""
-        graphs = [self._style_graph(samples.take(rows)) for rows in languages]
+    def _genres(self, samples: Samples, languages: list[Rows]) -> list[Rows]:
+        """Those of a mixture. Any other library has none."""
 
-        def genres(slack: float) -> Iterator[list[Rows]]:
-            for rows, (cells, links) in zip(languages, graphs, strict=True):
+        @cache
+        def graphs(topic_weight: float) -> list[tuple[Labels, np.ndarray]]:
+            return [self._style_graph(samples.take(rows), topic_weight) for rows in languages]
+
+        def genres(topic_weight: float, slack: float) -> Iterator[list[Rows]]:
+            for rows, (cells, links) in zip(languages, graphs(topic_weight), strict=True):
                 parts = normalised_cuts(links, self.genre_cut, slack * links.sum() / len(rows))
                 yield [rows[part] for part in rows_by_label(parts[cells])]
 
-        # A false mixture would hide every topic, so this is decided with no slack.
-        if not self._is_mixture(samples, genres(0)):
-            return [], languages
-        slack = min(self.genre_slack, self.genre_slack_share * samples.sizes.sum())
-        found = list(chain(*genres(slack)))
-        large = np.array([samples.sizes[rows].sum() > self.min_genre_size for rows in found])
-        return list(compress(found, large)), list(compress(found, ~large))
+        # A false mixture would hide every topic, so this is decided by style, and with no slack.
+        if not self._is_mixture(samples, genres(self.genre_topic_weight, 0)):
+            return []
+        size, weights = samples.sizes.sum(), (self.small_topic_weight, self.genre_topic_weight)
+        slack = min(self.genre_slack, self.genre_slack_share * size)
+        return list(chain(*genres(float(np.interp(size, self.small_mixture, weights)), slack)))
 
-    def _style_graph(self, samples: Samples) -> tuple[Labels, np.ndarray]:
+    def _style_graph(self, samples: Samples, topic_weight: float) -> tuple[Labels, np.ndarray]:
         """Each sample's cell, by k-means on style and topic, and the links between the cells."""
         if len(samples) < self.min_genre_size or not samples.styles.any():
             return np.zeros(len(samples), dtype=np.int64), np.ones((1, 1))
         points, vectors = (
-            unit_rows(np.hstack([samples.styles, self.genre_topic_weight * topical]))
+            unit_rows(np.hstack([samples.styles, topic_weight * topical]))
             for topical in (samples.points, samples.vectors)
         )
         some = slice(None, None, len(samples) // _STYLE_SAMPLE + 1)
@@ -318,10 +334,30 @@ class TopicClustering:
         K-means and modularity both favour clusters of one size, which real topics seldom are.
         """
         sums = cluster_sums(samples.points, labels, sample_weight=samples.sample_weight)
-        close = _join_centroids(sums, self.merge_cosine)[labels]
-        broad = _join_centroids(sums, self.dominant_cosine)[labels]
-        weights = np.bincount(broad, samples.sample_weight)
-        return renumber(np.where((weights > weights.sum() / 2)[broad], -1, close))
+        close = _join_centroids(sums, self.merge_cosine)
+        broad = _join_centroids(sums, self.dominant_cosine)
+        weights = np.bincount(broad[labels], samples.sample_weight)
+        links = links_between(samples.graph, labels)
+        leaving, crossing, volumes = (
+            np.bincount(broad, (links * counted).sum(axis=1))
+            for counted in (broad[:, None] != broad, close[:, None] != close, True)
+        )
+        isolated = leaving < np.minimum(self.max_conductance * volumes, crossing - leaving)
+        whole = isolated | (weights > weights.sum() / 2)
+        return renumber(np.where(whole[broad], -1 - broad, close))[labels]
+
+    def _reunite(self, samples: Samples, labels: Labels, genres: list[Rows]) -> Labels:
+        """Joins the clusters of a mixture that are one subject, as the whole library sees them.
+
+        By itself even a short manual falls into topics, and its pages and sources into genres.
+        """
+        joined, points = labels.copy(), samples.points * samples.sample_weight[:, None]
+        steps = [(rows, self.genre_cosine, 1) for rows in genres]
+        for rows, cosine, fewest in [*steps, (np.concatenate(genres), self.merge_cosine, 2)]:
+            names, parts = np.unique(joined[rows], return_inverse=True)
+            sums = cluster_sums(points[rows], parts)
+            joined[rows] = names[_join_centroids(sums, cosine, fewest)][parts]
+        return renumber(np.append(UNSORTED, joined))[1:] - 1
 
     def _adopt(self, samples: Samples, labels: Labels) -> Labels:
         """A sample belongs to a cluster only by words that it shares with the rest of it.
@@ -352,10 +388,10 @@ class TopicClustering:
         return labels
 
 
-def _join_centroids(sums: Vectors, min_cosine: float) -> Labels:
-    """Joins the closest two clusters, while they have that cosine and over two are left."""
+def _join_centroids(sums: Vectors, min_cosine: float, fewest: int = 2) -> Labels:
+    """Joins the closest two clusters, while they have that cosine and over `fewest` are left."""
     joined = np.arange(len(sums))
-    while joined.max() > 1:
+    while joined.max() >= fewest:
         centres = centroids(sums, joined)
         cosines = np.triu(centres @ centres.T, 1)
         if cosines.max() < min_cosine:

@@ -62,8 +62,9 @@ def test_many_small_subjects_each_get_a_cluster_if_there_is_room(room, count):
 
 def test_a_few_broad_topics_are_not_cut_into_their_parts():
     samples, truth = blobs([60] * 4, noise=0.1)
-    assert homes(samples, truth, merge_cosine=1) == [[0], [1], [2], [3]]
-    assert len(homes(samples, truth, merge_cosine=1, broad_share=(2, 3))) > 10
+    unmerged = {"merge_cosine": 1, "max_conductance": 0}
+    assert homes(samples, truth, **unmerged) == [[0], [1], [2], [3]]
+    assert len(homes(samples, truth, **unmerged, broad_share=(2, 3))) > 10
 
 
 def test_close_clusters_are_merged_whatever_their_size():
@@ -73,6 +74,13 @@ def test_close_clusters_are_merged_whatever_their_size():
 def test_related_clusters_are_merged_only_if_they_fill_the_library():
     assert homes(*blobs([40, 40, 10, 10], cosine=0.3)) == [[0, 1], [2], [3]]
     assert homes(*blobs([15, 15, 30, 30], cosine=0.3)) == [[0], [1], [2], [3]]
+
+
+def test_related_clusters_are_merged_if_they_link_only_to_each_other():
+    samples, truth = blobs([15, 15, 30, 30], cosine=0.3)
+    bridge = csr_array(np.outer(truth == 0, truth == 1) * np.float32(0.01))
+    samples = replace(samples, graph=samples.graph + bridge + bridge.T)
+    assert homes(samples, truth) == [[0, 1], [2], [3]]
 
 
 def test_a_stray_is_unsorted_unless_the_number_of_groups_is_given():
@@ -91,17 +99,32 @@ def test_a_rare_language_joins_a_cluster_only_by_the_words_that_it_shares():
     assert labels[:3].tolist() == [UNSORTED, UNSORTED, labels[-1]]
 
 
-def by_genre(genres, stop_words):
+def by_genre(genres, stop_words, size=60, cosine=0.0, small_topic_weight=0.1):
     """The clusters of six topics that are written in those genres, which have those shares."""
-    samples, truth = blobs([60] * 6, noise=0.1)
+    samples, truth = blobs([size] * 6, cosine, noise=0.1)
     styles = np.eye(8)[genres][truth] + np.random.default_rng(1).normal(0, 0.15, (len(truth), 8))
     shares = np.array(stop_words)[genres][truth]
     samples = replace(samples, styles=unit_rows(styles.astype("f")), stop_word_share=shares)
-    return homes(samples, truth, genre_topic_weight=0.1)
+    return homes(samples, truth, genre_topic_weight=0.1, small_topic_weight=small_topic_weight)
 
 
 def test_in_a_mixture_each_genre_is_one_cluster():
     assert by_genre([0, 0, 0, 1, 1, 2], [0.4, 0.4, 0.1]) == [[0, 1, 2], [3, 4], [5]]
+
+
+def test_a_small_mixture_parts_unrelated_subjects_in_one_style():
+    found = by_genre([0, 0, 0, 1, 1, 2], [0.4, 0.4, 0.1], size=30, small_topic_weight=1.5)
+    assert found == [[topic] for topic in range(6)]
+
+
+def test_a_small_genre_is_divided_only_into_unrelated_topics():
+    found = by_genre([0, 0, 1, 1, 2, 2], [0.4] * 3, size=20, cosine=0.3)
+    assert found == [[0, 1], [2], [3], [4], [5]]
+
+
+def test_one_subject_in_two_genres_is_one_cluster():
+    found = by_genre([0, 1, 2, 2, 2, 2], [0.4] * 3, cosine=0.7)
+    assert found == [[0, 1], [2, 3, 4, 5]]
 
 
 @pytest.mark.parametrize("genres", [[0, 0, 0, 3, 3, 3], [0, 0, 0, 1, 1, 2]])
