@@ -22,6 +22,7 @@ _LEFTOVERS = re.compile(r"\b(?:was(?::? re)?|re|fwd):|<[^\s<>@]+@[^\s<>]+>", re.
 _TAGS = r"(?:\[[^\]]{1,40}\] ?)*"
 _IS_REPLY = re.compile(rf"{_TAGS}(?:{_REPLY}){_COUNT_AND_COLON}", re.IGNORECASE)
 _IS_FORWARD = re.compile(rf"{_TAGS}\[?(?:{_FORWARD}){_COUNT_AND_COLON}", re.IGNORECASE)
+_LIST_TAG = re.compile(rf"(?:(?:{_REPLY}){_COUNT_AND_COLON} ?)?\[([a-z][\w-]+)\] ", re.IGNORECASE)
 _NO_SUBJECT = frozenset({"(no subject)", "no subject", "(none)", "<none>"})
 _ID = re.compile(r"<([!-;=?-~]+)>")
 # One mailbox of a list: commas inside quotes, comments and angle brackets do not end it.
@@ -115,7 +116,7 @@ def facts(message: Entity, subject: str) -> tuple[Mail, str]:
         tuple(dict.fromkeys(earlier)),
         (*to, *cc, *bcc),
         answers,
-        _mailing_list(message),
+        _mailing_list(message) or (None if to or cc or bcc else _archived_list(subject)),
         not answers and _is_bulk(fields),
         tuple(label for label in labels if label.lower() not in _STATES),
         flags.of_headers(fields, labels),
@@ -130,6 +131,13 @@ def _mailing_list(message: Entity) -> str | None:
             match = _ID.search(value) or re.search(r"([\w.+-]{1,64}@[\w.-]+)", value)
             return (match[1] if match else value).lower() or None
     return None
+
+
+def _archived_list(subject: str) -> str | None:
+    """Mailman's archives drop the recipients and the list's headers, and keep only its tag."""
+    match = _LIST_TAG.match(subject)
+    # One in capitals is a remark: "[PATCH]", "[FAQ]".
+    return match[1].lower() if match and not match[1].isupper() else None
 
 
 def _is_bulk(fields: dict[str, str]) -> bool:

@@ -68,6 +68,19 @@ def test_headers_give_the_people_the_thread_and_the_list(read_one):
 
 
 @pytest.mark.parametrize(
+    ("headers", "name"),
+    [
+        ("Subject: [Roofs] Slate", "roofs"),
+        ("Subject: Re: [Roofs-users] Slate", "roofs-users"),
+        ("Subject: [PATCH] Slate", None),
+        ("To: bo@example.org\nSubject: [External] Slate", None),
+    ],
+)
+def test_the_archive_of_a_list_is_known_by_its_tag(read_one, headers, name):
+    assert read_one("1.eml", f"{FROM}{headers}\n\nText").mail.mailing_list == name
+
+
+@pytest.mark.parametrize(
     "headers",
     ["From: no-reply@example.org", "From: Shop <orders@x.org>", f"{FROM}List-Unsubscribe: <x>"],
 )
