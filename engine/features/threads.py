@@ -59,6 +59,12 @@ def find_threads(terms: Terms) -> Threads:
     return Threads(of_row, members, firsts, languages, machines, lists, people)
 
 
+def sent_by_machines(corpus: Corpus) -> np.ndarray:
+    """For each row, whether a machine sent it."""
+    of_row = renumber(corpus.threads)
+    return _machines(corpus, of_row, *_addresses(corpus.details))[of_row] >= 0
+
+
 def discussion_list(details: Details) -> str:
     """A newsletter may name a list too, but it is known by its sender."""
     return "" if details.bulk else details.mailing_list

@@ -9,6 +9,7 @@ from itertools import count
 
 from scipy.sparse import csr_array
 
+from docgrove.engine.features.threads import sent_by_machines
 from docgrove.engine.labels.grammar import (
     NEGLIGIBLE,
     PLAIN_FOLDERS,
@@ -29,6 +30,7 @@ from docgrove.importers.mail.addresses import split_person
 
 _TRIED = 8
 _REGISTRIES = frozenset(["ac", "co", "com", "gov", "net", "org"])
+_NO_REPLY = re.compile("no.?reply|not.?reply", re.IGNORECASE)
 
 
 class Subjects:
@@ -98,8 +100,9 @@ class Origins:
     def __init__(self, terms: Terms, sample: Sample) -> None:
         self._terms, self._sample = terms, sample
         columns: dict[tuple[str, _Origin], int] = defaultdict(count().__next__)
-        details = (terms.corpus.details[row] for row in sample.rows.tolist())
-        rows = [sorted({columns[origin] for origin in _origins(each)}) for each in details]
+        details, machines = terms.corpus.details, sent_by_machines(terms.corpus)
+        origins = (_origins(details[row], machines[row]) for row in sample.rows.tolist())
+        rows = [sorted({columns[origin] for origin in each}) for each in origins]
         self._origins = list(columns)
         self._agreement = Agreement(sample, links(rows, len(columns)))
 
@@ -133,23 +136,28 @@ def _is_plain(word: str) -> bool:
     return len(word) < 2 or word in PLAIN_FOLDERS or is_empty(word, "en")
 
 
-def _origins(details: Details) -> Iterator[tuple[str, _Origin]]:
-    if details.bulk and details.author:
-        yield _sender_name(details.author), _Origin.SENDER
+def _origins(details: Details, by_machine: bool) -> Iterator[tuple[str, _Origin]]:
+    if (by_machine or details.bulk) and details.author:
+        yield from ((name, _Origin.SENDER) for name in _sender_names(details.author))
     elif details.mailing_list:
         yield _list_name(details.mailing_list), _Origin.LIST
     # Of folders that hold the same documents, the first wins.
     yield from ((folder, _Origin.FOLDER) for folder in reversed(details.folders))
 
 
-def _sender_name(author: str) -> str:
-    """The name that it gives itself, or else that of its domain."""
+def _sender_names(author: str) -> Iterator[str]:
+    """The name that it gives itself, and that of its address, which may send under many."""
     name, address = split_person(author)
-    if name and "@" not in name and not re.search("no.?reply|not.?reply", name, re.I):
-        return " ".join(re.split(r" [-|–] |[:,(]", name)[0].split()[:MOST_WORDS])
+    if name and "@" not in name and not _NO_REPLY.search(name):
+        yield " ".join(re.split(r" [-|–] |[:,(]", name)[0].split()[:MOST_WORDS])
+        # Beside a name, a coined mailbox such as "rssfeeds" says more than its domain.
+        mailbox = address.partition("@")[0].lower()
+        if mailbox.isalpha() and is_unlisted(mailbox) and not _NO_REPLY.search(mailbox):
+            yield mailbox
+            return
     # The last part is a country or the like, and so may the one before it be: "example.co.uk".
     parts = address.rpartition("@")[2].lower().split(".")[:-1]
-    return next((part for part in reversed(parts) if part not in _REGISTRIES), "")
+    yield next((part for part in reversed(parts) if part not in _REGISTRIES), "")
 
 
 def _list_name(identifier: str) -> str:

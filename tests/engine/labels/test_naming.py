@@ -131,6 +131,19 @@ def test_machine_mail_is_named_by_kind_and_sender():
     assert name_of(texts) == "Zorbshop receipts"
 
 
+@pytest.mark.parametrize(
+    ("sender", "label"),
+    [
+        ("Zorb Times <zorbfeeds@example.org>", "Zorb Times"),
+        ("Paper {} <zorbfeeds@example.org>", "Zorbfeeds"),
+        ("Paper {} <alerts@zorb.org>", "Zorb"),
+    ],
+)
+def test_a_feed_is_named_by_its_sender_though_no_header_calls_it_bulk(sender, label):
+    texts, to = enumerate(about(WORDS["hockey"], 20)), "To: me@example.org"
+    assert name_of([message("", t, sender=sender.format(n), more=to) for n, t in texts]) == label
+
+
 def test_other_names_differ_from_the_label_and_from_each_other(library):
     names = other_names(library.terms, library.nodes()["garden"].rows, None, ["Gardening"])
     assert len({name.lower() for name in names}) == 5
