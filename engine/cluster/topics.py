@@ -103,7 +103,8 @@ class TopicClustering:
     merge_cosine: float = 0.45
     # A topic with over half of the weight lies near the mean, so its parts look far less alike.
     dominant_cosine: float = 0.2
-    # That cosine also does for parts that link to each other, if under this share of links leave.
+    # That cosine also does for three parts or more that link to each other, if under this share of
+    # their links leave. Two are more often neighbours, like hockey and baseball.
     max_conductance: float = 0.02
     # The topics of a small genre stay apart only below this cosine.
     genre_cosine: float = 0.1
@@ -343,7 +344,8 @@ class TopicClustering:
             for counted in (broad[:, None] != broad, close[:, None] != close, True)
         )
         isolated = leaving < np.minimum(self.max_conductance * volumes, crossing - leaving)
-        whole = isolated | (weights > weights.sum() / 2)
+        n_parts = np.bincount(broad, 1 / np.bincount(close)[close]).round()
+        whole = (isolated & (n_parts > 2)) | (weights > weights.sum() / 2)
         return renumber(np.where(whole[broad], -1 - broad, close))[labels]
 
     def _reunite(self, samples: Samples, labels: Labels, genres: list[Rows]) -> Labels:

@@ -76,11 +76,14 @@ def test_related_clusters_are_merged_only_if_they_fill_the_library():
     assert homes(*blobs([15, 15, 30, 30], cosine=0.3)) == [[0], [1], [2], [3]]
 
 
-def test_related_clusters_are_merged_if_they_link_only_to_each_other():
-    samples, truth = blobs([15, 15, 30, 30], cosine=0.3)
-    bridge = csr_array(np.outer(truth == 0, truth == 1) * np.float32(0.01))
-    samples = replace(samples, graph=samples.graph + bridge + bridge.T)
-    assert homes(samples, truth) == [[0, 1], [2], [3]]
+@pytest.mark.parametrize(("related", "first"), [(3, [0, 1, 2]), (2, [0])])
+def test_three_related_clusters_are_merged_if_they_link_only_to_each_other(related, first):
+    samples, truth = blobs([15, 15, 15, 40, 40])
+    is_related = truth < related
+    points = unit_rows(samples.points + 0.65 * np.outer(is_related, np.eye(WIDTH, dtype="f")[-1]))
+    bridges = csr_array(np.outer(is_related, is_related) * np.float32(0.01))
+    samples = replace(samples, points=points, graph=samples.graph + bridges)
+    assert homes(samples, truth)[0] == first
 
 
 def test_a_stray_is_unsorted_unless_the_number_of_groups_is_given():
