@@ -21,8 +21,8 @@ SEARCH_FORMS = {
     "date:2024  date:2023-06..2024": "by date",
 }
 _ABOUT = (
-    "Turns your files and mail into a named, searchable tree. It works offline, and never "
-    "changes your files.\n\nFree software under the MIT licence. Built with Qt for Python, Whoosh, "
+    "Turns your files and mail into a named, searchable tree. It works offline, and moves no file "
+    "unless you say so.\n\nFree software under the MIT licence. Built with Qt for Python, Whoosh, "
     "Princeton's WordNet and the Phosphor icons."
 )
 
