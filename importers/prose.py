@@ -14,8 +14,8 @@ _ADDRESS = re.compile(
     r"""(?:(?:https?|ftp)://(?:[^\s/]{1,200}@)?|mailto:)([^\s"'<>?#\x00-\x1f]+)"""
 )
 _ABSTRACT = re.compile(
-    r"\n[ \t]*+(?:a ?b ?s ?t ?r ?a ?c ?t|summary|zusammenfassung|kurzfassung|résumé|resumen|resumo"
-    r"|riassunto|samenvatting|аннотация|摘 ?要|要旨)[ \t]*(?:[.:：—–-]|\n)\s*",
+    r"\n[ \t]*(?=\S)(?:a ?b ?s ?t ?r ?a ?c ?t|summary|zusammenfassung|kurzfassung|résumé|resumen"
+    r"|resumo|riassunto|samenvatting|аннотация|摘 ?要|要旨)[ \t]*(?:[.:：—–-]|\n)\s*",
     re.IGNORECASE,
 )
 _AFTER_ABSTRACT = re.compile(
@@ -26,7 +26,8 @@ _AFTER_ABSTRACT = re.compile(
 )
 _LONGEST_ABSTRACT = 2500
 _REFERENCES = re.compile(
-    r"\n[ \t]*+(?:[\dIVX]{1,4}\.? +)?(?:references?(?: and notes| list| cited)?|bibliograph(?:y|ie)"
+    r"\n[ \t]*(?=\S)(?:[\dIVX]{1,4}\.? +)?(?:references?(?: and notes| list| cited)?"
+    r"|bibliograph(?:y|ie)"
     r"|(?:works|literature) cited|literatur(?:verzeichnis)?|références(?: bibliographiques)?"
     r"|refer[eê]ncias|bibliograf[ií]a|literatuur|(?:список )?литератур[аы]"
     r"|参考文献):?[ \t]*(?=\n)",
