@@ -127,7 +127,7 @@ class Sources(Controller):
 
         def tell(change: Change, left: Sequence[str]) -> None:
             self._scans_tried = set(left)
-            self._tell(change)
+            self._tell(change, lead="Scans: ")
 
         self._scans_tried = set(status.scans)
         operations.work(READING_SCANS, read, lambda done: tell(*done), in_background=True)
@@ -193,9 +193,10 @@ class Sources(Controller):
             lambda change: self._tell(change, if_nothing),
         )
 
-    def _tell(self, change: Change, if_nothing: str = "") -> None:
+    def _tell(self, change: Change, if_nothing: str = "", lead: str = "") -> None:
         why = [("See why", self._show_skipped)] if change.skipped or change.left_out else []
-        self._status.say(" ".join(change.notices) or summary(change) or if_nothing, *why)
+        sentence = " ".join(change.notices) or summary(change)
+        self._status.say(lead + sentence if sentence else if_nothing, *why)
         if change.repair:
             inform(self._parent, "The library was repaired", change.repair)
 
