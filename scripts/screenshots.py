@@ -161,7 +161,9 @@ def main(everything: Path | None, home: Path) -> None:
     folder = everything or IMAGES
     folder.mkdir(parents=True, exist_ok=True)
     for theme, wanted in IN_THE_DOCS.items():
-        window = MainWindow(Preferences(), open_remotely(default_folder()))
+        preferences = Preferences()
+        preferences.shows_folders = False
+        window = MainWindow(preferences, open_remotely(default_folder()))
         window.set_theme(theme)
         window.show()
         for name, widget in tour(window, documents):
