@@ -7,7 +7,6 @@ import unicodedata
 
 from docgrove.importers.source import HEAD_BYTES, UNSUPPORTED, Unreadable
 
-_CONTROLS = bytes([*range(9), 11, *range(14, 32), 127])
 _PLAIN_ASCII = bytes([*b"\t\n", *range(32, 127)])
 _MOST_UNPRINTABLE = 0.05
 # What a terminal or DOS leaves in a text, which would get a short one taken for binary.
@@ -84,9 +83,6 @@ def _encoding(data: bytes, declared: str) -> str | None:
 
 
 def _detected(data: bytes) -> str | None:
-    # On UTF-8, chardet goes on to guess the language, which would double the time of reading.
-    if len(data.translate(None, _CONTROLS)) == len(data) and (data.isascii() or _is_utf8(data)):
-        return "utf-8"
     import chardet
 
     data = _LEFT_BY_TERMINALS.sub(b"", data)
