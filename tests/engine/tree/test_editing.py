@@ -10,18 +10,6 @@ def files(tmp_path):
     return write_library(tmp_path / "files", each=12)
 
 
-@pytest.fixture
-def library(open_library, files):
-    library = open_library()
-    library.add([files])
-    return library
-
-
-@pytest.fixture
-def ids(library):
-    return ids_by_name(library)
-
-
 def topic(library, ids, subject):
     return top_of(library.tree(), ids[f"{subject}-5.txt"])
 

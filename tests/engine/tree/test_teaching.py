@@ -19,18 +19,6 @@ def files(tmp_path):
     return files
 
 
-@pytest.fixture
-def library(open_library, files):
-    library = open_library()
-    library.add([files])
-    return library
-
-
-@pytest.fixture
-def ids(library):
-    return ids_by_name(library)
-
-
 def from_ana(files, number, subject):
     text = message(
         f"No. {number}", prose(subject, 40 + number), f"m{number}", sender="ana@bank.example"
