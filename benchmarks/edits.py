@@ -43,7 +43,10 @@ def edits(library: Library) -> Iterator[tuple[str, Callable[[Progress], object]]
     )
     yield "split", lambda progress: library.split(leaf.id, progress)
     yield "Concepts", lambda _: library.concept_tree()
-    yield "remove", lambda progress: library.remove((), some[6:7], progress)
+    yield "Concepts again", lambda _: library.concept_tree()
+    yield "Map", lambda _: library.map_points()
+    yield "remove", lambda progress: library.remove((), some[6:7], progress, erase=False)
+    yield "erasing it, which the window does later", library.erase_removed
 
 
 def timed(edit: Callable[[Progress], object]) -> str:

@@ -13,7 +13,8 @@ from sklearn.svm import LinearSVC
 
 from benchmarks.classed import Classed
 from benchmarks.harness import corpus, print_table, scratch, seconds
-from docgrove.engine.classify.dataset import Examples
+from docgrove.engine.classify.background import Background
+from docgrove.engine.classify.dataset import Dataset, Examples
 from docgrove.engine.classify.sorting import Predictions, classify, classify_arrivals
 from docgrove.engine.ingest.importing import read_dataset
 from docgrove.engine.library.library import Library
@@ -57,8 +58,8 @@ class Bench:
     def sort(
         self, taught: Sequence[Examples], everything: bool, method: str = "auto"
     ) -> Predictions:
-        space, tree = self.fit.space, self.fit.tree
-        return classify(space, self.terms, self.load, taught, tree, everything, method)
+        background = Background(Dataset(self.fit.space, self.terms), self.fit.tree)
+        return classify(background, self.load, taught, everything, method)
 
     def load(self, ids: Collection[int]) -> Corpus:
         return self.whole.take(np.flatnonzero(np.isin(self.whole.ids, list(ids))))

@@ -100,6 +100,7 @@ class Workspace(QWidget):
         self._preferences.keep_layout("panes", self._panes.saveState())
         self.centre.documents.set_searching(False)
         self._preferences.keep_layout("columns", self.centre.documents.header.saveState())
+        self.sources.leave()
         return self.operations.close()
 
     def _lay_out(self) -> None:

@@ -1,12 +1,18 @@
 """Background classes for a library that is taught in part: the subjects that no group takes."""
 
+from dataclasses import dataclass
+from functools import cached_property
+
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import softmax
 
 from docgrove.engine.classify.dataset import Dataset
 from docgrove.engine.classify.self_training import retrain, to_centroids
+from docgrove.engine.cluster.topics import TopicClustering
 from docgrove.engine.features.centroids import Labels, centroids, kmeans, renumber
+from docgrove.engine.features.samples import make_samples
+from docgrove.engine.records import Tree
 from docgrove.engine.text.vectors import Vectors, unit_rows
 
 # A subject has about this many documents, times the square root of the library's size. A top-level
@@ -15,6 +21,8 @@ _SUBJECT = 6.3
 # So does a group whose documents' mean cosine with its centroid is well below this.
 _COHESION, _LOOSEST = 0.66, 0.4
 _ROUNDS = 6
+# A subtopic whose cosine with the rest of its top-level group is below this is its own subject.
+_APART = 0.15
 # Log odds that leave no doubt, and those of a keyword's cosine with a subject.
 _SURE, _KEYWORD = 50, 8
 # A subject is related to another, or to a keyword, from this cosine on.
@@ -23,13 +31,24 @@ _RELATED = 0.15
 _LOWEST_BAR, _HIGHEST_BAR, _SMALL = 0.1, 0.42, 50
 
 
-def first_classes(data: Dataset, tops: Labels) -> Labels:
+@dataclass(frozen=True)
+class Background:
+    """All that sorting needs and that owes nothing to the examples, so it can be made ahead."""
+
+    data: Dataset
+    # None if it is no guide to the library's subjects, as when the user chose its method.
+    tree: Tree | None
+
+    @cached_property
+    def subjects(self) -> Vectors:
+        return _subjects(self.data, _top_level(self.data, self.tree))
+
+
+def first_classes(data: Dataset, scores: Vectors) -> Labels:
     """For each row a taught class, or a background one numbered after those.
 
-    `tops` is each row's top-level group, or -1. A taught class takes the subjects that its examples
-    and keywords vote for.
+    `scores` are rows by subjects. A class takes those that its examples and keywords vote for.
     """
-    scores = _subjects(data, tops)
     subjects, taught = scores.argmax(axis=1), len(data.seeds)
     centres = centroids(data.vectors, subjects, scores.shape[1])
     # An example that is like none of the subjects has no vote.
@@ -61,6 +80,23 @@ def least_cosine(members: Vectors) -> float:
     usual = max(float(np.median(members)), 0) if members.size else 0
     ease = (_SMALL / max(len(members), _SMALL)) ** 0.5
     return max(min(usual**2, _HIGHEST_BAR) * ease, _LOWEST_BAR)
+
+
+def _top_level(data: Dataset, tree: Tree | None) -> Labels:
+    """Each row's top-level group, or -1. One that only gathers a genre is taken apart."""
+    if tree is None:
+        points = data.space.points[data.space.rows(data.ids.tolist())]
+        return TopicClustering().fit(make_samples(data.threads, points, data.tfidf)).labels_
+    tops = np.full(len(data), -1)
+    for group in tree.groups:
+        rows = data.rows(group.members())
+        tops[rows] = tops.max() + 1
+        for child in group.children:
+            own = data.rows(child.members())
+            sums = np.array([data.vectors[r].sum(axis=0) for r in (own, np.setdiff1d(rows, own))])
+            if unit_rows(sums).prod(axis=0).sum() < _APART:
+                tops[own] = tops.max() + 1
+    return tops
 
 
 def _subjects(data: Dataset, tops: Labels) -> Vectors:

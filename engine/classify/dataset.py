@@ -1,7 +1,9 @@
 """What a classifier learns from: the user's examples, and the library's features."""
 
 from collections.abc import Callable, Collection, Iterator, Sequence
+from copy import copy
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from scipy.sparse import csr_array, hstack
@@ -85,9 +87,8 @@ def _embed_keyword(space: Space, keyword: str) -> Vectors:
 class Dataset:
     """A row for each thread or set of copies, which moves as one, and a class for each group."""
 
-    def __init__(self, space: Space, terms: Terms, seeds: Sequence[Seeds]) -> None:
-        self.terms, self.seeds, self.threads = terms, seeds, find_threads(terms)
-        self.space = space
+    def __init__(self, space: Space, terms: Terms) -> None:
+        self.space, self.counts, self.threads = space, terms.counts, find_threads(terms)
         self.ids, self.sizes, members = terms.corpus.ids, self.threads.sizes, self.threads.members
         rows = space.rows(self.ids.tolist())
         self.vectors = unit_rows(members @ space.vectors[rows])
@@ -95,11 +96,22 @@ class Dataset:
         weights = members @ tfidf(hstack([terms.counts, _AUTHOR_USES * _authors(terms)], "csr"))
         # Of the words and authors that several rows share.
         self.tfidf = weights[:, np.bincount(weights.indices, minlength=weights.shape[1]) > 1]
+        self._teach(())
+
+    def taught(self, seeds: Sequence[Seeds]) -> Self:
+        """The same rows, which are slow to make, with those classes."""
+        data = copy(self)
+        data._teach(seeds)
+        return data
+
+    def _teach(self, seeds: Sequence[Seeds]) -> None:
+        self.seeds = seeds
         # Each example's class, and -1 for the other rows.
         self.y: Labels = np.full(len(self), -1)
         # Rows by classes: log odds that rule out what was rejected, and the cosine with the seeds.
         self.barred = np.zeros((len(self), len(seeds)), dtype=np.float32)
-        self.to_seeds = self.vectors @ unit_rows(np.array([s.vectors.sum(0) for s in seeds])).T
+        sums = np.vstack([self.vectors[:0], *(each.vectors.sum(axis=0) for each in seeds)])
+        self.to_seeds = self.vectors @ unit_rows(sums).T
         for label, each in enumerate(seeds):
             self.y[self.rows(each.examples.documents)] = label
             self.barred[self.rows(each.examples.rejected), label] = NEVER

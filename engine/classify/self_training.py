@@ -33,7 +33,7 @@ _BAND, _MOST_PUSH, _SINKHORN_STEPS = 1.1, 3, 8
 # With fewer examples a class than this, so many runs more are made. They start at these log odds,
 # and their mean, which is duller than any one of them, is sharpened so.
 _STEADY, _RESTARTS, _SURE, _CONSENSUS = 3, 4, 5, 3
-_TINY = 1e-6
+_TINY, _ROUNDING = 1e-6, 1e-4
 
 
 def closed_set(data: Dataset) -> Vectors:
@@ -122,10 +122,12 @@ def naive_bayes(tfidf: csr_array, labels: Labels, weights: Vectors, n_classes: i
 
 def to_centroids(vectors: Vectors, labels: Labels, n_classes: int) -> Vectors:
     """Rows by classes: the cosine with the centroid of the class's other rows."""
-    sums = cluster_sums(vectors, labels, n_classes)
-    cosines = vectors @ unit_rows(sums).T
-    others = unit_rows(sums[labels] - vectors)
-    cosines[np.arange(len(labels)), labels] = np.einsum("ij,ij->i", vectors, others)
+    sums, own = cluster_sums(vectors, labels, n_classes), (np.arange(len(labels)), labels)
+    lengths, cosines = np.linalg.norm(sums, axis=1)[labels], vectors @ unit_rows(sums).T
+    # The sum of the others is not made for each row: its length follows from the law of cosines.
+    products, squares = cosines[own] * lengths, np.einsum("ij,ij->i", vectors, vectors)
+    others = lengths**2 - 2 * products + squares
+    cosines[own] = (products - squares) * (others > _ROUNDING) / np.sqrt(others.clip(_ROUNDING))
     return cosines
 
 

@@ -10,7 +10,7 @@ from itertools import product
 import numpy as np
 from scipy.special import softmax
 
-from docgrove.engine.classify.background import first_classes, inliers
+from docgrove.engine.classify.background import Background, first_classes, inliers
 from docgrove.engine.classify.classifier import MOST_EXAMPLES, Classifier, quota
 from docgrove.engine.classify.dataset import (
     NEVER,
@@ -24,12 +24,9 @@ from docgrove.engine.classify.dataset import (
 from docgrove.engine.classify.kinds import kind_margins
 from docgrove.engine.classify.self_training import closed_set, open_set, retrain, to_centroids
 from docgrove.engine.cluster.semi_supervised import FilteredEM, SeededKMeans
-from docgrove.engine.cluster.topics import TopicClustering
 from docgrove.engine.features.centroids import Labels, Rows, membership
-from docgrove.engine.features.samples import make_samples
 from docgrove.engine.features.space import Space
 from docgrove.engine.records import Tree
-from docgrove.engine.text.terms import Terms
 from docgrove.engine.text.vectors import Vectors, tfidf, unit_rows
 
 # For each document that joins a group: the group's id, and a certainty from 0 to 1.
@@ -52,8 +49,6 @@ _WEIGHED_ON, _DECISIVE = 500, 0.25
 _TO_VALIDATE, _WEIGHTS = 3, np.geomspace(0.02, 2, 9).tolist()
 # Self-training's classes grew around the examples, so even held out they flatter it so much.
 _FLATTERY = 5
-# A subtopic whose cosine with the rest of its top-level group is below this is its own subject.
-_APART = 0.15
 # With fewer examples of some group, the classifier has no say in a library that is taught in part.
 _ENOUGH = 5
 # A group with far fewer examples than another borrows its surest members, up to so many.
@@ -65,22 +60,14 @@ _KIND = 10
 
 
 def classify(
-    space: Space,
-    terms: Terms,
-    load: Load,
-    groups: Sequence[Examples],
-    automatic_tree: Tree | None,
-    everything: bool,
-    method: str,
+    background: Background, load: Load, groups: Sequence[Examples], everything: bool, method: str
 ) -> Predictions:
-    """`everything` says that each document belongs in one of the groups.
-
-    The tree is None if it is no guide to the library's subjects, as when the user chose its method.
-    """
+    """`everything` says that each document belongs in one of the groups."""
+    space = background.data.space
     if not (seeds := embed_examples(space, groups)):
         return {}
-    data, taught = Dataset(space, terms, seeds), len(seeds)
-    start = None if everything else first_classes(data, _top_level(space, data, automatic_tree))
+    data, taught = background.data.taught(seeds), len(seeds)
+    start = None if everything else first_classes(data, background.subjects)
     if method == "auto":
         scores = closed_set(data) if start is None else open_set(data, start)
         if taught > 1 and (everything or min(each.n_documents for each in seeds) >= _ENOUGH):
@@ -245,23 +232,6 @@ def _log_odds(classifier: Classifier, load: Load, ids: Sequence[int]) -> tuple[L
     return np.concatenate([pair[0] for pair in found]), np.vstack([pair[1] for pair in found])
 
 
-def _top_level(space: Space, data: Dataset, tree: Tree | None) -> Labels:
-    """Each row's top-level group, or -1. One that only gathers a genre is taken apart."""
-    if tree is None:
-        points = space.points[space.rows(data.ids.tolist())]
-        return TopicClustering().fit(make_samples(data.threads, points, data.tfidf)).labels_
-    tops = np.full(len(data), -1)
-    for group in tree.groups:
-        rows = data.rows(group.members())
-        tops[rows] = tops.max() + 1
-        for child in group.children:
-            own = data.rows(child.members())
-            sums = np.array([data.vectors[r].sum(axis=0) for r in (own, np.setdiff1d(rows, own))])
-            if unit_rows(sums).prod(axis=0).sum() < _APART:
-                tops[own] = tops.max() + 1
-    return tops
-
-
 def _by_named_method(method: str, data: Dataset, start: Labels | None) -> Vectors:
     """These learn from documents, so the nearest few stand in for keywords and the background."""
     y, near, taught = data.y.copy(), data.to_seeds, len(data.seeds)
@@ -271,7 +241,7 @@ def _by_named_method(method: str, data: Dataset, start: Labels | None) -> Vector
     for label in np.setdiff1d(np.arange(near.shape[1]), y):
         rows = np.flatnonzero((first == label) & (y < 0))
         y[rows[np.argsort(-near[rows, label], kind="stable")[:_STAND_INS]]] = label
-    counts, n_classes = data.threads.members @ data.terms.counts, max(y.max() + 1, taught)
+    counts, n_classes = data.threads.members @ data.counts, max(y.max() + 1, taught)
     if method == "em":
         memberships = FilteredEM(n_classes).fit(counts, y).memberships_
     else:

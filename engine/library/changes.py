@@ -32,7 +32,7 @@ from docgrove.engine.runtime.workers import Workers
 from docgrove.engine.search.indexing import index_is_current, update_index
 from docgrove.engine.store import backup
 from docgrove.engine.store.database import Pending
-from docgrove.engine.store.folder import CHANGE, INDEX, VECTORS, turn
+from docgrove.engine.store.folder import CHANGE, CONCEPTS, INDEX, VECTORS, turn
 from docgrove.engine.store.store import Store
 from docgrove.engine.tree import jobs
 from docgrove.engine.tree.editing import Editor
@@ -84,16 +84,25 @@ class Changes:
         for _ in range(COUNT):
             self._workers.submit(read_batch, [])
 
-    def remove(self, paths: Sequence[str | Path], ids: Collection[int]) -> Change:
+    def remove(self, paths: Sequence[str | Path], ids: Collection[int], erase: bool) -> Change:
         store = self._store
         store.require_sound()
         with self._turn():
+            erase = erase or bool(paths) or not index_is_current(store)
             removed = accounts.remove(store, paths, ids)
             forget_removed(store)
             # They are gone from every list now. Erasing their words takes far longer.
             self._progress.announce()
-            self._catch_up()
+            if erase:
+                self._catch_up()
+            else:
+                update_index(store)
         return Change(removed=removed)
+
+    def erase_removed(self) -> None:
+        if self._store.settings.get(Pending.SCRUB):
+            with self._turn():
+                self._catch_up()
 
     def file(self, plan: Plan) -> Plan:
         self._store.require_sound()
@@ -263,6 +272,8 @@ class Changes:
         store = self._store
         self._progress.report(Step("Erasing what was removed"))
         self._run(self._store.job(jobs.scrub))
+        store.edits.forget_titles()
+        (store.folder / CONCEPTS).unlink(missing_ok=True)
         backup.discard_old_databases(store.folder)
         self._back_up(places=True)
         store.db.erase_deleted()

@@ -10,6 +10,7 @@ from docgrove.engine.records import Explanation, Group, Tree
 from docgrove.engine.runtime.workers import Workers
 from docgrove.engine.store.store import Store
 from docgrove.engine.tree import jobs
+from docgrove.engine.tree.concepts import find_concepts, stored_concepts
 from docgrove.engine.tree.constraints import read_constraints
 from docgrove.engine.tree.overlay import SUBTOPIC_IDS
 from docgrove.engine.tree.state import own_ontology, read_fit_state
@@ -86,8 +87,11 @@ class Insight:
         return self._workers.run(self._store.job(lay_out_map, self._tree()))
 
     def concept_tree(self) -> Tree:
-        self._store.require_sound()
-        return self._workers.dedicated(jobs.EDITING).run(self._store.job(browse_concepts))
+        store = self._store
+        store.require_sound()
+        if tree := stored_concepts(store):
+            return tree
+        return self._workers.dedicated(jobs.EDITING).run(store.job(find_concepts))
 
     def _shared_words(self, id_: int, group: Group) -> list[str]:
         from docgrove.engine.labels.keywords import presentable
@@ -133,11 +137,3 @@ def suggest_names(
     corpus = load_corpus(store, inside + around)
     rows = np.flatnonzero(np.isin(corpus.ids, inside))
     return other_names(count_terms(corpus), rows, own_ontology(store), taken)
-
-
-def browse_concepts(store: Store) -> Tree:
-    """Runs in a worker."""
-    from docgrove.engine.ontology.browse import concept_tree
-    from docgrove.engine.tree.counted import library_terms
-
-    return concept_tree(library_terms(store), own_ontology(store))

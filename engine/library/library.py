@@ -169,8 +169,14 @@ class Library:
         paths: Sequence[str | Path] = (),
         ids: Collection[int] = (),
         progress: Progress | None = None,
+        *,
+        erase: bool = True,
     ) -> Change:
-        return self._changes(progress).remove(paths, ids)
+        """Without `erase`, the text of `ids` may stay on disk until `erase_removed` or a sync."""
+        return self._changes(progress).remove(paths, ids, erase)
+
+    def erase_removed(self, progress: Progress | None = None) -> None:
+        self._changes(progress).erase_removed()
 
     def watch(self, on_change: Callable[[], None]) -> Callable[[], None]:
         """Calls back, from another thread, when a sync is due. Gives the way to stop."""

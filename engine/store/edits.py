@@ -204,8 +204,14 @@ class Edits:
     def rename_folders(self, paths: Mapping[str, str]) -> None:
         for id_, edit in self._where("true").items():
             if isinstance(edit, Teach) and edit.folder and edit.folder in paths:
-                details = json.dumps(asdict(replace(edit, folder=paths[edit.folder])))
-                self._db.run("UPDATE edits SET details = ? WHERE id = ?", details, id_)
+                self._rewrite(id_, asdict(replace(edit, folder=paths[edit.folder])))
+
+    def forget_titles(self) -> None:
+        """Those typed for documents that are gone for good. The edit stays, and does nothing."""
+        known = set(self._db.column("SELECT id FROM documents UNION SELECT id FROM departed"))
+        for id_, edit in self._where("kind = 'correction'").items():
+            if known.isdisjoint(_documents_of(edit)):
+                self._rewrite(id_, asdict(Correction([], None, None)))
 
     def rule_queries(self) -> set[str]:
         """Also of rules that were undone or removed."""
@@ -268,7 +274,7 @@ class Edits:
                             details[name] = list(map(now, value))
                         case "corrects":
                             details[name] = [[ids.get(one, one), group] for one, group in value]
-                self._db.run("UPDATE edits SET details = ? WHERE id = ?", json.dumps(details), id_)
+                self._rewrite(id_, details)
 
     def bequests(self, document: int, heir: int) -> list[int]:
         """The edits that name that document, and that a copy of it lacks and could take over."""
@@ -284,7 +290,7 @@ class Edits:
         for id_, edit in self._where(f"id {IN_LIST}", id_list(edits)).items():
             ids = [one for one in _documents_of(edit) if one != document] + [document] * named
             details = asdict(edit) | {"examples" if isinstance(edit, Teach) else "documents": ids}
-            self._db.run("UPDATE edits SET details = ? WHERE id = ?", json.dumps(details), id_)
+            self._rewrite(id_, details)
 
     def record(self, edit: Edit, *, sorts: bool = False) -> int:
         """A new edit ends the chance to redo older ones. One that `sorts` awaits its sort."""
@@ -304,6 +310,9 @@ class Edits:
 
     def set_undone(self, id_: int, undone: bool) -> None:
         self._db.run("UPDATE edits SET undone = ? WHERE id = ?", undone, id_)
+
+    def _rewrite(self, id_: int, details: Mapping[str, object]) -> None:
+        self._db.run("UPDATE edits SET details = ? WHERE id = ?", json.dumps(details), id_)
 
     def _where(self, clause: str, *parameters: object) -> dict[int, Edit]:
         rows = self._db.rows(f"SELECT id, kind, details FROM edits WHERE {clause}", *parameters)

@@ -13,7 +13,7 @@ from docgrove.engine.runtime.progress import Progress, Step
 from docgrove.importers.clutter import MARKER
 
 DATABASE = "library.sqlite"
-INDEX, VECTORS = "index", "vectors"
+INDEX, VECTORS, CONCEPTS = "index", "vectors", "concepts.json"
 # The lock that a long change holds.
 CHANGE = "change"
 _NESTED = "Docgrove library"

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from docgrove.engine.records import Recipe, Tree
 from docgrove.engine.store.store import Store
 
-# The worker for what the user waits for in an edit. It keeps the library's terms.
+# The worker for what the user waits for in an edit. It keeps what a sort needs.
 EDITING = "editing"
 
 
@@ -52,9 +52,9 @@ def relabel(store: Store) -> None:
 
 
 def prepare_teaching(store: Store) -> None:
-    from docgrove.engine.tree import counted, maintenance
+    from docgrove.engine.tree import maintenance, teaching
 
-    counted.count_ahead(store)
+    teaching.prepare(store)
     maintenance.load_ahead(fitting=True)
 
 

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from docgrove.engine.records import Recipe
+from docgrove.engine.store.database import Pending
 from docgrove.engine.store.folder import VECTORS, turn
 from docgrove.engine.store.store import Store
 
@@ -46,6 +47,12 @@ def save_fit_state(store: Store, state: FitState) -> None:
 def tree_is_current(store: Store) -> bool:
     state = read_fit_state(store)
     return store.documents.state() == (state.size, state.revision)
+
+
+def documents_stamp(store: Store) -> list[object]:
+    """Differs whenever the documents do, or their threads and copies."""
+    links = store.settings.get("linked revision"), store.settings.get(Pending.LINKS)
+    return [*store.documents.state(), *links]
 
 
 def own_ontology(store: Store) -> Ontology | None:

@@ -3,11 +3,13 @@
 Groups hold still: only `Sort` starts afresh. Any other edit changes just the group that it names.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from functools import cached_property, partial
+from typing import Any, TypeVar
 
-from docgrove.engine.classify.dataset import Examples, Load
+from docgrove.engine.classify.background import Background
+from docgrove.engine.classify.dataset import Dataset, Examples, Load
 from docgrove.engine.classify.sorting import (
     Predictions,
     classify,
@@ -20,15 +22,33 @@ from docgrove.engine.records import Tree
 from docgrove.engine.store.corpora import load_corpus
 from docgrove.engine.store.database import Pending
 from docgrove.engine.store.edits import Edit, Reject, Sort, Teach
+from docgrove.engine.store.folder import VECTORS
 from docgrove.engine.store.store import Store
 from docgrove.engine.store.topics import Sorted
 from docgrove.engine.text.corpus import Zone
+from docgrove.engine.text.terms import count_terms
 from docgrove.engine.tree.constraints import read_constraints
-from docgrove.engine.tree.counted import library_terms
 from docgrove.engine.tree.overlay import automatic_tree
-from docgrove.engine.tree.state import read_fit_state, space_of
+from docgrove.engine.tree.state import (
+    VERY_LARGE,
+    documents_stamp,
+    read_fit_state,
+    space_of,
+    tree_is_current,
+)
+
+T = TypeVar("T")
 
 _OUT: Sorted = (None, None)
+
+# What this worker has made for a sort, and keeps for the next: each with a stamp of its inputs.
+_made: dict[str, tuple[object, Any]] = {}
+
+
+def prepare(store: Store) -> None:
+    """Does the part of a sort that comes before the examples, unless it could not be kept."""
+    if 0 < store.documents.count() <= VERY_LARGE and tree_is_current(store):
+        _ = Sorter(store).background.subjects
 
 
 def finish_sorting(store: Store) -> None:
@@ -88,7 +108,7 @@ class Sorter:
         """In no taught group, nor in a named topic unless that holds one of `also_from`."""
         free = set(self._store.documents.ids()).difference(self.members)
         named = self.constraints.named.difference(self.constraints.heirs)
-        for topic in automatic_tree(self._store).walk() if named else ():
+        for topic in self._tree.walk() if named else ():
             if topic.id in named and (held := set(topic.members())).isdisjoint(also_from):
                 free -= held
         return free
@@ -151,24 +171,54 @@ class Sorter:
         """What a sort of the whole library would file where."""
         if not self.examples:
             return {}
-        store, space, how = self._store, self._space, self.constraints.sort
-        terms = library_terms(store, space.ids.tolist())
-        load, subjects = _loader(store), self._subjects()
-        joined = classify(space, terms, load, self.examples, subjects, how.everything, how.method)
+        store, how = self._store, self.constraints.sort
+        joined = classify(
+            self.background, _loader(store), self.examples, how.everything, how.method
+        )
         return joined | {
             other: joined[one] for other, one in store.documents.threads_and_copies(joined).items()
         }
 
-    def _subjects(self) -> Tree | None:
-        """The tree, unless the user forced a method or a number of groups on it."""
-        recipe = read_fit_state(self._store).recipe
-        if not self._by_tree or recipe.method != "auto" or recipe.groups:
-            return None
-        return automatic_tree(self._store, without=set(self._store.documents.ids()) - self._known)
+    @property
+    def background(self) -> Background:
+        """From the tree, unless the user forced a method or a number of groups on that."""
+        store, recipe = self._store, read_fit_state(self._store).recipe
+        tree = (
+            self._tree if self._by_tree and recipe.method == "auto" and not recipe.groups else None
+        )
+        documents = self._vectors_stamp, documents_stamp(store)
+        data = self._kept(
+            "dataset",
+            documents,
+            lambda: Dataset(self._space, count_terms(load_corpus(store, self._known))),
+        )
+        # Teaching changes the order of a topic's documents.
+        shape = tree and [({*group.documents}, len(group.children)) for group in tree.walk()]
+        return self._kept("background", (documents, shape), lambda: Background(data, tree))
+
+    @cached_property
+    def _tree(self) -> Tree:
+        return automatic_tree(self._store)
 
     @cached_property
     def _space(self) -> Space:
-        return self._given or space_of(self._store)
+        return self._given or self._kept(
+            "space", self._vectors_stamp, lambda: space_of(self._store)
+        )
+
+    @cached_property
+    def _vectors_stamp(self) -> object:
+        """Taken before they are loaded. They are saved under a new name each time."""
+        files = sorted((self._store.folder / VECTORS).glob("*.npz"))
+        return files, read_fit_state(self._store)
+
+    def _kept(self, name: str, stamp: object, make: Callable[[], T]) -> T:
+        if self._given or self._store.documents.count() > VERY_LARGE:
+            return make()
+        if name not in _made or _made[name][0] != stamp:
+            _made.pop(name, None)
+            _made[name] = stamp, make()
+        return _made[name][1]
 
     @cached_property
     def _known(self) -> set[int]:

@@ -24,6 +24,8 @@ from docgrove.gui.wording import counted, location, quoted, summary
 _FILES_STAY = "The files themselves stay where they are. This cannot be undone."
 _MAIL_STAYS = "The mail stays on the server. Docgrove erases its copy, and forgets the password."
 _MAIL_CHECK_MS = 5 * 60_000
+# Erasing takes seconds, and the next removal would wait for it. So it waits for a pause in them.
+_ERASING_DELAY_MS = 5_000
 
 
 class Sources(Controller):
@@ -41,6 +43,9 @@ class Sources(Controller):
         self.mail_check = QTimer(parent, interval=_MAIL_CHECK_MS)
         self.mail_check.timeout.connect(self._check_mail)
         self.mail_check.start()
+        self._has_removed = False
+        self.erasing = QTimer(parent, singleShot=True, interval=_ERASING_DELAY_MS)
+        self.erasing.timeout.connect(self._erase)
         operations.cancelled.connect(self._note_cancel)
         browser.refreshed.connect(self._keep_up)
         # A sync repairs a damaged library.
@@ -90,6 +95,11 @@ class Sources(Controller):
         question = f"Remove {counted(len(ids), 'document')} from the library?"
         confirm(self._parent, question, _FILES_STAY, "Remove", lambda: self._remove([], ids))
 
+    def leave(self) -> None:
+        """An edit is waited for, so nothing that was removed stays on the disk after Quit."""
+        if self._has_removed:
+            self._operations.edit(lambda library: library.erase_removed())
+
     def _remove_source(self, parent: QWidget, source: Source) -> None:
         name, consequence = Path(source.path).name, _FILES_STAY
         if url_of(source.path):
@@ -98,8 +108,17 @@ class Sources(Controller):
         confirm(parent, question, consequence, "Remove", lambda: self._remove([source.path], []))
 
     def _remove(self, paths: Sequence[str], ids: Sequence[int]) -> None:
+        def remove(library: Library, progress: Progress) -> Change:
+            return library.remove(paths, ids, progress, erase=False)
+
+        self.erasing.start()
+        self._has_removed = self._status.will_resume = True
+        self._operations.work("Removing", remove, self._tell)
+
+    def _erase(self) -> None:
+        self._status.will_resume = False
         self._operations.work(
-            "Removing", lambda library, progress: library.remove(paths, ids, progress), self._tell
+            "Erasing what was removed", lambda library, progress: library.erase_removed(progress)
         )
 
     def _keep_up(self) -> None:

@@ -40,6 +40,8 @@ class StatusBar(QFrame):
         super().__init__()
         self._browser = browser
         self._pace = Pace()
+        # What is unfinished will soon be completed unasked.
+        self.will_resume = False
         self.message = Line("muted")
         self.message.setSizePolicy(QSizePolicy.Policy.Maximum, QSizePolicy.Policy.Fixed)
         self.links = Links()
@@ -82,7 +84,7 @@ class StatusBar(QFrame):
         if not self._fading.isActive():
             self.message.say(overview(status))
             self.links.offer(())
-        unfinished = status.unfinished or bool(status.scans)
+        unfinished = (status.unfinished or bool(status.scans)) and not self.will_resume
         self._resume.setVisible(unfinished and bool(status.sources) and self._work.isHidden())
 
     def _show_step(self, step: Step | None) -> None:

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import pytest
 
-from docgrove.engine.classify.dataset import Examples
+from docgrove.engine.classify.background import Background
+from docgrove.engine.classify.dataset import Dataset, Examples
 from docgrove.engine.classify.sorting import classify, classify_arrivals
 from docgrove.engine.records import Group, Tree
 from docgrove.engine.store.corpora import load_corpus
@@ -41,9 +42,10 @@ class Classroom:
         )
 
     def joined(self, *groups, everything=False, method="auto"):
-        return classify(
-            self.fit.space, self.terms, self.load, groups, self.fit.tree, everything, method
-        )
+        return classify(self.background(self.fit.tree), self.load, groups, everything, method)
+
+    def background(self, tree):
+        return Background(Dataset(self.fit.space, self.terms), tree)
 
     def sort(self, *groups, **how):
         return self.named(self.joined(*groups, **how))
@@ -87,7 +89,7 @@ def test_even_an_untypical_document_of_the_sample_library_teaches_its_subject(ro
 def test_with_no_tree_to_go_by_the_subjects_are_found_afresh(room):
     library = room(files(baking=8, astronomy=8, tax=8))
     groups = [library.taught(1, "tax-0")]
-    joined = classify(library.fit.space, library.terms, library.load, groups, None, False, "auto")
+    joined = classify(library.background(None), library.load, groups, False, "auto")
     assert library.named(joined) == into(1, tax=8)
 
 
@@ -97,7 +99,7 @@ def test_subtopics_that_share_only_a_genre_are_subjects_of_their_own(room):
     *parts, other = (Group(n, "", documents=tuple(library.pile.starting(k))) for n, k in kinds)
     tree = Tree((Group(1, "Notes", children=tuple(parts)), other))
     groups = [library.taught(1, "tax-0")]
-    joined = classify(library.fit.space, library.terms, library.load, groups, tree, False, "auto")
+    joined = classify(library.background(tree), library.load, groups, False, "auto")
     assert library.named(joined) == into(1, tax=5)
 
 
@@ -107,7 +109,7 @@ def test_an_example_that_the_tree_has_misplaced_still_gathers_its_subject(room):
     tops = [*starting("baking"), stray], starting("astronomy"), {*starting("tax")} - {stray}
     tree = Tree(tuple(Group(n, "", documents=tuple(ids)) for n, ids in enumerate(tops, 1)))
     groups = [library.taught(1, "tax-0")]
-    joined = classify(library.fit.space, library.terms, library.load, groups, tree, False, "auto")
+    joined = classify(library.background(tree), library.load, groups, False, "auto")
     assert library.named(joined) == into(1, tax=12)
 
 
@@ -247,7 +249,7 @@ def test_a_stranger_stays_out_though_no_other_subject_competes_for_it(room):
     library = room(files(baking=12) | odd)
     bread = library.taught(1, "baking-0")
     tree = Tree((Group(1, "All", documents=tuple(library.fit.tree.members())),))
-    joined = classify(library.fit.space, library.terms, library.load, [bread], tree, False, "auto")
+    joined = classify(library.background(tree), library.load, [bread], False, "auto")
     assert "odd" not in library.named(joined)
     members = dict.fromkeys(library.fit.tree.members(), 1)
     space = library.fit.space.updated(library.pile.load(library.late), library.names)

@@ -157,3 +157,32 @@ def inflated(stored):
                 yield zlib.decompressobj().decompress(stored[start : start + 100_000])
             except zlib.error:
                 continue
+
+
+def holds(library, word):
+    return any(word in path.read_bytes() for path in library.folder.rglob("*") if path.is_file())
+
+
+def test_a_typed_title_leaves_with_the_last_document_that_had_it(library):
+    first, second = (ids_by_name(library)[f"baking-{number}.txt"] for number in (0, 1))
+    library.correct([first, second], title="Quokkafest")
+    library.remove(ids=[first])
+    assert library.entries([second])[0].title == "Quokkafest"
+    library.remove(ids=[second])
+    assert not holds(library, b"uokkafest")
+    assert library.undo() == library.redo()
+
+
+@pytest.mark.parametrize("finish", ["erase_removed", "sync"])
+def test_erasing_can_wait_while_the_document_is_gone_at_once(library, files, finish):
+    (files / "private.txt").write_text(f"{prose('tax', 40)} quokkafest")
+    library.sync()
+    [private] = library.search("quokkafest").ids
+    assert private in library.concept_tree().members()
+    library.remove(ids=[private], erase=False)
+    assert private not in {*library.tree().members(), *library.concept_tree().members()}
+    assert not library.search("quokkafest").ids
+    assert library.teach("Bread", [ids_by_name(library)["baking-0.txt"]]).groups[0].size == 8
+    assert holds(library, b"uokkafest")
+    getattr(library, finish)()
+    assert not (holds(library, b"uokkafest") or library.status().unfinished)

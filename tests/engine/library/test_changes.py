@@ -170,6 +170,22 @@ def test_teaching_sees_what_came_after_it_was_prepared(open_library, files):
     assert len(library.concept_tree().members()) == 25
 
 
+def test_concepts_are_found_again_only_if_their_file_does_not_hold(
+    open_library, files, monkeypatch
+):
+    library = open_library()
+    library.add(files)
+    found = library.concept_tree()
+    (library.folder / "concepts.json").write_text("[1")
+    assert library.concept_tree() == found
+    (outline := files.parent / "mine.txt").write_text("Flour\nTelescope\n")
+    library.set_ontology(outline)
+    own = library.concept_tree()
+    assert own != found
+    monkeypatch.delattr(type(library._workers), "submit")
+    assert library.concept_tree() == own
+
+
 def test_a_very_large_import_is_complete_though_its_workers_rest(tmp_path, files, monkeypatch):
     monkeypatch.setattr(changes, "VERY_LARGE", 10)
     with Library(tmp_path / "library") as library:

@@ -1,3 +1,6 @@
+from pathlib import Path
+
+import pytest
 from PySide6.QtCore import Qt
 
 from benchmarks.driving import click_place, dialog, drop_files, pause, settle, wait_until
@@ -112,6 +115,34 @@ def test_patterns_and_removal_take_documents_out_and_leave_the_files(window, pap
     assert not sources.table.records
     assert window.workspace.welcome.isVisible()
     assert len(list(papers.iterdir())) == 24
+
+
+@pytest.mark.parametrize("quits", [False, True])
+def test_what_is_removed_is_erased_after_a_pause_or_on_quitting(launch, papers, quits):
+    def is_stored():
+        files = filter(Path.is_file, window.workspace.folder.rglob("*"))
+        return any(b"uokkafest" in path.read_bytes() for path in files)
+
+    (papers / "private.txt").write_text("The quokkafest is on Friday.")
+    # Reading the database's file would drop the locks that this process has on it.
+    window = launch(remote=True)
+    drop_files(window, papers)
+    settle(window)
+    assert is_stored()
+    select(window, file_names(window).index("private.txt"))
+    press(window, Qt.Key_Delete)
+    confirm(window)
+    assert not window.workspace.status._resume.isVisible()
+    if quits:
+        window.close()
+        window.wait_until_closed()
+    else:
+        window.workspace.sources.erasing.start(0)
+        pause(10)
+        settle(window)
+    assert not is_stored()
+    with Library(window.workspace.folder) as library:
+        assert not library.status().unfinished
 
 
 def test_an_empty_folder_says_so(launch, tmp_path):
