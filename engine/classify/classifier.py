@@ -11,6 +11,7 @@ from itertools import islice, pairwise
 from statistics import mode
 
 import numpy as np
+from scipy.linalg import cho_factor, cho_solve
 from scipy.sparse import csr_array, vstack
 from scipy.special import softmax
 
@@ -117,8 +118,6 @@ def _levels(names: Sequence[Name]) -> list[Labels]:
 
 class _Ridge:
     def __init__(self, counts: Sequence[csr_array], y: Labels) -> None:
-        from sklearn.kernel_ridge import KernelRidge
-
         self.weights = [term_weights(block, y) for block in counts]
         self.rows = weigh_blocks(counts, self.weights)
         self._y, sizes = y, np.bincount(y)
@@ -128,10 +127,11 @@ class _Ridge:
         self._dense = self.rows[:, self._common].toarray()
         self._sparse = self.rows[:, self._rare].T.tocsr()
         # Every class weighs the same, or the small folders would never be suggested.
-        balanced = (sizes.mean() / sizes).astype(np.float32)[y]
-        targets = np.eye(len(sizes), dtype=np.float32)[y]
-        model = KernelRidge(alpha=_ALPHA, kernel="precomputed")
-        self._dual = model.fit(self._kernel(self.rows), targets, balanced).dual_coef_
+        kernel = self._kernel(self.rows)
+        kernel[np.diag_indices(len(y))] += _ALPHA * (sizes / sizes.mean())[y]
+        # scikit-learn's KernelRidge does the same, but takes longer to import than this to run.
+        factors = cho_factor(kernel.T, overwrite_a=True, check_finite=False)
+        self._dual = cho_solve(factors, np.eye(len(sizes), dtype=np.float32)[y], check_finite=False)
 
     @cached_property
     def sums(self) -> csr_array:
@@ -174,13 +174,6 @@ class Prediction:
             if author and shared[people].sum() > shared[worded].sum():
                 named.insert(0, split_person(author)[0] or author)
             yield tuple(islice({word.casefold(): word for word in named}.values(), limit))
-
-
-def quota(sizes: Sequence[int], total: int = MOST_EXAMPLES) -> int:
-    """The most examples a class may give, so that classes of these sizes give about `total`."""
-    ordered = np.sort(sizes)
-    shares = (total - ordered.cumsum() + ordered) // np.arange(len(ordered), 0, -1)
-    return max(int(next(iter(shares[shares < ordered]), total)), 1)
 
 
 def _cells(matrix: csr_array, row: int) -> tuple[np.ndarray, Vectors]:

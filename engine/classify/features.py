@@ -37,7 +37,7 @@ WIDTH = 1 << 18
 # Each block's share in the cosine of two documents.
 _SHARES = (0.4, 0.3, 0.1, 0.12, 0.08)
 # In tokens: how much of a text is read, its opening, and where a word of that counts half.
-_READ, _OPENING, _HALF = 3000, 200, 15
+READ, _OPENING, _HALF = 3000, 200, 15
 # A term of one class alone weighs so much more, once it is in well over so many rows.
 _GATHERED, _DOUBT = 5, 3
 _LEAST_LENGTH = 12
@@ -53,7 +53,7 @@ class Features:
         self.corpus, self._language = corpus, language
         lengths = np.diff(corpus.offsets)
         places = spread(np.zeros_like(lengths), lengths)
-        kept = np.flatnonzero((places < _READ) | (corpus.zones > Zone.ASIDE))
+        kept = np.flatnonzero((places < READ) | (corpus.zones > Zone.ASIDE))
         self._rows = np.repeat(np.arange(len(corpus), dtype=np.int32), lengths)[kept]
         self._places, self._zones = places[kept], corpus.zones[kept]
         self._tokens = corpus.tokens[kept]

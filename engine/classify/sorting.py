@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import softmax
 
 from docgrove.engine.classify.background import Background, first_classes, inliers
-from docgrove.engine.classify.classifier import MOST_EXAMPLES, Classifier, quota
+from docgrove.engine.classify.classifier import MOST_EXAMPLES, Classifier
 from docgrove.engine.classify.dataset import (
     NEVER,
     Dataset,
@@ -27,6 +27,7 @@ from docgrove.engine.cluster.semi_supervised import FilteredEM, SeededKMeans
 from docgrove.engine.features.centroids import Labels, Rows, membership
 from docgrove.engine.features.space import Space
 from docgrove.engine.records import Tree
+from docgrove.engine.text.corpus import quota
 from docgrove.engine.text.vectors import Vectors, tfidf, unit_rows
 
 # For each document that joins a group: the group's id, and a certainty from 0 to 1.

@@ -1,16 +1,17 @@
 """Ranks folders for documents, from what already lies in each."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 
-from docgrove.engine.classify.classifier import SURE, Classifier, Prediction, quota
+from docgrove.engine.classify.classifier import MOST_EXAMPLES, SURE, Classifier, Prediction
 from docgrove.engine.classify.dataset import in_batches
+from docgrove.engine.classify.features import READ
 from docgrove.engine.store.corpora import load_corpus
 from docgrove.engine.store.store import Store
-from docgrove.engine.text.corpus import Zone
+from docgrove.engine.text.corpus import Corpus, Zone, quota
 
 _BEST = 3
 # The user chose the folder that a document lies in, so it takes more to doubt it. Nor can a folder
@@ -45,19 +46,19 @@ class Model:
     """The classifier, fitted to the newest documents of each target."""
 
     def __init__(self, store: Store, targets: Sequence[Target]) -> None:
-        most = quota([len(target.documents) for target in targets])
+        most = quota([len(target.documents) for target in targets], MOST_EXAMPLES)
         classes = {
             id_: label
             for label, target in enumerate(targets)
             for id_ in store.documents.newest(target.documents, most)
         }
-        self._examples = load_corpus(store, classes, list(Zone))
+        self._examples = _load(store, classes)
         self._y = np.array([classes[id_] for id_ in self._examples.ids.tolist()], dtype=np.int64)
         self._classifier = Classifier(self._examples, self._y, [target.name for target in targets])
 
     def rank(self, store: Store, ids: Sequence[int]) -> dict[int, Ranking]:
         rankings: dict[int, Ranking] = {}
-        for corpus in in_batches(partial(load_corpus, store, zones=list(Zone)), ids):
+        for corpus in in_batches(partial(_load, store), ids):
             found = _rankings(self._classifier.predict(corpus), np.arange(len(corpus)))
             rankings.update(zip(corpus.ids.tolist(), found, strict=True))
         return rankings
@@ -73,6 +74,10 @@ class Model:
         )
         # A copy in another folder is no sign of a mistake.
         return {e.id: found[e.id] for e in store.documents.entries(found) if not e.copy_of}
+
+
+def _load(store: Store, ids: Collection[int]) -> Corpus:
+    return load_corpus(store, ids, list(Zone), READ)
 
 
 def _rankings(prediction: Prediction, rows: np.ndarray) -> Iterator[Ranking]:

@@ -17,9 +17,11 @@ from docgrove.engine.text.corpus import (
     BREAK,
     GROUPING_ZONES,
     WORD_MASK,
+    ZONE_SHIFT,
     Corpus,
     Details,
     Zone,
+    quota,
     unpack,
 )
 from docgrove.engine.text.file_names import with_names_as_headings
@@ -27,6 +29,8 @@ from docgrove.engine.text.file_names import with_names_as_headings
 TOKEN = np.dtype("<u4")
 _MOST_REMEMBERED = 500_000
 _TOKENS_AT_ONCE = 250_000
+# These bound the time and memory of grouping. A long text shows its subject well before its end.
+_MOST_TOKENS, _LEAST_ALLOWANCE = 8_000_000, 500
 
 
 class Numberer:
@@ -90,11 +94,17 @@ def all_words(database: Database) -> list[str]:
 
 
 def load_corpus(
-    store: Store, ids: Collection[int] | None = None, zones: Collection[Zone] = GROUPING_ZONES
+    store: Store,
+    ids: Collection[int] | None = None,
+    zones: Collection[Zone] = GROUPING_ZONES,
+    longest: int | None = None,
 ) -> Corpus:
-    """Those documents, or all, with only the words that they use in those zones."""
+    """Those documents, or all, with only the words that they use in those zones.
+
+    Each text ends after `longest` tokens. A few long ones often have most of a library's words.
+    """
     database = store.db
-    where, parameters = ("", []) if ids is None else (f"WHERE id {IN_LIST}", [id_list(ids)])
+    where, parameters = _among(ids)
     # Only search may see a date that changes when a file is touched or renamed.
     date = "date" if Zone.TITLE in zones else "iif(date_from IN ('name', 'file'), NULL, date)"
     with database.reading():
@@ -105,7 +115,7 @@ def load_corpus(
             *parameters,
         )
         links = np.array([row[:3] for row in rows], dtype=np.int64).reshape(-1, 3)
-        tokens, token_zones, offsets = _load_tokens(database, links[:, 0].tolist(), zones)
+        tokens, token_zones, offsets = _load_tokens(database, links[:, 0].tolist(), zones, longest)
         words = _renumber(database, tokens)
         sources = {source.path for source in store.sources.all()}
     folders = cache(partial(_folders, sources))
@@ -129,7 +139,19 @@ def load_corpus(
 
 def load_named_corpus(store: Store, ids: Collection[int] | None = None) -> Corpus:
     """What a library's tree is made from: meaningful file names too, as headings."""
-    return with_names_as_headings(load_corpus(store, ids, (*GROUPING_ZONES, Zone.FILE_NAME)))
+    zones = *GROUPING_ZONES, Zone.FILE_NAME
+    return with_names_as_headings(load_corpus(store, ids, zones, allowance(store, ids)))
+
+
+def allowance(store: Store, ids: Collection[int] | None) -> int:
+    """How many tokens each of those documents may give, so that together they are not too many."""
+    where, parameters = _among(ids)
+    sizes = store.db.column(f"SELECT length(tokens) / 4 FROM tokens {where}", *parameters)
+    return max(quota(sizes, _MOST_TOKENS), _LEAST_ALLOWANCE)
+
+
+def _among(ids: Collection[int] | None) -> tuple[str, list[str]]:
+    return ("", []) if ids is None else (f"WHERE id {IN_LIST}", [id_list(ids)])
 
 
 def _folders(sources: Collection[str], stored: bytes) -> tuple[str, ...]:
@@ -145,7 +167,7 @@ def _first_rows(values: NDArray[np.int64]) -> NDArray[np.int64]:
 
 
 def _load_tokens(
-    database: Database, ids: Sequence[int], zones: Collection[Zone]
+    database: Database, ids: Sequence[int], zones: Collection[Zone], longest: int | None
 ) -> tuple[NDArray[np.uint32], NDArray[np.uint8], NDArray[np.int64]]:
     wanted = np.isin(np.arange(len(Zone)), list(zones))
     stored = f"SELECT total(length(tokens)) FROM tokens WHERE id {IN_LIST}"
@@ -153,7 +175,7 @@ def _load_tokens(
     room = int(database.value(stored, id_list(ids))) // TOKEN.itemsize
     tokens, token_zones = np.empty(room, np.uint32), np.empty(room, np.uint8)
     ends, size = [np.zeros(1, np.int64)], 0
-    for blobs in _blobs(database, ids):
+    for blobs in _blobs(database, ids, longest):
         words, word_zones = unpack(np.frombuffer(b"".join(blobs), TOKEN))
         kept = np.flatnonzero(wanted[word_zones])
         tokens[size : size + len(kept)] = words[kept]
@@ -164,20 +186,32 @@ def _load_tokens(
     return tokens[:size], token_zones[:size], np.concatenate(ends)
 
 
-def _blobs(database: Database, ids: Sequence[int]) -> Iterator[list[bytes]]:
+def _blobs(database: Database, ids: Sequence[int], longest: int | None) -> Iterator[list[bytes]]:
     blobs: list[bytes] = []
     size = 0
     for (blob,) in database.stream(
         "SELECT tokens FROM json_each(?) wanted CROSS JOIN tokens t ON t.id = wanted.value",
         id_list(ids),
     ):
-        blobs.append(blob)
-        size += len(blob)
+        blobs.append(_cut(blob, longest) if longest else blob)
+        size += len(blobs[-1])
         if size > _TOKENS_AT_ONCE * TOKEN.itemsize:
             yield blobs
             blobs, size = [], 0
     if blobs:
         yield blobs
+
+
+def _cut(blob: bytes, longest: int) -> bytes:
+    """The fields, which follow the text, stay."""
+    if len(blob) <= longest * TOKEN.itemsize:
+        return blob
+    tokens = np.frombuffer(blob, TOKEN)
+    end = np.count_nonzero(tokens < Zone.TITLE << ZONE_SHIFT)
+    if end <= longest:
+        return blob
+    last_break = tokens[longest - 1 : longest] & ~np.uint32(WORD_MASK) | np.uint32(BREAK)
+    return np.concatenate([tokens[:longest], last_break, tokens[end:]], dtype=TOKEN).tobytes()
 
 
 def _renumber(database: Database, tokens: NDArray[np.uint32]) -> list[str]:

@@ -135,6 +135,13 @@ def keyword_corpus(keywords: Sequence[str]) -> Corpus:
     )
 
 
+def quota(sizes: Sequence[int], total: int) -> int:
+    """The most that any part may give, so that parts of these sizes give about `total`."""
+    ordered = np.sort(sizes)
+    shares = (total - ordered.cumsum() + ordered) // np.arange(len(ordered), 0, -1)
+    return max(int(next(iter(shares[shares < ordered]), total)), 1)
+
+
 def starts_of(sizes: NDArray[np.int64]) -> NDArray[np.int64]:
     """Where each run of items starts, when runs of those sizes are laid end to end."""
     return np.cumsum(sizes) - sizes

@@ -12,6 +12,9 @@ from docgrove.engine.store.folder import CONCEPTS
 from docgrove.engine.store.store import Store
 from docgrove.engine.tree.state import documents_stamp, own_ontology
 
+# In tokens. The concepts that ship are judged by less than this, the user's own by all of a text.
+_OPENING = 1000
+
 
 def stored_concepts(store: Store) -> Tree | None:
     """None if it is missing, damaged or out of date."""
@@ -29,7 +32,8 @@ def find_concepts(store: Store) -> Tree:
     from docgrove.engine.text.terms import count_terms
 
     with store.db.reading():
-        stamp, corpus, ontology = _stamp(store), load_corpus(store), own_ontology(store)
+        stamp, ontology = _stamp(store), own_ontology(store)
+        corpus = load_corpus(store, longest=None if ontology else _OPENING)
     tree = concept_tree(count_terms(corpus), ontology)
     if stamp == _stamp(store) and not store.db.read_only:
         with suppress(OSError):

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from docgrove.engine.classify.background import Background
 from docgrove.engine.classify.dataset import Dataset, Examples, Load
+from docgrove.engine.classify.features import READ
 from docgrove.engine.classify.sorting import (
     Predictions,
     classify,
@@ -19,7 +20,7 @@ from docgrove.engine.classify.sorting import (
 )
 from docgrove.engine.features.space import Space
 from docgrove.engine.records import Tree
-from docgrove.engine.store.corpora import load_corpus
+from docgrove.engine.store.corpora import allowance, load_corpus
 from docgrove.engine.store.database import Pending
 from docgrove.engine.store.edits import Edit, Reject, Sort, Teach
 from docgrove.engine.store.folder import VECTORS
@@ -187,14 +188,14 @@ class Sorter:
             self._tree if self._by_tree and recipe.method == "auto" and not recipe.groups else None
         )
         documents = self._vectors_stamp, documents_stamp(store)
-        data = self._kept(
-            "dataset",
-            documents,
-            lambda: Dataset(self._space, count_terms(load_corpus(store, self._known))),
-        )
+        data = self._kept("dataset", documents, self._dataset)
         # Teaching changes the order of a topic's documents.
         shape = tree and [({*group.documents}, len(group.children)) for group in tree.walk()]
         return self._kept("background", (documents, shape), lambda: Background(data, tree))
+
+    def _dataset(self) -> Dataset:
+        corpus = load_corpus(self._store, self._known, longest=allowance(self._store, self._known))
+        return Dataset(self._space, count_terms(corpus))
 
     @cached_property
     def _tree(self) -> Tree:
@@ -226,4 +227,4 @@ class Sorter:
 
 
 def _loader(store: Store) -> Load:
-    return partial(load_corpus, store, zones=list(Zone))
+    return partial(load_corpus, store, zones=list(Zone), longest=READ)

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from docgrove.engine.classify.classifier import SURE, Classifier, quota
+from docgrove.engine.classify.classifier import SURE, Classifier
 from docgrove.engine.store.corpora import load_corpus
-from docgrove.engine.text.corpus import Zone
+from docgrove.engine.text.corpus import Zone, quota
 from tests.writing import message, prose
 
 

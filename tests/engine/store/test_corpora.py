@@ -1,0 +1,37 @@
+from itertools import pairwise
+
+import numpy as np
+
+from docgrove.engine.ingest.importing import read_dataset
+from docgrove.engine.store import corpora
+from docgrove.engine.store.corpora import load_corpus
+from docgrove.engine.text.corpus import Zone
+
+
+def test_a_long_text_is_cut_at_a_break_and_keeps_its_fields(tmp_path):
+    (tmp_path / "long.txt").write_text("one two three four five six seven eight nine ten " * 30)
+    (tmp_path / "short.txt").write_text("alpha beta")
+
+    def rows(longest):
+        corpus = load_corpus(store, None, {Zone.OWN, Zone.FILE_NAME}, longest)
+        said = [corpus.words[token] or "|" for token in corpus.tokens]
+        return sorted(" ".join(said[a:b]) for a, b in pairwise(corpus.offsets))
+
+    with read_dataset([tmp_path]).store as store:
+        short, long = rows(None)
+        assert rows(1000) == [short, long]
+        assert rows(5) == [short, "one two three four five | long | txt |"]
+
+
+def test_only_the_longest_texts_give_way_when_there_are_too_many_tokens(tmp_path, monkeypatch):
+    for name, words in {"a": 600, "b": 3000, "c": 9000}.items():
+        (tmp_path / f"{name}.txt").write_text(" ".join(f"{name}{n}" for n in range(words)))
+
+    def lengths(most):
+        monkeypatch.setattr(corpora, "_MOST_TOKENS", most)
+        return sorted(round(int(n), -2) for n in np.diff(corpora.load_named_corpus(store).offsets))
+
+    with read_dataset([tmp_path]).store as store:
+        assert lengths(20_000) == [600, 3000, 9000]
+        assert lengths(4600) == [600, 2000, 2000]
+        assert lengths(10) == [500, 500, 500]
