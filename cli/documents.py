@@ -7,7 +7,7 @@ import click
 
 from docgrove.cli import printing
 from docgrove.cli.common import command, document_id, open_library, progress_bar
-from docgrove.engine.records import EXPORT_KINDS, Entry, Results, Skipped, Snippet
+from docgrove.engine.records import EXPORT_KINDS, Entry, Results, Skipped, Snippet, counted
 from docgrove.engine.runtime.errors import WrongCall
 
 commands: list[click.Command] = []
@@ -102,7 +102,7 @@ def search(
         }
         printing.print_json(answer | (printing.groups_json(topics) if topics else {}))
         return
-    lines = [f"{printing.counted(results.total, 'document')} found."]
+    lines = [f"{counted(results.total, 'document')} found."]
     if topics and hits:
         lines += printing.tree_lines(topics, entries)
     else:
@@ -111,7 +111,7 @@ def search(
             if lacks := results.lacking.get(entry.id):
                 lines.append(f"    Lacks: {', '.join(lacks)}")
     if results.unread:
-        lines.append(f"{printing.counted(len(results.unread), 'unread file')} found by name.")
+        lines.append(f"{counted(len(results.unread), 'unread file')} found by name.")
         lines += [f"    {printing.place_of(file)}: {file.reason}" for file in unread]
     printing.print_lines(lines)
 
@@ -204,13 +204,13 @@ def export(
             {"files": done.files, "skipped": skipped, "left_behind": behind, **earlier}
         )
         return
-    count = printing.counted(len(done.files), "file")
+    count = counted(len(done.files), "file")
     outcome = [*done.files, f"{count} would be written."] if dry_run else [f"{count} written."]
     if done.removed:
-        count = printing.counted(len(done.removed), "file")
+        count = counted(len(done.removed), "file")
         outcome.append(f"{count} of the last export {'would be ' * dry_run}moved or removed.")
     if done.unchanged:
-        outcome.append(f"Already there: {printing.counted(done.unchanged, 'document')}.")
+        outcome.append(f"Already there: {counted(done.unchanged, 'document')}.")
     if done.left_behind:
         outcome.append(f"{done.what_stays()} `docgrove status` lists them.")
     printing.print_lines([*printing.skip_lines(done.skipped), *outcome])

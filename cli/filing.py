@@ -8,7 +8,6 @@ import click
 from docgrove.cli.common import command, open_library, progress_bar
 from docgrove.cli.printing import (
     Json,
-    counted,
     place_of,
     print_json,
     print_lines,
@@ -18,7 +17,7 @@ from docgrove.cli.printing import (
 )
 from docgrove.engine.filing.records import Folders, Plan, Suggestion
 from docgrove.engine.imap.addresses import shown
-from docgrove.engine.records import Group
+from docgrove.engine.records import Group, counted
 from docgrove.engine.runtime.errors import DocgroveError, WrongCall
 
 commands: list[click.Command] = []

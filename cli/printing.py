@@ -10,7 +10,7 @@ from typing import Any
 from docgrove.engine.filing.records import Suggestion
 from docgrove.engine.imap.addresses import shown
 from docgrove.engine.library.library import Library
-from docgrove.engine.records import Change, Entry, Group, LeftOut, Skipped, Source, Tree
+from docgrove.engine.records import Change, Entry, Group, LeftOut, Skipped, Source, Tree, counted
 
 Json = dict[str, Any]
 
@@ -30,10 +30,6 @@ def print_json(value: object) -> None:
 
 def print_lines(lines: Iterable[str]) -> None:
     print(_CONTROL.sub("\ufffd", "\n".join(lines)), flush=True)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def entry_json(entry: Entry) -> Json:

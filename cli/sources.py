@@ -12,7 +12,7 @@ from docgrove.engine.imap.addresses import is_url, parse_url, shown
 from docgrove.engine.imap.logins import advice
 from docgrove.engine.ingest.sources import canonical
 from docgrove.engine.library.library import Library
-from docgrove.engine.records import Login, Source
+from docgrove.engine.records import Login, Source, counted
 from docgrove.engine.runtime.errors import PasswordWanted, WrongCall
 
 commands: list[click.Command] = []
@@ -116,7 +116,7 @@ def status(as_json: bool) -> None:
         placed = {name: printing.with_shown_paths(getattr(now, name)) for name in lists}
         printing.print_json({**asdict(now), **placed, "library": str(library.folder)})
         return
-    lines = [f"{printing.counted(now.documents, 'document')} in {library.folder}"]
+    lines = [f"{counted(now.documents, 'document')} in {library.folder}"]
     for source in now.sources:
         lines.append(f"Source: {shown(source.path)}{' (offline)' * (source.path in now.offline)}")
     if now.skipped or now.left_out:

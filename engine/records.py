@@ -11,6 +11,10 @@ EXPORT_KINDS = ("folders", "maildir", "mbox", "html", "csv")
 _REASONS_NAMED, _MOVES_NAMED = 5, 3
 
 
+def counted(number: int, noun: str, plural: str | None = None) -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
 @dataclass(frozen=True, slots=True)
 class Skipped:
     path: str

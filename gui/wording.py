@@ -12,7 +12,7 @@ from urllib.parse import unquote
 from PySide6.QtCore import QDate, QLocale
 
 from docgrove.engine.imap.addresses import url_of
-from docgrove.engine.records import Change, Entry, Span, Status
+from docgrove.engine.records import Change, Entry, Span, Status, counted
 from docgrove.engine.views.paths import differing_parts
 from docgrove.importers.clutter import imap_name
 from docgrove.importers.document import AWAITS_OCR
@@ -28,10 +28,6 @@ _WIDE = re.compile("[\U00010000-\U0010ffff]")
 def noun_for(items: Iterable[int | str]) -> str:
     """What is named by its path is no document."""
     return "document" if all(isinstance(item, int) for item in items) else "file"
-
-
-def counted(number: int, noun: str, plural: str | None = None) -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def shortened(text: str, length: int = 40) -> str:

@@ -22,6 +22,7 @@ from docgrove.engine.export.manifest import Origin
 from docgrove.engine.export.names import Names
 from docgrove.engine.export.output import Output, chunks_of
 from docgrove.engine.records import Entry, Group
+from docgrove.importers.clutter import imap_name
 from docgrove.importers.mail import flags, maildir
 
 T = TypeVar("T")
@@ -62,7 +63,7 @@ def write_maildirs(contents: Contents, destination: Path, output: Output) -> Non
     others = [path.name for path in root.glob(f"{top}.*") if _holds_mail(path, ours)]
 
     def name_in(above: str) -> Callable[[str], str]:
-        taken = (imap_utf7.decode(name.removeprefix(f"{above}.").encode()) for name in others)
+        taken = (imap_name(name.removeprefix(f"{above}.")) for name in others)
         names = Names(Path(os.devnull), (*_SPECIAL, *taken))
 
         def name(label: str) -> str:

@@ -124,8 +124,8 @@ class Layout:
         return sorted(empty)
 
     def is_maildir(self, folder: str) -> bool:
-        names = self._listing(folder)
-        return CUR in names and ("new" in names or "tmp" in names or bool(url_of(folder)))
+        """An account's mirror has no folder but "cur"."""
+        return CUR in self._listing(folder) and bool(url_of(folder) or maildir.is_maildir(folder))
 
     def kind(self, folder: str) -> Kind:
         return Kind.MAILDIR if self.is_maildir(folder) or url_of(folder) else Kind.FOLDER

@@ -6,13 +6,12 @@ from PySide6.QtCore import QPointF, QRectF, QSize, QSizeF, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen, QPolygonF, QWheelEvent
 from PySide6.QtWidgets import QApplication, QWidget
 
-from docgrove.engine.records import Tree
+from docgrove.engine.records import Tree, counted
 from docgrove.engine.views.records import MapPoints, hues_of
 from docgrove.gui.charts.chart import ARROWS, CENTRE, ENTER_KEYS, MARGIN, Chart
 from docgrove.gui.charts.dots import Canvas, enclosed
 from docgrove.gui.charts.scene import Camera, Caption, Scene, as_place, place_captions
 from docgrove.gui.theme import group_colour, mixed, shade
-from docgrove.gui.wording import counted
 
 _ZOOM_KEYS: dict[int, float] = {
     Qt.Key.Key_Plus: 1.5,

@@ -8,10 +8,10 @@ from PySide6.QtCore import QDate, QLocale, QPointF, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPen, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QApplication, QScrollBar, QWidget
 
+from docgrove.engine.records import counted
 from docgrove.engine.views.records import Activity, Timeline
 from docgrove.gui.charts.chart import ARROWS, ENTER_KEYS, MARGIN, RIGHT, Chart
 from docgrove.gui.theme import group_colour, mixed
-from docgrove.gui.wording import counted
 
 _TALLEST_ROW = 72
 _WIDEST_NAMES = 230

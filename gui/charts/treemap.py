@@ -7,11 +7,10 @@ from PySide6.QtCore import QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QKeyEvent, QMouseEvent, QPainter, QPen
 from PySide6.QtWidgets import QWidget
 
-from docgrove.engine.records import Group, Tree
+from docgrove.engine.records import Group, Tree, counted
 from docgrove.engine.views.records import hues_of
 from docgrove.gui.charts.chart import ARROWS, CENTRE, ENTER_KEYS, MARGIN, RIGHT, Chart, trail_to
 from docgrove.gui.theme import group_colour, mixed
-from docgrove.gui.wording import counted
 
 # The id of a tile that is no group: the unsorted documents, or those directly in a group.
 _LOOSE = -(2**31)

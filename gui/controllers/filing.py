@@ -11,6 +11,7 @@ from docgrove.engine.filing.records import Item, Plan, Suggestion
 from docgrove.engine.imap.addresses import account_of
 from docgrove.engine.ingest.sources import is_within
 from docgrove.engine.library.library import Library
+from docgrove.engine.records import counted
 from docgrove.engine.runtime.progress import Progress
 from docgrove.gui.controllers.controller import Controller
 from docgrove.gui.dialogs.files import choose_folder
@@ -22,7 +23,7 @@ from docgrove.gui.dialogs.filing import (
     TopicsDialog,
 )
 from docgrove.gui.scope import Outline
-from docgrove.gui.wording import counted, file_name, noun_for, quoted
+from docgrove.gui.wording import file_name, noun_for, quoted
 from docgrove.importers.mail.maildir import is_maildir
 
 

@@ -7,7 +7,7 @@ from itertools import chain
 from pathlib import Path
 
 from docgrove.engine.library.library import Library
-from docgrove.engine.records import Group, Recipe, Skipped, Tree
+from docgrove.engine.records import Group, Recipe, Skipped, Tree, counted
 from docgrove.engine.runtime.progress import Progress
 from docgrove.engine.tree.mail_rules import MailRule, mail_rules
 from docgrove.gui.controllers.controller import Controller
@@ -19,7 +19,7 @@ from docgrove.gui.dialogs.review import ReviewDialog
 from docgrove.gui.dialogs.teach import Lesson, SortDialog, TeachDialog
 from docgrove.gui.scope import Shelf
 from docgrove.gui.widgets import Offer
-from docgrove.gui.wording import counted, quoted
+from docgrove.gui.wording import quoted
 
 # Of a large drag, so many messages show whether they share a sender.
 _MOST_COMPARED = 200

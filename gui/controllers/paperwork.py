@@ -4,14 +4,13 @@ from collections.abc import Sequence
 
 from docgrove.engine.filing.records import Copy, Plan
 from docgrove.engine.library.library import Library
-from docgrove.engine.records import Entry
+from docgrove.engine.records import Entry, counted
 from docgrove.engine.runtime.progress import Progress
 from docgrove.gui.controllers.controller import Controller
 from docgrove.gui.dialogs.correction import CorrectionDialog
 from docgrove.gui.dialogs.filing import StayedDialog
 from docgrove.gui.dialogs.frame import inform
 from docgrove.gui.dialogs.tidying import TidyingDialog
-from docgrove.gui.wording import counted
 
 
 class Paperwork(Controller):

@@ -3,13 +3,13 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from docgrove.engine.records import Exported
+from docgrove.engine.records import Exported, counted
 from docgrove.engine.runtime.errors import DocgroveError
 from docgrove.gui import desktop
 from docgrove.gui.controllers.controller import Controller
 from docgrove.gui.dialogs.export import ExportDialog, Order
 from docgrove.gui.dialogs.files import choose_new_file
-from docgrove.gui.wording import counted, location
+from docgrove.gui.wording import location
 
 
 class Sharing(Controller):

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from docgrove.engine.imap.addresses import url_of
 from docgrove.engine.library.library import Library
-from docgrove.engine.records import Change, Login, Source
+from docgrove.engine.records import Change, Login, Source, counted
 from docgrove.engine.runtime.errors import AccountError, PasswordWanted
 from docgrove.engine.runtime.progress import READING_SCANS, Progress
 from docgrove.gui.browser import Browser
@@ -19,7 +19,7 @@ from docgrove.gui.dialogs.sources import SourcesDialog
 from docgrove.gui.operations import Operations
 from docgrove.gui.panes.status_bar import StatusBar
 from docgrove.gui.scope import Shelf
-from docgrove.gui.wording import counted, location, quoted, summary
+from docgrove.gui.wording import location, quoted, summary
 
 _FILES_STAY = "The files themselves stay where they are. This cannot be undone."
 _MAIL_STAYS = "The mail stays on the server. Docgrove erases its copy, and forgets the password."

@@ -6,11 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCompleter
 
 from docgrove.engine.library.library import Library
-from docgrove.engine.records import Entry
+from docgrove.engine.records import Entry, counted
 from docgrove.gui.controllers.controller import Controller
 from docgrove.gui.dialogs.frame import Chooser, NameDialog
 from docgrove.gui.panes.shortcuts import Shortcut
-from docgrove.gui.wording import counted, quoted
+from docgrove.gui.wording import quoted
 
 
 class Tagger(Controller):

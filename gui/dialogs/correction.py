@@ -4,10 +4,9 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QLineEdit, QWidget
 
-from docgrove.engine.records import Entry
+from docgrove.engine.records import Entry, counted
 from docgrove.gui.dialogs.frame import Dialog, form
 from docgrove.gui.widgets import label
-from docgrove.gui.wording import counted
 
 _ORIGINS = {
     "user": "You gave it this date.",

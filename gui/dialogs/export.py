@@ -8,7 +8,7 @@ from PySide6.QtCore import QStandardPaths, QTimer
 from PySide6.QtWidgets import QWidget
 
 from docgrove.engine.library.library import Library
-from docgrove.engine.records import Exported, Tree
+from docgrove.engine.records import Exported, Tree, counted
 from docgrove.engine.runtime.progress import Progress
 from docgrove.gui.dialogs.files import FolderField
 from docgrove.gui.dialogs.frame import Dialog, choice, form
@@ -16,7 +16,7 @@ from docgrove.gui.operations import Operations
 from docgrove.gui.scope import TOP_RESULTS, Lens, Scope
 from docgrove.gui.table import Table
 from docgrove.gui.widgets import label
-from docgrove.gui.wording import counted, location, quoted
+from docgrove.gui.wording import location, quoted
 
 _THUNDERBIRD, _MAILDIR = "Mail folders for Thunderbird (mbox)", "Mail folders for Dovecot (Maildir)"
 # Each with its kind, and whether it is made of links.

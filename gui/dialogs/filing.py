@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QDialogButtonBox, QWidget
 from docgrove.engine.filing.records import Plan
 from docgrove.engine.imap.addresses import account_of, is_url, url_of
 from docgrove.engine.ingest.sources import is_within
-from docgrove.engine.records import Skipped
+from docgrove.engine.records import Skipped, counted
 from docgrove.engine.runtime.progress import Progress
 from docgrove.engine.store.moves import FileMove
 from docgrove.gui.dialogs.files import FolderField, choose_folder
@@ -19,7 +19,7 @@ from docgrove.gui.dialogs.frame import Chooser, Dialog, form
 from docgrove.gui.operations import Operations
 from docgrove.gui.table import Columns, Table
 from docgrove.gui.widgets import Part, button, label
-from docgrove.gui.wording import counted, file_name, folder_trail, location
+from docgrove.gui.wording import file_name, folder_trail, location
 
 _PROMISE = "Nothing is overwritten, and Undo moves them back."
 _TYPING_PAUSE_MS = 400

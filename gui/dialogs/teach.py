@@ -9,13 +9,12 @@ from itertools import chain, repeat
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
 
 from docgrove.engine.library.library import Library
-from docgrove.engine.records import Group, Tree
+from docgrove.engine.records import Group, Tree, counted
 from docgrove.engine.settings import SORT_METHODS
 from docgrove.gui.dialogs.files import FolderField
 from docgrove.gui.dialogs.frame import Dialog, choice, form
 from docgrove.gui.operations import Operations
 from docgrove.gui.widgets import Line, column, framed, label
-from docgrove.gui.wording import counted
 
 _EXAMPLES_NAMED = 3
 

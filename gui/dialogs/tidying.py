@@ -6,10 +6,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from docgrove.engine.filing.records import Copy
+from docgrove.engine.records import counted
 from docgrove.engine.views.paths import differing_parts
 from docgrove.gui.dialogs.frame import Dialog
 from docgrove.gui.widgets import label, named
-from docgrove.gui.wording import as_tooltip, counted, location, size, within
+from docgrove.gui.wording import as_tooltip, location, size, within
 
 _CHECKED, _UNCHECKED = Qt.CheckState.Checked, Qt.CheckState.Unchecked
 

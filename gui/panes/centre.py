@@ -6,7 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from docgrove.engine.library.library import Library
-from docgrove.engine.records import ListView
+from docgrove.engine.records import ListView, counted
 from docgrove.engine.views.records import Listing
 from docgrove.gui.browser import Browser
 from docgrove.gui.operations import Operations
@@ -19,7 +19,7 @@ from docgrove.gui.panes.search_box import SearchNotice
 from docgrove.gui.panes.skipped import SkippedFiles
 from docgrove.gui.scope import TO_FILE, Scope, Shelf
 from docgrove.gui.widgets import Hint, column, framed, row, styled, tabs
-from docgrove.gui.wording import counted, quoted
+from docgrove.gui.wording import quoted
 
 VIEWS = ("List", *CHARTS)
 

@@ -7,12 +7,12 @@ from PySide6.QtCore import QItemSelectionModel, QMimeData, QPoint, QSignalBlocke
 from PySide6.QtGui import QDrag, QKeyEvent, QMouseEvent, QResizeEvent, QStandardItemModel
 from PySide6.QtWidgets import QApplication, QHeaderView, QWidget
 
+from docgrove.engine.records import counted
 from docgrove.engine.views.records import Listing
 from docgrove.gui.operations import Operations
 from docgrove.gui.panes.rows import GUTTER, PADDING, RowPainter, Rows
 from docgrove.gui.table import RowView
 from docgrove.gui.widgets import column, label, named, styled
-from docgrove.gui.wording import counted
 
 DOCUMENTS_TYPE = "application/x-docgrove-documents"
 # Each column's name, and a text as wide as it should be.
@@ -132,18 +132,25 @@ class DocumentList(QWidget):
         self._fit_columns()
         if listing == self._listing and unfolded == self.rows.show_locations:
             return
-        row, scrolled = self.view.currentIndex().row(), self.view.verticalScrollBar().value()
+        row, bar = self.view.currentIndex().row(), self.view.verticalScrollBar()
         current = self.rows.ids[row] if row >= 0 else None
+        scrolled, was_in_view = bar.value() if keep_place else 0, self._is_in_view(row)
         self._listing = listing
         self.rows.show_listing(listing, unfolded)
+        self.view.updateGeometries()
+        bar.setValue(scrolled)
         if keep_place and current in self.rows.ids:
-            row = self.rows.ids.index(current)
+            now = self.rows.ids.index(current)
+            # The first row is chosen unasked, so the list does not follow it out of view.
+            row = now if row or not was_in_view or self._is_in_view(now) else 0
         if self.rows.ids:
             row = min(max(row, 0), len(self.rows.ids) - 1) if keep_place else 0
             # The view's own way would heed any Ctrl or Shift that is held down.
             alone = QItemSelectionModel.SelectionFlag.ClearAndSelect
             self.view.selectionModel().setCurrentIndex(self.rows.index(row), alone)
-        self.view.verticalScrollBar().setValue(scrolled if keep_place else 0)
+        bar.setValue(scrolled)
+        if keep_place and was_in_view and not self._is_in_view(row):
+            self.view.scrollTo(self.rows.index(row), RowView.ScrollHint.PositionAtCenter)
         self.selection_changed.emit()
 
     def has_selection(self) -> bool:
@@ -164,6 +171,9 @@ class DocumentList(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_columns()
+
+    def _is_in_view(self, row: int) -> bool:
+        return self.view.visualRect(self.rows.index(row)).intersects(self.view.viewport().rect())
 
     def _fit_columns(self) -> None:
         """Where nearly all are files, their names tell their types too."""

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QStackedWidget, QWidget
 from docgrove.engine.filing.records import Suggestion
 from docgrove.engine.ingest.sources import is_within
 from docgrove.engine.library.library import Library
+from docgrove.engine.records import counted
 from docgrove.engine.runtime.progress import Step
 from docgrove.gui.browser import Browser, Snapshot
 from docgrove.gui.dialogs.frame import NameDialog
@@ -18,7 +19,7 @@ from docgrove.gui.operations import Operations
 from docgrove.gui.panes.inbox import Inbox
 from docgrove.gui.scope import TO_FILE, Place, Shelf
 from docgrove.gui.widgets import Hint, button, column, framed, row
-from docgrove.gui.wording import counted, file_name, noun_for, quoted, shortened
+from docgrove.gui.wording import file_name, noun_for, quoted, shortened
 
 
 class FilingPane(QStackedWidget):

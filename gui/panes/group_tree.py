@@ -15,14 +15,14 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
 
-from docgrove.engine.records import Group
+from docgrove.engine.records import Group, counted
 from docgrove.engine.views.records import hues_of
 from docgrove.gui.icons import icon, swatch
 from docgrove.gui.panes.document_list import DOCUMENTS_TYPE
 from docgrove.gui.scope import TO_FILE, Lens, Place, Scope, Shelf
 from docgrove.gui.theme import group_colour
 from docgrove.gui.widgets import styled
-from docgrove.gui.wording import as_tooltip, counted
+from docgrove.gui.wording import as_tooltip
 
 GROUP_TYPE = "application/x-docgrove-group"
 

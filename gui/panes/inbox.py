@@ -8,10 +8,11 @@ from PySide6.QtGui import QColor, QFont, QFontMetrics, QKeyEvent, QMouseEvent, Q
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
 from docgrove.engine.filing.records import Item, Suggestion
+from docgrove.engine.records import counted
 from docgrove.gui.table import ROOT, Index, RowView, draw_elided, draw_row_background
 from docgrove.gui.theme import GREEN, GREY
 from docgrove.gui.widgets import Notice, button, column, framed, row, styled
-from docgrove.gui.wording import as_tooltip, counted, file_name, folder_trail, location, noun_for
+from docgrove.gui.wording import as_tooltip, file_name, folder_trail, location, noun_for
 
 _KEYS = "123"
 _GUTTER, _PADDING, _GAP, _BOX = 42, 7, 6, 16

@@ -7,13 +7,13 @@ from PySide6.QtCore import QEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QCheckBox, QLineEdit, QMenu
 
-from docgrove.engine.records import Skipped
+from docgrove.engine.records import Skipped, counted
 from docgrove.gui import desktop
 from docgrove.gui.browser import Browser
 from docgrove.gui.icons import icon
 from docgrove.gui.scope import TOP_RESULTS, Search
 from docgrove.gui.widgets import Notice, Offer
-from docgrove.gui.wording import as_caption, as_tooltip, counted, location, quoted, shortened
+from docgrove.gui.wording import as_caption, as_tooltip, location, quoted, shortened
 
 _TYPING_PAUSE_MS = 130
 _FILES_OFFERED = 25
