@@ -26,6 +26,7 @@ from docgrove.engine.ingest.survey import take_in
 from docgrove.engine.library.early import EarlyViews
 from docgrove.engine.records import Change, Recipe, Source
 from docgrove.engine.runtime.errors import DocgroveError, LibraryDamaged
+from docgrove.engine.runtime.memory import release_memory
 from docgrove.engine.runtime.processes import COUNT
 from docgrove.engine.runtime.progress import Progress, Step
 from docgrove.engine.runtime.workers import Workers
@@ -243,6 +244,9 @@ class Changes:
         apart = store.documents.count() - read_fit_state(store).size > VERY_LARGE
         if apart:
             workers.rest()
+            # This closes only idle connections, whose caches are full.
+            store.db.close()
+            release_memory()
         tree = workers.lone.submit(store.job(jobs.keep_up)) if regroup else None
         stale = scrub or not index_is_current(store)
         indexing = store.job(update_index, compact=scrub)

@@ -9,6 +9,7 @@ import numpy as np
 
 from docgrove.engine.ontology.own import Ontology
 from docgrove.engine.records import Group, Recipe, Tree
+from docgrove.engine.runtime.memory import release_memory
 from docgrove.engine.tree.novelty import Load
 from docgrove.engine.tree.pipeline import Fit, organise
 from docgrove.engine.tree.upkeep import place
@@ -29,6 +30,7 @@ def organise_by_sample(
     is_drawn[0] = True
     sample = [id_ for family in compress(families, is_drawn) for id_ in family]
     fit = organise(load(sample), recipe, ontology)
+    release_memory()
 
     typicality, guests, known = dict(fit.typicality), defaultdict(list), fit.space
     # Filled as the blocks come. The system gives no memory to what is still empty.
