@@ -14,7 +14,7 @@ from docgrove.engine.library.library import Library, open_remotely
 from docgrove.engine.runtime.progress import Progress
 
 # About as long as it takes to name a group.
-_TYPING_SECONDS = 4
+TYPING_SECONDS = 4
 
 
 def edits(library: Library) -> Iterator[tuple[str, Callable[[Progress], object]]]:
@@ -31,7 +31,7 @@ def edits(library: Library) -> Iterator[tuple[str, Callable[[Progress], object]]
     yield "set", lambda progress: library.correct(some[5:6], "Corrected", None, progress)
     for name, group in (("teach", last), ("teach another", second)):
         library.prepare_teaching()
-        time.sleep(_TYPING_SECONDS)
+        time.sleep(TYPING_SECONDS)
         examples = group.members()[:2]
         yield name, lambda progress, n=name, e=examples: library.teach(n, e, progress=progress)
     taught = library.tree().groups[0]
@@ -59,9 +59,9 @@ def timed(edit: Callable[[Progress], object]) -> str:
 def timings(source: Path) -> dict[str, str]:
     with scratch() as folder:
         with Library(folder) as library:
-            library.add(source)
+            library.add(source, scans=False)
         with closing(open_remotely(folder)) as library:
-            library.sync()
+            library.sync(scans=False)
             return {name: timed(edit) for name, edit in edits(library)}
 
 

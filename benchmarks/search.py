@@ -1,4 +1,4 @@
-"""Search in an open library of 20news: against stock Whoosh, into topics, and after many syncs.
+"""Search in 20news, or in a folder: against stock Whoosh, into topics, and after syncs.
 
 The first page is 20 hits, with their titles and marked snippets. Stock Whoosh gets the same text
 through its own writer, and answers with its default analyzer, parser, scoring and highlighter.
@@ -40,7 +40,7 @@ def draw_queries(entries: Sequence[Entry], texts: Mapping[int, str]) -> Queries:
     spread = Counter(word for text in texts.values() for word in set(_WORD.findall(text)))
     words = sorted(spread.keys() - STOP_WORDS)
     rare = [word for word in words if spread[word] <= 20]
-    common = [word for word in words if spread[word] >= 300]
+    common = [word for word in words if spread[word] >= min(300, len(texts) // 10)]
     ordered = sorted(entries, key=lambda entry: entry.path)
 
     def run_of(length: int, text_of: Callable[[Entry], str]) -> str:
@@ -124,31 +124,34 @@ def print_comparison(name: str, these: Times, other_name: str, those: Times) -> 
 def print_sentences(library: Library, texts: Mapping[int, str]) -> None:
     """Questions that people asked in the messages. BM25 gives only ids, from memory."""
     asked = sorted({found for text in texts.values() for found in _QUESTION.findall(text)})
-    queries = {"sentence": random.Random(0).sample(asked, 4 * _EACH_KIND)}
+    queries = {"sentence": random.Random(0).sample(asked, min(4 * _EACH_KIND, len(asked)))}
     bm25 = bm25_engine({str(id_): text for id_, text in texts.items()}, "en")
     ours, theirs = timed([partial(page, library), bm25], queries)
     print_comparison("Docgrove", {"sentence": ours["all"]}, "BM25", {"sentence": theirs["all"]})
 
 
 def print_clustering(library: Library, queries: Queries) -> None:
-    found = {query: library.search(query, CLUSTERED).ids for query in chain(*queries.values())}
+    count = min(CLUSTERED, library.status().documents // 10)
+    found = {query: library.search(query, count).ids for query in chain(*queries.values())}
     first, *others = (
         seconds(partial(library.cluster_results, query, ids))
         for query, ids in found.items()
-        if len(ids) == CLUSTERED
+        if len(ids) == count
     )
-    heads = [f"queries with {CLUSTERED} hits", "the first (s)", "median (s)", "95th percentile (s)"]
+    heads = [f"queries with {count} hits", "the first (s)", "median (s)", "95th percentile (s)"]
     print_table(heads, [[len(others) + 1, first, *np.percentile(others, [50, 95]).tolist()]])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--syncs", type=int, default=1000, help="how many, of one new file each")
-    syncs = parser.parse_args().syncs
+    parser.add_argument("folder", nargs="?", type=Path)
+    asked = parser.parse_args()
+    source, syncs = asked.folder or corpus("20news"), asked.syncs
     with scratch() as folder, Library(folder / "library") as library:
         (inbox := folder / "inbox").mkdir()
         (stock := folder / "stock").mkdir()
-        library.add([corpus("20news"), inbox])
+        library.add([source, inbox], scans=False)
         entries = library.entries(library.tree().members())
         texts = {entry.id: library.text(entry.id) for entry in entries}
         queries = draw_queries(entries, texts)
@@ -161,10 +164,10 @@ def main() -> None:
 
         if syncs:
             untouched = Library(folder / "untouched")
-            untouched.add([corpus("20news")])
+            untouched.add([source], scans=False)
             for number, text in enumerate(made_up.texts(syncs, 200)):
                 (inbox / f"{number}.txt").write_text(text, encoding="utf-8")
-                library.sync()
+                library.sync(scans=False)
             with untouched:
                 after, before = timed([partial(page, library), partial(page, untouched)], queries)
             print_comparison(f"after {syncs} syncs", after, "before", before)

@@ -12,18 +12,23 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
+import psutil
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtTest import QTest
 
 from benchmarks.driving import click_place, dialog, drop_files, pause, settle, wait_until
+from benchmarks.edits import TYPING_SECONDS
 from benchmarks.harness import ROOT, corpus, files_of, print_table, recoll_seconds, scratch, seconds
 from docgrove.engine.library.library import open_remotely
 from docgrove.engine.records import Group
 from docgrove.gui.application import start_application
+from docgrove.gui.controllers.sources import Sources
 from docgrove.gui.panes.centre import VIEWS
 from docgrove.gui.preferences import Preferences
+from docgrove.gui.scope import Shelf
 from docgrove.gui.window import MainWindow
 
 QUERIES = "space shuttle", "the", '"hard drive"', "comp*", "goverment"
@@ -35,7 +40,7 @@ _DRIVE = """import json, pathlib, sys
 from benchmarks.window import drive
 print(json.dumps(drive(*map(pathlib.Path, sys.argv[1:]))))"""
 
-Row = tuple[str, float, int | str, int | str]
+Row = tuple[str, float, float | str, int | str, int | str]
 
 
 class Stalls:
@@ -49,17 +54,27 @@ class Stalls:
         self._timer.start()
 
     def during(self, name: str, job: Callable[[], object]) -> Row:
+        before = cpu_seconds()
         self._tick()
         self._gaps.clear()
         taken = seconds(job)
         self._tick()
         longest, busiest = (round(1000 * max(each)) for each in zip(*self._gaps, strict=True))
-        return name, taken, longest, busiest
+        return name, taken, cpu_seconds() - before, longest, busiest
 
     def _tick(self) -> None:
         now = time.perf_counter(), time.process_time()
         self._gaps.append((now[0] - self._last[0], now[1] - self._last[1]))
         self._last = now
+
+
+def cpu_seconds() -> float:
+    """Of this process and all below it, also those that have ended."""
+    total = 0.0
+    for process in (psutil.Process(), *psutil.Process().children(recursive=True)):
+        with suppress(psutil.NoSuchProcess):
+            total += sum(process.cpu_times()[:4])
+    return total
 
 
 def actions(window: MainWindow, source: Path) -> Iterator[tuple[str, Callable[[], object]]]:
@@ -104,6 +119,24 @@ def actions(window: MainWindow, source: Path) -> Iterator[tuple[str, Callable[[]
         window.commands.regroup.trigger()
         dialog(window).accept()
 
+    def read_documents() -> None:
+        for row in range(8):
+            documents.view.selectRow(row * len(documents.rows.ids) // 8)
+            settle(window)
+
+    def some() -> list[int]:
+        return groups()[1].members()[:2]
+
+    def largest_topic() -> Group:
+        leaves = (each for top in groups() for each in top.walk() if not each.children)
+        return max(leaves, key=lambda leaf: leaf.size)
+
+    def answer(field: str = "") -> None:
+        asking = dialog(window)
+        if field:
+            getattr(asking, field).setText("Typed")
+        asking.proceed.click()
+
     def cancel() -> None:
         space.status.cancel.click()
         wait_until(lambda: not space.operations.working)
@@ -114,6 +147,7 @@ def actions(window: MainWindow, source: Path) -> Iterator[tuple[str, Callable[[]
     yield "five searches, typed", type_queries
     yield "scrolling", scroll
     yield "sorting by title", settled(lambda: documents.sort_by(0))
+    yield "eight documents", read_documents
     yield "eight groups", visit_groups
     for view in (*VIEWS[1:], VIEWS[0]):
         at = VIEWS.index(view)
@@ -123,11 +157,25 @@ def actions(window: MainWindow, source: Path) -> Iterator[tuple[str, Callable[[]
     yield "move", settled(lambda: organiser.move(groups()[0].members()[:3], groups()[1].id))
     yield "merge", settled(lambda: organiser.merge(groups()[-1].id, groups()[-2].id))
     yield "undo", settled(organiser.undo)
+    yield "names for a group", settled(lambda: organiser.rename(groups()[0]))
+    dialog(window).reject()
+    yield "tag", settled(lambda: space.tagger.tag(some(), "Tagged"))
+    space.paperwork.correct(some())
+    yield "set a title", settled(lambda: answer("title"))
+    yield "split", settled(lambda: organiser.split(largest_topic()))
+    yield "teach: the dialog", settled(lambda: organiser.teach(some()))
+    pause(TYPING_SECONDS * 1000)
+    yield "teach", settled(lambda: answer("name"))
+    space.sources.remove(some()[:1])
+    yield "remove", settled(answer)
+    yield "erasing it", settled(lambda: (space.sources.erasing.start(0), pause(1)))
     yield "by folder", settled(lambda: lenses.setCurrentIndex(1))
     yield (
         "by concept",
         settled(lambda: lenses.setCurrentIndex(2), lambda: lenses.setCurrentIndex(0)),
     )
+    yield "misfiled documents", settled(lambda: space.browser.go(Shelf.MISFILED))
+    space.browser.go(Shelf.ALL)
     yield "regroup", settled(regroup)
     yield "regroup, its first second", lambda: (regroup(), pause(1000))
     yield "Cancel", cancel
@@ -135,6 +183,8 @@ def actions(window: MainWindow, source: Path) -> Iterator[tuple[str, Callable[[]
 
 def drive(library: Path, source: Path) -> list[Row]:
     """Runs in a process of its own, which has imported no more than the window does."""
+    # Each action is timed until the window is idle, which it is not while OCR goes on.
+    Sources._read_scans = lambda _: None  # type: ignore[method-assign, assignment]
     _application = start_application()
     window = MainWindow(Preferences(), open_remotely(library))
     window.resize(1920, 1080)
@@ -148,7 +198,7 @@ def drive(library: Path, source: Path) -> list[Row]:
     dialog(window).accept()
     pause(1000)
     quitting = seconds(lambda: (window.close(), window.wait_until_closed()))
-    return [*rows, ("Quit during a regroup", quitting, "", "")]
+    return [*rows, ("Quit during a regroup", quitting, "", "", "")]
 
 
 def launch_seconds(library: Path) -> float:
@@ -167,8 +217,8 @@ def measure(name: str, folder: Path) -> None:
     call = [sys.executable, "-c", _DRIVE, str(folder / "library"), str(source)]
     rows = json.loads(subprocess.run(call, cwd=ROOT, stdout=subprocess.PIPE, check=True).stdout)
     launch = statistics.median(launch_seconds(folder / "library") for _ in range(LAUNCHES))
-    rows.append(("launch, until the stored tree shows", launch, "", ""))
-    print_table([name, "seconds", "longest stall, ms", "most CPU in a stall, ms"], rows)
+    rows.append(("launch, until the stored tree shows", launch, "", "", ""))
+    print_table([name, "seconds", "of CPU", "longest stall, ms", "most CPU in a stall, ms"], rows)
     if name == "20news":
         recoll = recoll_seconds(source)
         whole = sum(row[1] for row in rows if row[0].startswith("import"))

@@ -52,9 +52,12 @@ def canonical(path: str | Path) -> str:
 def enclosing(path: str, places: Collection[str]) -> str | None:
     """The nearest of the places that it is, or is under."""
     while places and path not in places:
-        path, name = os.path.split(path)
-        if not name:
+        # It is asked of every file, and `os.path.split` takes several times as long.
+        above, separator, name = path.rpartition(os.sep)
+        if not (separator and name):
             return None
+        # A root, such as "/" or "C:\", ends in its separator.
+        path = root if (root := above + separator) in places else above
     return path if places else None
 
 
