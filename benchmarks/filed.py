@@ -39,7 +39,7 @@ _MIXTURES = (
     (300, 200, 150, 100, 60, 40, 20),
 )
 # The constants for genres were chosen on other draws.
-_DRAWS = range(100, 112)
+_DRAWS = range(100, 124)
 _LARGE_LIST, _LATE = 25, 5
 
 

@@ -1,16 +1,15 @@
 """The default method, `auto`: finds the topics of a library, and how many there are."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import KW_ONLY, dataclass
-from functools import cache
-from itertools import chain, compress
+from itertools import compress
 from typing import Self
 
 import numpy as np
 from scipy.special import softmax
 
 from docgrove.engine.cluster.bayes import likelihoods
-from docgrove.engine.cluster.ncut import normalised_cuts
+from docgrove.engine.cluster.genres import Genres
 from docgrove.engine.cluster.ward import Dendrogram
 from docgrove.engine.features.centroids import (
     Labels,
@@ -26,7 +25,7 @@ from docgrove.engine.features.centroids import (
     rows_by_label,
 )
 from docgrove.engine.features.lsa import shared_terms
-from docgrove.engine.features.neighbours import N_CANDIDATES, neighbour_graph
+from docgrove.engine.features.neighbours import N_CANDIDATES
 from docgrove.engine.features.samples import Samples
 from docgrove.engine.text.vectors import Vectors, unit_rows
 
@@ -36,8 +35,6 @@ MAX_GROUPS = 25
 
 _TINY = 1e-6
 _FEW = 5
-# Styles are compared in a sample, so that a cut means the same in a library of any size.
-_STYLE_SAMPLE, _CELLS = 1000, 30
 
 
 @dataclass
@@ -65,21 +62,11 @@ class TopicClustering:
     min_documents: int = 10
     min_share: float = 0.01
     min_language_size: int = 4
-    # Genres are told apart by a normalised cut below this, in a graph of styles and, with that
-    # weight, of topics.
-    genre_cut: float = 0.08
-    genre_topic_weight: float = 0.6
-    # In a small mixture topics weigh this instead, less and less from the first size to the second.
-    # That parts two manuals in one style; in a large one it would part sport from other news.
-    small_topic_weight: float = 1.5
-    small_mixture: tuple[int, int] = (300, 700)
-    # A genre of so many samples may have twice that cut; in a small library, of that share of all.
-    genre_slack: int = 20
-    genre_slack_share: float = 0.03
-    # Fewer documents than this are one genre, and a genre of fewer is always opened.
+    # Fewer documents than this are one genre.
     min_genre_size: int = 50
-    # A genre with less than this share of the most stop words is no prose, but forms or tables.
-    prose_stop_words: float = 0.6
+    # A false mixture would hide every topic. So its genres must stay apart by this much affinity:
+    # any three, or else two in one language.
+    mixture_margins: tuple[float, float] = (0.25, 0.45)
     # A genre or a mailing list with more than this share is the library, and no group of it.
     max_share: float = 0.9
     # How many dendrograms are grown, and their leaves for each cluster that may be wanted.
@@ -88,9 +75,11 @@ class TopicClustering:
     # Past so many clusters, plain k-means does as well, in far less memory.
     max_ward_clusters: int = 60
     # Of the variance that all the clusters explain, the share that five do. Up to the first, all
-    # are kept. From the second, modularity chooses their number, at that resolution.
+    # are kept. From the second, modularity chooses their number.
     broad_share: tuple[float, float] = (0.39, 0.43)
-    resolution: float = 0.3
+    # Modularity finds more clusters in a larger graph. Its resolution is 1 up to the first number
+    # of samples, and then falls with their square root, as far as the second.
+    resolution_sizes: tuple[int, int] = (200, 2200)
     # Rounds of k-means, and then of naive Bayes.
     max_iter: int = 10
     # Naive Bayes's smoothing, where an average sample's terms weigh 1 in all.
@@ -106,19 +95,15 @@ class TopicClustering:
     # That cosine also does for three parts or more that link to each other, if under this share of
     # their links leave. Two are more often neighbours, like hockey and baseball.
     max_conductance: float = 0.02
-    # The topics of a small genre stay apart only below this cosine.
-    genre_cosine: float = 0.1
     random_state: int = 0
 
     def fit(self, samples: Samples) -> Self:
         labels = np.full(len(samples), UNSORTED)
-        closed, opened, mixed = self._stratify(samples)
+        closed, opened = self._stratify(samples)
         for number, rows in enumerate(closed):
             labels[rows] = number
         for rows, found in zip(opened, self._topics(samples, opened, len(closed)), strict=True):
             labels[rows] = np.where(found >= 0, labels.max() + 1 + found, UNSORTED)
-        if mixed:
-            labels = self._reunite(samples, labels, mixed)
         self.labels_ = self._gather_senders(samples, self._adopt(samples, labels))
         return self
 
@@ -132,8 +117,8 @@ class TopicClustering:
         """How many documents a mailing list or a genre needs, in a library of so many."""
         return max(self.min_documents, self.min_share * n_documents)
 
-    def _stratify(self, samples: Samples) -> tuple[list[Rows], list[Rows], list[Rows]]:
-        """The closed strata, which are one cluster each, those opened into topics, and the genres.
+    def _stratify(self, samples: Samples) -> tuple[list[Rows], list[Rows]]:
+        """The closed strata, which are one cluster each, and those that are opened into topics.
 
         Lists, machines, languages and genres are set apart first. Otherwise these differences,
         being the greatest, would be the only ones found. A rare language is in no stratum.
@@ -145,14 +130,12 @@ class TopicClustering:
         languages = _largest_first(written, samples.languages)[: self.max_clusters // 4]
         least = np.clip(self.min_share * len(written), self.min_language_size, self.min_documents)
         languages[1:] = [part for part in languages[1:] if len(part) >= least]
-        genres = [] if self.n_clusters else self._genres(samples, languages)
-        # A large genre is closed, or its topics would crowd the top.
-        large = np.array([samples.sizes[part].sum() > self.min_genre_size for part in genres], bool)
-        closed = [*lists, *compress(genres, large)]
-        opened = [*(compress(genres, ~large) if genres else languages), *filter(len, [sent])]
+        room = self.max_clusters - len(lists) - (len(sent) > 0)
+        genres = self._genres(samples, languages, room) if languages and not self.n_clusters else []
+        closed, opened = [*lists, *genres], [*([] if genres else languages), *filter(len, [sent])]
         if len(closed) + len(opened) > (self.n_clusters or self.max_clusters):
-            return [], [rows], []
-        return closed, opened, genres
+            return [], [rows]
+        return closed, opened
 
     def _mailing_lists(self, samples: Samples) -> list[Rows]:
         """The sizeable ones. The archive of one list is about its topics, though."""
@@ -162,49 +145,36 @@ class TopicClustering:
         sizeable = [rows for rows in lists if least <= samples.sizes[rows].sum() <= most]
         return sizeable[: self.max_clusters // 2]
 
-    def _genres(self, samples: Samples, languages: list[Rows]) -> list[Rows]:
+    def _genres(self, samples: Samples, languages: list[Rows], room: int) -> list[Rows]:
         """Those of a mixture. Any other library has none."""
+        trees = [
+            Genres(samples.take(rows), self.random_state)
+            if len(rows) >= self.min_genre_size and samples.styles.any()
+            else None
+            for rows in languages
+        ]
 
-        @cache
-        def graphs(topic_weight: float) -> list[tuple[Labels, np.ndarray]]:
-            return [self._style_graph(samples.take(rows), topic_weight) for rows in languages]
+        def genres(min_affinity: float) -> list[Rows]:
+            parts = [
+                rows[part]
+                for rows, tree in zip(languages, trees, strict=True)
+                for part in rows_by_label(tree.cut(min_affinity) if tree else 0 * rows)
+            ]
+            # Translations have their names and figures in common.
+            sums = np.array([samples.sample_weight[rows] @ samples.points[rows] for rows in parts])
+            joined = rows_by_label(_join_centroids(sums, self.merge_cosine, room))
+            return [np.concatenate([parts[one] for one in some]) for some in joined]
 
-        def genres(topic_weight: float, slack: float) -> Iterator[list[Rows]]:
-            for rows, (cells, links) in zip(languages, graphs(topic_weight), strict=True):
-                parts = normalised_cuts(links, self.genre_cut, slack * links.sum() / len(rows))
-                yield [rows[part] for part in rows_by_label(parts[cells])]
+        def sizeable(margin: float) -> Labels:
+            """The language of each such genre, unless one fills the library."""
+            parts = genres(-margin)
+            sizes = np.array([samples.sizes[rows].sum() for rows in parts])
+            counted = sizes >= self.sizeable(samples.sizes.sum())
+            counted &= sizes.max(initial=0) <= self.max_share * sizes.sum()
+            return samples.languages[[rows[0] for rows in compress(parts, counted)]]
 
-        # A false mixture would hide every topic, so this is decided by style, and with no slack.
-        if not self._is_mixture(samples, genres(self.genre_topic_weight, 0)):
-            return []
-        size, weights = samples.sizes.sum(), (self.small_topic_weight, self.genre_topic_weight)
-        slack = min(self.genre_slack, self.genre_slack_share * size)
-        return list(chain(*genres(float(np.interp(size, self.small_mixture, weights)), slack)))
-
-    def _style_graph(self, samples: Samples, topic_weight: float) -> tuple[Labels, np.ndarray]:
-        """Each sample's cell, by k-means on style and topic, and the links between the cells."""
-        if len(samples) < self.min_genre_size or not samples.styles.any():
-            return np.zeros(len(samples), dtype=np.int64), np.ones((1, 1))
-        points, vectors = (
-            unit_rows(np.hstack([samples.styles, topic_weight * topical]))
-            for topical in (samples.points, samples.vectors)
-        )
-        some = slice(None, None, len(samples) // _STYLE_SAMPLE + 1)
-        count = min(_CELLS, len(samples) // 10)
-        cells = kmeans(vectors[some], count, self.random_state, init="k-means++")
-        graph, near = neighbour_graph(points[some]), vectors @ centroids(vectors[some], cells).T
-        return near.argmax(axis=1), links_between(graph + graph.T, cells)
-
-    def _is_mixture(self, samples: Samples, genres_by_language: Iterable[list[Rows]]) -> bool:
-        """Three sizeable genres, of which two are prose: any collection has some forms."""
-        sizes, is_prose = [], []
-        for genres in genres_by_language:
-            stops = np.array([samples.stop_word_share[rows].mean() for rows in genres])
-            is_prose += (stops >= self.prose_stop_words * stops.max()).tolist()
-            sizes += [samples.sizes[rows].sum() for rows in genres]
-        counted = np.array(sizes) >= self.sizeable(samples.sizes.sum())
-        enough = counted.sum() >= 3 and counted[is_prose].sum() >= 2
-        return bool(enough and max(sizes) <= self.max_share * sum(sizes))
+        some, clear = map(sizeable, self.mixture_margins)
+        return genres(0) if len(some) >= 3 or len(clear) > len(set(clear)) else []
 
     def _topics(self, samples: Samples, strata: list[Rows], n_closed: int) -> list[Labels]:
         """The clusters of each stratum."""
@@ -287,9 +257,9 @@ class TopicClustering:
         """Of the k-nearest-neighbour graph (Newman and Girvan 2004), at each of those cuts."""
         between = links_between(samples.graph, tree.leaves) / samples.graph.sum()
         cuts = (links_between(between, tree.cut_leaves(count)) for count in counts)
-        return np.array(
-            [c.trace() - self.resolution * np.square(c.sum(axis=1)).sum() for c in cuts]
-        )
+        sizes = self.resolution_sizes
+        resolution = (sizes[0] / np.clip(len(samples), *sizes)) ** 0.5
+        return np.array([c.trace() - resolution * np.square(c.sum(axis=1)).sum() for c in cuts])
 
     def _cut(self, samples: Samples, forest: list[Dendrogram], count: int) -> Labels:
         """Up to `count` clusters, from the dendrogram that gives the tightest."""
@@ -348,19 +318,6 @@ class TopicClustering:
         whole = (isolated & (n_parts > 2)) | (weights > weights.sum() / 2)
         return renumber(np.where(whole[broad], -1 - broad, close))[labels]
 
-    def _reunite(self, samples: Samples, labels: Labels, genres: list[Rows]) -> Labels:
-        """Joins the clusters of a mixture that are one subject, as the whole library sees them.
-
-        By itself even a short manual falls into topics, and its pages and sources into genres.
-        """
-        joined, points = labels.copy(), samples.points * samples.sample_weight[:, None]
-        steps = [(rows, self.genre_cosine, 1) for rows in genres]
-        for rows, cosine, fewest in [*steps, (np.concatenate(genres), self.merge_cosine, 2)]:
-            names, parts = np.unique(joined[rows], return_inverse=True)
-            sums = cluster_sums(points[rows], parts)
-            joined[rows] = names[_join_centroids(sums, cosine, fewest)][parts]
-        return renumber(np.append(UNSORTED, joined))[1:] - 1
-
     def _adopt(self, samples: Samples, labels: Labels) -> Labels:
         """A sample belongs to a cluster only by words that it shares with the rest of it.
 
@@ -390,13 +347,13 @@ class TopicClustering:
         return labels
 
 
-def _join_centroids(sums: Vectors, min_cosine: float, fewest: int = 2) -> Labels:
-    """Joins the closest two clusters, while they have that cosine and over `fewest` are left."""
+def _join_centroids(sums: Vectors, min_cosine: float, most: int = MAX_GROUPS) -> Labels:
+    """Joins the closest two clusters, while they have that cosine or are too many. Two stay."""
     joined = np.arange(len(sums))
-    while joined.max() >= fewest:
+    while joined.max() >= 2:
         centres = centroids(sums, joined)
-        cosines = np.triu(centres @ centres.T, 1)
-        if cosines.max() < min_cosine:
+        cosines = centres @ centres.T - 3 * np.tri(len(centres))
+        if cosines.max() < min_cosine and len(centres) <= most:
             break
         kept, gone = divmod(int(cosines.argmax()), len(cosines))
         joined = renumber(np.where(joined == gone, kept, joined))

@@ -39,7 +39,7 @@ class Samples:
     lists: Labels
     # As `style_vectors` gives them.
     styles: Vectors
-    stop_word_share: Vectors
+    formats: Labels
 
     def __len__(self) -> int:
         return len(self.points)
@@ -84,18 +84,18 @@ def make_samples(
     threads: Threads,
     document_points: Vectors,
     tfidf: csr_array,
-    style: tuple[Vectors, Vectors] | None = None,
+    style: tuple[Vectors, Labels] | None = None,
 ) -> Samples:
     """`tfidf` and `style` have a row for each thread."""
     points = thread_points(threads, document_points)
-    styles, stops = style or (points[:, :0], np.zeros(len(points), np.float32))
+    styles, formats = style or (points[:, :0], np.zeros(len(points), np.int64))
     shared = threads.people[:, shared_terms(threads.people)]
     people = unit_rows(shared @ truncated_svd(shared, _PEOPLE_COMPONENTS))
     people *= _PEOPLE_WEIGHT * points.any(axis=1, keepdims=True)
     points = unit_rows(np.hstack([points, people]))
     vectors, graph = _smoothed(points, styles, N_CANDIDATES)
     facts = threads.sizes, threads.languages, threads.senders, threads.lists
-    return Samples(points, vectors, graph, tfidf, *facts, styles, stops)
+    return Samples(points, vectors, graph, tfidf, *facts, styles, formats)
 
 
 def thread_points(threads: Threads, document_points: Vectors) -> Vectors:

@@ -6,7 +6,7 @@ and capitals, with the length and the format.
 
 import numpy as np
 
-from docgrove.engine.features.centroids import renumber
+from docgrove.engine.features.centroids import Labels, renumber
 from docgrove.engine.features.svd import principal_axes
 from docgrove.engine.features.threads import Threads
 from docgrove.engine.text.corpus import BREAK, blocks
@@ -26,22 +26,23 @@ _SHAPES = (
 )
 
 
-def style_vectors(terms: Terms, threads: Threads) -> tuple[Vectors, Vectors]:
-    """For each thread: a unit vector, and the share of its tokens that are common stop words."""
+def style_vectors(terms: Terms, threads: Threads) -> tuple[Vectors, Labels]:
+    """For each thread: a unit vector, and a code for its format."""
     counts = threads.members @ _count_tokens(terms)
     lengths = counts.sum(axis=1, keepdims=True) + 1
-    formats = renumber(np.array([details.format for details in terms.corpus.details]))
+    # A letter to someone is another format than a post to all.
+    names = [f"{each.format} {bool(each.recipients)}" for each in terms.corpus.details]
+    formats = renumber(np.array(names))[threads.firsts]
     measures = np.hstack(
         [
             np.sqrt(counts / lengths),
             _LENGTH_WEIGHT * np.log(lengths / threads.sizes[:, None]),
-            _FORMAT_WEIGHT * (formats[threads.firsts, None] == np.unique(formats)),
+            _FORMAT_WEIGHT * (formats[:, None] == np.unique(formats)),
         ],
         dtype=np.float32,
     )
     measures -= measures.sum(axis=0) / max(len(measures), 1)
-    vectors = unit_rows(measures @ principal_axes(measures, _COMPONENTS))
-    return vectors, counts[:, :_STOP_WORDS].sum(axis=1) / lengths[:, 0]
+    return unit_rows(measures @ principal_axes(measures, _COMPONENTS)), formats
 
 
 def _count_tokens(terms: Terms) -> Vectors:

@@ -26,6 +26,7 @@ from docgrove.engine.records import Group, Label, Recipe, Tree
 from docgrove.engine.text.corpus import Corpus
 from docgrove.engine.text.terms import Terms
 from docgrove.engine.text.vectors import unit_rows
+from docgrove.engine.tree.kinds import gather_kinds
 
 
 @dataclass(frozen=True, slots=True)
@@ -91,7 +92,8 @@ def _top_level(
     if recipe.groups:
         recipe = replace(recipe, groups=min(recipe.groups, max(len(terms.corpus), 1)))
     if recipe.method == "auto" or not len(samples):
-        top = _Top(TopicClustering(recipe.groups).fit(samples).labels_)
+        found = TopicClustering(recipe.groups).fit(samples).labels_
+        top = _Top(found if recipe.groups else gather_kinds(terms, threads, found))
     else:
         top = _by_named_method(terms, space, threads, samples, recipe)
     labels = top.labels

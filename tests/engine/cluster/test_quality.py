@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from sklearn.metrics import normalized_mutual_info_score
+from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
 from docgrove.engine.cluster.topics import TopicClustering
 from docgrove.engine.features import lsa, samples
@@ -29,7 +29,7 @@ SETS = {
 
 
 @pytest.fixture(scope="module")
-def nmi(shared, tmp_path_factory):
+def folder_of(shared, tmp_path_factory):
     @cache
     def drawn(name):
         root, folders = tmp_path_factory.mktemp(name).resolve(), defaultdict(list)
@@ -39,20 +39,41 @@ def nmi(shared, tmp_path_factory):
             rng, most = random.Random(0), SETS[name][0]
             chosen = [m for f in folders.values() for m in rng.sample(f, min(most, len(f)))]
             archive.extractall(root, sorted(chosen, key=lambda m: m.offset), filter="data")
-        dataset = read_dataset([root])
-        dataset.store.close()
-        classes = [Path(entry.path).relative_to(root).parts[1] for entry in dataset.entries]
-        return count_terms(dataset.corpus), classes
+        return root / name
+
+    return drawn
+
+
+def read(*folders):
+    """The terms, and each document's path within its collection, beginning with its name."""
+    dataset = read_dataset(folders)
+    dataset.store.close()
+    base = folders[0].parents[1]
+    paths = [Path(entry.path).relative_to(base).parts[1:] for entry in dataset.entries]
+    return count_terms(dataset.corpus), paths
+
+
+def top_level(terms, seed=0, n_clusters=None):
+    _, threads, points = fit_space(terms, {}, seed)
+    return TopicClustering(n_clusters, random_state=seed).fit(points).labels_[threads.of_row]
+
+
+@pytest.fixture(scope="module")
+def nmi(folder_of):
+    read_once = cache(read)
 
     def mean_of_seeds(name, n_clusters=None):
-        (terms, classes), scores = drawn(name), []
-        for seed in range(2):
-            _, threads, points = fit_space(terms, {}, seed)
-            labels = TopicClustering(n_clusters, random_state=seed).fit(points).labels_
-            scores.append(normalized_mutual_info_score(classes, labels[threads.of_row]))
-        return np.mean(scores)
+        terms, paths = read_once(folder_of(name))
+        found = (top_level(terms, seed, n_clusters) for seed in range(2))
+        classes = [path[1] for path in paths]
+        return np.mean([normalized_mutual_info_score(classes, labels) for labels in found])
 
     return mean_of_seeds
+
+
+def test_a_mixture_opens_on_its_collections(folder_of):
+    terms, paths = read(*map(folder_of, ["bbc", "til", "staff-handbook", "mail-taylor"]))
+    assert adjusted_rand_score([path[0] for path in paths], top_level(terms)) > 0.85
 
 
 @pytest.mark.parametrize("name", SETS)

@@ -102,37 +102,45 @@ def test_a_rare_language_joins_a_cluster_only_by_the_words_that_it_shares():
     assert labels[:3].tolist() == [UNSORTED, UNSORTED, labels[-1]]
 
 
-def by_genre(genres, stop_words, size=60, cosine=0.0, small_topic_weight=0.1):
-    """The clusters of six topics that are written in those genres, which have those shares."""
-    samples, truth = blobs([size] * 6, cosine, noise=0.1)
-    styles = np.eye(8)[genres][truth] + np.random.default_rng(1).normal(0, 0.15, (len(truth), 8))
-    shares = np.array(stop_words)[genres][truth]
-    samples = replace(samples, styles=unit_rows(styles.astype("f")), stop_word_share=shares)
-    return homes(samples, truth, genre_topic_weight=0.1, small_topic_weight=small_topic_weight)
+def by_genre(styles, marks, sizes=(60,) * 6, cosine=0.0, formats=None):
+    """The clusters of six topics, each in a style, and with a word that marks all of it."""
+    samples, truth = blobs(sizes, cosine, noise=0.1)
+    rng = np.random.default_rng(1)
+    written = np.eye(8)[styles][truth] + rng.normal(0, 0.15, (len(truth), 8))
+    # Each topic has words of its own too, but none that most of it uses.
+    own = np.repeat(np.eye(6)[truth], 10, axis=1) * (rng.random((len(truth), 60)) < 0.25)
+    words = csr_array(np.hstack([own, np.eye(8)[marks][truth]]).astype("f"))
+    samples = replace(samples, styles=unit_rows(written.astype("f")), tfidf=words)
+    return homes(replace(samples, formats=np.array(formats or [0] * 6)[truth]), truth)
 
 
 def test_in_a_mixture_each_genre_is_one_cluster():
-    assert by_genre([0, 0, 0, 1, 1, 2], [0.4, 0.4, 0.1]) == [[0, 1, 2], [3, 4], [5]]
+    genres = [0, 0, 0, 1, 1, 2]
+    assert by_genre(genres, genres) == [[0, 1, 2], [3, 4], [5]]
 
 
-def test_a_small_mixture_parts_unrelated_subjects_in_one_style():
-    found = by_genre([0, 0, 0, 1, 1, 2], [0.4, 0.4, 0.1], size=30, small_topic_weight=1.5)
+def test_two_clear_genres_are_a_mixture():
+    genres = [0, 0, 0, 1, 1, 1]
+    assert by_genre(genres, genres) == [[0, 1, 2], [3, 4, 5]]
+
+
+def test_manuals_in_one_style_are_told_apart_by_their_own_words():
+    assert by_genre([0] * 6, [0, 0, 1, 1, 2, 2]) == [[0, 1], [2, 3], [4, 5]]
+
+
+def test_the_tables_and_prose_of_one_source_are_one_genre():
+    assert by_genre([0, 1, 2, 3, 4, 5], [0, 0, 0, 0, 1, 2]) == [[0, 1, 2, 3], [4], [5]]
+
+
+def test_one_subject_in_two_formats_is_one_cluster():
+    genres = [0, 1, 2, 2, 3, 3]
+    assert by_genre(genres, genres, cosine=0.8, formats=genres) == [[0, 1], [2, 3], [4, 5]]
+
+
+def test_a_genre_that_fills_the_library_is_divided_by_topic():
+    genres = [0, 0, 0, 0, 1, 2]
+    found = by_genre(genres, genres, sizes=(100, 100, 100, 100, 15, 15))
     assert found == [[topic] for topic in range(6)]
-
-
-def test_a_small_genre_is_divided_only_into_unrelated_topics():
-    found = by_genre([0, 0, 1, 1, 2, 2], [0.4] * 3, size=20, cosine=0.3)
-    assert found == [[0, 1], [2], [3], [4], [5]]
-
-
-def test_one_subject_in_two_genres_is_one_cluster():
-    found = by_genre([0, 1, 2, 2, 2, 2], [0.4] * 3, cosine=0.7)
-    assert found == [[0, 1], [2, 3, 4, 5]]
-
-
-@pytest.mark.parametrize("genres", [[0, 0, 0, 3, 3, 3], [0, 0, 0, 1, 1, 2]])
-def test_two_genres_or_one_beside_forms_are_divided_by_topic(genres):
-    assert by_genre(genres, [0.4, 0.1, 0.1, 0.4]) == [[topic] for topic in range(6)]
 
 
 def test_all_that_one_machine_sends_is_in_one_cluster():

@@ -24,7 +24,6 @@ def test_style_tells_prose_from_tables_and_makes_neighbours_within_a_subject(pil
     is_prose = np.isin(space.ids[threads.firsts], files.starting("prose"))
     alike = is_prose[:, None] == is_prose
     assert ((samples.styles @ samples.styles.T > 0) == alike).all()
-    assert samples.stop_word_share[is_prose].min() > 0.4 > samples.stop_word_share[~is_prose].max()
     monkeypatch.setattr("docgrove.engine.features.samples._STYLE_WEIGHT", 0)
     plain = fit_space(count_terms(files.load()), {})[2]
     assert samples.graph.toarray()[~alike].sum() < 0.7 * plain.graph.toarray()[~alike].sum()
