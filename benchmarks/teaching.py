@@ -23,7 +23,7 @@ from docgrove.engine.store.corpora import load_corpus
 from docgrove.engine.text.corpus import Corpus, Zone
 from docgrove.engine.text.terms import Terms, count_terms
 from docgrove.engine.text.vectors import tfidf
-from docgrove.engine.tree.pipeline import Fit, organise
+from docgrove.engine.tree.pipeline import organise
 
 # Which documents happen to be the examples matters a great deal, so there are many draws.
 _DRAWS, _PUBLISHED_DRAWS = 20, 10
@@ -37,7 +37,7 @@ _CORPORA = ("20news", "r8", "bbc", "gnad", "til", "contracts", "mail-taylor")
 @dataclass(frozen=True, slots=True)
 class Bench:
     terms: Terms
-    fit: Fit
+    background: Background
     # The same documents and perhaps more, with all their zones but the file name.
     whole: Corpus
     # The class of each row, from 1, which is also the id of the group that is taught for it.
@@ -58,8 +58,7 @@ class Bench:
     def sort(
         self, taught: Sequence[Examples], everything: bool, method: str = "auto"
     ) -> Predictions:
-        background = Background(Dataset(self.fit.space, self.terms), self.fit.tree)
-        return classify(background, self.load, taught, everything, method)
+        return classify(self.background, self.load, taught, everything, method)
 
     def load(self, ids: Collection[int]) -> Corpus:
         return self.whole.take(np.flatnonzero(np.isin(self.whole.ids, list(ids))))
@@ -105,7 +104,8 @@ def read(root: Path, folders: Sequence[Path] = ()) -> tuple[Classed, Corpus]:
 
 def prepare(data: Classed, whole: Corpus) -> Bench:
     truth = np.unique(data.classes, return_inverse=True)[1] + 1
-    return Bench(count_terms(data.corpus), organise(data.corpus, Recipe()), whole, truth)
+    terms, fit = count_terms(data.corpus), organise(data.corpus, Recipe())
+    return Bench(terms, Background(Dataset(fit.space, terms), fit.tree), whole, truth)
 
 
 @cache
@@ -135,9 +135,9 @@ def some() -> None:
 
 def three_taught(on: Bench, draws: int = _DRAWS) -> list[float]:
     """Every tenth thread is then taken out of its group, and sorted again as an arrival."""
-    every, tree, figures = on.terms.corpus, on.fit.tree, []
+    every, tree, figures = on.terms.corpus, on.background.tree, []
     late = every.take(np.flatnonzero(every.threads % 10 == 0))
-    space, arrivals = on.fit.space.updated(late, every.ids.tolist()), late.ids.tolist()
+    space, arrivals = on.background.data.space.updated(late, every.ids.tolist()), late.ids.tolist()
     for seed in range(draws):
         groups = np.random.default_rng(seed).choice(np.unique(on.truth), 3, replace=False)
         taught, start = on.examples(groups.tolist(), 3, seed), time.process_time()

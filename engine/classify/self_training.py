@@ -21,7 +21,7 @@ _CENTROID_WHEN_FEW = 200
 _EXAMPLE_WEIGHT = 4
 # What the cosine with a class's seeds weighs: at first, beside the words, and among uneven classes.
 _START, _LOOSE, _FIRM = 15, 2, 8
-_FREE_ROUNDS, _EVEN_ROUNDS, _UNEVEN_ROUNDS, _OPEN_ROUNDS = 3, 9, 3, 8
+_FREE_ROUNDS, _EVEN_ROUNDS, _UNEVEN_ROUNDS, _OPEN_ROUNDS = 3, 9, 3, 4
 # What the logarithm of a class's size weighs.
 _PRIOR = 1.5
 # Sharper odds keep a class from drifting into its neighbours.

@@ -76,7 +76,12 @@ def map_points(space: Space, tree: Tree) -> MapPoints:
 def _flattened(vectors: Vectors) -> Places:
     """The first two principal components, or as many as there are."""
     centred = vectors - vectors.mean(axis=0)
-    flat = centred @ principal_axes(centred, 2)
+    if len(centred) < centred.shape[1]:
+        # A few rows have the same components, from a far smaller matrix.
+        flat = principal_axes(centred.T, 2)
+        flat *= np.linalg.norm(centred.T @ flat, axis=0)
+    else:
+        flat = centred @ principal_axes(centred, 2)
     return flat @ np.array([1, 1j])[: flat.shape[1]]
 
 
