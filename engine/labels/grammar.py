@@ -21,7 +21,7 @@ _WEAK = _by_language("weak")["en"]
 _ANYWHERE = _by_language("anywhere")
 LEGAL_FORMS, MAILBOXES = _ANYWHERE["legal_forms"], _ANYWHERE["mailboxes"]
 PLAIN_FOLDERS, PLAIN_LISTS = _ANYWHERE["folders"] | MAILBOXES, _ANYWHERE["lists"]
-_FILLERS, _FIRST_NAMES = _ANYWHERE["fillers"], _ANYWHERE["first_names"]
+_FILLERS, _STRUCTURE = _ANYWHERE["fillers"], _ANYWHERE["structure"]
 ANY_LINK, ANY_ARTICLE = frozenset().union(*LINKS.values()), frozenset().union(*ARTICLES.values())
 # First parts of words that a hyphen follows.
 PREFIXES = frozenset(["anti", "co", "ex", "multi", "neo", "non", "pre", "pseudo", "semi", "wi"])
@@ -38,16 +38,46 @@ def from_sender(kind: str, sender: str, language: str) -> str:
     return _LISTS["from_sender"].get(language, "{sender} {kind}").format(kind=kind, sender=sender)
 
 
+def with_language(name: str, language: str) -> str:
+    return f"{name} ({_LISTS['languages'].get(language, language)})"
+
+
+def format_name(format_: str) -> str:
+    """What files of that format are called, if that says anything."""
+    return next((name for name, each in _LISTS["formats"].items() if format_ in each.split()), "")
+
+
 def is_unlisted(word: str) -> bool:
     """Whether the English dictionary lacks it."""
     return len(word) > 1 and word not in ANY_LINK | PREFIXES and not any(wordnet().uses(word))
 
 
-def is_proper_name(words: Sequence[str], language: str) -> bool:
-    """German's capitals show nothing, and English has them in every title."""
-    if language == "en":
-        return is_unlisted(words[0]) and not words[0].isupper()
-    return language != "de" and words[0][0].isupper()
+def is_proper_name(words: Sequence[str], language: str, as_name: bool) -> bool:
+    """`as_name` is whether sentences give it a capital, which in German shows nothing."""
+    if language != "en":
+        return as_name and language != "de"
+    if _is_weak(words[0]) or words[0].isupper():
+        return False
+    # Towns, countries and the parties to a contract have capitals too.
+    is_product = as_name and len(words) == 1 and _kind(words[0]) not in (Kind.PERSON, Kind.LOCATION)
+    return is_unlisted(words[0]) or (
+        is_product and not wordnet().uses(words[0])[Part.ADJECTIVE] > 2
+    )
+
+
+def is_coined(word: str) -> bool:
+    """Whether it could be a product's name: no English word, or a rare one in its plain form."""
+    net = wordnet()
+    return (
+        sum(net.uses(word)) <= 4 and net.lemma(word).lower() == word.lower() and not _is_weak(word)
+    )
+
+
+def _kind(word: str) -> int | None:
+    """Of its likeliest sense, unless that is a rare word's: a "git" is seldom a person."""
+    net = wordnet()
+    is_known = net.uses(word)[Part.NOUN] > 1
+    return next((int(net.kinds[s]) for s in net.senses(word) if is_known or net.instances[s]), None)
 
 
 # Phraseness
@@ -58,6 +88,7 @@ _BY_LENGTH = (1, 1, 0.75, 0.55)
 _BY_CHARACTERS = (0.05, 0.9, 1, 1, 0.7, 0.6, 0.3, 0.2)
 # No vowel and no second capital: "mln", "Shr".
 _CLIPPED = re.compile(r"[B-DF-HJ-NP-TV-Zb-df-hj-np-tv-z][b-df-hj-np-tv-xz]+(?:ly)?")
+_VERSION = re.compile(r"f[BIPR].*|v\d.*|.*\d[a-z]+\d.*")
 # The fields of a form end so: "Kundennummer".
 _GERMAN_FIELDS = ("betrag", "datum", "nummer")
 _TOWNS = frozenset(["city", "town"])
@@ -86,7 +117,7 @@ def rate_phrase(words: Sequence[str], language: str) -> float:
 
 def rate_unspaced(text: str) -> float:
     """Most Chinese and Japanese terms have two to four characters, or are a borrowed word."""
-    if text in _EMPTY["zh"] or text in _EMPTY["ja"]:
+    if text in _EMPTY["zh"] or text in _EMPTY["ja"] or text in _STRUCTURE:
         return NEGLIGIBLE
     length = len(_KATAKANA.sub("..", text))
     return _BY_CHARACTERS[min(length, len(_BY_CHARACTERS)) - 1]
@@ -94,25 +125,33 @@ def rate_unspaced(text: str) -> float:
 
 @lru_cache(maxsize=20_000)
 def is_empty(word: str, language: str) -> bool:
-    word = word.lower()
+    word = word.lower().rstrip("0123456789")
     endings = ("", "s") if language == "en" else ("", "s", "es", "e", "n", "en")
     empty = _EMPTY.get(language, frozenset())
     if language == "de" and word.endswith(_GERMAN_FIELDS):
         return True
-    return any(word.removesuffix(ending) in empty for ending in endings)
+    bases = {word.removesuffix(ending) for ending in endings}
+    return not (bases.isdisjoint(empty) and bases.isdisjoint(_STRUCTURE))
 
 
 def _is_filler(words: Sequence[str]) -> bool:
     """Whether it is a first name, or holds a date, a form of address or a clipped word."""
-    if (words[0].istitle() or is_unlisted(words[0])) and all(map(_is_first_name, words)):
+    if (words[0].istitle() or is_unlisted(words[0])) and all(map(is_first_name, words)):
         return True
     return any(
-        word.lower() in _FILLERS or (word.istitle() and _CLIPPED.fullmatch(word)) for word in words
+        word.lower() in _FILLERS
+        or _VERSION.fullmatch(word)
+        or (word.istitle() and _CLIPPED.fullmatch(word))
+        for word in words
     )
 
 
-def _is_first_name(word: str) -> bool:
-    return word.lower() in _FIRST_NAMES or word.lower().removesuffix("s") in _FIRST_NAMES
+def is_first_name(word: str) -> bool:
+    return not _ANYWHERE["first_names"].isdisjoint([word.lower(), word.lower().removesuffix("s")])
+
+
+def _is_weak(word: str) -> bool:
+    return word.lower() in _WEAK or wordnet().lemma(word) in _WEAK
 
 
 @lru_cache(maxsize=20_000)
@@ -132,7 +171,8 @@ def _english(words: Sequence[str], before_link: int) -> float:
     # A last letter is mostly an initial or the start of a model's number, but "OS X" is whole.
     if len(words[-1]) == 1 and not words[-2].isupper():
         score *= 0.4
-    if len(words) > 2 and words[-1].istitle() and _is_role(words[0]):
+    # As "Coach" is before a name.
+    if len(words) > 2 and words[-1].istitle() and _kind(words[0]) == Kind.PERSON:
         score *= 0.5
     score *= 0.7 ** sum(not word.isalpha() for word in words)
     if before_link < len(words):
@@ -141,30 +181,24 @@ def _english(words: Sequence[str], before_link: int) -> float:
     return score * min(map(_as_modifier, modifiers), default=1)
 
 
-def _is_role(word: str) -> bool:
-    """As "Coach" is before a name."""
-    net = wordnet()
-    likeliest = net.senses(word)[:1]
-    return any(net.kinds[each] == Kind.PERSON and not net.instances[each] for each in likeliest)
-
-
 @lru_cache(maxsize=20_000)
 def _alone(word: str) -> float:
     net = wordnet()
     senses, uses, score = net.senses(word), net.uses(word), _as_head(word)
     if len(word) < 3 and not word.isupper():
         return 0.05
+    if _is_weak(word):
+        return 0.4 * score
     if not senses or word.isupper():
         # An acronym says little to whoever does not know it.
-        return score * (1 if not word.isupper() else 0.8 if len(word) > 2 else 0.4)
-    if net.kinds[senses[0]] in (Kind.TIME, Kind.QUANTITY) and len(senses) < 5:
+        return score * (1 if not word.isupper() else 0.7 if len(word) > 2 else 0.4)
+    if int(net.kinds[senses[0]]) in (Kind.TIME, Kind.QUANTITY) and len(senses) < 5:
         return 0.3 * score
-    if word.lower() in _WEAK or net.lemma(word) in _WEAK:
-        return 0.4 * score
     if not word.islower():
         # "Canadian" wants a noun after it.
         return score * (0.5 if uses[Part.ADJECTIVE] >= uses[Part.NOUN] else 1)
-    return score
+    # A word of many senses says little by itself: "period", "field".
+    return score * max(0.7, 1.08 - 0.04 * max(2, len(senses)))
 
 
 @lru_cache(maxsize=20_000)

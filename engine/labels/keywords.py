@@ -1,23 +1,27 @@
 """The phrases that set a group apart, in its documents' openings and in their text."""
 
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy.sparse import csr_array
 
-from docgrove.engine.labels.grammar import PRESENTABLE, is_town
-from docgrove.engine.labels.phrases import find_phrases
-from docgrove.engine.labels.ranking import Agreement, Choice, Match, totals_of
+from docgrove.engine.labels.grammar import PRESENTABLE
+from docgrove.engine.labels.phrases import MOST_CHARACTERS, Flags, find_phrases
+from docgrove.engine.labels.ranking import MOST, Agreement, Choice, Match, totals_of
 from docgrove.engine.labels.sampling import Sample, draw_sample
 from docgrove.engine.labels.surface_forms import Speller, SurfaceForm
+from docgrove.engine.text.languages import stemmer
 from docgrove.engine.text.terms import Terms
+from docgrove.engine.text.words import fold
 
-_FEWEST, _MOST = 14, 32
+_FEWEST, _MOST = 14, 26
 # A phrase is a fragment if a longer one accounts for this much of it: "Hat" in "Red Hat".
 _FRAGMENT, _FRAGMENT_PRIOR = 0.7, 0.3
-# A name of its own says more than a word does, and less if it is not in the group's language.
-_NAME_PRIOR, _FOREIGN_PRIOR = 1.1, 0.55
+# A name says more than a word does if much of the group has it, and else is a mere instance.
+_NAME_PRIOR, _INSTANCE_PRIOR, _FOREIGN_PRIOR = 1.1, 0.85, 0.55
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +38,9 @@ class Keywords:
         views = (uses.data, np.maximum(phrases.opens, np.float32(1e-6)))
         cells = (csr_array((view, columns, uses.indptr), uses.shape) for view in views)
         self._agreement = Agreement(sample, *cells)
-        self._by_form, self._phrase_of = totals_of(sample, uses), phrases.phrase_of
+        self._uses, self._phrase_of, self._names = uses.tocsc(), phrases.phrase_of, terms.names
+        self._by_form = totals_of(sample, self._uses)
+        self._term_of, self._lengths = terms.token_terms[phrases.starts], phrases.lengths
 
     def of(self, node: int) -> list[Keyword]:
         """The best first. A bigger group gets more of them."""
@@ -45,19 +51,39 @@ class Keywords:
         keywords = []
         for form, match in zip(forms, matches, strict=True):
             prior = form.phraseness * (_FRAGMENT_PRIOR if form.parts in fragments else 1)
-            score = match.kappa * prior * (_NAME_PRIOR if form.is_name else 1)
-            score *= 1 if form.language == language else _FOREIGN_PRIOR
+            is_name = form.is_name and prior > PRESENTABLE
+            holders = partial(self._agreement.holders, match.feature)
+            spread = self._sample.spread(node, holders()) if is_name else None
+            if spread:
+                weight = _NAME_PRIOR if spread.inside >= 1 - MOST else _INSTANCE_PRIOR
+            else:
+                weight = 1 if form.language == language else _FOREIGN_PRIOR
             choice = Choice(
                 form.text,
                 form.language,
-                score,
+                match.kappa * prior * weight,
                 match.coverage,
-                is_name=form.is_name and prior > PRESENTABLE,
+                is_name=is_name,
+                is_phrase=True,
                 is_presentable=prior > PRESENTABLE,
-                holders=match.holders,
+                spread=spread if spread and spread.inside >= MOST else None,
+                holders=holders,
             )
             keywords.append(Keyword(choice, form))
         return sorted(keywords, key=lambda keyword: -keyword.choice.score)
+
+    def usage(self, word: str, rows: Flags) -> tuple[float, SurfaceForm | None]:
+        """The share of the marked rows that use a word, and how they write it."""
+        language = self._sample.languages[np.bincount(self._sample.language_of[rows]).argmax()]
+        places = {bisect_left(self._names, s): s for s in (stemmer(language)(word), fold(word))}
+        terms = [term for term, stem in places.items() if self._names[term : term + 1] == [stem]]
+        forms = np.flatnonzero(np.isin(self._term_of, terms))
+        forms = forms[self._lengths[forms] == self._lengths[forms].min(initial=MOST_CHARACTERS)]
+        users = rows @ self._uses[:, forms].sign()
+        counted = sorted(zip(users[users > 0].tolist(), forms[users > 0].tolist(), strict=True))
+        return users.sum() / rows.sum(), self._speller.surface_form(
+            counted[::-1]
+        ) if counted else None
 
     def _surface_forms(self, node: int, matches: Sequence[Match]) -> Iterator[SurfaceForm]:
         """Each phrase as the group itself writes it: one stem serves boxes and boxing."""
@@ -72,22 +98,15 @@ class Keywords:
 def presentable(terms: Terms, words: Sequence[str]) -> list[str]:
     """Those of a text's words that could be keywords: no first names, code or abbreviations."""
     sample = draw_sample(terms, [])
-    phrases = find_phrases(terms, sample.rows)
-    speller, stems = Speller(terms, phrases, sample), terms.token_terms[phrases.starts]
-    term_of = {spelling: term for term, spelling in enumerate(terms.spellings)}
-
-    def is_presentable(word: str) -> bool:
-        forms = np.flatnonzero(stems == term_of.get(word, len(term_of)))
-        shortest = forms[np.argsort(phrases.lengths[forms], kind="stable")[:1]].tolist()
-        return any(speller.surface_form([(1, form)]).phraseness > PRESENTABLE for form in shortest)
-
-    return list(filter(is_presentable, words))
+    keywords, rows = Keywords(terms, sample), np.ones(len(sample.rows), np.bool_)
+    forms = {word: keywords.usage(word, rows)[1] for word in words}
+    return [word for word, form in forms.items() if form and form.phraseness > PRESENTABLE]
 
 
 def _fragments(forms: Sequence[SurfaceForm], matches: Sequence[Match]) -> set[tuple[object, ...]]:
     """The phrases that are mostly part of longer ones."""
     coverage = {form.parts: match.coverage for form, match in zip(forms, matches, strict=True)}
-    wholes = (form.parts for form in forms if form.phraseness > PRESENTABLE or is_town(form.text))
+    wholes = (form.parts for form in forms if form.phraseness > PRESENTABLE or form.text.istitle())
     return {
         piece
         for whole in wholes

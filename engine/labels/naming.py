@@ -6,9 +6,7 @@
 4. `ranking` scores them all by one measure, and `selection` picks labels that differ.
 """
 
-import gc
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 
@@ -31,18 +29,6 @@ SHOWN_KEYWORDS, OTHER_NAMES = 8, 5
 _TYPICAL = 0.5
 
 
-@contextmanager
-def _collector_paused() -> Iterator[None]:
-    """Naming makes very many small records and no cycles. Looking for some took a third of it."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
-
-
 def name_groups(
     terms: Terms,
     nodes: Sequence[Node],
@@ -59,7 +45,6 @@ def name_groups(
     return name_tree(terms, nodes, (), ontology, above, beside, query)[0]
 
 
-@_collector_paused()
 def name_tree(
     terms: Terms,
     nodes: Sequence[Node],
@@ -135,12 +120,12 @@ class _Profiler:
         query: str = "",
         unions: Unions = (),
     ) -> None:
-        sample = draw_sample(terms, nodes, unions)
+        self._sample = sample = draw_sample(terms, nodes, unions)
         self._query, self._keywords = query, Keywords(terms, sample)
         self._sources: list[Subjects | Origins | OwnConcepts] = [
             Subjects(terms, sample),
             # The topics of a search tell the senses of its words apart, wherever the hits lie.
-            *([] if query else [Origins(terms, sample)]),
+            *([] if query else [Origins(terms, sample, self._keywords)]),
             *([OwnConcepts(terms, sample, ontology)] if ontology else []),
         ]
 
@@ -148,7 +133,7 @@ class _Profiler:
         keywords = [each for each in self._keywords.of(node) if self._is_wanted(each.choice)]
         others = [each for source in self._sources for each in source.of(node)]
         choices = [*filter(self._is_wanted, others), *(each.choice for each in keywords)]
-        return _Profile(rank(choices), _shown(keywords))
+        return _Profile(rank(choices, self._sample, node), _shown(keywords))
 
     def _is_wanted(self, choice: Choice) -> bool:
         text, language, query = choice.text, choice.language, self._query

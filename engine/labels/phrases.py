@@ -1,10 +1,10 @@
 """The n-grams that some documents use, and how much each document uses them."""
 
-import re
-from collections.abc import Callable
+from bisect import bisect_left
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,15 +19,28 @@ from docgrove.engine.text.words import is_unspaced
 MOST_WORDS = 4
 MOST_CHARACTERS = 12
 # A document says what it is about early on, so only its start is read when there are many.
-_TOKENS, _FEWEST_TOKENS = 1_000_000, 80
+_TOKENS, _FEWEST_TOKENS = 700_000, 80
 _OPENING = 120
 _HEADING_USES = 3
-_POSTCODE = re.compile(r"\d{5}|(?!19|20)\d{4}")
+_DETERMINERS = frozenset(["an", "the", "this", "that", "such", "each", "any"])
 # Before a semicolon, these are markup that has leaked into plain text.
 _ENTITIES = frozenset(["amp", "apos", "gt", "lt", "nbsp", "quot"])
 
 Indexes = NDArray[np.int64]
 Flags = NDArray[np.bool_]
+
+
+class Context(NamedTuple):
+    """Each token's vote, for or against. Or for each form, the share of its rows that are for."""
+
+    in_heading: NDArray[Any]
+    in_prose: NDArray[Any]
+    after_article: NDArray[Any]
+    after_postcode: NDArray[Any]
+    after_stop_word: NDArray[Any]
+    # With a capital in the middle of a sentence, and no article: "in React".
+    as_name: NDArray[Any]
+    before_legal_form: NDArray[Any]
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,13 +56,7 @@ class Phrases:
     # For each form, where one use of it starts in the corpus's tokens, and how many it takes.
     starts: Indexes
     lengths: Indexes
-    # For each form, the share of its rows that have it in a heading, in prose, and so on.
-    in_heading: NDArray[np.float64]
-    in_prose: NDArray[np.float64]
-    after_article: NDArray[np.float64]
-    after_postcode: NDArray[np.float64]
-    after_stop_word: NDArray[np.float64]
-    before_legal_form: NDArray[np.float64]
+    context: Context
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,11 +74,7 @@ class _Tokens:
     is_inner: Flags
     unspaced: Flags
     joins: Flags
-    in_heading: Flags
-    after_article: Flags
-    after_postcode: Flags
-    after_stop_word: Flags
-    before_legal_form: Flags
+    context: Context
 
 
 def find_phrases(terms: Terms, rows: Indexes) -> Phrases:
@@ -110,44 +113,54 @@ def _read(terms: Terms, rows: Indexes) -> _Tokens:
     corpus = terms.corpus
     places, owners = openings(corpus, rows, max(_FEWEST_TOKENS, _TOKENS // max(1, len(rows))))
     stems = terms.token_terms[places].astype(np.int64)
-    used, words = _renumber(corpus.tokens[places], len(corpus.words))
-    spellings = [corpus.words[word] for word in used]
-
-    def where(test: Callable[[str], bool], among: Flags) -> Flags:
-        flags = np.zeros(len(spellings), dtype=np.bool_)
-        flags[words[among]] = True
-        flags[flags] = [test(spellings[word]) for word in np.flatnonzero(flags).tolist()]
-        return flags[words] & among
-
+    is_used = np.bincount(corpus.tokens[places], minlength=len(corpus.words)) > 0
+    words = (np.cumsum(is_used) - 1)[corpus.tokens[places]]
+    spellings = [corpus.words[word] for word in np.flatnonzero(is_used).tolist()]
     is_term, is_stop = stems >= 0, stems == STOP
-    is_term &= ~where(
-        _ENTITIES.__contains__, is_term & (np.roll(corpus.tokens[places], -1) == BREAK)
-    )
-    is_legal_form = where(_is_legal_form, is_term | is_stop)
-    is_term &= ~is_legal_form
-    unspaced = where(lambda word: not word.isascii() and is_unspaced(word), ~is_stop)
+    stops = np.unique(words[is_stop]).tolist()
+
+    def where(test: Callable[[str], bool], among: Sequence[int]) -> Flags:
+        flags = np.zeros(len(spellings), dtype=np.bool_)
+        flags[[word for word in among if test(spellings[word])]] = True
+        return flags[words]
+
+    def between(first: str, last: str = "\U0010ffff") -> range:
+        return range(bisect_left(spellings, first), bisect_left(spellings, last))
+
+    is_legal_form = where(lambda word: word.lower() in LEGAL_FORMS, between("A", "["))
+    is_entity = where(_ENTITIES.__contains__, between("a", "r")) & np.roll(words == BREAK, -1)
+    is_term &= ~is_legal_form & ~is_entity
+    unspaced = where(is_unspaced, between("\x80")) & ~is_stop
     # An unspaced term is a pair of characters, and is noted at the first.
-    is_edge = is_term | (unspaced & np.roll(is_term & unspaced, 1)) | where(_is_in_names, is_stop)
-    return _Tokens(
-        places=places,
-        owners=owners,
-        words=words,
-        units=np.where(is_term & ~unspaced, stems + len(spellings), words),
-        is_term=is_term,
-        is_edge=is_edge,
-        is_inner=is_edge | where(lambda word: word.lower() in ANY_LINK, is_stop),
-        unspaced=unspaced,
-        joins=_find_joins(words, unspaced, where(lambda word: "ァ" <= word <= "ヿ", unspaced)),
-        in_heading=corpus.zones[places] == Zone.HEADING,
-        after_article=np.roll(where(lambda word: word.lower() in ANY_ARTICLE, is_stop), 1),
-        after_postcode=np.roll(where(lambda word: bool(_POSTCODE.fullmatch(word)), ~is_edge), 1),
-        after_stop_word=np.roll(where(lambda word: len(word) > 1, is_stop), 1),
+    is_edge = is_term | (unspaced & np.roll(is_term & unspaced, 1))
+    is_edge |= where(_is_in_names, stops) & is_stop
+    in_heading = corpus.zones[places] == Zone.HEADING
+    after_article = np.roll(where(lambda word: word.lower() in ANY_ARTICLE, stops) & is_stop, 1)
+    after_stop_word = np.roll(where(lambda word: len(word) > 1 or word == "a", stops) & is_stop, 1)
+    is_determined = after_article | np.roll(where(_DETERMINERS.__contains__, stops), 1)
+    capital = where(lambda word: word[0].isupper(), between("A"))
+    # Titles and institutions have runs of capitals: "School of Computing".
+    alone = capital & ~(np.roll(capital, -1) | np.roll(capital, 1) | np.roll(capital, 2))
+    context = Context(
+        in_heading=in_heading,
+        # A file's text starts with its heading over again, which is no prose.
+        in_prose=1 - 2 * in_heading.astype(np.int8),
+        after_article=after_article,
+        after_postcode=np.roll(where(_is_postcode, between("0", ":")), 1),
+        after_stop_word=after_stop_word,
+        as_name=(alone & after_stop_word & ~in_heading) * (1 - 2 * is_determined.astype(np.int8)),
         before_legal_form=np.roll(is_legal_form, -1),
     )
+    units = np.where(is_term & ~unspaced, stems + len(spellings), words)
+    is_inner = is_edge | (where(lambda word: word.lower() in ANY_LINK, stops) & is_stop)
+    joins = _find_joins(words, unspaced, where(bool, between("ァ", "㄀")))
+    return _Tokens(
+        places, owners, words, units, is_term, is_edge, is_inner, unspaced, joins, context
+    )
 
 
-def _is_legal_form(word: str) -> bool:
-    return word[0].isupper() and word.lower() in LEGAL_FORMS
+def _is_postcode(word: str) -> bool:
+    return word.isdigit() and (len(word) == 5 or (len(word) == 4 and word[:2] not in ("19", "20")))
 
 
 @cache
@@ -178,19 +191,23 @@ def _tabulate(
     """From one entry a use to one entry a row and phrase, in the form that the row uses last."""
     order = np.argsort(phrases << 32 | at)
     at, forms, phrases = at[order], forms[order], phrases[order]
-    owners, in_heading = tokens.owners[at], tokens.in_heading[at]
+    owners, in_heading = tokens.owners[at], tokens.context.in_heading[at]
     is_last = (np.diff(phrases, append=-1) != 0) | (np.diff(owners, append=-1) != 0)
     entries, last = np.cumsum(is_last) - is_last, np.flatnonzero(is_last)
-    counts = np.bincount(entries, np.where(in_heading, _HEADING_USES, 1))
-    strengths = strength(counts)
+    strengths = strength(np.bincount(entries, np.where(in_heading, _HEADING_USES, 1)))
 
     columns = _pair(phrases[last], forms[last])
     example = np.zeros(columns.max(initial=-1) + 1, dtype=np.int64)
     example[columns] = last
 
-    def share(votes: NDArray[Any]) -> NDArray[np.float64]:
-        return np.bincount(columns, np.bincount(entries, votes) > 0) / np.bincount(columns)
+    users = np.bincount(columns)
 
+    def share(votes: NDArray[Any], at: Indexes = at) -> NDArray[np.float64]:
+        votes = votes[at]
+        cast = np.flatnonzero(votes)
+        return np.bincount(columns, np.bincount(entries[cast], votes[cast], len(last)) > 0) / users
+
+    *at_start, at_end = tokens.context
     first = np.append(0, last[:-1] + 1)[: len(last)]
     depths = at[first] - np.searchsorted(tokens.owners, np.arange(row_count))[owners[first]]
     cells = csr_array((np.arange(len(last)), (owners[last], columns)), (row_count, len(example)))
@@ -200,25 +217,15 @@ def _tabulate(
         phrase_of=np.cumsum(np.diff(phrases[example], prepend=-1) != 0) - 1,
         starts=tokens.places[at[example]],
         lengths=phrases[example] % MOST_CHARACTERS + 1,
-        in_heading=share(in_heading),
-        # A file's text starts with its heading over again, which is no prose.
-        in_prose=share(np.where(in_heading, -1, 1)),
-        after_article=share(tokens.after_article[at]),
-        after_postcode=share(tokens.after_postcode[at]),
-        after_stop_word=share(tokens.after_stop_word[at]),
-        before_legal_form=share(tokens.before_legal_form[at + phrases % MOST_CHARACTERS]),
+        context=Context._make(
+            [*map(share, at_start), share(at_end, at + phrases % MOST_CHARACTERS)]
+        ),
     )
 
 
 def _pair(left: Indexes, right: Indexes) -> Indexes:
     """A number for each distinct pair, in the pairs' own order."""
     return np.unique(left << 32 | right, return_inverse=True)[1]
-
-
-def _renumber(values: NDArray[np.uint32], limit: int) -> tuple[list[int], Indexes]:
-    """The values in use, and each value's index among them. Needs no sort."""
-    used = np.bincount(values, minlength=limit) > 0
-    return np.flatnonzero(used).tolist(), (np.cumsum(used) - 1)[values]
 
 
 # Word segmentation of Chinese and Japanese, from the text alone

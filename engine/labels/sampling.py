@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,6 +32,14 @@ class Node:
     rows: NDArray[np.int64]
 
 
+class Spread(NamedTuple):
+    """Of some documents: their share of a group, and of its siblings, and its share of them."""
+
+    inside: float
+    outside: float
+    precision: float
+
+
 @dataclass(frozen=True, slots=True)
 class Sample:
     rows: NDArray[np.int64]
@@ -46,6 +55,12 @@ class Sample:
         """The one that most of the node is written in."""
         rows, weights = self.of(node)
         return self.languages[np.bincount(self.language_of[rows], weights, 1).argmax()]
+
+    def spread(self, node: int, marked: NDArray[np.bool_]) -> Spread:
+        (rows, weights), (around, all_weights) = self.of(node), self.of(self.parents[node])
+        own, total = float(weights @ marked[rows]), float(all_weights @ marked[around])
+        size, rest = float(weights.sum()), float(all_weights.sum() - weights.sum())
+        return Spread(own / (size or 1), (total - own) / max(rest, 1e-3), own / (total or 1))
 
     def of(self, node: int) -> tuple[NDArray[np.int32], NDArray[np.float32]]:
         """Which of the sampled rows are under the node, in order, and their weights."""

@@ -16,9 +16,9 @@ from docgrove.engine.records import Label
 from docgrove.engine.text.languages import stemmer
 from docgrove.engine.text.words import WORD
 
-# What is left of a score if the choice says no more than a label above, or another branch has it.
-_REDUNDANT, _ELSEWHERE = 0.3, 0.7
-_HALF = 0.5
+# What is left of a score if the choice says no more than a label above, if another branch has it,
+# and if it holds a label above: "Acme invoices" under "Invoices".
+_REDUNDANT, _ELSEWHERE, _WORDY = 0.3, 0.7, 0.9
 _WORDLESS = Choice("No text", "", 0)
 
 Stems = frozenset[str]
@@ -40,25 +40,11 @@ def choose(
         members = sorted(children[parent], key=lambda i: -options[i][0].score if options[i] else 0)
         level = Level(lineages[parent], beside if parent is None else ())
         for index in members:
-            below = [each for child in children[index] for each in options[child]]
-            chosen[index] = level.pick(_leaving(below, options[index]), used)
+            chosen[index] = level.pick(options[index], used)
             used.add(chosen[index].text.lower())
             lineages[index] = [*lineages[parent], chosen[index].text]
         queue += members
     return [chosen[index] for index in range(len(nodes))]
-
-
-def _leaving(below: Sequence[Choice], choices: Sequence[Choice]) -> list[Choice]:
-    """Marks down what is typical of a child, but fits under half of its parent, half as well."""
-    rising = sorted(below, key=lambda choice: choice.score)
-    theirs = {each.text.lower(): each.score for each in rising if each.coverage >= MOST}
-    marked = (
-        replace(each, score=_REDUNDANT * each.score)
-        if each.coverage < _HALF and each.score < _HALF * theirs.get(each.text.lower(), 0)
-        else each
-        for each in choices
-    )
-    return sorted(marked, key=lambda choice: -choice.score)
 
 
 @lru_cache(maxsize=20_000)
@@ -105,7 +91,10 @@ class Level:
             return 1
         if choice.text.lower() in MAILBOXES:
             return 0
-        return _REDUNDANT if any(_says_no_more(choice, label) for label in self._above) else 1
+        if any(_says_no_more(choice, label) for label in self._above):
+            return _REDUNDANT
+        is_wordy = any(stems > stems_of(label, language) for label in self._above)
+        return _WORDY if is_wordy else 1
 
 
 def _says_no_more(choice: Choice, label: str) -> bool:

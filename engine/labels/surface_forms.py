@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -14,7 +13,8 @@ from docgrove.engine.labels.grammar import (
     LINKS,
     NEGLIGIBLE,
     PREFIXES,
-    PRESENTABLE,
+    is_coined,
+    is_first_name,
     is_proper_name,
     is_town,
     is_unlisted,
@@ -27,17 +27,16 @@ from docgrove.engine.ontology.wordnet import Kind, wordnet
 from docgrove.engine.text.languages import UNSPACED, stop_words
 from docgrove.engine.text.terms import Terms
 from docgrove.engine.text.words import WORD, fold, is_unspaced
-from docgrove.importers.mail.addresses import split_person
 
-_RAREST_FORM, _RAREST_WORD = 0.05, 0.25
-_MOST_FORMS = 4
+_ADDRESS = re.compile(r"(?<!\S)\S*@\S*")
+_RAREST_FORM, _MOST_FORMS = 0.05, 4
 _SELDOM, _MOSTLY = 0.2, 0.4
-_INCIDENTAL = 0.32
+_INCIDENTAL, _LAYOUT = 0.32, 0.5
 # These follow another link, and never stand alone between two words.
 _SECOND_LINKS = ("the", "la", "l")
 # Things that people count are filed in the plural: "Cars", but "Law".
 _COUNTED = (Kind.ANIMAL, Kind.ARTIFACT, Kind.PERSON, Kind.PLANT)
-_PLURAL_SHARE, _COUNTED_PLURAL_SHARE = 0.4, 0.08
+_PLURAL_SHARE, _COUNTED_PLURAL_SHARE = 0.25, 0.08
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,8 +46,6 @@ class SurfaceForm:
     parts: tuple[object, ...]
     # From 0, for what is no phrase at all, to 1 for a noun phrase that could name a subject.
     phraseness: float
-    # The text in lower case and in the singular.
-    lemma: str
     language: str
     # Whether it is a name of its own, as "PostgreSQL" is, rather than a word of the language.
     is_name: bool = False
@@ -60,56 +57,56 @@ class Speller:
     def __init__(self, terms: Terms, phrases: Phrases, sample: Sample) -> None:
         self._terms, self._phrases = terms, phrases
         self._known: dict[int, SurfaceForm] = {}
-        self._languages = sample.languages
+        self._languages, self._users = sample.languages, np.bincount(phrases.uses.indices)
         # For each form, the language that most of its documents are in.
         self._language_of = np.zeros(len(phrases.starts), dtype=np.int64)
         if len(self._languages) > 1:
             speaks = np.eye(len(self._languages), dtype=np.float32)[sample.language_of]
             self._language_of = (phrases.uses.T @ speaks).argmax(axis=1)
         self._foreign_stops = frozenset().union(*map(stop_words, set(self._languages) - {"en"}))
-        details = (terms.corpus.details[row] for row in sample.rows.tolist())
-        writers = {split_person(each.author)[0] for each in details if not each.bulk}
-        self._writers = set(WORD.findall(" ".join(writers)))
+        details = [terms.corpus.details[row] for row in sample.rows.tolist()]
+        people = {name for d in details if not d.bulk for name in (d.author, d.recipients)}
+        self._people = set(WORD.findall(_ADDRESS.sub("", " ".join(people))))
 
     def surface_form(self, forms: Sequence[tuple[float, int]]) -> SurfaceForm:
-        """From a phrase's forms with their uses, the commonest first. A noun is preferred."""
+        """From a phrase's forms with their uses, the commonest first."""
         if len(forms) == 1:
             return self._surface_form(forms[0][1])
         by_lemma: dict[str, list[tuple[float, SurfaceForm]]] = {}
         for uses, form in forms[:_MOST_FORMS]:
             if uses >= _RAREST_FORM * forms[0][0]:
                 surface = self._surface_form(form)
-                by_lemma.setdefault(surface.lemma, []).append((uses, surface))
+                by_lemma.setdefault(lemma_of(surface.text, surface.language), []).append(
+                    (uses, surface)
+                )
         options = [_usual(variants) for variants in by_lemma.values()]
-        if options[0].language == "de":
-            return _uninflected(options)
-        totals = [sum(uses for uses, _ in variants) for variants in by_lemma.values()]
-        common = (
-            each for each, n in zip(options, totals, strict=True) if n > _RAREST_WORD * totals[0]
-        )
-        return next((each for each in common if each.phraseness > PRESENTABLE), options[0])
+        return _uninflected(options) if options[0].language == "de" else options[0]
 
-    def _phraseness(self, form: int, words: list[str], language: str) -> float:
-        if language == "en" and any(map(self._is_foreign_stop, (words[0], words[-1]))):
+    def _phraseness(self, form: int, words: list[str], language: str, is_name: bool) -> float:
+        context = self._phrases.context
+        is_foreign = language == "en" and any(map(self._is_foreign_stop, (words[0], words[-1])))
+        if is_foreign or context.after_postcode[form] > _SELDOM:
             return 0
-        phraseness = rate_phrase(words, language)
-        if language in ARTICLES and words[0].islower():
-            phraseness *= min(1, 0.4 + 2 * float(self._phrases.after_article[form]))
-        # What sentences use as a noun is no clipped word, however short: "in zsh", "with jq".
-        is_jargon = language == "en" and len(words) == 1 and words[0].islower()
-        if is_jargon and is_unlisted(words[0]) and self._phrases.after_stop_word[form] >= _MOSTLY:
-            phraseness = 1 if phraseness > NEGLIGIBLE else phraseness
-        if self._phrases.after_postcode[form] > _SELDOM:
-            return 0
-        # Letters have their writers' names and their towns, and code has words that no sentence
-        # has. These are a subject only where headings have them too.
-        is_code = self._phrases.after_stop_word[form] < _MOSTLY and any(
-            _has_humps(word) or (language == "en" and word.islower() and is_unlisted(word))
-            for word in words
+        phraseness, in_sentences = rate_phrase(words, language), context.after_stop_word[form]
+        if language in ARTICLES and not is_name:
+            phraseness *= min(1, 0.4 + 2 * float(context.after_article[form]))
+        # What sentences use as a name is no verb or clipped word: "in React", "with jq".
+        if is_name and len(words) == 1 and in_sentences >= _MOSTLY and phraseness > NEGLIGIBLE:
+            phraseness = min(1, len(words[0]) / 3)
+        # Letters have their people and their towns, and code has words that no sentence has.
+        # These are a subject only where headings have them too.
+        coined = (
+            _has_humps(w) or (language == "en" and w.islower() and is_unlisted(w)) for w in words
         )
-        is_incidental = is_code or self._writers.issuperset(words) or is_town(" ".join(words))
-        is_incidental &= self._phrases.in_heading[form] < _SELDOM
-        return phraseness * (_INCIDENTAL if is_incidental else 1)
+        is_surnamed = len(words) > 1 and " ".join(words).istitle() and is_unlisted(words[-1])
+        is_person = is_first_name(words[0]) or is_surnamed
+        is_bare = in_sentences < _MOSTLY and (is_person or any(coined))
+        is_incidental = is_bare or self._people.issuperset(words) or is_town(" ".join(words))
+        if is_incidental and context.in_heading[form] < _SELDOM:
+            return phraseness * _INCIDENTAL
+        # Menus, field names and running heads recur, and always outside sentences.
+        is_layout = in_sentences < _SELDOM / 2 and self._users[form] > 2
+        return phraseness * (_LAYOUT if is_layout and not context.before_legal_form[form] else 1)
 
     def _is_foreign_stop(self, word: str) -> bool:
         """English text quotes other languages. "War" is English, whatever it is in German."""
@@ -121,32 +118,38 @@ class Speller:
         return self._known.get(form) or self._known.setdefault(form, self._word(form))
 
     def _word(self, form: int) -> SurfaceForm:
-        terms, phrases = self._terms, self._phrases
+        terms, phrases, context = self._terms, self._phrases, self._phrases.context
         start = int(phrases.starts[form])
         span = slice(start, start + int(phrases.lengths[form]))
         words = [terms.corpus.words[word] for word in terms.corpus.tokens[span].tolist()]
         language = self._languages[self._language_of[form]]
         if is_unspaced(words[0]):
             text = "".join(words)
-            return SurfaceForm(text, tuple(words), rate_unspaced(text), text, language)
+            return SurfaceForm(text, tuple(words), rate_unspaced(text), language)
         # The words of another script inside Chinese or Japanese text are taken for English.
         language = "en" if language in UNSPACED else language
         stems = terms.token_terms[span].tolist()
         usual = [terms.spellings[stem] if stem >= 0 else "" for stem in stems]
         around = terms.corpus.tokens[max(0, start - 1) : span.stop + 1].tolist()
         capitals = sum(terms.corpus.words[word].isupper() for word in around)
-        in_prose = phrases.in_prose[form] > _SELDOM
-        words = _truecased(words, usual, language, in_prose, capitals >= max(2, len(words)))
-        phraseness = (
-            self._phraseness(form, words, language) if _is_phrase(words, usual, language) else 0
-        )
+        in_prose, as_name = context.in_prose[form] > _SELDOM, context.as_name[form] > _SELDOM
+        cased = _truecased(words, usual, language, in_prose, capitals >= max(2, len(words)))
+        is_firm = context.before_legal_form[form] > _MOSTLY
+        is_name = bool(is_firm or is_proper_name(cased, language, as_name))
+        # Prose spells "Git" and "API" better than code does, which has them more often.
+        is_acronym = words[0].isupper() and len(words[0]) < _LONGEST_ACRONYM
+        if len(words) > 1 or not (
+            is_coined(words[0]) if as_name else is_acronym and is_unlisted(words[0])
+        ):
+            words = cased
+        is_phrase = _is_phrase(words, usual, language)
+        phraseness = self._phraseness(form, words, language, is_name) if is_phrase else 0
         # Capitals that only shouted headlines use are no acronym, but a clipped word: "QTR".
         if capitals > len(words) and not in_prose and any(map(str.isupper, words)):
             phraseness *= 0.5
         text = _punctuated(words, language)
-        is_name = is_proper_name(words, language) or phrases.before_legal_form[form] > _MOSTLY
         parts = tuple(stem if stem >= 0 else word for stem, word in zip(stems, words, strict=True))
-        return SurfaceForm(text, parts, phraseness, lemma_of(text, language), language, is_name)
+        return SurfaceForm(text, parts, phraseness, language, is_name)
 
 
 def _has_humps(word: str) -> bool:
@@ -163,16 +166,17 @@ def lemma_of(text: str, language: str) -> str:
 def _usual(variants: list[tuple[float, SurfaceForm]]) -> SurfaceForm:
     """The commonest of one word's variants, or its plural if that is common enough."""
     commonest = variants[0][1]
-    if commonest.is_name:
+    if commonest.is_name or is_unlisted(commonest.text):
         # "MySQL", though its commands have "mysql".
-        return max((each for _, each in variants), key=lambda each: not each.text.islower())
-    plurals = [(share, each) for share, each in variants if each.text.lower() != each.lemma]
+        return replace(commonest, text=min((each.text for _, each in variants), key=str.islower))
+    lemma = lemma_of(commonest.text, commonest.language)
+    plurals = [(share, each) for share, each in variants if each.text.lower() != lemma]
     if not plurals or plurals[0][1] is commonest or not commonest.text.split()[-1].islower():
         return commonest
     senses = wordnet().senses(commonest.text.split()[-1])
     # "Wool" is a cloth first, but also a stuff.
     is_stuff = any(wordnet().kinds[sense] == Kind.SUBSTANCE for sense in senses[:2])
-    counted = senses and wordnet().kinds[senses[0]] in _COUNTED and not is_stuff
+    counted = senses and int(wordnet().kinds[senses[0]]) in _COUNTED and not is_stuff
     enough = _COUNTED_PLURAL_SHARE if counted else _PLURAL_SHARE
     if sum(share for share, _ in plurals) < enough * sum(share for share, _ in variants):
         return commonest
@@ -204,10 +208,8 @@ def _is_phrase(words: list[str], usual: list[str], language: str) -> bool:
 
 # Links that an apostrophe follows.
 _ELIDED = ("d", "l", "dell")
-# German joins an acronym to a noun, as in "EU-Kommission", but not these to a town.
-_CLUBS = ("AC", "AS", "FC", "FK", "SC", "SK", "SV", "TSG", "TSV", "TU")
 _LONGEST_ACRONYM = 5
-_SPEAKABLE, _UNSPEAKABLE = re.compile("[AEIOUY]"), re.compile("[b-df-hj-np-tv-xz]{2,4}")
+_UNSPEAKABLE = re.compile("[b-df-hj-np-tv-xz]{2,4}")
 
 
 def _truecased(
@@ -237,12 +239,10 @@ def _punctuated(words: Sequence[str], language: str) -> str:
     text = words[0]
     for before, word in pairwise(words):
         is_elided = word == "s" if language == "en" else before in _ELIDED
-        is_compound = (
-            language == "de" and before.isupper() and before not in _CLUBS and word.istitle()
-        )
-        text += (
-            "'" if is_elided else "-" if is_compound or before.lower() in PREFIXES else " "
-        ) + word
+        # German joins an acronym to a noun: "EU-Kommission".
+        is_compound = language == "de" and before.isupper() and word.istitle()
+        text += "'" if is_elided else "-" if is_compound or before.lower() in PREFIXES else " "
+        text += word
     return text
 
 
@@ -267,26 +267,15 @@ def _term(word: str, spelling: str, language: str, shouted: bool) -> str:
         word = spelling
     elif language != "de" and word.istitle() and spelling.islower():
         return word.lower()
-    if not word.isupper() or not word.isalpha():
-        return word
-    if not spelling.isupper() and len(word) > 3 and (shouted or len(word) > _LONGEST_ACRONYM):
-        return word.lower() if spelling.islower() else word.capitalize()
-    return _unshouted(word, shouted) if language == "en" else word
-
-
-@lru_cache(maxsize=20_000)
-def _unshouted(word: str, shouted: bool) -> str:
-    """A word that the library mostly writes in capitals: "NASA" and "SOCKS", but not "WARNING"."""
-    net = wordnet()
-    if len(word) <= (3 if shouted else _LONGEST_ACRONYM):
-        return word
-    names = [
-        name for sense in net.senses(word) for name in net.names(sense) if name.upper() == word
-    ]
-    if any(net.uses(word)):
-        return word if word in names else names[0] if names else word.lower()
-    is_long = len(word) > _LONGEST_ACRONYM + 1 and len(_SPEAKABLE.findall(word)) > 1
-    return word.capitalize() if is_long else word
+    is_long = len(word) > (3 if shouted else _LONGEST_ACRONYM)
+    if (
+        is_long
+        and word.isupper()
+        and word.isalpha()
+        and not (spelling.isupper() and is_unlisted(word))
+    ):
+        return word.capitalize() if spelling.istitle() else word.lower()
+    return word
 
 
 def _dictionary_spelling(words: Sequence[str]) -> str | None:

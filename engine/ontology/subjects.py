@@ -19,7 +19,7 @@ from docgrove.engine.text.corpus import openings
 from docgrove.engine.text.terms import Terms
 from docgrove.engine.text.vectors import Vectors, unit_rows, word_vectors
 
-_KINDS = "paperwork"
+_KINDS = ("paperwork", "technical documents")
 # In tokens: a document says early on what it is about, and earlier still what it is.
 _SUBJECT_OPENING, _KIND_OPENING = 400, 200
 _TEMPERATURE = 0.03
@@ -46,7 +46,7 @@ def catalogue() -> Catalogue:
     ontology = arrange(read_outline(_outline("en"), markdown=False))
     paths = [ontology.path(index) for index in range(len(ontology.concepts))]
     index = {each.name.lower(): place for place, each in enumerate(ontology.concepts)}
-    is_kind = np.array([path[0] == index[_KINDS] for path in paths])
+    is_kind = np.array([ontology.concepts[path[0]].name in _KINDS for path in paths])
     return Catalogue(ontology, is_kind, links(paths, len(paths)), index)
 
 
@@ -62,7 +62,7 @@ def translations(language: str) -> dict[int, Concept]:
     }
 
 
-def classify(terms: Terms, rows: Indexes) -> Vectors:
+def classify(terms: Terms, rows: Indexes, kinds_only: bool = False) -> Vectors:
     """Rows by concepts, from 0 to 1: how surely each is of that subject, and of that kind.
 
     What a concept gets is not added to the concepts above it.
@@ -71,8 +71,9 @@ def classify(terms: Terms, rows: Indexes) -> Vectors:
     spoken = np.array([terms.languages[row] for row in rows.tolist()])
     for language in np.unique(spoken).tolist():
         own = np.flatnonzero(spoken == language)
-        for kinds, length in ((True, _KIND_OPENING), (False, _SUBJECT_OPENING)):
+        for kinds in [True] if kinds_only else [True, False]:
             columns, cues = _cues(language, kinds)
+            length = _KIND_OPENING if kinds else _SUBJECT_OPENING
             if language == "en" and not kinds:
                 shares[own[:, None], columns] = _by_meaning(terms, rows[own])
             elif columns:
@@ -86,8 +87,10 @@ def classify(terms: Terms, rows: Indexes) -> Vectors:
 def _by_meaning(terms: Terms, rows: Indexes) -> Vectors:
     places, owners = openings(terms.corpus, rows, _SUBJECT_OPENING)
     found = terms.token_terms[places]
-    used, columns = np.unique(found[found >= 0], return_inverse=True)
-    cells = (np.ones(len(columns), np.float32), (owners[found >= 0], columns))
+    owners, found = owners[found >= 0], found[found >= 0]
+    is_used = np.bincount(found, minlength=1) > 0
+    used, columns = np.flatnonzero(is_used), (is_used.cumsum() - 1)[found]
+    cells = (np.ones(len(columns), np.float32), (owners, columns))
     counts = csr_array(cells, shape=(len(rows), len(used))).sqrt()
     meanings = unit_rows(counts @ word_vectors([terms.spellings[term] for term in used.tolist()]))
     distinct = np.diff(counts.indptr)[:, None]

@@ -28,6 +28,7 @@ class Kind(IntEnum):
 
     ANIMAL = 5
     ARTIFACT = 6
+    LOCATION = 15
     PERSON = 18
     PLANT = 20
     QUANTITY = 23

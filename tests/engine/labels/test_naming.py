@@ -22,7 +22,7 @@ WORDS = {
     "garden": "garden compost seeds soil weeds tomatoes seedlings plants",
     "tax": "tax tax refund deduction income allowance accountant receipts",
 }
-PLAIN_FOLDERS = ["Inbox", "New folder (2)", "Scans 2023", "x7f3", "qzkw"]
+PLAIN_FOLDERS = ["Inbox", "New folder (2)", "Scans 2023", "x7f3", "qzkw", "Titles", "Lisa", "de-DE"]
 
 
 def about(words, count=8):
@@ -37,6 +37,16 @@ def about(words, count=8):
 
 def around(phrase, words, count=6):
     return [f"It is the {phrase}, {text} So to the {phrase}." for text in about(words, count)]
+
+
+def in_folders(filed, folders):
+    """`folders` gives each group's own, below the source."""
+    corpus = filed.terms.corpus
+    details = [
+        replace(each, folders=("papers", *folders.get(home, "2024").split("/")))
+        for each, home in zip(corpus.details, filed.homes, strict=True)
+    ]
+    return replace(filed, terms=replace(filed.terms, corpus=replace(corpus, details=details)))
 
 
 def name_of(texts, **options):
@@ -106,13 +116,61 @@ def test_first_names_towns_and_code_are_neither_label_nor_keyword(noise):
 def test_a_folder_that_most_members_share_names_them_if_it_says_what_they_are(
     library, folder, label
 ):
-    corpus = library.terms.corpus
+    assert in_folders(library, {"garden": folder}).names()["garden"] == label
+
+
+@pytest.mark.parametrize("folder", ["zorbdb2-dev", "zorbdb-doc-de/html", "zorbdb-core/wiki"])
+def test_a_packages_folder_is_cut_down_to_its_name_and_spelt_as_the_text_does(folder):
+    texts = around("ZorbDB", "kayak", 2) + about("kayak paddle", 5)
+    filed = file_away({"a": texts, "b": about(WORDS["tax"])})
+    assert in_folders(filed, {"a": folder}).names()["a"] == "ZorbDB"
+
+
+def test_the_parts_of_a_manual_bear_its_name_unless_a_label_above_does():
+    def manual(prefix):
+        parts = {prefix + word: around("Zorb", word) for word in ("buffers", "macros", "plugins")}
+        return in_folders(
+            file_away({**parts, "tax": about(WORDS["tax"], 20)}), dict.fromkeys(parts, "zorb-doc")
+        ).names()
+
+    assert manual("")["macros"] == "Zorb macros"
+    assert [manual("all/")[path] for path in ("all", "all/macros")] == ["Zorb", "Macros"]
+
+
+def test_a_translation_is_named_by_its_language():
+    german = [f"Es ist nicht so, dass die Pakete von Zorb auch {n} sind." for n in range(6)]
+    filed = file_away({"de": german, "en": around("Zorb", "packages", 9), "tax": about("tax")})
+    folders = {"de": "zorb-handbook/de-DE", "en": "zorb-handbook/en-US"}
+    assert in_folders(filed, folders).names()["de"] == "Zorb handbook (Deutsch)"
+
+
+def test_an_english_word_with_a_capital_in_mid_sentence_is_a_name():
+    texts = [f"So it is in React, {n}, and with React, {n}. It is a prop." for n in range(6)]
+    assert name_of(texts) == "React"
+
+
+def test_a_group_with_nothing_else_in_common_is_named_by_its_format():
+    things = ["kayak", "zebra", "violin", "comet", "tulip", "anvil", "sonnet", "glacier"]
+    filed = file_away({"a": [f"It is a {each}." for each in things], "b": about(WORDS["tax"], 12)})
+    corpus = filed.terms.corpus
     details = [
-        replace(each, folders=("papers", folder if home == "garden" else "2024"))
-        for each, home in zip(corpus.details, library.homes, strict=True)
+        replace(each, format="xlsx" if home == "a" else "txt")
+        for each, home in zip(corpus.details, filed.homes, strict=True)
     ]
-    terms = replace(library.terms, corpus=replace(corpus, details=details))
-    assert replace(library, terms=terms).names()["garden"] == label
+    terms = replace(filed.terms, corpus=replace(corpus, details=details))
+    assert replace(filed, terms=terms).names() == {"a": "Spreadsheets", "b": "Taxes"}
+
+
+@pytest.mark.parametrize("noise", ["Chapter", "Kapitel", "Capítulo", "Sheet1", "Synopsis", "v20"])
+def test_the_parts_of_a_document_are_neither_label_nor_keyword(noise):
+    texts = [f"So in {noise}, {n}, it is a kayak, as in {noise}." for n in range(4)]
+    label = file_away({"a": texts, "b": about("tax")}).labels()["a"]
+    assert (label.text, label.keywords) == ("Kayak", ("kayak",))
+
+
+def test_a_word_that_no_sentence_uses_gives_way_to_one_that_they_do():
+    texts = [f"Toolbar | Sidebar | Toolbar\n\nIt is the kayak, {n}." for n in range(6)]
+    assert name_of(texts) == "Kayak"
 
 
 @pytest.mark.parametrize(
