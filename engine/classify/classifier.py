@@ -6,7 +6,7 @@ thousand folders of one document each take no longer than ten of a hundred.
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice, pairwise
 from statistics import mode
 
@@ -131,7 +131,7 @@ class _Ridge:
         kernel[np.diag_indices(len(y))] += _ALPHA * (sizes / sizes.mean())[y]
         # scikit-learn's KernelRidge does the same, but takes longer to import than this to run.
         factors = cho_factor(kernel.T, overwrite_a=True, check_finite=False)
-        self._dual = cho_solve(factors, np.eye(len(sizes), dtype=np.float32)[y], check_finite=False)
+        self._solve = partial(cho_solve, factors, check_finite=False)
 
     @cached_property
     def sums(self) -> csr_array:
@@ -140,7 +140,11 @@ class _Ridge:
 
     def scores(self, rows: csr_array) -> Vectors:
         """Rows by classes."""
-        return self._kernel(rows) @ self._dual
+        kernel, classes = self._kernel(rows), membership(self._y)
+        # The system is solved once for each row or for each class, whichever are fewer.
+        if len(kernel) < classes.shape[0]:
+            return (classes @ self._solve(kernel.T)).T
+        return kernel @ self._solve(classes.T.toarray())
 
     def _kernel(self, rows: csr_array) -> Vectors:
         kernel = (rows[:, self._rare] @ self._sparse).toarray()

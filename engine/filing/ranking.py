@@ -65,10 +65,13 @@ class Model:
 
     def misfits(self, store: Store) -> dict[int, Ranking]:
         """The examples that, held out, surely belong to another target."""
-        prediction, y = self._classifier.cross_validate(), self._y
+        y = self._y
+        if not (can_doubt := np.bincount(y)[y] >= _FEWEST_TO_DOUBT).any():
+            return {}
+        prediction = self._classifier.cross_validate()
         chances = prediction.probabilities[:, :-1]
         doubted = (chances.argmax(axis=1) != y) & (chances.max(axis=1) >= _SURELY_MISFILED)
-        rows = np.flatnonzero(doubted & (np.bincount(y)[y] >= _FEWEST_TO_DOUBT))
+        rows = np.flatnonzero(doubted & can_doubt)
         found = dict(
             zip(self._examples.ids[rows].tolist(), _rankings(prediction, rows), strict=True)
         )

@@ -103,3 +103,13 @@ def test_small_classes_give_all_their_examples_and_the_large_share_the_rest():
     assert quota([5, 900, 5, 400], 110) == 50
     assert quota([5, 5], 100) >= 5
     assert quota([3] * 50, 10) == 1
+
+
+def test_a_document_gets_the_same_odds_alone_as_among_many(pile):
+    kinds = ("baking", "tax", "astronomy")
+    read = pile({name: text for kind in kinds for name, text in texts(kind, 4).items()})
+    known = load_corpus(read.store, None, list(Zone))
+    y = np.array([kinds.index(read.names[id_].split("-")[0]) for id_ in known.ids.tolist()])
+    classifier = Classifier(known, y, [[kind] for kind in kinds])
+    alone = classifier.predict(known.take(np.arange(1))).log_odds
+    assert alone == pytest.approx(classifier.predict(known).log_odds[:1], abs=1e-3)
