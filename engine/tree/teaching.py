@@ -211,7 +211,7 @@ class Sorter:
     def _vectors_stamp(self) -> object:
         """Taken before they are loaded. They are saved under a new name each time."""
         files = sorted((self._store.folder / VECTORS).glob("*.npz"))
-        return files, read_fit_state(self._store)
+        return self._store.folder, files, read_fit_state(self._store)
 
     def _kept(self, name: str, stamp: object, make: Callable[[], T]) -> T:
         if self._given or self._store.documents.count() > VERY_LARGE:
