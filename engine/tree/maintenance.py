@@ -46,6 +46,7 @@ def load_ahead(fitting: bool) -> None:
     # A few arrivals are placed without these, and sooner than they are loaded.
     if fitting:
         import_module("sklearn.cluster")
+        import_module("scipy.cluster.hierarchy")
         # Naming one phrase loads every table that naming has.
         name_groups(count_terms(keyword_corpus(["New tables"])), [Node(None, np.arange(1))])
 
