@@ -1,5 +1,6 @@
 """A pool of workers, for all that holds Python's lock for long or may have to be killed."""
 
+import multiprocessing
 import os
 import threading
 from collections.abc import Callable, Collection, Iterator
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
-_CANCEL_POLL_SECONDS = 0.05
+_CANCEL_POLL_SECONDS, _COMMAND_POLL_SECONDS = 0.05, 0.01
 # Such a worker's job cannot be shared out. With only its turn among the readers, the tree's worker
 # would still be loading its libraries when they had finished, and a core would stand idle.
 _DEDICATED_NICENESS = 1
@@ -69,8 +70,12 @@ class Workers:
 
     def submit(self, job: Callable[[*Arguments], T], *arguments: *Arguments) -> Future[T]:
         """If the future is cancelled, its worker is ended."""
-        from pebble import ProcessPool
+        from pebble import CONSTS, ProcessPool
 
+        # Closing a pool takes two of Pebble's naps, and a command's user waits for that. The
+        # window's library, in a child process, is mostly idle and should sleep soundly.
+        if not multiprocessing.parent_process():
+            CONSTS.sleep_unit = _COMMAND_POLL_SECONDS
         with uninterrupted(), self._lock:
             if self._closed:
                 raise Cancelled

@@ -17,7 +17,6 @@ from docgrove.engine.text.corpus import (
     BREAK,
     GROUPING_ZONES,
     WORD_MASK,
-    ZONE_SHIFT,
     Corpus,
     Details,
     Zone,
@@ -29,7 +28,10 @@ from docgrove.engine.text.file_names import with_names_as_headings
 TOKEN = np.dtype("<u4")
 _MOST_REMEMBERED = 500_000
 _TOKENS_AT_ONCE = 250_000
-# These bound the time and memory of grouping. A long text shows its subject well before its end.
+# Grouping reads so many tokens of a text. They say what it is, and the rest blurs that: any two
+# contracts, or articles, have much in common.
+OPENING = 1000
+# These bound the time and memory of grouping and teaching in a large library.
 _MOST_TOKENS, _LEAST_ALLOWANCE = 8_000_000, 500
 
 
@@ -101,7 +103,7 @@ def load_corpus(
 ) -> Corpus:
     """Those documents, or all, with only the words that they use in those zones.
 
-    Each text ends after `longest` tokens. A few long ones often have most of a library's words.
+    Each text ends after `longest` of them. A few long ones often have most of a library's words.
     """
     database = store.db
     where, parameters = _among(ids)
@@ -139,8 +141,8 @@ def load_corpus(
 
 def load_named_corpus(store: Store, ids: Collection[int] | None = None) -> Corpus:
     """What a library's tree is made from: meaningful file names too, as headings."""
-    zones = *GROUPING_ZONES, Zone.FILE_NAME
-    return with_names_as_headings(load_corpus(store, ids, zones, allowance(store, ids)))
+    zones, longest = (*GROUPING_ZONES, Zone.FILE_NAME), min(allowance(store, ids), OPENING)
+    return with_names_as_headings(load_corpus(store, ids, zones, longest))
 
 
 def allowance(store: Store, ids: Collection[int] | None) -> int:
@@ -175,43 +177,39 @@ def _load_tokens(
     room = int(database.value(stored, id_list(ids))) // TOKEN.itemsize
     tokens, token_zones = np.empty(room, np.uint32), np.empty(room, np.uint8)
     ends, size = [np.zeros(1, np.int64)], 0
-    for blobs in _blobs(database, ids, longest):
+    for blobs in _blobs(database, ids):
         words, word_zones = unpack(np.frombuffer(b"".join(blobs), TOKEN))
         kept = np.flatnonzero(wanted[word_zones])
+        stored_ends = np.cumsum([0, *(len(blob) // TOKEN.itemsize for blob in blobs)])
+        bounds = np.searchsorted(kept, stored_ends)
+        if longest and np.diff(bounds).max() > longest:
+            depths = np.arange(len(kept)) - np.repeat(bounds[:-1], np.diff(bounds))
+            # The fields, which follow the text, stay.
+            in_text = word_zones[kept] < Zone.TITLE
+            words[kept[in_text & (depths == longest)]] = BREAK
+            kept = kept[~in_text | (depths <= longest)]
+            bounds = np.searchsorted(kept, stored_ends)
         tokens[size : size + len(kept)] = words[kept]
         token_zones[size : size + len(kept)] = word_zones[kept]
-        stored_ends = np.cumsum([len(blob) // TOKEN.itemsize for blob in blobs])
-        ends.append(size + np.searchsorted(kept, stored_ends))
+        ends.append(size + bounds[1:])
         size += len(kept)
     return tokens[:size], token_zones[:size], np.concatenate(ends)
 
 
-def _blobs(database: Database, ids: Sequence[int], longest: int | None) -> Iterator[list[bytes]]:
+def _blobs(database: Database, ids: Sequence[int]) -> Iterator[list[bytes]]:
     blobs: list[bytes] = []
     size = 0
     for (blob,) in database.stream(
         "SELECT tokens FROM json_each(?) wanted CROSS JOIN tokens t ON t.id = wanted.value",
         id_list(ids),
     ):
-        blobs.append(_cut(blob, longest) if longest else blob)
-        size += len(blobs[-1])
+        blobs.append(blob)
+        size += len(blob)
         if size > _TOKENS_AT_ONCE * TOKEN.itemsize:
             yield blobs
             blobs, size = [], 0
     if blobs:
         yield blobs
-
-
-def _cut(blob: bytes, longest: int) -> bytes:
-    """The fields, which follow the text, stay."""
-    if len(blob) <= longest * TOKEN.itemsize:
-        return blob
-    tokens = np.frombuffer(blob, TOKEN)
-    end = np.count_nonzero(tokens < Zone.TITLE << ZONE_SHIFT)
-    if end <= longest:
-        return blob
-    last_break = tokens[longest - 1 : longest] & ~np.uint32(WORD_MASK) | np.uint32(BREAK)
-    return np.concatenate([tokens[:longest], last_break, tokens[end:]], dtype=TOKEN).tobytes()
 
 
 def _renumber(database: Database, tokens: NDArray[np.uint32]) -> list[str]:

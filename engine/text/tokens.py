@@ -3,14 +3,14 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import count
+from itertools import compress, count
 
 import numpy as np
 from numpy.typing import NDArray
 
-from docgrove.engine.text.corpus import BREAK, WORD_MASK, ZONE_SHIFT, Zone
+from docgrove.engine.text.corpus import BREAK, WORD_MASK, ZONE_SHIFT, Zone, spread
 from docgrove.engine.text.words import WORD
 from docgrove.importers.document import Document
 
@@ -19,6 +19,9 @@ VERSION = 1
 
 _PAUSES = '.,;:!?()[]{}"|=<>«»“”„…–—•。、，；：！？（）「」『』【】'
 _TOKEN = re.compile(f"[ {re.escape(_PAUSES)}]|{WORD.pattern}")
+# Of the ASCII signs, a pause becomes a full stop. Any other that no word depends on is a space.
+_SIGNS = bytes(code for code in range(128) if not re.match(r"[\w+#]", chr(code)))
+_PLAIN = bytes.maketrans(_SIGNS, bytes(b" ."[chr(code) in f"{_PAUSES}\t"] for code in _SIGNS))
 _GAP = -1
 _ADDRESS_END = re.compile(r"(?:@\w|://|www\.)[!-~]*")
 _ADDRESS_START = re.compile(r"[A-Za-z0-9_.+%-]*")
@@ -49,13 +52,13 @@ def tokenise(documents: Sequence[Document], file_names: Sequence[str]) -> Tokens
     for document, file_name in zip(documents, file_names, strict=True):
         for zone, text in _stretches(document, file_name):
             encoded = text.encode(errors="surrogatepass")
-            spaced = encoded.replace(b"\n\n", b" . ").replace(b"\t", b" . ")
+            spaced = encoded.replace(b"\n\n", b"..").translate(_PLAIN).replace(b".", b" . ")
             stream.extend(map(runs.__getitem__, spaced.split()))
             stream.append(pause)
             zones.append(zone)
             ends.append(len(stream))
         offsets.append(len(stream))
-    words, packed, bounds = _cut(runs, np.array(stream, dtype=np.intp))
+    words, packed, bounds = _cut(list(runs), np.fromiter(stream, np.intp, len(stream)))
     packed |= np.repeat(np.array(zones, dtype=np.uint32) << ZONE_SHIFT, np.diff(bounds[ends]))
     # One pause says as much as several.
     kept = np.flatnonzero((packed & WORD_MASK != BREAK) | (np.diff(packed, prepend=-1) != 0))
@@ -63,19 +66,25 @@ def tokenise(documents: Sequence[Document], file_names: Sequence[str]) -> Tokens
 
 
 def _cut(
-    runs: Iterable[bytes], stream: NDArray[np.intp]
+    runs: Sequence[bytes], stream: NDArray[np.intp]
 ) -> tuple[list[str], NDArray[np.uint32], NDArray[np.int64]]:
     """The words, the stream of runs as tokens, and where each of its runs starts among those."""
+    # Most runs are a word as they stand. The pattern cuts up the others.
+    is_word = np.fromiter(map(bytes.isalnum, runs), bool, len(runs))
+    plain = b" ".join(compress(runs, is_word.tolist())).decode().split()
+    text = b" ".join([b"", *compress(runs, (~is_word).tolist()), b""])
     ids: dict[str, int] = defaultdict(count(BREAK + 1).__next__)
     ids.update({**dict.fromkeys(_PAUSES, BREAK), " ": _GAP})
-    text = b" ".join([b"", *runs, b""]).decode(errors="surrogatepass")
-    found = np.fromiter(map(ids.__getitem__, _TOKEN.findall(text)), np.int32)
-    gaps = np.flatnonzero(found == _GAP)
-    sizes = (np.diff(gaps) - 1)[stream]
-    bounds = np.concatenate([[0], np.cumsum(sizes)])
-    picks = np.repeat(gaps[stream] + 1 - bounds[:-1], sizes) + np.arange(bounds[-1])
-    words = [unicodedata.normalize("NFKC", word) for word, id_ in ids.items() if id_ > BREAK]
-    return ["", *words], found[picks].view(np.uint32), bounds
+    pieces = _TOKEN.findall(text.decode(errors="surrogatepass"))
+    cut = np.fromiter(map(ids.__getitem__, pieces), np.int32, len(pieces))
+    words = ["", *(unicodedata.normalize("NFKC", word) for word, id_ in ids.items() if id_ > BREAK)]
+    gaps = np.flatnonzero(cut == _GAP)
+    found = np.append(cut, len(words) + np.arange(len(plain), dtype=np.int32))
+    starts, sizes = len(cut) - 1 + is_word.cumsum(), np.ones(len(runs), np.int64)
+    starts[~is_word], sizes[~is_word] = gaps[:-1] + 1, np.diff(gaps) - 1
+    sizes = sizes[stream]
+    picks = spread(starts[stream], sizes)
+    return words + plain, found[picks].view(np.uint32), np.append(0, sizes.cumsum())
 
 
 def _stretches(document: Document, file_name: str) -> Iterator[tuple[Zone, str]]:

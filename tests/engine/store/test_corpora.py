@@ -23,13 +23,26 @@ def test_a_long_text_is_cut_at_a_break_and_keeps_its_fields(tmp_path):
         assert rows(5) == [short, "one two three four five | long | txt |"]
 
 
+def sizes(corpus):
+    return sorted(round(int(n), -2) for n in np.diff(corpus.offsets))
+
+
+def test_grouping_reads_the_opening_of_what_the_writer_wrote(tmp_path):
+    quoted, own = "> a long quotation\n" * 2000, " ".join(f"word{n}" for n in range(3000))
+    (tmp_path / "reply.eml").write_text(f"From: a@example.org\nSubject: Re\n\n{quoted}\n{own}")
+    with read_dataset([tmp_path]).store as store:
+        corpus = corpora.load_named_corpus(store)
+    assert sizes(corpus) == [corpora.OPENING]
+    assert "word900" in corpus.words
+
+
 def test_only_the_longest_texts_give_way_when_there_are_too_many_tokens(tmp_path, monkeypatch):
     for name, words in {"a": 600, "b": 3000, "c": 9000}.items():
         (tmp_path / f"{name}.txt").write_text(" ".join(f"{name}{n}" for n in range(words)))
 
     def lengths(most):
         monkeypatch.setattr(corpora, "_MOST_TOKENS", most)
-        return sorted(round(int(n), -2) for n in np.diff(corpora.load_named_corpus(store).offsets))
+        return sizes(load_corpus(store, longest=corpora.allowance(store, None)))
 
     with read_dataset([tmp_path]).store as store:
         assert lengths(20_000) == [600, 3000, 9000]
