@@ -135,14 +135,15 @@ class DocumentList(QWidget):
         row, bar = self.view.currentIndex().row(), self.view.verticalScrollBar()
         current = self.rows.ids[row] if row >= 0 else None
         scrolled, was_in_view = bar.value() if keep_place else 0, self._is_in_view(row)
-        self._listing = listing
+        has_grown, self._listing = len(listing.ids) > len(self._listing.ids), listing
         self.rows.show_listing(listing, unfolded)
         self.view.updateGeometries()
         bar.setValue(scrolled)
         if keep_place and current in self.rows.ids:
             now = self.rows.ids.index(current)
-            # The first row is chosen unasked, so the list does not follow it out of view.
-            row = now if row or not was_in_view or self._is_in_view(now) else 0
+            # The first row is chosen unasked, so arrivals may push it out of view.
+            is_pushed_out = has_grown and was_in_view and not self._is_in_view(now)
+            row = 0 if is_pushed_out and not row else now
         if self.rows.ids:
             row = min(max(row, 0), len(self.rows.ids) - 1) if keep_place else 0
             # The view's own way would heed any Ctrl or Shift that is held down.
