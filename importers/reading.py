@@ -151,11 +151,11 @@ def _open(path: str, options: Options) -> Source:
 
 def _format_of(source: Source) -> Format:
     # Plain text comes last, and takes whatever is left.
-    return next(candidate for candidate in _formats() if candidate.recognises(source))
+    return next(candidate for candidate in known_formats() if candidate.recognises(source))
 
 
 @cache
-def _formats() -> list[Format]:
+def known_formats() -> list[Format]:
     modules = (
         importlib.import_module(module.name)
         for package in (mail, formats)

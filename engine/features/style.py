@@ -4,26 +4,21 @@ The measures are those of stylometry: the rates of the commonest stop words, of 
 and capitals, with the length and the format.
 """
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from docgrove.engine.features.centroids import Labels, renumber
 from docgrove.engine.features.svd import principal_axes
 from docgrove.engine.features.threads import Threads
-from docgrove.engine.text.corpus import BREAK, blocks
-from docgrove.engine.text.terms import STOP, Terms
+from docgrove.engine.text.corpus import BREAK, blocks, for_each
+from docgrove.engine.text.forms import STOP
+from docgrove.engine.text.terms import Terms
 from docgrove.engine.text.vectors import Vectors, unit_rows
 
 _STOP_WORDS, _COMPONENTS = 200, 20
 _LENGTH_WEIGHT, _FORMAT_WEIGHT = 0.1, 0.3
-# A word has the first of these shapes that fits it, or else one more.
-_SHAPES = (
-    lambda word: not word,
-    str.isdigit,
-    lambda word: not word.isalpha(),
-    lambda word: len(word) == 1,
-    str.isupper,
-    str.islower,
-)
+_SHAPES = 7
 
 
 def style_vectors(terms: Terms, threads: Threads) -> tuple[Vectors, Labels]:
@@ -47,11 +42,11 @@ def style_vectors(terms: Terms, threads: Threads) -> tuple[Vectors, Labels]:
 
 def _count_tokens(terms: Terms) -> Vectors:
     """Rows by the commonest stop words, and then by the shapes of all other tokens."""
-    corpus, width = terms.corpus, _STOP_WORDS + len(_SHAPES) + 1
+    corpus, width = terms.corpus, _STOP_WORDS + _SHAPES
     uses = np.zeros(len(corpus.words), dtype=np.int64)
     np.add.at(uses, corpus.tokens[terms.token_terms == STOP], 1)
     commonest = np.argsort(-uses, kind="stable")[: min(_STOP_WORDS, np.count_nonzero(uses))]
-    columns = _STOP_WORDS + np.array([_shape(word) for word in corpus.words])
+    columns = _STOP_WORDS + _shapes(corpus.words)
     columns[commonest] = np.arange(len(commonest))
     counts = np.zeros((len(corpus), width), dtype=np.float32)
     for rows, tokens, offsets in blocks(corpus.offsets):
@@ -63,8 +58,9 @@ def _count_tokens(terms: Terms) -> Vectors:
     return counts
 
 
-def _shape(word: str) -> int:
-    for shape, fits in enumerate(_SHAPES):
-        if fits(word):
-            return shape
-    return len(_SHAPES)
+def _shapes(words: Sequence[str]) -> Labels:
+    """A pause, a number, a code, one letter, in capitals, in lower case, or else capitalised."""
+    lengths, is_code = for_each(len, words, int), ~for_each(str.isalpha, words)
+    fits = [lengths == 0, for_each(str.isdigit, words), is_code, lengths == 1]
+    cases = [for_each(str.isupper, words), for_each(str.islower, words), lengths > 0]
+    return np.argmax([*fits, *cases], axis=0)

@@ -17,7 +17,6 @@ from docgrove.engine.filing.records import Plan
 from docgrove.engine.imap import accounts
 from docgrove.engine.ingest import corrections
 from docgrove.engine.ingest.importing import Import
-from docgrove.engine.ingest.jobs import read_batch
 from docgrove.engine.ingest.linking import link_documents
 from docgrove.engine.ingest.purging import purge
 from docgrove.engine.ingest.scans import read_in_rounds
@@ -27,7 +26,6 @@ from docgrove.engine.library.early import EarlyViews
 from docgrove.engine.records import Change, Recipe, Source
 from docgrove.engine.runtime.errors import DocgroveError, LibraryDamaged
 from docgrove.engine.runtime.memory import release_memory
-from docgrove.engine.runtime.processes import COUNT
 from docgrove.engine.runtime.progress import Progress, Step
 from docgrove.engine.runtime.workers import Workers
 from docgrove.engine.search.indexing import index_is_current, update_index
@@ -80,10 +78,6 @@ class Changes:
         mail.raise_failures()
         repair = backup.take_report(store.db)
         return replace(run.change(), notices=tuple(mail.notices), repair=repair)
-
-    def start_readers(self) -> None:
-        for _ in range(COUNT):
-            self._workers.submit(read_batch, [])
 
     def remove(self, paths: Sequence[str | Path], ids: Collection[int], erase: bool) -> Change:
         store = self._store

@@ -19,6 +19,7 @@ import platformdirs
 from docgrove.engine.export.history import LastExport, last_export
 from docgrove.engine.library.insight import Insight
 from docgrove.engine.library.status import status_of
+from docgrove.engine.library.warm_up import warm_up
 from docgrove.engine.records import (
     Breadth,
     Change,
@@ -133,14 +134,12 @@ class Library:
         them. With `early`, a long import stores a first tree, and `progress` tells of such news.
         """
         several = [sources] if isinstance(sources, str | Path | Source) else sources
-        # They start on other cores, while this process imports the rest and surveys the sources.
-        self._workers.lone.start()
-        self._workers.start()
+        self.prepare_import()
         return self._changes(progress).bring_in(several, scans=scans, early=early)
 
     def prepare_import(self) -> None:
         """Starts the workers, so that an `add` that follows has its first documents sooner."""
-        self._changes(None).start_readers()
+        warm_up(self._workers)
 
     def sign_in(self, url: str, login: Login) -> None:
         """Tries the login on that mail account and, if it works, remembers it for `add`."""

@@ -1,7 +1,6 @@
 """A pool of workers, for all that holds Python's lock for long or may have to be killed."""
 
 import multiprocessing
-import os
 import threading
 from collections.abc import Callable, Collection, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
@@ -84,10 +83,6 @@ class Workers:
                 self._pool = ProcessPool(self._count, initializer=self._settle_in, context=context)
             self._jobs.add(future := self._pool.schedule(job, list(arguments)))
             return future
-
-    def start(self) -> None:
-        """Returns at once, so that the workers get ready while the caller does."""
-        self.submit(os.getpid)
 
     def rest(self) -> None:
         """Gives this pool's memory back, unless it has work. The next job starts it again."""

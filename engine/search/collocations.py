@@ -15,7 +15,8 @@ from docgrove.engine.features.centroids import membership
 from docgrove.engine.ontology.wordnet import Part, wordnet
 from docgrove.engine.search.index.layout import Ints
 from docgrove.engine.text.corpus import BREAK
-from docgrove.engine.text.terms import STOP, Terms
+from docgrove.engine.text.forms import STOP
+from docgrove.engine.text.terms import Terms
 from docgrove.engine.text.words import is_unspaced
 
 # A set phrase is one that a document uses for this share of its hits, as do some other documents.

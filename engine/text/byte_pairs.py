@@ -25,9 +25,10 @@ class BytePairEncoding:
         """For each piece, the index of its text and its number. A text's pieces are in order."""
         rows, pieces = self._spell(texts)
         finished = [(rows[:0], pieces[:0])]
+        priority, changed = np.zeros(len(rows), dtype=np.int64), np.arange(len(rows))
         while len(rows):
             starts = np.flatnonzero(np.diff(rows, prepend=-1))
-            priority = self._priority[pieces, np.roll(pieces, -1)]
+            priority[changed] = self._priority[pieces[changed], pieces[(changed + 1) % len(rows)]]
             priority[starts - 1] = 0
             best = np.maximum.reduceat(priority, starts).repeat(np.diff(starts, append=len(rows)))
             going = best > 0
@@ -36,7 +37,11 @@ class BytePairEncoding:
             leftmost = tied[np.diff(rows[tied], prepend=-1) > 0]
             pieces[leftmost] = self._merged[priority[leftmost] - 1]
             going[leftmost + 1] = False
-            rows, pieces = rows[going], pieces[going]
+            kept = np.flatnonzero(going)
+            rows, pieces, priority = rows[kept], pieces[kept], priority[kept]
+            # Only the pairs that have a new piece are looked up again.
+            merged = np.searchsorted(kept, leftmost)
+            changed = np.append(merged - 1, merged)
         rows, pieces = np.concatenate(finished, axis=1)
         return rows, pieces
 

@@ -1,7 +1,7 @@
 """Tokenised documents in memory: what grouping, labelling and indexing start from."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum
 from itertools import pairwise
@@ -140,6 +140,10 @@ def quota(sizes: Sequence[int], total: int) -> int:
     ordered = np.sort(sizes)
     shares = (total - ordered.cumsum() + ordered) // np.arange(len(ordered), 0, -1)
     return max(int(next(iter(shares[shares < ordered]), total)), 1)
+
+
+def for_each(test: Callable[[str], int], words: Sequence[str], kind: type = bool) -> np.ndarray:
+    return np.fromiter(map(test, words), kind, len(words))
 
 
 def starts_of(sizes: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -1,13 +1,14 @@
 """Each language's stop words and stems, and the language of each document."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
+from itertools import compress, count
 
 import numpy as np
 import Stemmer
 
-from docgrove.engine.text.corpus import Corpus, blocks
-from docgrove.engine.text.words import fold, is_unspaced
+from docgrove.engine.text.corpus import Corpus, blocks, for_each
+from docgrove.engine.text.words import fold, fold_all, is_unspaced
 
 # ISO 639-1 code -> Snowball's algorithm. On a tie the earlier language wins.
 # fmt: off
@@ -62,11 +63,19 @@ def stop_words(language: str) -> frozenset[str]:
 
 def stemmer(language: str) -> Callable[[str], str]:
     """Snowball's stem of a word in any case, folded. Not to be shared between threads."""
+    snowball = _snowball(language)
+    return (lambda word: fold(snowball.stemWord(word.lower()))) if snowball else fold
+
+
+def stem_all(words: Iterable[str], language: str) -> list[str]:
+    """The same for a vocabulary, in half the time."""
+    snowball = _snowball(language)
+    return fold_all(snowball.stemWords(map(str.lower, words)) if snowball else words)
+
+
+def _snowball(language: str) -> "Stemmer.Stemmer | None":
     algorithm = "english" if language in UNSPACED else _LANGUAGES.get(language)
-    if algorithm is None:
-        return fold
-    stem = Stemmer.Stemmer(algorithm, maxCacheSize=0).stemWord
-    return lambda word: fold(stem(word.lower()))
+    return Stemmer.Stemmer(algorithm, maxCacheSize=0) if algorithm else None
 
 
 def is_particle(character: str) -> bool:
@@ -103,13 +112,14 @@ def _signs(corpus: Corpus) -> np.ndarray:
     """Words by languages: 1 where the word speaks for the language. A last column counts words."""
     speakers = _speakers()
     signs = np.zeros((len(corpus.words), len(CODES) + 1), dtype=np.float32)
-    signs[:, -1] = [word.isalpha() for word in corpus.words]
-    for index, word in enumerate(corpus.words):
-        if len(word) > 1:
-            if codes := speakers.get(fold(word)):
-                signs[index, codes] = 1
-        elif is_unspaced(word):
-            signs[index, CODES.index("ja" if "ぁ" <= word <= "ヿ" else "zh")] = 1
+    words = corpus.words
+    signs[:, -1] = for_each(str.isalpha, words)
+    folded, is_single = fold_all(words), for_each(len, words, int) == 1
+    for index in compress(count(), map(speakers.__contains__, folded)):
+        signs[index, speakers[folded[index]]] = not is_single[index]
+    for index in np.flatnonzero(is_single).tolist():
+        if is_unspaced(words[index]):
+            signs[index, CODES.index("ja" if "ぁ" <= words[index] <= "ヿ" else "zh")] = 1
     return signs
 
 
@@ -127,7 +137,7 @@ def _speakers() -> dict[str, list[int]]:
 def _listed(language: str) -> frozenset[str]:
     import stopwordsiso
 
-    words = {fold(word) for word in stopwordsiso.stopwords(language)}
+    words = set(fold_all(stopwordsiso.stopwords(language)))
     if language == "en":
         words = {word for word in words if len(word) > 2} | {*_SHORT_ENGLISH.split(), *_CLIPPED}
     return frozenset(words.difference(_SUBJECTS.get(language, "").split()))

@@ -1,10 +1,8 @@
 """Counts the terms of a corpus: its stems, less stop words, footers and what is pruned."""
 
-from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import count
 from types import MappingProxyType
 
 import numpy as np
@@ -16,18 +14,14 @@ from docgrove.engine.runtime.errors import WrongCall
 from docgrove.engine.settings import value
 from docgrove.engine.text.corpus import BLOCK, BREAK, Corpus, Zone, blocks
 from docgrove.engine.text.footers import find_footers
-from docgrove.engine.text.languages import detect_languages, is_particle, stemmer, stop_words
-from docgrove.engine.text.words import fold, is_unspaced
+from docgrove.engine.text.forms import DROPPED, STOP, Forms
+from docgrove.engine.text.languages import detect_languages, stem_all
+from docgrove.engine.text.words import fold_all
 
 Stem = Callable[[str], str]
 
-# In place of a token's term.
-STOP, DROPPED = -1, -2
 DEFAULTS: Mapping[str, Value] = MappingProxyType({})
 
-_UNSEEN = -3
-# Anything longer is encoded data.
-_LONGEST_WORD = 40
 _HEADING_WEIGHT = 2
 # From so many documents on, a term must be in two of them, and then in three.
 _PRUNED_FROM = (1_000, 5_000)
@@ -79,15 +73,12 @@ def count_unpruned(
     """Late arrivals are too few to show the library's language and footers."""
     languages = languages or detect_languages(corpus, usual_language)
     footers = find_footers(corpus, known_footers)
-    stemming = partial(_stemmer, value(settings, "stemmer"), lemma)
-    forms, token_terms = _stem_tokens(corpus, languages, stemming)
+    forms = Forms(corpus.words, partial(_stems, value(settings, "stemmer"), lemma))
+    token_terms = forms.of_tokens(corpus, languages)
     token_terms[footers.covered] = DROPPED
-    spelling = _spellings(forms, token_terms)
-    names = sorted(spelling)
-    column = {name: index for index, name in enumerate(names)}
-    _renumber(token_terms, np.array([column.get(stem, DROPPED) for stem, _ in forms]))
+    names, spellings, columns = forms.terms(_uses(token_terms, len(forms)))
+    _renumber(token_terms, columns)
     counts = _counts(corpus, token_terms, len(names))
-    spellings = [spelling[name] for name in names]
     return Terms(
         corpus, names, spellings, counts, token_terms, languages, footers.hashes, footers.covered
     )
@@ -104,17 +95,6 @@ def count_openings(terms: Terms, n_words: int) -> csr_array:
         token_terms[tokens][late & (corpus.zones[tokens] != Zone.HEADING)] = DROPPED
     # The settings may have replaced some words by concepts.
     return _counts(corpus, token_terms, len(terms.names)).minimum(terms.counts)
-
-
-def _spellings(forms: list[tuple[str, str]], token_forms: NDArray[np.int32]) -> dict[str, str]:
-    uses = _uses(token_forms, len(forms))
-    best: dict[str, tuple[int, str]] = {}
-    for (stem, word), used in zip(forms, uses.tolist(), strict=True):
-        # Any word has capitals in a title or at the start of a sentence; only a name always does.
-        rank = (used * (3 if word.islower() else 1), word)
-        if used and rank > best.get(stem, (0, "")):
-            best[stem] = rank
-    return {stem: word for stem, (_, word) in best.items()}
 
 
 def _uses(token_terms: NDArray[np.int32], width: int) -> NDArray[np.int64]:
@@ -164,93 +144,16 @@ def _kept(terms: Terms, settings: Mapping[str, Value]) -> NDArray[np.bool_]:
     return kept
 
 
-class _Forms:
-    """Numbers each distinct (stem, spelling), working it out once however often it is met."""
-
-    def __init__(self, words: Sequence[str], stemming: Callable[[str], Stem]) -> None:
-        self.numbers: dict[tuple[str, str], int] = defaultdict(count().__next__)
-        self._words = words
-        self._stemming = stemming
-        self._tables: dict[str, NDArray[np.int32]] = {}
-        self._capitals = np.array([word.isupper() and len(word) > 1 for word in words])
-        self._unspaced = np.array([not word.isascii() and is_unspaced(word) for word in words])
-        self._paired = self._unspaced.copy()
-        self._paired[self._unspaced] = [
-            not is_particle(words[index]) for index in np.flatnonzero(self._unspaced).tolist()
-        ]
-
-    def of_words(self, tokens: np.ndarray, language: str) -> NDArray[np.int32]:
-        # A word in capitals is an acronym, unless its neighbours show that it is only shouted.
-        capitals = np.pad(self._capitals[tokens], 1)
-        keys = 2 * tokens.astype(np.intp) + (capitals[1:-1] & ~capitals[:-2] & ~capitals[2:])
-        if language not in self._tables:
-            self._tables[language] = np.full(2 * len(self._words), _UNSEEN, dtype=np.int32)
-        table = self._tables[language]
-        wanted = np.zeros(len(table), dtype=bool)
-        wanted[keys] = True
-        unseen = np.flatnonzero(wanted & (table == _UNSEEN)).tolist()
-        stem, stops = self._stemming(language), stop_words(language)
-        table[unseen] = [
-            self._number(self._words[key // 2], fold if key % 2 else stem, stops) for key in unseen
-        ]
-        forms = table[keys]
-        if self._unspaced.any():
-            self._pair_up(tokens, forms)
-        return forms
-
-    def _number(self, word: str, stem: Stem, stops: frozenset[str]) -> int:
-        if not (word.isalpha() or _is_name(word)) or len(word) > _LONGEST_WORD:
-            return DROPPED
-        if len(word) == 1 or fold(word) in stops:
-            return STOP
-        return self.numbers[stem(word), word]
-
-    def _pair_up(self, tokens: np.ndarray, forms: NDArray[np.int32]) -> None:
-        """Unspaced text has a term for each two neighbours, and for a character on its own."""
-        paired = np.pad(self._paired[tokens], 1)
-        here, before, after = paired[1:-1], paired[:-2], paired[2:]
-        forms[here] = DROPPED
-        starts = np.flatnonzero(here & (after | ~before))
-        seconds = np.where(after[starts], np.pad(tokens, (0, 1))[starts + 1], BREAK)
-        size, stops = len(self._words), stop_words("zh")
-        pairs, which = np.unique(tokens[starts].astype(int) * size + seconds, return_inverse=True)
-        texts = [self._words[pair // size] + self._words[pair % size] for pair in pairs.tolist()]
-        numbers = [STOP if text in stops else self.numbers[text, text] for text in texts]
-        forms[starts] = np.array(numbers, dtype=np.int32)[which]
-
-
-def _stem_tokens(
-    corpus: Corpus, languages: Sequence[str], stemming: Callable[[str], Stem]
-) -> tuple[list[tuple[str, str]], NDArray[np.int32]]:
-    """The distinct (stem, spelling) pairs, and for each token its pair, STOP or DROPPED."""
-    forms = _Forms(corpus.words, stemming)
-    token_forms = np.empty(len(corpus.tokens), dtype=np.int32)
-    codes, row_codes = np.unique(languages, return_inverse=True)
-    for rows, tokens, offsets in blocks(corpus.offsets):
-        token_codes = np.repeat(row_codes[rows], np.diff(offsets))
-        for code in np.unique(row_codes[rows]):
-            own = token_codes == code
-            token_forms[tokens][own] = forms.of_words(corpus.tokens[tokens][own], str(codes[code]))
-    return list(forms.numbers), token_forms
-
-
-def _is_name(word: str) -> bool:
-    """Whether a token with digits or signs is a word, as "MP3" and "C++" are, or a code."""
-    digits = sum(map(str.isdigit, word))
-    return word[:1].isalpha() and (digits == 0 or (digits <= 3 and len(word) <= 8))
-
-
-def _stemmer(stemming: Value, lemma: Stem | None, language: str) -> Stem:
+def _stems(stemming: Value, lemma: Stem | None, words: list[str], language: str) -> list[str]:
     if stemming == "none":
-        return fold
+        return fold_all(words)
     # Porter's rules and WordNet know English alone.
     if stemming == "snowball" or language != "en":
-        return stemmer(language)
+        return stem_all(words, language)
     if stemming == "porter":
         from nltk.stem.porter import PorterStemmer
 
-        porter = PorterStemmer()
-        return lambda word: porter.stem(fold(word))
+        return list(map(PorterStemmer().stem, fold_all(words)))
     if lemma is None:
         raise ValueError("The wordnet stemmer needs a lemma function.")
-    return lambda word: lemma(fold(word))
+    return list(map(lemma, fold_all(words)))
