@@ -4,42 +4,27 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from enum import Enum, auto
-from functools import cache, lru_cache, partial
+from functools import cache, partial
 from itertools import count
-from types import MappingProxyType
-from typing import NamedTuple
 
 from scipy.sparse import csr_array
 
 from docgrove.engine.features.threads import sent_by_machines
-from docgrove.engine.labels.grammar import (
-    NEGLIGIBLE,
-    PLAIN_FOLDERS,
-    PLAIN_LISTS,
-    format_name,
-    is_coined,
-    is_empty,
-    is_first_name,
-    is_unlisted,
-)
+from docgrove.engine.labels.folders import Wording, folder_name, word_folder, word_usage
+from docgrove.engine.labels.grammar import FORMATS, NEGLIGIBLE, PLAIN_LISTS, is_unlisted
 from docgrove.engine.labels.keywords import Keywords
-from docgrove.engine.labels.phrases import MOST_WORDS, Flags, strength
+from docgrove.engine.labels.phrases import MOST_WORDS, strength
 from docgrove.engine.labels.ranking import FREQUENCY, MOST, PART, Agreement, Choice
 from docgrove.engine.labels.sampling import Sample
 from docgrove.engine.ontology.mentions import count_mentions, links, with_broader
 from docgrove.engine.ontology.own import Ontology
 from docgrove.engine.ontology.subjects import catalogue, classify, translations
 from docgrove.engine.text.corpus import Details
-from docgrove.engine.text.languages import CODES
 from docgrove.engine.text.terms import Terms
-from docgrove.engine.text.words import WORD, is_unspaced
 from docgrove.importers.mail.addresses import split_person
 
 _TRIED = 8
 _REGISTRIES = frozenset(["ac", "co", "com", "gov", "net", "org"])
-_VERSION = re.compile(r"(?<=[^\W\d]{3})\d+$")
-# A last part that names a language or a processor.
-_EDITION = re.compile(rf"(?:^|[-_.])(?:{'|'.join(CODES)}|[a-z]+(?:64|3?86))(?:[-_][A-Za-z]{{2}})?$")
 _NO_REPLY = re.compile("no.?reply|not.?reply", re.IGNORECASE)
 
 
@@ -102,22 +87,14 @@ class _Origin(Enum):
     FORMAT = auto()
 
 
-class _Usage(NamedTuple):
-    text: str
-    share: float
-    is_name: bool
-
-
 class Origins:
     """Where most of a group comes from: a list, a machine that sends mail, a folder or a format."""
 
-    _PRIORS = MappingProxyType({_Origin.LIST: 3, _Origin.SENDER: 3, _Origin.FOLDER: 1.15})
-    # Under this kappa, it holds other groups too.
-    _LEAST_KAPPA, _SHARED_PRIOR = 0.7, 0.7
+    _MAIL_PRIOR, _FOLDER_PRIOR = 3, 1.15
+    # Under this kappa it holds other groups too, and from this share on it holds them all.
+    _LEAST_KAPPA, _ALL = 0.7, 0.95
     # A format is the last resort, for a group whose best name scores less than this.
     _VAGUE = 0.4
-    # A folder bears a product's name if this share of its documents mention it.
-    _ATTESTED = 0.25
 
     def __init__(self, terms: Terms, sample: Sample, keywords: Keywords) -> None:
         self._sample, self._keywords, self._worded = sample, keywords, cache(self._word)
@@ -137,51 +114,23 @@ class Origins:
                 if parents[node] == len(parents) and prevalence < MOST <= coverage:
                     score = min(kappa, self._VAGUE)
                     yield Choice(name, language, score, coverage, is_presentable=False)
-            elif coverage > PART and (worded := self._worded(origin)):
-                text, is_name = worded[0], worded[1] > 0
-                prior = self._PRIORS[kind] if is_sole else 1 if is_name else self._SHARED_PRIOR
-                prior *= 1 + worded[1] / 10
-                score = kappa * (prior if prevalence < 0.95 or is_sole else NEGLIGIBLE)
+            elif is_sole or (coverage > PART and prevalence < self._ALL):
+                text, share, is_name = self._worded(origin)
+                prior = self._FOLDER_PRIOR if kind is _Origin.FOLDER else self._MAIL_PRIOR
+                prior = prior if is_sole else 1 if is_name else 1 - max(prevalence, PART)
+                # Of nested folders, the one whose name the documents use wins.
+                score = kappa * prior * (1 + is_name * share / 10) * bool(text)
                 spread = self._sample.spread(node, holders()) if coverage >= MOST else None
                 yield Choice(
                     text, language, score, coverage, is_name=is_name, spread=spread, holders=holders
                 )
 
-    def _word(self, origin: int) -> tuple[str, float] | None:
-        """As its documents spell it, and how surely it is the name of a firm or a product."""
+    def _word(self, origin: int) -> Wording:
         (name, kind), rows = self._origins[origin], self._agreement.holders(origin)
-        used = [self._usage(word, rows) for word in name.split()]
-        if kind is not _Origin.FOLDER or is_unspaced(name[0]):
-            return " ".join(each.text for each in used), float(kind is _Origin.SENDER)
-        # A package has a prefix, which its text hardly uses: "python-flask".
-        if len(used) > 1 and used[1].is_name and used[0].share < MOST * used[1].share:
-            del used[0]
-        if any(is_unlisted(each.text) and not each.share for each in used):
-            return None
-        first = used[0]
-        is_name = first.is_name and (first.share >= self._ATTESTED or is_unlisted(first.text))
-        return " ".join(each.text for each in used), is_name * first.share
-
-    def _usage(self, word: str, rows: Flags) -> _Usage:
-        share, form = self._keywords.usage(word, rows)
-        if form is None:
-            is_library = word.startswith("lib") and is_unlisted(word)
-            return self._usage(word[3:], rows) if is_library else _Usage(word, 0, False)
-        is_name = form.is_name or (is_coined(word) and (word.islower() or form.language == "en"))
-        return _Usage(form.text if form.text.lower() == word.lower() else word, share, is_name)
-
-
-@lru_cache(maxsize=20_000)
-def _folder_name(name: str) -> str:
-    """Its words that say what the files are: "git" of "git2-doc-de", and none of "Scans 2023"."""
-    words = [word for word in WORD.findall(_EDITION.sub("", name)) if not word[0].isdigit()]
-    if words and all(map(is_unspaced, words)):
-        return "".join(words)
-    words = [_VERSION.sub("", word) if word[1:] else word.upper() for word in words]
-    while words and (len(words[-1]) < 2 or words[-1].lower() in PLAIN_FOLDERS):
-        words.pop()
-    says_nothing = all(is_empty(word, "en") or is_first_name(word) for word in words)
-    return "" if says_nothing or len(words) > MOST_WORDS else " ".join(words)
+        words = [word_usage(word, self._keywords, rows) for word in name.split()]
+        if kind is _Origin.FOLDER:
+            return word_folder(words)
+        return Wording(" ".join(word.text for word in words), 0, kind is _Origin.SENDER)
 
 
 def _origins(details: Details, by_machine: bool) -> Iterator[tuple[str, _Origin]]:
@@ -190,8 +139,8 @@ def _origins(details: Details, by_machine: bool) -> Iterator[tuple[str, _Origin]
     elif details.mailing_list:
         yield _list_name(details.mailing_list), _Origin.LIST
     # Of folders that hold the same documents, the first wins.
-    yield from ((_folder_name(folder), _Origin.FOLDER) for folder in reversed(details.folders))
-    yield format_name(details.format), _Origin.FORMAT
+    yield from ((folder_name(folder), _Origin.FOLDER) for folder in reversed(details.folders))
+    yield FORMATS.get(details.format, ""), _Origin.FORMAT
 
 
 def _sender_names(author: str) -> Iterator[str]:

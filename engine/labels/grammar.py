@@ -21,12 +21,13 @@ _WEAK = _by_language("weak")["en"]
 _ANYWHERE = _by_language("anywhere")
 LEGAL_FORMS, MAILBOXES = _ANYWHERE["legal_forms"], _ANYWHERE["mailboxes"]
 PLAIN_FOLDERS, PLAIN_LISTS = _ANYWHERE["folders"] | MAILBOXES, _ANYWHERE["lists"]
-_FILLERS, _STRUCTURE = _ANYWHERE["fillers"], _ANYWHERE["structure"]
+_FILLERS, _STRUCTURE, FIRST_NAMES = (_ANYWHERE[k] for k in ("fillers", "structure", "first_names"))
 ANY_LINK, ANY_ARTICLE = frozenset().union(*LINKS.values()), frozenset().union(*ARTICLES.values())
 # First parts of words that a hyphen follows.
 PREFIXES = frozenset(["anti", "co", "ex", "multi", "neo", "non", "pre", "pseudo", "semi", "wi"])
 _AND = {key: word if is_unspaced(word) else f" {word} " for key, word in _LISTS["and"].items()}
 JOINER = re.compile("|".join([*_AND.values(), " & "]))
+FORMATS = {each: name for name, formats in _LISTS["formats"].items() for each in formats.split()}
 
 
 def joined(first: str, second: str, language: str) -> str:
@@ -42,42 +43,30 @@ def with_language(name: str, language: str) -> str:
     return f"{name} ({_LISTS['languages'].get(language, language)})"
 
 
-def format_name(format_: str) -> str:
-    """What files of that format are called, if that says anything."""
-    return next((name for name, each in _LISTS["formats"].items() if format_ in each.split()), "")
-
-
+@lru_cache(maxsize=20_000)
 def is_unlisted(word: str) -> bool:
     """Whether the English dictionary lacks it."""
     return len(word) > 1 and word not in ANY_LINK | PREFIXES and not any(wordnet().uses(word))
 
 
+def is_coined(word: str) -> bool:
+    """Whether it could be a product's name: no English word, or a short, rare, plain one."""
+    is_rare = sum(wordnet().uses(word)) < 5 and (len(word) < 9 or is_unlisted(word))
+    return is_rare and not _is_weak(word) and wordnet().lemma(word).lower() == word.lower()
+
+
 def is_proper_name(words: Sequence[str], language: str, as_name: bool) -> bool:
     """`as_name` is whether sentences give it a capital, which in German shows nothing."""
-    if language != "en":
-        return as_name and language != "de"
-    if _is_weak(words[0]) or words[0].isupper():
-        return False
-    # Towns, countries and the parties to a contract have capitals too.
-    is_product = as_name and len(words) == 1 and _kind(words[0]) not in (Kind.PERSON, Kind.LOCATION)
-    return is_unlisted(words[0]) or (
-        is_product and not wordnet().uses(words[0])[Part.ADJECTIVE] > 2
-    )
-
-
-def is_coined(word: str) -> bool:
-    """Whether it could be a product's name: no English word, or a rare one in its plain form."""
-    net = wordnet()
-    return (
-        sum(net.uses(word)) <= 4 and net.lemma(word).lower() == word.lower() and not _is_weak(word)
-    )
-
-
-def _kind(word: str) -> int | None:
-    """Of its likeliest sense, unless that is a rare word's: a "git" is seldom a person."""
-    net = wordnet()
-    is_known = net.uses(word)[Part.NOUN] > 1
-    return next((int(net.kinds[s]) for s in net.senses(word) if is_known or net.instances[s]), None)
+    net, word = wordnet(), words[0]
+    if language != "en" or _is_weak(word) or word.isupper():
+        return as_name and language not in ("de", "en")
+    if not as_name or len(words) > 1:
+        return is_unlisted(word)
+    # Places, peoples and the parties to a contract have capitals too. A "git" is too rare for that.
+    uses = net.uses(word)
+    senses = [each for each in net.senses(word) if uses[Part.NOUN] > 1 or net.instances[each]]
+    kinds = {int(net.kinds[each]) for each in senses[:1]}
+    return kinds.isdisjoint([Kind.PERSON, Kind.LOCATION]) and uses[Part.ADJECTIVE] < 3
 
 
 # Phraseness
@@ -88,10 +77,11 @@ _BY_LENGTH = (1, 1, 0.75, 0.55)
 _BY_CHARACTERS = (0.05, 0.9, 1, 1, 0.7, 0.6, 0.3, 0.2)
 # No vowel and no second capital: "mln", "Shr".
 _CLIPPED = re.compile(r"[B-DF-HJ-NP-TV-Zb-df-hj-np-tv-z][b-df-hj-np-tv-xz]+(?:ly)?")
-_VERSION = re.compile(r"f[BIPR].*|v\d.*|.*\d[a-z]+\d.*")
+# A version, a font change of troff, or a clipped word with a capital.
+_CODE = re.compile(rf"v\d.*|.*\d[a-z]+\d.*|f[BIPR].*|(?=[A-Z]){_CLIPPED.pattern}")
 # The fields of a form end so: "Kundennummer".
 _GERMAN_FIELDS = ("betrag", "datum", "nummer")
-_TOWNS = frozenset(["city", "town"])
+_TOWNS = ("city", "town")
 _KATAKANA = re.compile("[ァ-ヿ]{2,}")
 
 
@@ -105,14 +95,13 @@ def rate_phrase(words: Sequence[str], language: str) -> float:
         return NEGLIGIBLE
     if language == "en":
         return brevity * _english(words, before_link)
-    if len(words[-1]) < 3:
-        return 0.3 * brevity
-    if any(is_empty(word, language) for word in words):
+    if len(words[-1]) < 3 or any(is_empty(word, language) for word in words):
         return 0.3 * brevity
     # German gives every noun a capital.
     if language == "de" and not (words[before_link - 1][0].isupper() and words[-1][0].isupper()):
         return 0.1 * brevity
-    return brevity
+    # Its adjectives take the ending of their case.
+    return brevity * (0.5 if language == "de" and words[0].islower() else 1)
 
 
 def rate_unspaced(text: str) -> float:
@@ -127,29 +116,20 @@ def rate_unspaced(text: str) -> float:
 def is_empty(word: str, language: str) -> bool:
     word = word.lower().rstrip("0123456789")
     endings = ("", "s") if language == "en" else ("", "s", "es", "e", "n", "en")
-    empty = _EMPTY.get(language, frozenset())
-    if language == "de" and word.endswith(_GERMAN_FIELDS):
-        return True
     bases = {word.removesuffix(ending) for ending in endings}
-    return not (bases.isdisjoint(empty) and bases.isdisjoint(_STRUCTURE))
+    is_field = language == "de" and word.endswith(_GERMAN_FIELDS)
+    return is_field or bool(bases & _STRUCTURE or bases & _EMPTY.get(language, frozenset()))
 
 
 def _is_filler(words: Sequence[str]) -> bool:
-    """Whether it is a first name, or holds a date, a form of address or a clipped word."""
-    if (words[0].istitle() or is_unlisted(words[0])) and all(map(is_first_name, words)):
+    """Whether it is a first name, or holds a date, a form of address, code or a clipped word."""
+    names = ({word, word.removesuffix("s")} & FIRST_NAMES for word in map(str.lower, words))
+    if (words[0].istitle() or is_unlisted(words[0])) and all(names):
         return True
-    return any(
-        word.lower() in _FILLERS
-        or _VERSION.fullmatch(word)
-        or (word.istitle() and _CLIPPED.fullmatch(word))
-        for word in words
-    )
+    return any(word.lower() in _FILLERS or _CODE.fullmatch(word) for word in words)
 
 
-def is_first_name(word: str) -> bool:
-    return not _ANYWHERE["first_names"].isdisjoint([word.lower(), word.lower().removesuffix("s")])
-
-
+@lru_cache(maxsize=20_000)
 def _is_weak(word: str) -> bool:
     return word.lower() in _WEAK or wordnet().lemma(word) in _WEAK
 
@@ -158,7 +138,7 @@ def _is_weak(word: str) -> bool:
 def is_town(text: str) -> bool:
     net = wordnet()
     places = [each for each in net.senses(text)[:1] if text.istitle() and net.instances[each]]
-    return any(net.names(above)[0] in _TOWNS for each in places for above in net.ancestors(each))
+    return any(net.names(up)[0] in _TOWNS for each in places for up in net.ancestors(each))
 
 
 def _english(words: Sequence[str], before_link: int) -> float:
@@ -168,12 +148,10 @@ def _english(words: Sequence[str], before_link: int) -> float:
     if wordnet().senses(" ".join(words)):
         return 1
     score = 0.5 if is_empty(words[-1], "en") or is_empty(words[0], "en") else 1.0
+    score *= 0.5 if all(map(_is_weak, words)) else 1
     # A last letter is mostly an initial or the start of a model's number, but "OS X" is whole.
     if len(words[-1]) == 1 and not words[-2].isupper():
         score *= 0.4
-    # As "Coach" is before a name.
-    if len(words) > 2 and words[-1].istitle() and _kind(words[0]) == Kind.PERSON:
-        score *= 0.5
     score *= 0.7 ** sum(not word.isalpha() for word in words)
     if before_link < len(words):
         score *= 0.8

@@ -54,10 +54,9 @@ class Keywords:
             is_name = form.is_name and prior > PRESENTABLE
             holders = partial(self._agreement.holders, match.feature)
             spread = self._sample.spread(node, holders()) if is_name else None
+            weight = 1 if form.language == language else _FOREIGN_PRIOR
             if spread:
                 weight = _NAME_PRIOR if spread.inside >= 1 - MOST else _INSTANCE_PRIOR
-            else:
-                weight = 1 if form.language == language else _FOREIGN_PRIOR
             choice = Choice(
                 form.text,
                 form.language,
@@ -81,9 +80,8 @@ class Keywords:
         forms = forms[self._lengths[forms] == self._lengths[forms].min(initial=MOST_CHARACTERS)]
         users = rows @ self._uses[:, forms].sign()
         counted = sorted(zip(users[users > 0].tolist(), forms[users > 0].tolist(), strict=True))
-        return users.sum() / rows.sum(), self._speller.surface_form(
-            counted[::-1]
-        ) if counted else None
+        form = self._speller.surface_form(counted[::-1]) if counted else None
+        return users.sum() / rows.sum(), form
 
     def _surface_forms(self, node: int, matches: Sequence[Match]) -> Iterator[SurfaceForm]:
         """Each phrase as the group itself writes it: one stem serves boxes and boxing."""

@@ -2,7 +2,7 @@
 
 1. `sampling` draws the documents to read.
 2. `phrases` finds their n-grams, `surface_forms` spells them, and `grammar` rates them.
-3. `keywords` proposes those phrases, and `candidates` concepts, folders, lists and senders.
+3. `keywords` proposes those phrases, and `candidates` concepts, `folders`, lists and senders.
 4. `ranking` scores them all by one measure, and `selection` picks labels that differ.
 """
 

@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 from docgrove.engine.labels.grammar import ANY_ARTICLE, ANY_LINK, LEGAL_FORMS, PREFIXES
 from docgrove.engine.ontology.wordnet import Part, wordnet
-from docgrove.engine.text.corpus import BREAK, Zone, openings
+from docgrove.engine.text.corpus import Zone, openings
 from docgrove.engine.text.terms import STOP, Terms
 from docgrove.engine.text.words import is_unspaced
 
@@ -23,8 +23,6 @@ _TOKENS, _FEWEST_TOKENS = 700_000, 80
 _OPENING = 120
 _HEADING_USES = 3
 _DETERMINERS = frozenset(["an", "the", "this", "that", "such", "each", "any"])
-# Before a semicolon, these are markup that has leaked into plain text.
-_ENTITIES = frozenset(["amp", "apos", "gt", "lt", "nbsp", "quot"])
 
 Indexes = NDArray[np.int64]
 Flags = NDArray[np.bool_]
@@ -36,7 +34,6 @@ class Context(NamedTuple):
     in_heading: NDArray[Any]
     in_prose: NDArray[Any]
     after_article: NDArray[Any]
-    after_postcode: NDArray[Any]
     after_stop_word: NDArray[Any]
     # With a capital in the middle of a sentence, and no article: "in React".
     as_name: NDArray[Any]
@@ -128,8 +125,7 @@ def _read(terms: Terms, rows: Indexes) -> _Tokens:
         return range(bisect_left(spellings, first), bisect_left(spellings, last))
 
     is_legal_form = where(lambda word: word.lower() in LEGAL_FORMS, between("A", "["))
-    is_entity = where(_ENTITIES.__contains__, between("a", "r")) & np.roll(words == BREAK, -1)
-    is_term &= ~is_legal_form & ~is_entity
+    is_term &= ~is_legal_form
     unspaced = where(is_unspaced, between("\x80")) & ~is_stop
     # An unspaced term is a pair of characters, and is noted at the first.
     is_edge = is_term | (unspaced & np.roll(is_term & unspaced, 1))
@@ -146,7 +142,6 @@ def _read(terms: Terms, rows: Indexes) -> _Tokens:
         # A file's text starts with its heading over again, which is no prose.
         in_prose=1 - 2 * in_heading.astype(np.int8),
         after_article=after_article,
-        after_postcode=np.roll(where(_is_postcode, between("0", ":")), 1),
         after_stop_word=after_stop_word,
         as_name=(alone & after_stop_word & ~in_heading) * (1 - 2 * is_determined.astype(np.int8)),
         before_legal_form=np.roll(is_legal_form, -1),
@@ -157,10 +152,6 @@ def _read(terms: Terms, rows: Indexes) -> _Tokens:
     return _Tokens(
         places, owners, words, units, is_term, is_edge, is_inner, unspaced, joins, context
     )
-
-
-def _is_postcode(word: str) -> bool:
-    return word.isdigit() and (len(word) == 5 or (len(word) == 4 and word[:2] not in ("19", "20")))
 
 
 @cache

@@ -140,9 +140,9 @@ _JUST_ABOVE, _DEEPEST = 1.03, 5
 def rank(choices: Sequence[Choice], sample: Sample, node: int) -> list[Choice]:
     """The best first, with the names that are made of two others."""
     ranked = sorted((_lifted(each, choices) for each in choices), key=lambda each: -each.score)
-    owner, pairs = _owner(ranked), _pairs(ranked[:_COMBINED], sample.of(node)[0])
-    compounds = [*_qualified(ranked, owner), *_translated(ranked, sample, node), *pairs]
-    ranked = [replace(each, score=each.score * _alone(each, owner)) for each in ranked]
+    owner, pairs = _owner(ranked), [*_pairs(ranked[:_COMBINED], sample.of(node)[0])]
+    compounds = [*_qualified(ranked, owner), *_translated([*ranked, *pairs], sample, node), *pairs]
+    ranked = [_alone(each, owner) for each in ranked]
     ranked += [each for each in compounds if len(each.text.split()) <= MOST_WORDS]
     return sorted(ranked, key=lambda choice: -choice.score)
 
@@ -159,11 +159,12 @@ def _owner(ranked: Sequence[Choice]) -> Choice | None:
     return max(owners, key=lambda pair: pair[0])[1] if owners else None
 
 
-def _alone(choice: Choice, owner: Choice | None) -> float:
-    """What is left of its score without its owner, or if it is the folder of a mere part."""
-    if choice.is_phrase or (choice.path and not choice.is_own):
-        return _UNQUALIFIED if owner and not owner.is_phrase and not choice.is_name else 1
-    return 1 if choice.is_own else min(1, choice.coverage / MOST)
+def _alone(choice: Choice, owner: Choice | None) -> Choice:
+    """Marks down a topic without its owner's name, and the folder of a mere part of the group."""
+    if choice.is_phrase or choice.path:
+        is_bare = owner and not (owner.is_phrase or choice.is_name or choice.is_own)
+        return replace(choice, score=_UNQUALIFIED * choice.score) if is_bare else choice
+    return replace(choice, score=choice.score * min(1, choice.coverage / MOST))
 
 
 def _lifted(choice: Choice, others: Sequence[Choice]) -> Choice:
@@ -183,7 +184,7 @@ def _lifted(choice: Choice, others: Sequence[Choice]) -> Choice:
     else:
         return choice
     near = [e.score * (1 + depth / 100) for e, least in vaguer if least * e.score <= choice.score]
-    return replace(choice, score=max([choice.score, *near]))
+    return replace(choice, score=max([choice.score, *near])) if near else choice
 
 
 def _qualified(ranked: Sequence[Choice], owner: Choice | None) -> Iterator[Choice]:
@@ -209,13 +210,17 @@ def _qualified(ranked: Sequence[Choice], owner: Choice | None) -> Iterator[Choic
 def _translated(ranked: Sequence[Choice], sample: Sample, node: int) -> Iterator[Choice]:
     """A name that the group shares with others, if its language is what sets it apart."""
     language = sample.language(node)
-    shared = [(e.spread.inside, e) for e in ranked if e.spread and e.spread.precision < _OWNED]
-    if shared and language != "en":
-        speakers = sample.spread(node, sample.language_of == sample.languages.index(language))
-        name = max(shared, key=lambda pair: pair[0])[1]
-        if speakers.inside > MOST > speakers.outside and (name.is_name or not ranked[0].path):
-            score = max(speakers.precision**0.5, _JUST_ABOVE**2 * name.score)
-            yield replace(name, text=with_language(name.text, language), score=score)
+    shared = [(e.spread, e) for e in ranked if e.spread and e.spread.precision < _OWNED]
+    if not shared or language == "en":
+        return
+    name = max(shared, key=lambda s: (s[1].is_name, s[0].inside - s[1].is_phrase / 10))[1]
+    speakers = sample.spread(node, sample.language_of == sample.languages.index(language))
+    is_sure = speakers.precision > MOST or (name.is_name and not name.is_phrase)
+    if speakers.inside > MOST > speakers.outside and (name.is_name or not ranked[0].path):
+        # Any word of a language tells its documents from the rest, and so scores too well.
+        rivals = [e for e in ranked if is_sure and not (e.is_kind or e.is_own or e.spread)]
+        score = _JUST_ABOVE**2 * max(each.score for each in [*rivals, *(e for _, e in shared)])
+        yield replace(name, text=with_language(name.text, language), score=score)
 
 
 def _pairs(ranked: Sequence[Choice], rows: NDArray[np.int32]) -> Iterator[Choice]:

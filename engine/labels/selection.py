@@ -18,7 +18,7 @@ from docgrove.engine.text.words import WORD
 
 # What is left of a score if the choice says no more than a label above, if another branch has it,
 # and if it holds a label above: "Acme invoices" under "Invoices".
-_REDUNDANT, _ELSEWHERE, _WORDY = 0.3, 0.7, 0.9
+_REDUNDANT, _ELSEWHERE, _WORDY = 0.3, 0.7, 0.65
 _WORDLESS = Choice("No text", "", 0)
 
 Stems = frozenset[str]
@@ -94,7 +94,8 @@ class Level:
         if any(_says_no_more(choice, label) for label in self._above):
             return _REDUNDANT
         is_wordy = any(stems > stems_of(label, language) for label in self._above)
-        return _WORDY if is_wordy else 1
+        # A translation has only its language to add.
+        return _WORDY if is_wordy and not choice.text.endswith(")") else 1
 
 
 def _says_no_more(choice: Choice, label: str) -> bool:
@@ -103,7 +104,7 @@ def _says_no_more(choice: Choice, label: str) -> bool:
         # One child of "Cars and bikes" may well be "Cars".
         return not JOINER.search(label)
     subject = catalogue().index.get(label.lower())
-    return subject is not None and choice.text in catalogue().ontology.names_to(subject)
+    return subject is not None and choice.text.lower() in catalogue().ontology.names_to(subject)
 
 
 # Unions of groups are named from their labels, since a phrase of one may mislead about the rest

@@ -10,11 +10,11 @@ import numpy as np
 from docgrove.engine.labels.grammar import (
     ANY_LINK,
     ARTICLES,
+    FIRST_NAMES,
     LINKS,
     NEGLIGIBLE,
     PREFIXES,
     is_coined,
-    is_first_name,
     is_proper_name,
     is_town,
     is_unlisted,
@@ -29,7 +29,7 @@ from docgrove.engine.text.terms import Terms
 from docgrove.engine.text.words import WORD, fold, is_unspaced
 
 _ADDRESS = re.compile(r"(?<!\S)\S*@\S*")
-_RAREST_FORM, _MOST_FORMS = 0.05, 4
+_RAREST_FORM, _MOST_FORMS = 0.05, 6
 _SELDOM, _MOSTLY = 0.2, 0.4
 _INCIDENTAL, _LAYOUT = 0.32, 0.5
 # These follow another link, and never stand alone between two words.
@@ -76,43 +76,38 @@ class Speller:
         for uses, form in forms[:_MOST_FORMS]:
             if uses >= _RAREST_FORM * forms[0][0]:
                 surface = self._surface_form(form)
-                by_lemma.setdefault(lemma_of(surface.text, surface.language), []).append(
-                    (uses, surface)
-                )
-        options = [_usual(variants) for variants in by_lemma.values()]
+                lemma = lemma_of(surface.text, surface.language)
+                by_lemma.setdefault(lemma, []).append((uses, surface))
+        options = [_usual(each) if each[1:] else each[0][1] for each in by_lemma.values()]
         return _uninflected(options) if options[0].language == "de" else options[0]
 
     def _phraseness(self, form: int, words: list[str], language: str, is_name: bool) -> float:
-        context = self._phrases.context
-        is_foreign = language == "en" and any(map(self._is_foreign_stop, (words[0], words[-1])))
-        if is_foreign or context.after_postcode[form] > _SELDOM:
+        context, text = self._phrases.context, " ".join(words)
+        # English text quotes other languages. "War" is English, whatever it is in German.
+        quoted = (w for w in (words[0], words[-1]) if fold(w) in self._foreign_stops)
+        if language == "en" and any(not w.isupper() and is_coined(w) for w in quoted):
             return 0
         phraseness, in_sentences = rate_phrase(words, language), context.after_stop_word[form]
         if language in ARTICLES and not is_name:
             phraseness *= min(1, 0.4 + 2 * float(context.after_article[form]))
+        elif language not in ("en", "de") and not is_name:
+            # Titles have nouns, in their plain case.
+            phraseness *= min(1, 0.6 + 2 * float(context.in_heading[form]))
         # What sentences use as a name is no verb or clipped word: "in React", "with jq".
         if is_name and len(words) == 1 and in_sentences >= _MOSTLY and phraseness > NEGLIGIBLE:
             phraseness = min(1, len(words[0]) / 3)
         # Letters have their people and their towns, and code has words that no sentence has.
         # These are a subject only where headings have them too.
-        coined = (
-            _has_humps(w) or (language == "en" and w.islower() and is_unlisted(w)) for w in words
-        )
-        is_surnamed = len(words) > 1 and " ".join(words).istitle() and is_unlisted(words[-1])
-        is_person = is_first_name(words[0]) or is_surnamed
-        is_bare = in_sentences < _MOSTLY and (is_person or any(coined))
-        is_incidental = is_bare or self._people.issuperset(words) or is_town(" ".join(words))
+        jargon = (word.islower() and is_unlisted(word) for word in words)
+        is_code = any(map(_has_humps, words)) or (language == "en" and any(jargon))
+        is_person = words[0].lower() in FIRST_NAMES or (len(words) > 1 and is_unlisted(words[-1]))
+        is_incidental = self._people.issuperset(words) or is_town(text)
+        is_incidental |= in_sentences < _MOSTLY and (is_code or (is_person and text.istitle()))
         if is_incidental and context.in_heading[form] < _SELDOM:
             return phraseness * _INCIDENTAL
         # Menus, field names and running heads recur, and always outside sentences.
         is_layout = in_sentences < _SELDOM / 2 and self._users[form] > 2
         return phraseness * (_LAYOUT if is_layout and not context.before_legal_form[form] else 1)
-
-    def _is_foreign_stop(self, word: str) -> bool:
-        """English text quotes other languages. "War" is English, whatever it is in German."""
-        if word.isupper() or fold(word) not in self._foreign_stops:
-            return False
-        return sum(wordnet().uses(word)) < (5 if len(word) < 4 else 1)
 
     def _surface_form(self, form: int) -> SurfaceForm:
         return self._known.get(form) or self._known.setdefault(form, self._word(form))
@@ -138,15 +133,10 @@ class Speller:
         is_name = bool(is_firm or is_proper_name(cased, language, as_name))
         # Prose spells "Git" and "API" better than code does, which has them more often.
         is_acronym = words[0].isupper() and len(words[0]) < _LONGEST_ACRONYM
-        if len(words) > 1 or not (
-            is_coined(words[0]) if as_name else is_acronym and is_unlisted(words[0])
-        ):
-            words = cased
+        is_kept = is_coined(words[0]) if as_name else is_acronym and is_unlisted(words[0])
+        words = words if is_kept and len(words) == 1 else cased
         is_phrase = _is_phrase(words, usual, language)
         phraseness = self._phraseness(form, words, language, is_name) if is_phrase else 0
-        # Capitals that only shouted headlines use are no acronym, but a clipped word: "QTR".
-        if capitals > len(words) and not in_prose and any(map(str.isupper, words)):
-            phraseness *= 0.5
         text = _punctuated(words, language)
         parts = tuple(stem if stem >= 0 else word for stem, word in zip(stems, words, strict=True))
         return SurfaceForm(text, parts, phraseness, language, is_name)
@@ -166,9 +156,11 @@ def lemma_of(text: str, language: str) -> str:
 def _usual(variants: list[tuple[float, SurfaceForm]]) -> SurfaceForm:
     """The commonest of one word's variants, or its plural if that is common enough."""
     commonest = variants[0][1]
-    if commonest.is_name or is_unlisted(commonest.text):
+    if commonest.is_name or (commonest.text.isalpha() and is_unlisted(commonest.text)):
         # "MySQL", though its commands have "mysql".
-        return replace(commonest, text=min((each.text for _, each in variants), key=str.islower))
+        texts = (each.text for _, each in variants)
+        best = min(texts, key=lambda t: (t.islower(), t.isupper() and len(t) >= _LONGEST_ACRONYM))
+        return replace(commonest, text=best)
     lemma = lemma_of(commonest.text, commonest.language)
     plurals = [(share, each) for share, each in variants if each.text.lower() != lemma]
     if not plurals or plurals[0][1] is commonest or not commonest.text.split()[-1].islower():
@@ -261,7 +253,7 @@ def _stop_word(word: str, in_name: bool) -> str:
 
 
 def _term(word: str, spelling: str, language: str, shouted: bool) -> str:
-    if _has_humps(word) and spelling.islower() and is_unlisted(word):
+    if _has_humps(word) and not _has_humps(spelling) and is_unlisted(word):
         return word
     if language != "de" and fold(word) == fold(spelling):
         word = spelling

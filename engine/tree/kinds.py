@@ -4,7 +4,7 @@ import numpy as np
 
 from docgrove.engine.features.centroids import Labels, membership, rows_by_label
 from docgrove.engine.features.threads import Threads
-from docgrove.engine.ontology.subjects import catalogue, classify
+from docgrove.engine.ontology.subjects import classify
 from docgrove.engine.text.terms import Terms
 
 # Of each group, so many threads are read.
@@ -22,7 +22,7 @@ def gather_kinds(terms: Terms, threads: Threads, labels: Labels) -> Labels:
         return labels
     read = [rows[:: len(rows) // _READ + 1] for rows in groups]
     owners = np.repeat(np.arange(len(read)), list(map(len, read)))
-    shares = classify(terms, threads.firsts[np.concatenate(read)]) * catalogue().is_kind
+    shares = classify(terms, threads.firsts[np.concatenate(read)], kinds_only=True)
     shares = membership(owners, sample_weight=1 / np.bincount(owners)[owners]) @ shares
     names, gathered = labels[[rows[0] for rows in groups]], labels.copy()
     is_rare = np.array(list(map(len, groups))) @ shares < _COMMON * len(labels)

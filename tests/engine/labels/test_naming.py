@@ -119,7 +119,9 @@ def test_a_folder_that_most_members_share_names_them_if_it_says_what_they_are(
     assert in_folders(library, {"garden": folder}).names()["garden"] == label
 
 
-@pytest.mark.parametrize("folder", ["zorbdb2-dev", "zorbdb-doc-de/html", "zorbdb-core/wiki"])
+@pytest.mark.parametrize(
+    "folder", ["zorbdb2-dev", "zorbdb-doc-de/html", "zorbdb-core/wiki", "libzorbdb"]
+)
 def test_a_packages_folder_is_cut_down_to_its_name_and_spelt_as_the_text_does(folder):
     texts = around("ZorbDB", "kayak", 2) + about("kayak paddle", 5)
     filed = file_away({"a": texts, "b": about(WORDS["tax"])})
