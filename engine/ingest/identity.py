@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from docgrove.engine.ingest.exclusions import Exclusions
+from docgrove.engine.ingest.folder_queries import Moves, follow_folders
 from docgrove.engine.ingest.merging import Merger
 from docgrove.engine.ingest.sources import enclosing, is_within, renamed_folder
 from docgrove.engine.ingest.survey import Survey
@@ -171,6 +172,7 @@ class Reconciliation:
             moves = [(one.path, paths.get(i)) for i, one in (self._old | self._relocated).items()]
             moves += [(path, survey.moved[path]) for _, path in elsewhere]
             self._follow_taught_folders(moves, has_others)
+            follow_folders(store, moves, has_others)
             self._drop_abandoned_sources()
         sightings = [(exclusion, self._new[id_]) for id_, exclusion in barred.items()]
         self._tally.added -= set(self._exclusions.follow(sightings, has_others))
@@ -254,9 +256,7 @@ class Reconciliation:
         store.settings.set(Pending.LINKS, True)
         store.settings.set(Pending.SCRUB, True)
 
-    def _follow_taught_folders(
-        self, moves: Collection[tuple[str, str | None]], has_others: Callable[[str], bool]
-    ) -> None:
+    def _follow_taught_folders(self, moves: Moves, has_others: Callable[[str], bool]) -> None:
         renamed = {}
         for folder in self._store.edits.folders():
             if not (os.path.exists(folder) and has_others(folder)):

@@ -8,6 +8,9 @@ from docgrove.engine.records import Entry
 from docgrove.engine.store.database import IN_LIST, Database, id_list
 from docgrove.engine.store.topics import Sorted
 
+# The setting that holds, by a rule's query, the documents that it matched when it was last run.
+RULE_MATCHES = "rule matches"
+
 
 @dataclass(frozen=True, slots=True)
 class Rename:
@@ -205,6 +208,13 @@ class Edits:
         for id_, edit in self._where("true").items():
             if isinstance(edit, Teach) and edit.folder and edit.folder in paths:
                 self._rewrite(id_, asdict(replace(edit, folder=paths[edit.folder])))
+
+    def replace_queries(self, queries: Mapping[str, str]) -> None:
+        """Those of rules and of saved searches."""
+        for id_, edit in self._where("kind IN ('teach', 'rule', 'savedsearch')").items():
+            details, field = asdict(edit), "rule" if isinstance(edit, Teach) else "query"
+            if details[field] in queries:
+                self._rewrite(id_, details | {field: queries[details[field]]})
 
     def forget_titles(self) -> None:
         """Those typed for documents that are gone for good. The edit stays, and does nothing."""

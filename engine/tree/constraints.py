@@ -11,8 +11,6 @@ from docgrove.engine.store.store import Store
 _PLAIN_SORT = edits.Sort(everything=False, method="auto")
 # So many examples were picked one by one. More were a whole topic, or the results of a search.
 _PICKED = 10
-# The setting that holds, by query, the documents that it matched when it was last run.
-RULE_MATCHES = "rule matches"
 
 
 @dataclass(slots=True)
@@ -164,7 +162,7 @@ def read_constraints(store: Store) -> Constraints:
     for document, pinned in constraints.pins.items():
         constraints.examples[pinned].append(document)
     if constraints.rules:
-        _apply_rules(constraints, store.settings.get(RULE_MATCHES, {}))
+        _apply_rules(constraints, store.settings.get(edits.RULE_MATCHES, {}))
     return constraints
 
 

@@ -13,6 +13,7 @@ from docgrove.engine.runtime.workers import Workers
 from docgrove.engine.store import backup
 from docgrove.engine.store.database import Pending
 from docgrove.engine.store.edits import (
+    RULE_MATCHES,
     Confirmation,
     Delete,
     Edit,
@@ -31,7 +32,7 @@ from docgrove.engine.store.edits import (
 from docgrove.engine.store.store import Store
 from docgrove.engine.store.topics import Topic
 from docgrove.engine.tree import jobs
-from docgrove.engine.tree.constraints import RULE_MATCHES, read_constraints
+from docgrove.engine.tree.constraints import read_constraints
 from docgrove.engine.tree.overlay import SUBTOPIC_IDS, adopt_broader_groups
 
 # All the documents that match a query exactly. Raises `WrongCall` if part of it makes no sense.
