@@ -13,6 +13,7 @@ from docgrove.engine.filing.records import Item, Plan, Suggestion
 from docgrove.engine.imap.accounts import is_read, local_path, mirror_at
 from docgrove.engine.imap.addresses import account_of, shown
 from docgrove.engine.ingest.sources import canonical, is_within
+from docgrove.engine.ingest.survey import LeftOutPlaces
 from docgrove.engine.records import Group, Skipped, Tree
 from docgrove.engine.runtime.errors import DocgroveError
 from docgrove.engine.store.moves import FileMove
@@ -41,7 +42,7 @@ def plan_moves(
     # What is suggested for a message that cannot move may be a mailbox.
     wanted = {folder for id_, folder in folders.items() if kinds[id_] is not Kind.MAILBOX}
     resolved = {folder: destination(store, folder) for folder in {*wanted, *files.values()}}
-    planner, moves, skipped = _Planner(layout), [], []
+    planner, moves, skipped = _Planner(layout, LeftOutPlaces(store)), [], []
     for path, held in layout.files.items():
         if chosen := [one for one in held if one.id in folders and layout.locations[one.id] is one]:
             try:
@@ -131,8 +132,9 @@ def by_topics(tree: Tree, ids: Collection[int], into: str, everything: bool) -> 
 class _Planner:
     """Remembers the names that it has handed out."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: Layout, left_out: LeftOutPlaces) -> None:
         self._layout = layout
+        self._left_out = left_out
         self._held = {
             (one.id, layout.homes[path].path)
             for path, held in layout.files.items()
@@ -177,6 +179,8 @@ class _Planner:
             raise Stays(f"{folder} is a Maildir, which takes only messages from another.")
         if project := self._layout.project(os.path.dirname(path)):
             raise Stays(f"It is part of the project in {project}.")
+        if id_ and (rule := self._left_out.rule_at(os.path.join(folder, os.path.basename(path)))):
+            raise Stays(f"In {folder} it would be left out of the library ({rule}).")
         try:
             along = self._along(path)
             details = {**size_and_time(path), "along": along} if along else size_and_time(path)

@@ -2,12 +2,12 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from docgrove.engine.ingest.jobs import Job
-from docgrove.engine.ingest.sources import canonical, folder_id, is_offline, is_within
+from docgrove.engine.ingest.sources import canonical, enclosing, folder_id, is_offline, is_within
 from docgrove.engine.records import Source
 from docgrove.engine.runtime.progress import Progress, Step
 from docgrove.engine.store.files import KnownFile
@@ -17,6 +17,7 @@ from docgrove.importers import reading
 from docgrove.importers.clutter import (
     RULES,
     Rule,
+    folder_rule,
     is_spam_or_trash,
     is_spam_or_trash_maildir,
     matches,
@@ -125,9 +126,7 @@ def look(
     avoid = {*roots, *removed}
     with_patterns = [source for source in known if source.leave_out]
     for source in sources:
-        above = (outer for outer in with_patterns if is_within(source.path, {outer.path}))
-        patterns = tuple(_relative(one, source.path) for outer in above for one in outer.leave_out)
-        options = Options(source.spam_and_trash, source.images, leave_out=patterns)
+        options = _options(source, with_patterns)
         if matches(os.path.basename(source.path), source.leave_out) and os.path.isfile(source.path):
             yield Unreachable(source.path, Rule.PATTERN), options
             continue
@@ -139,6 +138,29 @@ def look(
                 yield item, replace(options, taken_in=tuple(taken_in[item.path]))
             else:
                 yield item, options
+
+
+class LeftOutPlaces:
+    """Tells where in the sources a file would not be read, before it or its folder is there."""
+
+    def __init__(self, store: Store) -> None:
+        self._sources = {source.path: source for source in store.sources.all()}
+        self._with_patterns = [source for source in self._sources.values() if source.leave_out]
+        self._listed = {item.path: item.rule for item in store.files.left_out() if not item.part}
+
+    def rule_at(self, path: str) -> str | None:
+        folder = os.path.dirname(path)
+        if not (root := enclosing(folder, self._sources)):
+            return None
+        # What is left out may hold a source, which is read all the same.
+        if (listed := enclosing(folder, self._listed)) and not is_within(root, {listed}):
+            return self._listed[listed]
+        options = _options(self._sources[root], self._with_patterns)
+        if matches(path[len(root) :], options.leave_out):
+            return Rule.PATTERN
+        names = Path(folder).relative_to(root).parts
+        rules = (folder_rule(name, frozenset(), frozenset(), options) for name in names)
+        return next(filter(None, rules), None)
 
 
 def take_in(store: Store, given: Sequence[str | Path | Source]) -> list[str | Path | Source]:
@@ -181,6 +203,12 @@ def follow_taken_in(store: Store, paths: Mapping[str, str]) -> None:
     """What was taken in despite a rule stays in when Docgrove moves its file."""
     if taken_in := store.settings.get(_TAKEN_IN):
         store.settings.set(_TAKEN_IN, {paths.get(old, old): kept for old, kept in taken_in.items()})
+
+
+def _options(source: Source, known: Iterable[Source]) -> Options:
+    above = (outer for outer in known if is_within(source.path, {outer.path}))
+    patterns = tuple(_relative(one, source.path) for outer in above for one in outer.leave_out)
+    return Options(source.spam_and_trash, source.images, leave_out=patterns)
 
 
 def _is_trash(path: str) -> bool:

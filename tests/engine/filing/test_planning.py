@@ -1,7 +1,7 @@
 import pytest
 
 from docgrove.engine.filing.planning import by_topics
-from docgrove.engine.records import Group, Tree
+from docgrove.engine.records import Group, Source, Tree
 from docgrove.engine.runtime.errors import DocgroveError
 from tests.writing import files_under, ids_by_name, mailbox, message, prose, write_old
 
@@ -100,3 +100,17 @@ def test_what_was_taken_in_from_a_saved_pages_folder_goes_with_the_page(library,
         assert not library.status().offline
         if folder != "Downloads":
             library.undo()
+
+
+def test_no_document_is_filed_to_where_it_would_be_left_out(library, home):
+    write_old(home / "Papers/Removed/x.txt", prose("baking", 90))
+    write_old(home / "Papers/.taken in/y.txt", prose("baking", 91))
+    library.add([Source(str(home / "Papers"), ("Private",)), home / "Papers/.taken in"])
+    library.remove([home / "Papers/Removed"])
+    id_ = ids_by_name(library)["a.txt"]
+    rules = {"Private/2024": "your pattern", "Removed/New": "removed by you", ".old": "hidden"}
+    for folder, rule in rules.items():
+        plan = library.plan_moves({id_: str(home / "Papers" / folder)})
+        assert not plan.moves
+        assert rule in plan.skipped[0].reason
+    assert library.plan_moves({id_: str(home / "Papers/.taken in")}).moves
