@@ -68,10 +68,10 @@ def first_classes(data: Dataset, scores: Vectors) -> Labels:
 def inliers(points: Vectors, labels: Labels, n_classes: int) -> NDArray[np.bool_]:
     """Rows by classes: whether a row is enough like the class, even if it is like no other."""
     cosines = to_centroids(points, labels, n_classes)
-    return cosines >= [least_cosine(cosines[labels == label, label]) for label in range(n_classes)]
+    return cosines >= [_least_cosine(cosines[labels == label, label]) for label in range(n_classes)]
 
 
-def least_cosine(members: Vectors) -> float:
+def _least_cosine(members: Vectors) -> float:
     """The bar of a class whose members have these cosines with the centroid of the others.
 
     It is the square of the median, which is about how alike two of its members are. A large class

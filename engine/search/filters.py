@@ -3,8 +3,8 @@
 import os
 import re
 from collections.abc import Callable, Collection, Mapping
-from pathlib import Path
 
+from docgrove.engine.ingest.sources import canonical, enclosing
 from docgrove.engine.runtime.errors import WrongCall
 from docgrove.engine.store import names
 from docgrove.engine.store.store import Store
@@ -46,10 +46,23 @@ def _with_words(named: names.Named, value: str) -> set[int]:
 
 def _in_folder(store: Store, value: str) -> Collection[int]:
     path = os.path.expanduser(value)
-    if os.path.isabs(path) and (ids := store.documents.under(str(Path(path).resolve()))):
+    if os.path.isabs(path) and (ids := store.documents.under(canonical(path))):
         return ids
     files = names.with_path_ending(store.db, os.sep + os.path.normpath(value))
-    return {*files, *_with_words(names.folders(store.db), value), *_labelled(store, value)}
+    return {*files, *_with_words(_folders(store), value), *_labelled(store, value)}
+
+
+def _folders(store: Store) -> names.Named:
+    """Each from its outermost source down, or `in:home` would find all that is under /home."""
+    sources = {source.path for source in store.sources.all()}
+    outermost = {one for one in sources if enclosing(os.path.dirname(one), sources) in (None, one)}
+    found: dict[str, list[int]] = {}
+    for listed, ids in names.folders(store.db).items():
+        folder = os.path.dirname(listed)
+        # A file that is a source by itself goes by the folder that it lies in.
+        top = enclosing(folder, outermost) or folder
+        found.setdefault(folder[len(os.path.dirname(top)) :], []).extend(ids)
+    return found
 
 
 def _sent_from(store: Store, address: str) -> Collection[int]:

@@ -198,7 +198,7 @@ class _Search:
         added: tuple[str, ...] = ()
         few = min(max(_MISSPELLED_SHARE * snapshot.size, _FEW_HITS[0]), _FEW_HITS[1])
         if found < few and not unread:
-            expander = QueryExpander(snapshot, scorer, self.ontology)
+            expander = QueryExpander(scorer, self.ontology)
             keywords, added = expander.expand(text, keywords, self.typing)
 
         slips: dict[str, str] = {}
@@ -235,9 +235,6 @@ class _Search:
     def _count(self, keywords: Keywords) -> int:
         return int(np.count_nonzero(self.scorer.matches(keywords.root)))
 
-    def _is_absent(self, phrase: Phrase) -> bool:
-        return not len(self.scorer.term(phrase).rows)
-
     def _has_forms(self, phrase: Phrase) -> bool:
         """Whether it is found in other forms, which shows that it is a word."""
         return not self.scorer.term(phrase).is_as_typed.all()
@@ -247,7 +244,8 @@ class _Search:
         words = (
             word
             for phrase in sought(keywords.root)
-            if self._is_absent(phrase) or not (keywords.is_sentence or self._has_forms(phrase))
+            if self.scorer.is_absent(phrase)
+            or not (keywords.is_sentence or self._has_forms(phrase))
             for word in (phrase.words[:-1] if phrase.prefix else phrase.words)
             if not (trust_dictionary and is_english(word))
         )
@@ -255,7 +253,7 @@ class _Search:
 
     def _plain_slips(self, keywords: Keywords, slips: dict[str, str]) -> dict[str, str]:
         """Those to put right unasked: loose words that find nothing as they are."""
-        absent = (phrase for phrase in keywords.loose if self._is_absent(phrase))
+        absent = (phrase for phrase in keywords.loose if self.scorer.is_absent(phrase))
         slips = {word: slips[word] for phrase in absent for word in phrase.words if word in slips}
         plain = {word: other for word, other in slips.items() if is_plain_slip(word, other)}
         # Where one keyword is misspelt, so may the next be, though it is a real word.

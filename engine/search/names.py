@@ -13,7 +13,7 @@ import numpy as np
 
 from docgrove.engine.records import Skipped
 from docgrove.engine.search.index.layout import Field
-from docgrove.engine.search.query import AllOf, AnyOf, Node, Not, Phrase
+from docgrove.engine.search.query import AllOf, AnyOf, Filter, Node, Not, Phrase
 from docgrove.engine.search.snippets import FoldedText
 from docgrove.engine.store import names
 from docgrove.engine.store.store import Store
@@ -54,9 +54,10 @@ class Names:
         match node:
             case Phrase(fields=fields) if Field.NAME in fields:
                 return self._of_unread.having(node)
-            case Phrase((format_,), (Field.FORMAT,)):
+            case Phrase((extension,), (Field.FORMAT,)) | Filter("extension", extension):
+                ending = f".{extension.lstrip('*.').lower()}"
                 paths = (file.path.lower() for file in self._unread)
-                return {line for line, path in enumerate(paths) if path.endswith(f".{format_}")}
+                return {line for line, path in enumerate(paths) if path.endswith(ending)}
             case AnyOf(parts):
                 return set().union(*map(self._fitting, parts))
             case AllOf(parts):

@@ -185,8 +185,13 @@ class _Token:
     closed: bool = False
 
 
-@lru_cache(maxsize=16)
 def parse(text: str) -> Query:
+    return _parsed(text, date.today())
+
+
+@lru_cache(maxsize=16)
+def _parsed(text: str, _day: date) -> Query:
+    """Remembered only for that day, since `date:today` depends on it."""
     if len(text) > LONGEST_QUERY:
         return Query(NOTHING, f"That is too long: the limit is {LONGEST_QUERY:,} characters.")
     exact = text.lstrip().lower().startswith(EXACT)
@@ -223,6 +228,10 @@ def _joined(kind: type[AllOf | AnyOf], parts: list[Node | None]) -> Node | None:
     if kind is AllOf:
         kept = tuple(each for part in kept for each in parts_of(part))
     return kind(kept) if len(kept) > 1 else kept[0] if kept else None
+
+
+def _of_format(name: str) -> Node:
+    return Filter("extension", name) if name in _TABLES else Phrase((name,), (Field.FORMAT,))
 
 
 class _Parser:
@@ -324,10 +333,6 @@ _MONTHS = (
 _DAYS_AGO = {"today": 0, "yesterday": 1}
 _RANGE = re.compile(r"\.\.+|\bto\b|(?<=\d{4})[-–](?=\d{4})", re.IGNORECASE)
 _COMPARISON = re.compile(r"[<>]=?")
-
-
-def _of_format(name: str) -> Node:
-    return Filter("extension", name) if name in _TABLES else Phrase((name,), (Field.FORMAT,))
 
 
 def _read_dates(field: str, value: str) -> Dated | None:

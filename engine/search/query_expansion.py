@@ -10,7 +10,7 @@ from docgrove.engine.ontology.own import Ontology
 from docgrove.engine.ontology.related import related_words
 from docgrove.engine.ontology.wordnet import Part, wordnet
 from docgrove.engine.search.index.layout import Field, Ints
-from docgrove.engine.search.index.reading import Segment, Snapshot
+from docgrove.engine.search.index.reading import Segment
 from docgrove.engine.search.keywords import Keywords
 from docgrove.engine.search.query import Form, Phrase, sought
 from docgrove.engine.search.scoring import Scorer
@@ -47,10 +47,8 @@ Alternatives = dict[Phrase, list[Phrase]]
 
 
 class QueryExpander:
-    def __init__(
-        self, snapshot: Snapshot, scorer: Scorer, ontology: Callable[[], Ontology | None]
-    ) -> None:
-        self._snapshot = snapshot
+    def __init__(self, scorer: Scorer, ontology: Callable[[], Ontology | None]) -> None:
+        self._snapshot = scorer.snapshot
         self._scorer = scorer
         self._ontology = ontology
 
@@ -61,7 +59,7 @@ class QueryExpander:
         scorer, phrases = self._scorer, list(sought(keywords.root))
         if keywords.is_sentence:
             # It has other words to go by, so only those that the library lacks need help.
-            phrases = [phrase for phrase in phrases if not len(scorer.term(phrase).rows)]
+            phrases = [phrase for phrase in phrases if scorer.is_absent(phrase)]
         if len(phrases) > _LONGEST_EXPANDED:
             return keywords, ()
         alternatives = {
@@ -79,7 +77,7 @@ class QueryExpander:
         gained = scorer.matches(_with(keywords, alternatives).root) & ~exact
         for phrase, others in alternatives.items():
             # A word with no hits of its own gains by any, if only for a partial match.
-            is_absent = len(keywords.loose) > 1 and not len(scorer.term(phrase).rows)
+            is_absent = len(keywords.loose) > 1 and scorer.is_absent(phrase)
             wanted = True if is_absent and not gained.any() else gained
             known = {phrase.words, *(form.words for form in phrase.forms)}
             useful = (each for each in dict.fromkeys(others) if each.words not in known)
@@ -129,7 +127,7 @@ class QueryExpander:
         related = related_words(name, ontology)
         sure = [other for other in related if other in own or _are_synonyms(name, other)]
         found = self._held(phrase, sure)
-        if found or only_sure or len(self._scorer.term(phrase).rows):
+        if found or only_sure or not self._scorer.is_absent(phrase):
             return found
         held = [other for other in related if self._held(phrase, [other])]
         found = self._held(phrase, _closest(name, held, _RELATED))

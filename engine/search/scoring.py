@@ -103,6 +103,10 @@ class Scorer:
             term = self._terms[phrase] = self._looked_up(phrase)
         return term
 
+    def is_absent(self, phrase: Phrase) -> bool:
+        """Whether no document of the library has it in any form."""
+        return not len(self.term(phrase).rows)
+
     def _scores(self, node: Node) -> Scores:
         scores = np.full(len(self._allowed), MISS)
         match node:

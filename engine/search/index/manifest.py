@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Self
 
 from docgrove.engine.runtime.errors import DocgroveError
-from docgrove.engine.store.folder import flush
+from docgrove.engine.store.folder import INDEX, flush
 
 # Raise it when the same documents would give other bytes: every index is then written again.
 _VERSION = 1
@@ -27,7 +27,7 @@ class IndexUnusable(DocgroveError):
 
 
 def index_folder(library: Path) -> Path:
-    return library / "index"
+    return library / INDEX
 
 
 @dataclass(frozen=True, slots=True)

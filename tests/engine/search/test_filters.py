@@ -1,6 +1,9 @@
+from datetime import date
+
 import pytest
 
 from docgrove.engine.runtime.errors import WrongCall
+from docgrove.engine.search.query import Dated, parse
 
 
 @pytest.fixture(scope="module")
@@ -64,3 +67,20 @@ def test_matching_is_exact_and_refuses_what_it_cannot_use(shelf):
     for query in ("bill date:soon", "has:wings", "group:none"):
         with pytest.raises(WrongCall):
             shelf.finder.matching(query)
+
+
+def test_the_folders_above_a_source_do_not_count(shelf):
+    """Or `in:home` would find all that lies under /home."""
+    assert not shelf.finder.matching(f'in:"{shelf.files.parent.name}"')
+    assert "bill" in shelf.found(f'in:"{shelf.files.name}"')
+
+
+def test_today_moves_on_while_the_program_runs(monkeypatch):
+    class Later(date):
+        @classmethod
+        def today(cls):
+            return cls(2040, 5, 6)
+
+    parse("date:today")
+    monkeypatch.setattr("docgrove.engine.search.query.date", Later)
+    assert parse("date:today").root == Dated(20400506, 20400506)

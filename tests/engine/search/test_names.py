@@ -31,6 +31,7 @@ def shelf(shelve, attaching):
         ("kestrel hull", "", "hull.dwg"),
         ("mooring -fees", "", "Mooring view.gif"),
         ("mooring type:dwg", "", "Mooring fees.dwg"),
+        ("mooring extension:DWG", "", "Mooring fees.dwg"),
         ("mooring date:2020", "", ""),
         # The only source's own name is true of everything.
         ("files", "", ""),
