@@ -7,7 +7,8 @@ from pathlib import Path
 import pytest
 
 import docgrove
-from tests.writing import write_library
+from docgrove import DocgroveError, Recipe
+from tests.writing import write_filed, write_library
 
 ROOT = Path(__file__).parents[1]
 PAGE = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
@@ -51,3 +52,15 @@ def test_the_wheel_lists_every_package():
     assert set(listed) == {
         ".".join(["docgrove", *folder.relative_to(ROOT).parts]) for folder in {ROOT, *folders}
     }
+
+
+def test_a_script_may_give_one_path_as_a_string_and_hears_of_a_wrong_recipe(open_library, tmp_path):
+    home, library = write_filed(tmp_path), open_library()
+    downloads, papers = str(home / "Downloads"), str(home / "Papers")
+    assert len(library.suggest(downloads, papers)) == 3
+    assert library.plan_filing(downloads, papers, everything=True).moves
+    assert library.export(str(tmp_path / "all.csv"), "csv").files
+    assert library.remove(downloads).removed == 3
+    for recipe in (Recipe("k-mean"), Recipe("kmeans", settings={"stemer": "porter"})):
+        with pytest.raises(DocgroveError, match=r"k-mean|stemer"):
+            library.regroup(recipe)

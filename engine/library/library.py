@@ -12,7 +12,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Self, cast
+from typing import TYPE_CHECKING, Self, TypeVar, cast
 
 import platformdirs
 
@@ -60,6 +60,9 @@ if TYPE_CHECKING:
     from docgrove.engine.library.searching import Searching
     from docgrove.engine.views.records import Facets, Listing, MapPoints, Timeline
 
+Paths = str | Path | Sequence[str | Path]
+Place = TypeVar("Place", bound=str | Path | Source)
+
 
 def default_folder() -> Path:
     chosen = os.environ.get("DOCGROVE_LIBRARY")
@@ -79,6 +82,11 @@ def _open_for_window(folder: Path) -> Library:
     with suppress(Exception):
         library.tree()
     return library
+
+
+def _several(given: Place | Sequence[Place]) -> Sequence[Place]:
+    """A string is a sequence too, of letters."""
+    return [given] if isinstance(given, str | Path | Source) else given
 
 
 class Library:
@@ -133,9 +141,8 @@ class Library:
         Scans are read after that, and hold up no other call; without `scans`, a later `sync` reads
         them. With `early`, a long import stores a first tree, and `progress` tells of such news.
         """
-        several = [sources] if isinstance(sources, str | Path | Source) else sources
         self.prepare_import()
-        return self._changes(progress).bring_in(several, scans=scans, early=early)
+        return self._changes(progress).bring_in(_several(sources), scans=scans, early=early)
 
     def prepare_import(self) -> None:
         """Starts the workers, so that an `add` that follows has its first documents sooner."""
@@ -165,14 +172,14 @@ class Library:
 
     def remove(
         self,
-        paths: Sequence[str | Path] = (),
+        paths: Paths = (),
         ids: Collection[int] = (),
         progress: Progress | None = None,
         *,
         erase: bool = True,
     ) -> Change:
         """Without `erase`, the text of `ids` may stay on disk until `erase_removed` or a sync."""
-        return self._changes(progress).remove(paths, ids, erase)
+        return self._changes(progress).remove(_several(paths), ids, erase)
 
     def erase_removed(self, progress: Progress | None = None) -> None:
         self._changes(progress).erase_removed()
@@ -197,7 +204,10 @@ class Library:
         group_id: int | None = None,
         progress: Progress | None = None,
     ) -> Tree:
-        self._changes(progress).regroup(recipe or Recipe(), group_id)
+        from docgrove.engine.settings import make_recipe
+
+        recipe = make_recipe(recipe.method, recipe.groups, recipe.settings) if recipe else Recipe()
+        self._changes(progress).regroup(recipe, group_id)
         return self.tree()
 
     def breadth(self) -> Breadth:
@@ -354,10 +364,10 @@ class Library:
         self._filer(progress).mark_inbox(folder, marked)
 
     def suggest(
-        self, paths: Sequence[str | Path], into: str | Path, progress: Progress | None = None
+        self, paths: Paths, into: str | Path, progress: Progress | None = None
     ) -> list[Suggestion]:
         """Folders under `into` for the documents under `paths`. Both are added or synced first."""
-        return self._filer(progress).suggest(paths, into)
+        return self._filer(progress).suggest(_several(paths), into)
 
     def suggest_anywhere(self, ids: Collection[int] | None = None) -> list[Suggestion]:
         """Folders in any source for those documents, or else for all in the inboxes."""
@@ -372,13 +382,14 @@ class Library:
 
     def plan_filing(
         self,
-        paths: Sequence[str | Path],
+        paths: Paths,
         into: str | Path,
         by_topics: bool = False,
         everything: bool = False,
         progress: Progress | None = None,
     ) -> Plan:
         """The sure suggestions, or `everything`; or else a folder for each group of the tree."""
+        paths = _several(paths)
         if by_topics:
             return self._filer(progress).plan_by_topics(paths, into, everything, self.tree)
         return self._filer(progress).plan_by_folders(paths, into, everything)
@@ -519,7 +530,7 @@ class Library:
 
     def export(
         self,
-        destination: Path,
+        destination: str | Path,
         kind: str,
         links: bool = False,
         dry_run: bool = False,
@@ -531,7 +542,7 @@ class Library:
         from docgrove.engine.export.exporting import export
 
         tree, progress = tree or self.tree(), progress or Progress()
-        return export(self._store, tree, destination, kind, links, dry_run, progress, depth)
+        return export(self._store, tree, Path(destination), kind, links, dry_run, progress, depth)
 
     def last_export(self) -> LastExport | None:
         return last_export(self._store)
