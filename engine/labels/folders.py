@@ -57,7 +57,8 @@ def word_usage(word: str, keywords: Keywords, rows: Flags) -> Wording:
 
 def word_folder(words: Sequence[Wording]) -> Wording:
     """Without a prefix or a suffix that the text hardly has: "Flask" of "python-flask"."""
-    if len(words) > 1 and words[1].is_name and words[0].share < 0.6 * words[1].share:
+    is_prefix = words[0].text.startswith("lib") or not is_unlisted(words[0].text)
+    if is_prefix and words[1:] and words[1].is_name and words[0].share < 0.6 * words[1].share:
         words = words[1:]
     first = words[0]
     if is_unlisted(first.text) and not (first.share or is_unspaced(first.text[0])):

@@ -29,6 +29,7 @@ _NO_SUBJECT = 0.25
 _FEW_TERMS = 4
 # The odds that a document is of the kind that it states.
 _STATED = 20
+_CODE = "bash c cc cpp cs css el go h hpp java js kt lua php pl pm py rb rs sh swift tcl ts"
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,6 +82,11 @@ def classify(terms: Terms, rows: Indexes, kinds_only: bool = False) -> Vectors:
                 # A kind is stated once, whereas one word is slight evidence of a subject.
                 odds = found**3 * (_STATED if kinds else 1)
                 shares[own[:, None], columns] = _shares(odds)
+    # A program opens with its licence, and its words mislead: "margin" is no art.
+    details, extensions = terms.corpus.details, set(_CODE.split())
+    is_code = [details[row].extension in extensions for row in rows.tolist()]
+    shares[is_code] = 0
+    shares[is_code, catalogue().index["source code"]] = 1
     return shares
 
 

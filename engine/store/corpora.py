@@ -130,6 +130,7 @@ def load_corpus(
             date,
             folders(os.path.dirname(path)),
             intern(recipients),
+            intern(decode_path(os.path.splitext(path.removesuffix(b".gz"))[1][1:]).lower()),
         )
         for *_, format_, authors, mailing_list, bulk, date, path, recipients in rows
     ]

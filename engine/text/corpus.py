@@ -54,6 +54,8 @@ class Details:
     folders: tuple[str, ...] = ()
     # Of mail: "Name <address>", one to a line.
     recipients: str = ""
+    # Of the file's name, in lower case: "css".
+    extension: str = ""
 
     @property
     def sender(self) -> str:

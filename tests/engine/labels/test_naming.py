@@ -8,10 +8,12 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from docgrove.engine.ingest.importing import read_dataset
 from docgrove.engine.labels import naming
 from docgrove.engine.labels.naming import Node, name_groups, name_tree, other_names
 from docgrove.engine.ontology.own import Concept, Ontology
 from docgrove.engine.text.languages import stemmer, stop_words
+from docgrove.engine.text.terms import count_terms
 from tests.filing import file_away
 from tests.writing import SUBJECTS, message, prose
 
@@ -161,6 +163,16 @@ def test_a_group_with_nothing_else_in_common_is_named_by_its_format():
     ]
     terms = replace(filed.terms, corpus=replace(corpus, details=details))
     assert replace(filed, terms=terms).names() == {"a": "Spreadsheets", "b": "Taxes"}
+
+
+def test_programs_are_source_code_though_they_open_with_a_licence(tmp_path):
+    for n in range(4):
+        licence = "/* Under the GNU General Public License. */"
+        (tmp_path / f"{n}.C").write_text(f"{licence}\nint kayak = {n};\n")
+    dataset = read_dataset([tmp_path])
+    dataset.store.close()
+    labels = name_groups(count_terms(dataset.corpus), [Node(None, np.arange(4))])
+    assert labels[0].text == "Source code"
 
 
 @pytest.mark.parametrize("noise", ["Chapter", "Kapitel", "Capítulo", "Sheet1", "Synopsis", "v20"])
