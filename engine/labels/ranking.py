@@ -172,7 +172,7 @@ def _lifted(choice: Choice, others: Sequence[Choice]) -> Choice:
     depth = _DEEPEST
     if choice.is_kind:
         # A kind says more than one word of its documents does.
-        vaguer = [(e, _NAME) for e in others if e.is_phrase and " " not in e.text]
+        vaguer = [(e, _NAME) for e in others if e.is_phrase and e.text.isalnum()]
     elif choice.path:
         depth = len(choice.path)
         above = (e for e in others if e.path and e.path == choice.path[:-1][: len(e.path)])
