@@ -93,12 +93,12 @@ class _Clusters:
         topics, formats = unit_rows(self._points), unit_rows(self._formats)
         shared, own = self._marks(one)
         return (
-            0.7
+            0.25
             + 0.25 * np.log(normalised_cut + _FEW_LINKS)
-            + 2 * np.maximum(topics @ topics[one] - _UNRELATED, 0)
-            + 0.7 * (formats @ formats[one])
-            + 3 * shared
-            - 1.6 * own
+            + 2.3 * np.maximum(topics @ topics[one] - _UNRELATED, 0)
+            + 1.05 * (formats @ formats[one])
+            + 2.9 * shared
+            - 1.4 * own
         )
 
     def _marks(self, one: int) -> tuple[np.ndarray, np.ndarray]:

@@ -17,7 +17,7 @@ from docgrove.engine.text.terms import Terms
 from docgrove.engine.text.vectors import Vectors, unit_rows
 
 _STOP_WORDS, _COMPONENTS = 200, 20
-_LENGTH_WEIGHT, _FORMAT_WEIGHT = 0.1, 0.3
+_LENGTH_WEIGHT, _FORMAT_WEIGHT = 0.1, 0.15
 _SHAPES = 7
 
 
