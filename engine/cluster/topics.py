@@ -89,7 +89,7 @@ class TopicClustering:
     centroid_weight: float = 5
     neighbour_weight: float = 3
     # Clusters whose centroids have this cosine are one topic, worded in two ways.
-    merge_cosine: float = 0.45
+    merge_cosine: float = 0.4
     # A topic with over half of the weight lies near the mean, so its parts look far less alike.
     dominant_cosine: float = 0.2
     # That cosine also does for three parts or more that link to each other, if under this share of

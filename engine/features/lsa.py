@@ -29,11 +29,11 @@ from docgrove.engine.text.vectors import (
 # Not quite all of the mean is taken off, so that identical documents keep a direction.
 CENTRING = 0.99
 
-_LSA_COMPONENTS = 128
+_LSA_COMPONENTS = 64
 _WORD_VECTOR_COMPONENTS, _WORD_VECTOR_WEIGHT = 64, 0.6
 _MIN_DENSITY = 0.1
 # A document's first words say what it is. They count again, with this weight beside the whole.
-_OPENING_WORDS, _OPENING_WEIGHT = 60, 0.5
+_OPENING_WORDS, _OPENING_WEIGHT = 60, 0.4
 # The word that names a subject is common in a library on it, and the whole idf would mute it.
 _IDF_POWER = 0.5
 # The components of a larger library are found from a sample.

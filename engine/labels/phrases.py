@@ -13,7 +13,8 @@ from scipy.sparse import csr_array
 from docgrove.engine.labels.grammar import ANY_ARTICLE, ANY_LINK, LEGAL_FORMS, PREFIXES
 from docgrove.engine.ontology.wordnet import Part, wordnet
 from docgrove.engine.text.corpus import Zone, openings
-from docgrove.engine.text.terms import STOP, Terms
+from docgrove.engine.text.forms import STOP
+from docgrove.engine.text.terms import Terms
 from docgrove.engine.text.words import is_unspaced
 
 MOST_WORDS = 4
