@@ -82,8 +82,10 @@ class TopicClustering:
     resolution_sizes: tuple[int, int] = (200, 2200)
     # Rounds of k-means, and then of naive Bayes.
     max_iter: int = 10
+    # A cluster must keep this share of its size through the latter.
+    min_survivors: float = 0.25
     # Naive Bayes's smoothing, where an average sample's terms weigh 1 in all.
-    alpha: float = 0.1
+    alpha: float = 0.03
     # How far each kind of evidence counts in its rounds.
     term_weight: float = 50
     centroid_weight: float = 5
@@ -289,6 +291,7 @@ class TopicClustering:
         background = terms.sum(axis=0) * np.float32(terms.shape[1] / len(samples))
         smoothing = self.alpha * (1 + background[:, None]) / 2
         posterior = np.eye(labels.max() + 1, dtype=np.float32)[labels]
+        least = self.min_survivors * np.bincount(labels)
         for _ in range(self.max_iter):
             held = np.zeros_like(posterior)
             held[rows, labels] = posterior[rows, labels]
@@ -296,6 +299,8 @@ class TopicClustering:
             scores = self.term_weight * likelihoods(terms, lengths, held, labels, smoothing)
             scores += self.centroid_weight * (samples.vectors @ centres.T)
             scores += self.neighbour_weight * (samples.graph @ held) / degrees
+            # A cluster that has withered holds a few stray threads, and is no topic.
+            scores[:, np.bincount(labels, minlength=len(least)) < least] = -np.inf
             posterior, labels = softmax(scores, axis=1), scores.argmax(axis=1)
         return renumber(labels)
 

@@ -20,6 +20,8 @@ from docgrove.engine.text.words import WORD, is_unspaced
 _VERSION = re.compile(r"(?<=[^\W\d]{3})\d+$")
 # A last part that names a language or a processor.
 _EDITION = re.compile(rf"(?:^|[-_.])(?:{'|'.join(CODES)}|[a-z]+(?:64|86))(?:[-_][A-Za-z]{{2}})?$")
+# Newsgroups and Maildir++ write a path with dots: "rec.food.baking". A web address is no path.
+_DOTTED_PATH = re.compile(r"\.?(?:[^\W\d_][^\s.]*\.)+(?!com$|org$|net$)([^\W\d_]{3,})")
 # An English word is a product's name only if this share of the folder's documents use it.
 _ATTESTED = 0.25
 
@@ -35,6 +37,7 @@ class Wording(NamedTuple):
 @lru_cache(maxsize=20_000)
 def folder_name(name: str) -> str:
     """Its words that say what the files are."""
+    name = path[1] if (path := _DOTTED_PATH.fullmatch(name)) else name
     words = [word for word in WORD.findall(_EDITION.sub("", name)) if not word[0].isdigit()]
     if words and all(map(is_unspaced, words)):
         return "".join(words)
