@@ -174,7 +174,8 @@ def _alone(word: str) -> float:
         return 0.3 * score
     if not word.islower():
         # "Canadian" wants a noun after it.
-        return score * (0.5 if uses[Part.ADJECTIVE] >= uses[Part.NOUN] else 1)
+        is_people = uses[Part.ADJECTIVE] and int(net.kinds[senses[0]]) == Kind.PERSON
+        return score * (0.5 if is_people or uses[Part.ADJECTIVE] >= uses[Part.NOUN] else 1)
     # A word of many senses says little by itself: "period", "field".
     return score * max(0.7, 1.08 - 0.04 * max(2, len(senses)))
 

@@ -57,6 +57,8 @@ class Keywords:
             weight = 1 if form.language == language else _FOREIGN_PRIOR
             if spread:
                 weight = _NAME_PRIOR if spread.inside >= 1 - MOST else _INSTANCE_PRIOR
+            # Kappa is content with a word that only this group has. A label should fit all of it.
+            weight *= min(0.3 + match.coverage, 1) ** 0.4
             choice = Choice(
                 form.text,
                 form.language,
