@@ -7,6 +7,7 @@ of HTML, and building a tree costs several times as much.
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 
 from docgrove.importers.characters import clean
 from docgrove.importers.document import Span, merged
@@ -26,6 +27,7 @@ LINES = frozenset(
     | {"dt", "fieldset", "figcaption", "figure", "footer", "form", "header", "legend", "li"}
     | {"main", "menu", "nav", "section", "summary", "td", "textarea", "th", "tr"}
 )
+_STYLING = frozenset({"b", "code", "em", "font", "i", "span", "strong", "tt", "var"})
 _LABELS = ("br", "option", "text")
 _HEADLINES = ("h1", "h2")
 _FRAME_TAGS = frozenset({"aside", "footer"})
@@ -40,7 +42,7 @@ _PAGE_TURNERS = frozenset({"nav-panel", "navfooter", "navheader"})
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 # XHTML may close these at once. To an HTML parser they would swallow the page.
 SELF_CLOSED = re.compile(r"<(?:title|script|style|iframe|textarea)\b[^<>]*/>")
-_SPACE = re.compile(r"[ \t\n]+")
+_SPACES = re.compile("  +")
 # A <nav> with more text than this outside its links was left unclosed.
 _LONGEST_NAVIGATION = 500
 
@@ -126,9 +128,15 @@ class _Text:
         if self._hidden_from:
             self._hidden.append(text)
             return
-        text = clean(text)
-        if not self._preformatted:
-            text = _SPACE.sub(" ", text)
+        if self._preformatted:
+            text = clean(text)
+        else:
+            text = text.replace("\n", " ")
+            # The markup is clean, but a character reference may stand for anything.
+            if not (text.isascii() and text.isprintable()):
+                text = clean(text).replace("\n", " ").replace("\t", " ")
+            if "  " in text:
+                text = _SPACES.sub(" ", text)
             if self._line_ends or not self.chunks or self.chunks[-1].endswith(" "):
                 text = text.lstrip(" ")
         if text:
@@ -212,6 +220,11 @@ class _Page(_Text):
         self._linked = 0
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
+        # Most elements only style some words.
+        if tag in _STYLING and not (attributes and _may_matter(*attributes.items())):
+            self._depth += 1
+            self._open.append(None)
+            return
         super().start(tag, attributes)
         self._links += tag == "a"
         self._headings += tag in _HEADLINES
@@ -234,10 +247,13 @@ class _Page(_Text):
             self._open.append(None)
 
     def end(self, tag: str) -> None:
+        opened = self._open.pop()
+        if tag in _STYLING and not (opened or self._hidden_from):
+            self._depth -= 1
+            return
         super().end(tag)
         self._links -= tag == "a"
         self._headings -= tag in _HEADLINES
-        opened = self._open.pop()
         if opened is None:
             return
         length, linked = self.length - opened.length, self._linked - opened.linked
@@ -266,6 +282,12 @@ class _Page(_Text):
             self.frames.pop()
 
 
+@lru_cache(maxsize=1000)
+def _may_matter(*pairs: tuple[str, str]) -> bool:
+    given = dict(pairs)
+    return "role" in given or any(test("", given) for test in (_is_hidden, is_navigation, is_frame))
+
+
 def is_navigation(tag: str, attributes: Mapping[str, str]) -> bool:
     return tag == "nav" or attributes.get("class") in _PAGE_TURNERS
 
@@ -275,5 +297,10 @@ def is_frame(tag: str, attributes: Mapping[str, str]) -> bool:
         return True
     if not attributes or tag in ("html", "body", "main", "article"):
         return False
-    names = f"{attributes.get('id', '')} {attributes.get('class', '')}"
-    return attributes.get("role") in _FRAME_ROLES or _FRAME_NAME.search(names) is not None
+    names = attributes.get("id"), attributes.get("class")
+    return attributes.get("role") in _FRAME_ROLES or any(map(_names_frame, filter(None, names)))
+
+
+@lru_cache(maxsize=1000)
+def _names_frame(name: str) -> bool:
+    return _FRAME_NAME.search(name) is not None

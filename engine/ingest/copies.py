@@ -27,8 +27,10 @@ _FEWEST_VERSIONS = 3
 _LONG_TOKENS = 1500
 _HASHES_AT_ONCE = 1_000_000
 
-# What formats set differently, unless it is a number's sign or stands between two digits.
-_LAYOUT = re.compile(r"""(?![-(]\d|(?<=\d)[.,:/ ]\d)[-\s!"#'()*,./:;=>?[\\\]^_`{|}~‐-‧·«»■-◦]""")
+# What formats set differently, and the numbers, whose signs and separators do matter.
+_LAYOUT = b""" \t\n!"#'()*,-./:;=>?[\\]^_`{|}~"""
+_OTHER_LAYOUT = re.compile("[‐-‧·«»■-◦]")
+_NUMBER = re.compile(r"[-(\d](?:(?<=\d)|\d)\d*(?:(?:[.,:/]|\s+)\d+)*")
 _PAGE_NUMBER = re.compile(r"\W*(?:[^\W\d]+\.? )?(\d{1,4})(?: ?(?:/|[^\W\d]{1,4}) ?\d{1,4})?\W*")
 # A file with more bytes than these allow is mostly pictures, of which its text says nothing.
 _BYTES_WITHOUT_TEXT, _BYTES_PER_CHARACTER = 50_000, 1000
@@ -86,9 +88,10 @@ def _across_formats(store: Store, distinct: Sequence[_Candidate]) -> Iterator[tu
             yield from combinations((one.id for one in found), 2)
 
 
-def _wording(text: str) -> str:
+def _wording(text: str) -> tuple[bytes, str]:
     plain = unicodedata.normalize("NFKC", text).casefold().replace("−", "-").replace("–", "-")
-    return _LAYOUT.sub("", " ".join(plain.split()))
+    numbers = " ".join(";".join(_NUMBER.findall(plain)).split())
+    return _OTHER_LAYOUT.sub("", plain).encode().translate(None, _LAYOUT), numbers
 
 
 def _running_heads(text: str) -> list[str]:

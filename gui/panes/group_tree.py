@@ -69,6 +69,7 @@ class GroupTree(QTreeWidget):
         self._new_group: _Item | None = None
         self._drop_target: QTreeWidgetItem | None = None
         self._opened: dict[Lens, set[Place]] = {lens: set() for lens in Lens}
+        self._dominant: set[int] = set()
         self._scrolled = dict.fromkeys(Lens, 0)
         styled(self, "sidebar").setAccessibleName("Groups")
         self.setColumnCount(2)
@@ -112,6 +113,12 @@ class GroupTree(QTreeWidget):
         groups = scope.outline.tree.groups if scope.outline else ()
         if lens is Lens.FOLDERS and not self._opened[lens]:
             self._opened[lens].update(group.id for group in groups)
+        elif lens is Lens.TOPICS:
+            # A group with most of the library would hide most of its topics. It opens once.
+            total = sum(group.size for group in groups)
+            dominant = {group.id for group in groups if group.children and group.size > total / 2}
+            self._opened[lens] |= dominant - self._dominant
+            self._dominant = dominant
         hues = hues_of(groups)
         for shelf in filter(self._shelves.__contains__, _AT_THE_TOP):
             self._add_shelf(shelf)

@@ -88,7 +88,7 @@ def test_the_top_level_agrees_with_the_folders(nmi, name):
         ("20news", 20, (lsa, "_WORD_VECTOR_WEIGHT", 0)),
         ("til", None, (lsa, "truncated_svd", lambda rows, *_: np.zeros((rows.shape[1], 0), "f"))),
         ("contracts", None, (lsa, "_OPENING_WEIGHT", 0)),
-        ("til", None, (lsa, "_IDF_POWER", 1)),
+        ("bbc", None, (lsa, "_IDF_POWER", 1)),
         ("mail-taylor", None, (samples, "_PEOPLE_WEIGHT", 0)),
     ],
     ids=["naive Bayes", "word vectors", "LSA", "openings", "a milder idf", "people"],

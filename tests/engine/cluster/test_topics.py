@@ -67,6 +67,14 @@ def test_a_few_broad_topics_are_not_cut_into_their_parts():
     assert len(homes(samples, truth, **unmerged, broad_share=(2, 3))) > 10
 
 
+def test_a_cluster_that_withers_is_dissolved():
+    samples, truth = blobs([40, 40, 3])
+    samples = replace(samples, tfidf=csr_array(membership(truth).T))
+    start = np.where(np.arange(len(truth)) % 4 == 0, 2, truth)
+    assert len(set(TopicClustering(min_survivors=0)._refine(samples, start))) == 3
+    assert len(set(TopicClustering()._refine(samples, start))) == 2
+
+
 def test_close_clusters_are_merged_whatever_their_size():
     assert homes(*blobs([10, 10, 30, 30], cosine=0.6)) == [[0, 1], [2], [3]]
 

@@ -113,7 +113,11 @@ def test_first_names_towns_and_code_are_neither_label_nor_keyword(noise):
 
 @pytest.mark.parametrize(
     ("folder", "label"),
-    [("03_Allotment-plot docs", "Allotment plot"), *((n, "Gardening") for n in PLAIN_FOLDERS)],
+    [
+        ("03_Allotment-plot docs", "Allotment plot"),
+        ("rec.outdoors.allotments", "Allotments"),
+        *((n, "Gardening") for n in PLAIN_FOLDERS),
+    ],
 )
 def test_a_folder_that_most_members_share_names_them_if_it_says_what_they_are(
     library, folder, label

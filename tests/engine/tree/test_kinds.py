@@ -1,4 +1,4 @@
-from tests.writing import SUBJECTS, prose
+from tests.writing import prose
 
 INVOICES = {
     "en": "Invoice {n}\nBill to: the customer. The amount due for this order is {n}0 pounds, and "
@@ -18,7 +18,8 @@ def homes(files):
 
 
 def test_invoices_in_two_languages_are_one_group(pile):
-    essays = {f"{subject}-{n}": prose(subject, n) for subject in SUBJECTS for n in range(12)}
+    subjects = "astronomy", "baking", "football"
+    essays = {f"{subject}-{n}": prose(subject, n) for subject in subjects for n in range(14)}
     found, bills = homes(pile(essays | invoices(6)))
     assert found == [bills]
 

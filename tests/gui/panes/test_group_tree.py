@@ -1,0 +1,23 @@
+from docgrove.engine.records import Group, Tree
+from docgrove.gui.panes.group_tree import GroupTree
+from docgrove.gui.scope import Outline, Scope, Shelf
+
+
+def scope(label):
+    def parent(id_, label, size):
+        parts = (
+            Group(id_ + n, "Part", documents=(*range(size * n, size * n + size),)) for n in (1, 2)
+        )
+        return Group(id_, label, children=tuple(parts))
+
+    return Scope(outline=Outline.of(Tree((parent(10, label, 30), parent(20, "Recipes", 5)))))
+
+
+def test_a_group_with_most_of_the_library_opens_until_the_user_closes_it(qtbot):
+    qtbot.addWidget(tree := GroupTree())
+    tree.show_scope(scope("Mail"), {Shelf.ALL: 70})
+    assert (tree.item_of(10).isExpanded(), tree.item_of(10).childCount()) == (True, 2)
+    assert not tree.item_of(20).isExpanded()
+    tree.item_of(10).setExpanded(False)
+    tree.show_scope(scope("Letters"), {Shelf.ALL: 70})
+    assert not tree.item_of(10).isExpanded()
