@@ -232,13 +232,16 @@ class Tree:
 
     def what_else_moved(self) -> str:
         """A sentence, or nothing."""
+        targets = {each.target for each in self.moved}
+        shared = f" to “{targets.pop()}”" if len(targets) == 1 < len(self.moved) else ""
         named = [
-            f"{len(each.documents):,} from “{each.source}” to “{each.target}”"
+            f"{len(each.documents):,} from “{each.source}”"
+            + ("" if shared else f" to “{each.target}”")
             for each in self.moved[:_MOVES_NAMED]
         ]
         if more := sum(len(each.documents) for each in self.moved[_MOVES_NAMED:]):
             named.append(f"and {more:,} more")
-        return f"Also moved: {', '.join(named)}." if named else ""
+        return f"Also moved{shared}: {', '.join(named)}." if named else ""
 
     def walk(self) -> Iterator[Group]:
         for group in self.groups:
