@@ -50,14 +50,9 @@ class Commands(QObject):
         space.offer(self.add_folder, self.new_group, self.regroup, self.export)
         for action in (self.open_library, self.new_library):
             space.unreadable.offer(action)
-        for action in (
-            self.review,
-            self.save_search,
-            self.keep_as_group,
-            self.split_results,
-            self.save_picture,
-        ):
+        for action in (self.review, self.save_search, self.keep_as_group, self.split_results):
             space.centre.details.offer(action)
+        space.centre.offer_for_charts(self.save_picture)
         for action in (self.correct, self.open_document, self.show_in_folder):
             space.preview.offer(action)
         space.preview.related.offer_for_copies(self.keep_copy)

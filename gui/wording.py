@@ -120,6 +120,13 @@ def within(file: str, part: str | None) -> str:
     return f"{file} › {part}" if part else file
 
 
+def telling_title(entry: Entry) -> str:
+    """For where a title stands alone. One such as "0042" says nothing, so the opening follows."""
+    if any(map(str.isalpha, entry.title)) or not entry.excerpt:
+        return entry.title
+    return f"{entry.title}: {shortened(entry.excerpt, 80)}"
+
+
 def byline(entry: Entry) -> str:
     people = ", ".join(person(author) for author in entry.authors[:3])
     date = "File changed " * (entry.date_from == "file") + day(entry.date)

@@ -15,6 +15,7 @@ from docgrove.gui.dialogs.files import FolderField
 from docgrove.gui.dialogs.frame import Dialog, choice, form
 from docgrove.gui.operations import Operations
 from docgrove.gui.widgets import Line, column, framed, label
+from docgrove.gui.wording import telling_title
 
 _EXAMPLES_NAMED = 3
 
@@ -104,7 +105,7 @@ class TeachDialog(Dialog):
 
     def _look_up(self, library: Library) -> tuple[list[str], list[str]]:
         entries = library.entries(self._given.examples[: 10 * _EXAMPLES_NAMED])
-        return list(dict.fromkeys(entry.title for entry in entries)), library.mail_labels()
+        return list(dict.fromkeys(map(telling_title, entries))), library.mail_labels()
 
     def _show(self, titles: list[str], mail_labels: list[str]) -> None:
         for line, title in zip(self._titles, chain(titles, repeat("")), strict=False):

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
 from docgrove.engine.library.library import Library
@@ -18,7 +19,7 @@ from docgrove.gui.panes.filters import Filters
 from docgrove.gui.panes.search_box import SearchNotice
 from docgrove.gui.panes.skipped import SkippedFiles
 from docgrove.gui.scope import TO_FILE, Scope, Shelf
-from docgrove.gui.widgets import Hint, column, framed, row, styled, tabs
+from docgrove.gui.widgets import Hint, action_button, column, framed, row, styled, tabs
 from docgrove.gui.wording import quoted
 
 VIEWS = ("List", *CHARTS)
@@ -47,7 +48,8 @@ class Centre(QFrame):
         self.pages = QStackedWidget()
         for page in (self.documents, self.charts, self.skipped, self.filing, self.hint):
             self.pages.addWidget(page)
-        self._bar = framed(row(self.views, None, self.filters, margins=(8, 0, 8, 0)), "above")
+        self._tools = row(self.views, None, self.filters, margins=(8, 0, 8, 0))
+        self._bar = framed(self._tools, "above")
         self.setLayout(column(self.details, self._bar, self.notice, self.pages, spacing=0))
         styled(self, "sheet").setMinimumWidth(445)
 
@@ -75,6 +77,19 @@ class Centre(QFrame):
     def content(self) -> QWidget:
         """What takes the keyboard."""
         return (self.charts if self.charting else self.pages).currentWidget() or self
+
+    def offer_for_charts(self, action: QAction) -> None:
+        """Adds a button in the place of the filters. While one is set, it shrinks to its icon."""
+        button, styles = action_button(action), Qt.ToolButtonStyle
+
+        def fit() -> None:
+            full, small = styles.ToolButtonTextBesideIcon, styles.ToolButtonIconOnly
+            button.setToolButtonStyle(small if self.filters.active else full)
+            button.setVisible(self.charting)
+
+        self._tools.addWidget(button)
+        button.hide()
+        self.turned.connect(fit)
 
     def set_folding(self, fold: bool) -> None:
         self._fold = fold
@@ -145,6 +160,7 @@ class Centre(QFrame):
             self.pages.setCurrentWidget(self.charts)
         else:
             self.pages.setCurrentWidget(self.documents if self.documents.rows.ids else self.hint)
+        self.turned.emit()
 
     def _why_empty(self, scope: Scope) -> tuple[str, str]:
         if scope.place is Shelf.SKIPPED:

@@ -13,6 +13,7 @@ from docgrove.gui.browser import Browser
 from docgrove.gui.operations import Operations
 from docgrove.gui.scope import narrowed_to
 from docgrove.gui.widgets import Hint
+from docgrove.gui.wording import telling_title
 
 CHARTS = ("Overview", "Map", "Time")
 
@@ -122,7 +123,7 @@ class Charts(QStackedWidget):
     def _find_title(self, document: int) -> None:
         self._operations.ask(
             "title",
-            lambda library: "".join(entry.title for entry in library.entries([document])),
+            lambda library: "".join(map(telling_title, library.entries([document]))),
             lambda title: self.charts["Map"].show_title(document, title),
         )
 

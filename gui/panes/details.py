@@ -11,7 +11,7 @@ from docgrove.engine.records import Entry, Group
 from docgrove.gui.operations import Operations
 from docgrove.gui.scope import Lens, Scope, Shelf, most_typical_first
 from docgrove.gui.widgets import Line, Links, Trail, action_button, column, framed, label, row
-from docgrove.gui.wording import location
+from docgrove.gui.wording import location, telling_title
 
 _TYPICAL = 3
 _PURPOSES = {
@@ -53,7 +53,9 @@ class Details(QWidget):
     def show_scope(self, scope: Scope) -> None:
         group = scope.group
         self.title.say(scope.title)
-        self.concept.show_steps(group.concept.split(" > ") if group and group.concept else ())
+        concept = (group and group.concept) or ""
+        is_news = concept.casefold() != scope.title.casefold()
+        self.concept.show_steps(concept.split(" > ") if is_news else ())
         purpose = _PURPOSES.get(scope.place, "") if isinstance(scope.place, Shelf) else ""
         if group and scope.outline and scope.lens is Lens.FOLDERS:
             # A folder has no keywords, and nothing in it is more typical than the rest.
@@ -69,8 +71,8 @@ class Details(QWidget):
             self._operations.ask("typical", lambda library: library.entries(typical), self._offer)
 
     def _offer(self, entries: list[Entry]) -> None:
-        by_title = {entry.title: entry.id for entry in reversed(entries)}
-        titles = list(dict.fromkeys(entry.title for entry in entries))[:_TYPICAL]
+        by_title = {telling_title(entry): entry.id for entry in reversed(entries)}
+        titles = list(dict.fromkeys(map(telling_title, entries)))[:_TYPICAL]
         self.typical.offer(
             [(title, partial(self.document_chosen.emit, by_title[title])) for title in titles]
         )

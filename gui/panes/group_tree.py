@@ -134,7 +134,8 @@ class GroupTree(QTreeWidget):
         topics = [group for group in groups if not group.taught]
         self._add_groups(topics, hues)
         if not topics:
-            self._add_remark("None" if scope.outline else "Working them out…", QIcon())
+            none = "None yet" if lens is Lens.TOPICS else "None"
+            self._add_remark(none if scope.outline else "Working them out…", QIcon())
         self._add_remark("", QIcon()).setSizeHint(0, QSize(0, 10))
         for shelf in self._shelves:
             if shelf not in _AT_THE_TOP:

@@ -173,6 +173,7 @@ class Preview(QStackedWidget):
     def _relate(self) -> None:
         """Shows what depends on the rest of the library."""
         if entry := self.entry:
+            is_final = not self._browser.snapshot.status.unfinished
             self._operations.ask(
                 "explanation",
                 lambda library: library.explain(entry.id),
@@ -183,7 +184,7 @@ class Preview(QStackedWidget):
             self._operations.ask(
                 "similar",
                 lambda library: library.entries(library.similar(entry.id)),
-                self.related.show_similar,
+                lambda similar: self.related.show_similar(similar, is_final),
                 lambda sentence: self.related.show_similar([]),
             )
 

@@ -17,6 +17,7 @@ from docgrove.gui.wording import (
     day,
     person,
     shortened,
+    telling_title,
 )
 
 Kin = Mapping[str, Sequence[Entry]]
@@ -34,7 +35,7 @@ def _captions(kind: str, entries: Sequence[Entry]) -> Callable[[Entry], str]:
     if kind == "Copies":
         captions = copy_captions(entries)
         return lambda entry: captions[entry.id]
-    return _message if kind == "Thread" else lambda entry: entry.title
+    return _message if kind == "Thread" else telling_title
 
 
 def read_relatives(library: Library, entry: Entry) -> Kin:
@@ -56,12 +57,14 @@ class Related(QFrame):
         self._kin: dict[str, Sequence[Entry] | None] = {}
         self._document = 0
         self._preferred = ""
+        self._is_final = True
         self.kinds = tabs("Related documents")
         self.kinds.setElideMode(Qt.TextElideMode.ElideRight)
         self.list = styled(named(QListWidget(), "Related documents"), "bare")
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.list.setIconSize(QSize(16, 16))
-        self.list.setFixedHeight(_ROWS_ON_SHOW * (self.fontMetrics().height() + 6) + 4)
+        self._row_size = QSize(0, self.fontMetrics().height() + 6)
+        self.list.setFixedHeight(_ROWS_ON_SHOW * self._row_size.height() + 4)
         self._links = Links()
         self._for_copies: QAction | None = None
         top = row(self.kinds, None, self._links, 8)
@@ -93,9 +96,11 @@ class Related(QFrame):
                 self.kinds.setCurrentIndex(list(self._kin).index(self._preferred))
         self._fill()
 
-    def show_similar(self, entries: Sequence[Entry]) -> None:
-        before, self._kin["Similar"] = self._kin["Similar"], entries
-        if self._kind == "Similar" and entries != before:
+    def show_similar(self, entries: Sequence[Entry], is_final: bool = True) -> None:
+        """Until an import is done, finding none proves nothing."""
+        before = self._kin["Similar"], self._is_final
+        self._kin["Similar"], self._is_final = entries, is_final
+        if self._kind == "Similar" and (entries, is_final) != before:
             self._fill()
 
     @property
@@ -113,12 +118,14 @@ class Related(QFrame):
         self.list.clear()
         for entry in entries or ():
             item = QListWidgetItem(format_icon(entry.format), caption(entry), self.list)
+            item.setSizeHint(self._row_size)
             item.setData(Qt.ItemDataRole.UserRole, entry.id)
             item.setToolTip(as_tooltip(f"{entry.title}\n{byline(entry)}"))
             if entry.id == self._document:
                 self.list.setCurrentItem(item)
         if not entries:
-            remark = "Looking…" if entries is None else "Nothing else is much like it."
+            none = "Nothing else is much like it." if self._is_final else "None found yet."
+            remark = "Looking…" if entries is None else none
             QListWidgetItem(remark, self.list).setFlags(Qt.ItemFlag.NoItemFlags)
 
     def _choose(self, item: QListWidgetItem) -> None:

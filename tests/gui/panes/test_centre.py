@@ -1,8 +1,11 @@
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QToolButton
 
 from benchmarks.driving import click_place, dialog, drop_files, search, settle
+from docgrove.engine.records import Group, Tree
+from docgrove.gui.scope import Outline, Scope
 from tests.gui import looking
 from tests.gui.looking import control, file_names, groups, places, titles
 from tests.writing import prose
@@ -106,3 +109,24 @@ def test_the_rarest_correspondent_can_be_chosen_and_escape_clears_picked_dates(l
     assert centre.filters.view.since
     looking.press(window, Qt.Key_Escape)
     assert not centre.filters.view.since
+
+
+def test_a_chart_takes_no_room_from_the_heading(window):
+    centre = window.workspace.centre
+    buttons = centre.findChildren(QToolButton)
+    (save,) = (each for each in buttons if each.defaultAction() is window.commands.save_picture)
+    search(window, "oven OR comet OR goal")
+    width = centre.details.title.width()
+    assert not save.isVisible()
+    centre.views.setCurrentIndex(2)
+    settle(window)
+    assert save.isVisible()
+    assert centre.details.title.width() == width
+
+
+def test_a_concept_that_only_repeats_the_name_is_left_out(window):
+    details = window.workspace.centre.details
+    for concept, shown in (("baking", ""), ("food > baking", "food › baking")):
+        tree = Tree((Group(1, "Baking", concept=concept, documents=(1,)),))
+        details.show_scope(Scope(outline=Outline.of(tree), place=1))
+        assert details.concept.text() == shown

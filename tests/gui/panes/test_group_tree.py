@@ -21,3 +21,9 @@ def test_a_group_with_most_of_the_library_opens_until_the_user_closes_it(qtbot):
     tree.item_of(10).setExpanded(False)
     tree.show_scope(scope("Letters"), {Shelf.ALL: 70})
     assert not tree.item_of(10).isExpanded()
+
+
+def test_topics_that_are_still_to_come_are_not_said_to_be_none(qtbot):
+    qtbot.addWidget(tree := GroupTree())
+    tree.show_scope(Scope(outline=Outline.of(Tree(unsorted=(1, 2)))), {Shelf.ALL: 2})
+    assert "None yet" in [tree.topLevelItem(at).text(0) for at in range(tree.topLevelItemCount())]
