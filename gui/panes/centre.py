@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QFrame, QStackedWidget, QWidget
 
@@ -79,17 +79,11 @@ class Centre(QFrame):
         return (self.charts if self.charting else self.pages).currentWidget() or self
 
     def offer_for_charts(self, action: QAction) -> None:
-        """Adds a button in the place of the filters. While one is set, it shrinks to its icon."""
-        button, styles = action_button(action), Qt.ToolButtonStyle
-
-        def fit() -> None:
-            full, small = styles.ToolButtonTextBesideIcon, styles.ToolButtonIconOnly
-            button.setToolButtonStyle(small if self.filters.active else full)
-            button.setVisible(self.charting)
-
+        """Adds a button in the place of the filters, which a chart shows only while one is set."""
+        button = action_button(action, with_text=True)
         self._tools.addWidget(button)
         button.hide()
-        self.turned.connect(fit)
+        self.turned.connect(lambda: button.setVisible(self.charting and not self.filters.active))
 
     def set_folding(self, fold: bool) -> None:
         self._fold = fold

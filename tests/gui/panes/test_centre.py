@@ -111,7 +111,7 @@ def test_the_rarest_correspondent_can_be_chosen_and_escape_clears_picked_dates(l
     assert not centre.filters.view.since
 
 
-def test_a_chart_takes_no_room_from_the_heading(window):
+def test_a_chart_takes_no_room_from_the_heading_or_the_filters(window):
     centre = window.workspace.centre
     buttons = centre.findChildren(QToolButton)
     (save,) = (each for each in buttons if each.defaultAction() is window.commands.save_picture)
@@ -122,6 +122,11 @@ def test_a_chart_takes_no_room_from_the_heading(window):
     settle(window)
     assert save.isVisible()
     assert centre.details.title.width() == width
+    centre.filters.set_dates("2001-01-01", "2999-12-31")
+    settle(window)
+    assert centre.filters.isVisible()
+    assert not save.isVisible()
+    assert window.commands.save_picture.isEnabled()
 
 
 def test_a_concept_that_only_repeats_the_name_is_left_out(window):
