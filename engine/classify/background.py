@@ -17,9 +17,9 @@ from docgrove.engine.text.vectors import Vectors, unit_rows
 
 # A subject has about this many documents, times the square root of the library's size. A top-level
 # group that is several times as large holds several subjects, of which the user may mean one.
-_SUBJECT = 6.3
+_SUBJECT = 6
 # So does a group whose documents' mean cosine with its centroid is well below this.
-_COHESION, _LOOSEST = 0.66, 0.4
+_COHESION, _LOOSEST = 0.6, 0.4
 _ROUNDS = 6
 # A subtopic whose cosine with the rest of its top-level group is below this is its own subject.
 _APART = 0.15

@@ -15,6 +15,7 @@ from scipy.sparse import csr_array
 from docgrove.engine.cluster.ward import Dendrogram
 from docgrove.engine.features.centroids import (
     Labels,
+    Rows,
     centroids,
     cluster_sums,
     links_between,
@@ -35,6 +36,8 @@ _STRONGEST = 150
 _FEW_LINKS, _UNRELATED, _RARE = 0.01, 0.25, 0.3
 # A few samples share a word by chance, so a cluster counts as this much larger, and the rest too.
 _PRIOR, _REST_PRIOR = 2, 10
+# A genre needs so many documents, and this mean cosine of terms or this share of one format.
+_FEWEST, _ALIKE, _MOST = 3, 0.06, 0.7
 
 
 class Genres:
@@ -58,6 +61,15 @@ class Genres:
                 break
             genres[genres == gone] = kept
         return renumber(genres)[self._cells]
+
+
+def are_odds(samples: Samples, rows: Rows) -> bool:
+    """Whether they were only left over together: too few, or with no words or format in common."""
+    if samples.sizes[rows].sum() < _FEWEST:
+        return True
+    total = unit_rows(samples.tfidf[rows]).sum(axis=0)
+    cosine = (total @ total - len(rows)) / max(len(rows) * (len(rows) - 1), 1)
+    return bool(cosine < _ALIKE and np.bincount(samples.formats[rows]).max() < _MOST * len(rows))
 
 
 class _Clusters:

@@ -9,7 +9,7 @@ import numpy as np
 from scipy.special import softmax
 
 from docgrove.engine.cluster.bayes import likelihoods
-from docgrove.engine.cluster.genres import Genres
+from docgrove.engine.cluster.genres import Genres, are_odds
 from docgrove.engine.cluster.ward import Dendrogram
 from docgrove.engine.features.centroids import (
     Labels,
@@ -176,7 +176,8 @@ class TopicClustering:
             return samples.languages[[rows[0] for rows in compress(parts, counted)]]
 
         some, clear = map(sizeable, self.mixture_margins)
-        return genres(0) if len(some) >= 3 or len(clear) > len(set(clear)) else []
+        is_mixture = len(some) >= 3 or len(clear) > len(set(clear))
+        return [rows for rows in genres(0) if not are_odds(samples, rows)] if is_mixture else []
 
     def _topics(self, samples: Samples, strata: list[Rows], n_closed: int) -> list[Labels]:
         """The clusters of each stratum."""

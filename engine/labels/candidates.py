@@ -2,16 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from enum import Enum, auto
 from functools import cache, partial
 from itertools import count
 
+import numpy as np
 from scipy.sparse import csr_array
 
 from docgrove.engine.features.threads import sent_by_machines
 from docgrove.engine.labels.folders import Wording, folder_name, word_folder, word_usage
-from docgrove.engine.labels.grammar import FORMATS, NEGLIGIBLE, PLAIN_LISTS, is_unlisted
+from docgrove.engine.labels.grammar import FORMATS, NEGLIGIBLE, PLAIN_LISTS, is_unlisted, joined
 from docgrove.engine.labels.keywords import Keywords
 from docgrove.engine.labels.phrases import MOST_WORDS, strength
 from docgrove.engine.labels.ranking import FREQUENCY, MOST, PART, Agreement, Choice
@@ -34,11 +35,16 @@ class Subjects:
     _KIND_PRIOR = 1.4
     # Below these, a document has nothing to do with a concept, and a group too little.
     _TRACE, _LEAST_COVERAGE = 0.05, 0.2
+    # The share of all a group's subjects that one must have, to stand for it alone.
+    _LEADING = 1 / 3
 
     def __init__(self, terms: Terms, sample: Sample) -> None:
         shares = classify(terms, sample.rows) @ catalogue().lineage
         self._sample = sample
         self._agreement = Agreement(sample, csr_array(shares * (shares > self._TRACE)))
+        # The broadest subjects, and how much of each every node has.
+        self._heads = np.flatnonzero((catalogue().lineage.sum(axis=1) == 1) & ~catalogue().is_kind)
+        self._masses = sample.weights @ shares[:, self._heads]
 
     def of(self, node: int) -> list[Choice]:
         known, language = catalogue(), self._sample.language(node)
@@ -58,7 +64,22 @@ class Subjects:
                 choices.append(
                     Choice(text, language, score, coverage, path, is_kind=is_kind, holders=holders)
                 )
-        return choices
+        return [*choices, *self._ranges(node, choices)] if is_top else choices
+
+    def _ranges(self, node: int, choices: Sequence[Choice]) -> Iterator[Choice]:
+        """No one subject may name a group that has many: "Science, geography and history"."""
+        masses, language = self._masses[node], self._sample.language(node)
+        largest, names = np.argsort(-masses, kind="stable")[:3], translations(language)
+        shares = masses[largest].cumsum() / max(masses.sum(), NEGLIGIBLE)
+        heads = self._heads[largest[: np.searchsorted(shares, MOST) + 1]].tolist()
+        if shares[-1] and shares[0] < self._LEADING and all(head in names for head in heads):
+            *first, last = (names[head].name for head in heads)
+            text = joined(", ".join(first), last, language)
+            # It is just ahead of any one of them, and else as sure as the documents' subjects are.
+            known, sureness = catalogue(), masses.sum() / self._sample.of(node)[1].sum()
+            rivals = (e.score for e in choices if not known.is_kind[known.index[e.path[0]]])
+            if len(text.split()) <= MOST_WORDS:
+                yield Choice(text, language, 1.1 * max(0.25 * sureness**2, *rivals, 0), MOST)
 
 
 class OwnConcepts:

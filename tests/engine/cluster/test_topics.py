@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 
+from docgrove.engine.cluster.genres import are_odds
 from docgrove.engine.cluster.topics import UNSORTED, TopicClustering
 from docgrove.engine.features.centroids import cohesion, membership
 from docgrove.engine.features.samples import make_samples
@@ -149,6 +150,15 @@ def test_a_genre_that_fills_the_library_is_divided_by_topic():
     genres = [0, 0, 0, 0, 1, 2]
     found = by_genre(genres, genres, sizes=(100, 100, 100, 100, 15, 15))
     assert found == [[topic] for topic in range(6)]
+
+
+def test_what_shares_neither_words_nor_a_format_is_no_genre():
+    samples, truth = blobs([10, 10, 2])
+    rows = np.arange(len(truth))
+    samples = replace(samples, tfidf=csr_array(membership(np.where(truth, truth, 3 + rows)).T))
+    in_many_formats = replace(samples, formats=rows % 3)
+    assert [are_odds(samples, rows[truth == n]) for n in range(3)] == [False, False, True]
+    assert [are_odds(in_many_formats, rows[truth == n]) for n in range(3)] == [True, False, True]
 
 
 def test_all_that_one_machine_sends_is_in_one_cluster():

@@ -89,6 +89,19 @@ def test_a_subject_covers_what_no_one_phrase_does():
     assert name_of(texts) == "Chemistry"
 
 
+def test_a_group_of_many_subjects_is_not_named_after_one_of_them():
+    subjects = (
+        WORDS["cricket"],
+        WORDS["tax"],
+        "election parliament minister votes campaign party coalition",
+        "guitar album concert singer drums orchestra",
+        "patients doctor hospital vaccine infection surgery",
+    )
+    label = name_of([text for words in subjects for text in about(words, 4)])
+    first, second, _, third = label.lower().replace(",", "").split()
+    assert {first, second, third} < {"sport", "money", "politics", "music", "health"}
+
+
 def test_a_subject_gives_way_to_its_own_name():
     words = "database query table schema index column rows transaction"
     assert name_of(about(words)) == "Databases"
