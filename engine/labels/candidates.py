@@ -72,14 +72,14 @@ class Subjects:
         largest, names = np.argsort(-masses, kind="stable")[:3], translations(language)
         shares = masses[largest].cumsum() / max(masses.sum(), NEGLIGIBLE)
         heads = self._heads[largest[: np.searchsorted(shares, MOST) + 1]].tolist()
-        if shares[-1] and shares[0] < self._LEADING and all(head in names for head in heads):
+        sureness = masses.sum() / max(self._sample.of(node)[1].sum(), 1)
+        if sureness > MOST and shares[0] < self._LEADING and all(head in names for head in heads):
             *first, last = (names[head].name for head in heads)
-            text = joined(", ".join(first), last, language)
+            text, known = joined(", ".join(first), last, language), catalogue()
             # It is just ahead of any one of them, and else as sure as the documents' subjects are.
-            known, sureness = catalogue(), masses.sum() / self._sample.of(node)[1].sum()
-            rivals = (e.score for e in choices if not known.is_kind[known.index[e.path[0]]])
+            rivals = [e.score for e in choices if not known.is_kind[known.index[e.path[0]]]]
             if len(text.split()) <= MOST_WORDS:
-                yield Choice(text, language, 1.1 * max(0.25 * sureness**2, *rivals, 0), MOST)
+                yield Choice(text, language, 1.1 * max([0.25 * sureness**2, *rivals]), MOST)
 
 
 class OwnConcepts:
