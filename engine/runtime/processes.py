@@ -1,5 +1,6 @@
 """How Docgrove's own processes start, and how they end with the one that started them."""
 
+import atexit
 import gc
 import logging
 import multiprocessing
@@ -84,12 +85,18 @@ def settle_in(niceness: int = NICENESS) -> None:
     signal.set_wakeup_fd(teller.detach())
     signal.signal(signal.SIGTERM, lambda *_: None)
     threading.Thread(target=_end_with_parent, args=[heard], daemon=True).start()
+    # Python would take a third of a second to unload SciPy, and the parent would wait for that.
+    atexit.register(_end)
 
 
 def _end_with_parent(signals: socket.socket) -> None:
-    """Ends this worker, and any OCR or Ghostscript that it started, once it is not wanted."""
     parent = multiprocessing.parent_process()
     connection.wait([signals, parent.sentinel] if parent else [signals])
+    _end()
+
+
+def _end() -> None:
+    """Ends this worker, and any OCR or Ghostscript that it started."""
     if hasattr(os, "killpg"):
         os.killpg(0, signal.SIGKILL)
     os._exit(1)
