@@ -14,6 +14,7 @@ from docgrove.cli import documents, editing, filing, grouping, sources
 from docgrove.cli.printing import say
 from docgrove.engine.runtime.errors import DocgroveError, WrongCall
 from docgrove.engine.runtime.log import start_logging
+from docgrove.engine.runtime.processes import spare_a_core
 
 _DONE, _FAILED, _WRONG_CALL = 0, 1, 2
 
@@ -57,6 +58,7 @@ def run(open_window: OpenWindow, arguments: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     # A large tree is very many small records and no cycles.
     gc.set_threshold(100_000)
+    spare_a_core()
     log = start_logging()
     try:
         build(open_window)(arguments, prog_name="docgrove", windows_expand_args=False)

@@ -62,6 +62,12 @@ class PoolContext(context.SpawnContext):
         return self.locks[-1]
 
 
+def spare_a_core() -> None:
+    """Before NumPy is loaded. Its threads spin as they start, and then compete with the index."""
+    for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(name, str(COUNT - 1))
+
+
 def settle_in(niceness: int = NICENESS) -> None:
     """The first thing that a worker does."""
     # Our errors go to the log. Another package's remarks on an odd file go nowhere.
@@ -69,9 +75,7 @@ def settle_in(niceness: int = NICENESS) -> None:
     logging.root.handlers[0].addFilter(logging.Filter("docgrove"))
     logging.disable(logging.WARNING)
     warnings.simplefilter("ignore")
-    # The index is written beside the fit, and a maths library that takes every core slows both.
-    for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
-        os.environ.setdefault(name, str(COUNT - 1))
+    spare_a_core()
     # Jobs make very many small records and few cycles, so the collector mostly looks in vain.
     gc.set_threshold(100_000)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
