@@ -17,7 +17,7 @@ from docgrove.engine.ingest.writer import Mailbox, Writer
 from docgrove.engine.records import Change, Entry, Skipped
 from docgrove.engine.runtime.progress import Progress, Step
 from docgrove.engine.runtime.workers import Workers
-from docgrove.engine.store.corpora import OPENING, load_corpus
+from docgrove.engine.store.corpora import load_openings
 from docgrove.engine.store.store import Store
 from docgrove.engine.text.corpus import Corpus
 from docgrove.importers import reading
@@ -38,7 +38,7 @@ class Dataset:
 def read_dataset(paths: Sequence[str | Path], progress: Progress | None = None) -> Dataset:
     store = Store(None)
     change = import_paths(store, paths, progress)
-    corpus = load_corpus(store, longest=OPENING)
+    corpus = load_openings(store)
     return Dataset(store, corpus, store.documents.entries(corpus.ids), change.skipped)
 
 

@@ -95,10 +95,10 @@ class Insight:
 
     def _shared_words(self, id_: int, group: Group) -> list[str]:
         from docgrove.engine.labels.keywords import presentable
-        from docgrove.engine.store.corpora import OPENING, load_corpus
+        from docgrove.engine.store.corpora import load_openings
         from docgrove.engine.text.terms import count_terms
 
-        document = load_corpus(self._store, [id_], longest=OPENING)
+        document = load_openings(self._store, [id_])
         shared = self._space().shared_words(document, group)[:_WORDS_TRIED]
         return presentable(count_terms(document), shared)[:_WORDS_IN_A_REASON]
 
@@ -131,9 +131,9 @@ def suggest_names(
     import numpy as np
 
     from docgrove.engine.labels.naming import other_names
-    from docgrove.engine.store.corpora import OPENING, load_corpus
+    from docgrove.engine.store.corpora import load_openings
     from docgrove.engine.text.terms import count_terms
 
-    corpus = load_corpus(store, inside + around, longest=OPENING)
+    corpus = load_openings(store, inside + around)
     rows = np.flatnonzero(np.isin(corpus.ids, inside))
     return other_names(count_terms(corpus), rows, own_ontology(store), taken)

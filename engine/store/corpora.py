@@ -24,13 +24,14 @@ from docgrove.engine.text.corpus import (
     unpack,
 )
 from docgrove.engine.text.file_names import with_names_as_headings
+from docgrove.engine.text.footers import find_footers
 
 TOKEN = np.dtype("<u4")
 _MOST_REMEMBERED = 500_000
 _TOKENS_AT_ONCE = 250_000
 # Grouping reads so many tokens of a text. They say what it is, and the rest blurs that: any two
 # contracts, or articles, have much in common.
-OPENING = 1000
+OPENING, _LATE_FACTOR = 1000, 8
 # These bound the time and memory of grouping and teaching in a large library.
 _MOST_TOKENS, _LEAST_ALLOWANCE = 8_000_000, 500
 
@@ -100,10 +101,11 @@ def load_corpus(
     ids: Collection[int] | None = None,
     zones: Collection[Zone] = GROUPING_ZONES,
     longest: int | None = None,
+    late_starters: Collection[int] = (),
 ) -> Corpus:
     """Those documents, or all, with only the words that they use in those zones.
 
-    Each text ends after `longest` of them. A few long ones often have most of a library's words.
+    Each text ends after `longest` of them, and those of `late_starters` after several times that.
     """
     database = store.db
     where, parameters = _among(ids)
@@ -117,7 +119,9 @@ def load_corpus(
             *parameters,
         )
         links = np.array([row[:3] for row in rows], dtype=np.int64).reshape(-1, 3)
-        tokens, token_zones, offsets = _load_tokens(database, links[:, 0].tolist(), zones, longest)
+        factors = np.where(np.isin(links[:, 0], list(late_starters)), _LATE_FACTOR, 1)
+        limits = factors * (longest or np.iinfo(np.int32).max)
+        tokens, token_zones, offsets = _load_tokens(database, links[:, 0].tolist(), zones, limits)
         words = _renumber(database, tokens)
         sources = {source.path for source in store.sources.all()}
     folders = cache(partial(_folders, sources))
@@ -142,8 +146,25 @@ def load_corpus(
 
 def load_named_corpus(store: Store, ids: Collection[int] | None = None) -> Corpus:
     """What a library's tree is made from: meaningful file names too, as headings."""
-    zones, longest = (*GROUPING_ZONES, Zone.FILE_NAME), min(allowance(store, ids), OPENING)
-    return with_names_as_headings(load_corpus(store, ids, zones, longest))
+    return with_names_as_headings(load_openings(store, ids, (*GROUPING_ZONES, Zone.FILE_NAME)))
+
+
+def load_openings(
+    store: Store, ids: Collection[int] | None = None, zones: Collection[Zone] = GROUPING_ZONES
+) -> Corpus:
+    longest = min(allowance(store, ids), OPENING)
+    corpus = load_corpus(store, ids, zones, longest)
+    late = _late_starters(corpus, longest)
+    return load_corpus(store, ids, zones, longest, late) if late else corpus
+
+
+def _late_starters(corpus: Corpus, longest: int) -> list[int]:
+    """The documents whose opening is mostly a licence or a menu that others have too."""
+    cut = corpus.take(np.flatnonzero(np.diff(corpus.offsets) > longest))
+    if not len(cut):
+        return []
+    covered = np.add.reduceat(find_footers(cut, own_words=0).covered, cut.offsets[:-1], dtype=int)
+    return cut.ids[covered > longest / 2].tolist()
 
 
 def allowance(store: Store, ids: Collection[int] | None) -> int:
@@ -170,7 +191,7 @@ def _first_rows(values: NDArray[np.int64]) -> NDArray[np.int64]:
 
 
 def _load_tokens(
-    database: Database, ids: Sequence[int], zones: Collection[Zone], longest: int | None
+    database: Database, ids: Sequence[int], zones: Collection[Zone], limits: NDArray[np.int64]
 ) -> tuple[NDArray[np.uint32], NDArray[np.uint8], NDArray[np.int64]]:
     wanted = np.isin(np.arange(len(Zone)), list(zones))
     stored = f"SELECT total(length(tokens)) FROM tokens WHERE id {IN_LIST}"
@@ -183,7 +204,9 @@ def _load_tokens(
         kept = np.flatnonzero(wanted[word_zones])
         stored_ends = np.cumsum([0, *(len(blob) // TOKEN.itemsize for blob in blobs)])
         bounds = np.searchsorted(kept, stored_ends)
-        if longest and np.diff(bounds).max() > longest:
+        own, limits = np.split(limits, [len(blobs)])
+        if (np.diff(bounds) > own).any():
+            longest = np.repeat(own, np.diff(bounds))
             depths = np.arange(len(kept)) - np.repeat(bounds[:-1], np.diff(bounds))
             # The fields, which follow the text, stay.
             in_text = word_zones[kept] < Zone.TITLE

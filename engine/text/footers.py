@@ -34,14 +34,16 @@ class _Passages(NamedTuple):
     ends: np.ndarray
 
 
-def find_footers(corpus: Corpus, known: NDArray[np.uint64] | None = None) -> Footers:
+def find_footers(
+    corpus: Corpus, known: NDArray[np.uint64] | None = None, own_words: int = _OWN_WORDS
+) -> Footers:
     """The corpus's own footers, and those already `known` from a larger one."""
     least = int(np.clip(len(np.unique(corpus.threads)) // 2, _FEWEST_REPEATS, _REPEATS))
     known = np.zeros(0, np.uint64) if known is None else known
     passages = list(_passages(corpus))
     hashes, starts, ends = _among(passages, np.union1d(known, _frequent(passages, least)))
     del passages
-    footers = np.union1d(known, _repeated(corpus, least, hashes, starts, ends))
+    footers = np.union1d(known, _repeated(corpus, least, own_words, hashes, starts, ends))
     found = _is_in(hashes, footers)
     return Footers(footers, _cover(len(corpus.tokens), starts[found], ends[found]))
 
@@ -69,7 +71,12 @@ def _is_in(hashes: np.ndarray, ordered: NDArray[np.uint64]) -> NDArray[np.bool_]
 
 
 def _repeated(
-    corpus: Corpus, least: int, hashes: np.ndarray, starts: np.ndarray, ends: np.ndarray
+    corpus: Corpus,
+    least: int,
+    own_words: int,
+    hashes: np.ndarray,
+    starts: np.ndarray,
+    ends: np.ndarray,
 ) -> NDArray[np.uint64]:
     distinct, which = np.unique(hashes, return_inverse=True)
     rows = np.searchsorted(corpus.offsets, starts, side="right") - 1
@@ -82,7 +89,7 @@ def _repeated(
     is_form = np.zeros(len(corpus), dtype=bool)
     for row in np.unique(rows[repeated]):
         span = slice(corpus.offsets[row], corpus.offsets[row + 1])
-        is_form[row] = (corpus.tokens[span][~covered[span]] != BREAK).sum() < _OWN_WORDS
+        is_form[row] = (corpus.tokens[span][~covered[span]] != BREAK).sum() < own_words
     forms = np.bincount(which[firsts], is_form[rows[firsts]], len(distinct))
     return distinct[(holders >= least) & (2 * forms < holders)]
 

@@ -6,6 +6,7 @@ from docgrove.engine.ingest.importing import read_dataset
 from docgrove.engine.store import corpora
 from docgrove.engine.store.corpora import load_corpus
 from docgrove.engine.text.corpus import Zone
+from tests.writing import prose
 
 
 def test_a_long_text_is_cut_at_a_break_and_keeps_its_fields(tmp_path):
@@ -34,6 +35,18 @@ def test_grouping_reads_the_opening_of_what_the_writer_wrote(tmp_path):
         corpus = corpora.load_named_corpus(store)
     assert sizes(corpus) == [corpora.OPENING]
     assert "word900" in corpus.words
+
+
+def test_grouping_reads_on_past_a_long_licence_at_the_top(tmp_path):
+    licence = prose("tax", 0, 1500).replace(" the ", ". The ")
+    for number in range(6):
+        own = " ".join(f"own{number}x{n}" for n in range(2000))
+        (tmp_path / f"{number}.txt").write_text(f"{licence}\n\n{own}")
+    (tmp_path / "other.txt").write_text(" ".join(f"other{n}" for n in range(3000)))
+    with read_dataset([tmp_path]).store as store:
+        words = set(corpora.load_named_corpus(store).words)
+    assert {f"own{number}x900" for number in range(6)} <= words
+    assert "other2000" not in words
 
 
 def test_only_the_longest_texts_give_way_when_there_are_too_many_tokens(tmp_path, monkeypatch):
