@@ -33,7 +33,8 @@ from docgrove.gui.window import MainWindow
 
 QUERIES = "space shuttle", "the", '"hard drive"', "comp*", "goverment"
 LAUNCHES = 5
-_TICK_MS, _KEY_MS, _FRAME_MS = 2, 90, 16
+_TICK_MS, _KEY_MS, _FRAME_MS, _MENU_MS = 2, 90, 16, 1500
+_LEAF = 40
 
 # Run as a module, this file and Qt would be imported again by each worker, and slow it.
 _DRIVE = """import json, pathlib, sys
@@ -129,7 +130,8 @@ def actions(window: MainWindow, source: Path) -> Iterator[tuple[str, Callable[[]
 
     def largest_topic() -> Group:
         leaves = (each for top in groups() for each in top.walk() if not each.children)
-        return max(leaves, key=lambda leaf: leaf.size)
+        # A larger one with no subgroups is often a single thread, which cannot be split.
+        return max((leaf for leaf in leaves if leaf.size <= _LEAF), key=lambda leaf: leaf.size)
 
     def answer(field: str = "") -> None:
         asking = dialog(window)
@@ -162,6 +164,8 @@ def actions(window: MainWindow, source: Path) -> Iterator[tuple[str, Callable[[]
     yield "tag", settled(lambda: space.tagger.tag(some(), "Tagged"))
     space.paperwork.correct(some())
     yield "set a title", settled(lambda: answer("title"))
+    organiser.prepare_split()
+    pause(_MENU_MS)
     yield "split", settled(lambda: organiser.split(largest_topic()))
     yield "teach: the dialog", settled(lambda: organiser.teach(some()))
     pause(TYPING_SECONDS * 1000)

@@ -49,8 +49,17 @@ def make_menus(window: Window, do: Commands) -> QMenuBar:
         "&Document": document,
         "&Help": _help_items(window, do),
     }
+
+    def prepare_split() -> None:
+        """Its worker starts while the user reads the menu."""
+        if do.split.isEnabled():
+            space.organiser.prepare_split()
+
     for title, items in menus.items():
-        bar.addMenu(_menu(window, title, items))
+        bar.addMenu(menu := _menu(window, title, items))
+        if items is groups:
+            menu.aboutToShow.connect(prepare_split)
+    space.sidebar.tree.customContextMenuRequested.connect(prepare_split)
     _offer_on(space.sidebar.tree, [*folder, *group, None, do.new_group, do.export])
     _offer_on(space.sidebar.shortcuts, [do.delete_shortcut, do.export])
     _offer_on(space.centre.documents.view, document)

@@ -36,8 +36,9 @@ _STRONGEST = 150
 _FEW_LINKS, _UNRELATED, _RARE = 0.01, 0.25, 0.3
 # A few samples share a word by chance, so a cluster counts as this much larger, and the rest too.
 _PRIOR, _REST_PRIOR = 2, 10
-# A genre needs so many documents, and this mean cosine of terms or this share of one format.
-_FEWEST, _ALIKE, _MOST = 3, 0.06, 0.7
+# A genre has so many documents at least. Up to the second size it gets no subgroups, so it must
+# hold together as it is: by this mean cosine of its terms, or by this share of one format.
+_FEWEST, _SMALL, _ALIKE, _MOST = 3, 50, 0.06, 0.7
 
 
 class Genres:
@@ -64,9 +65,10 @@ class Genres:
 
 
 def are_odds(samples: Samples, rows: Rows) -> bool:
-    """Whether they were only left over together: too few, or with no words or format in common."""
-    if samples.sizes[rows].sum() < _FEWEST:
-        return True
+    """Whether they were only left over together: a few with no words or format in common."""
+    size = samples.sizes[rows].sum()
+    if not _FEWEST <= size <= _SMALL:
+        return bool(size < _FEWEST)
     total = unit_rows(samples.tfidf[rows]).sum(axis=0)
     cosine = (total @ total - len(rows)) / max(len(rows) * (len(rows) - 1), 1)
     return bool(cosine < _ALIKE and np.bincount(samples.formats[rows]).max() < _MOST * len(rows))

@@ -245,6 +245,10 @@ class Library:
         self._editor.teach(name, *lesson, progress or Progress())
         return self._since(before, examples)
 
+    def prepare_split(self) -> None:
+        """Returns at once, and makes a first `split` that follows in a moment quicker."""
+        self._editor.prepare_split()
+
     def prepare_teaching(self) -> None:
         """Returns at once, and makes a `teach` that follows in a moment quicker."""
         self._editor.prepare_teaching()

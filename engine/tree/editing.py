@@ -100,6 +100,9 @@ class Editor:
         with self._editing(progress, places=bool(parts)):
             self._record_split(self.adopt(group_id), parts)
 
+    def prepare_split(self) -> None:
+        self._workers.dedicated(jobs.EDITING).submit(jobs.load_ahead, True)
+
     def teach(
         self,
         name: str,

@@ -169,6 +169,9 @@ class Organiser(Controller):
         done = f"Merged {self._name(group_id)} into {self._name(into)}"
         self._edit(lambda library: library.merge([group_id], into), done, then_show=into)
 
+    def prepare_split(self) -> None:
+        self._operations.ask("splitting", lambda library: library.prepare_split(), lambda _: None)
+
     def split(self, group: Group) -> None:
         self._operations.work(
             "Finding subgroups",

@@ -152,13 +152,19 @@ def test_a_genre_that_fills_the_library_is_divided_by_topic():
     assert found == [[topic] for topic in range(6)]
 
 
-def test_what_shares_neither_words_nor_a_format_is_no_genre():
-    samples, truth = blobs([10, 10, 2])
+def test_a_few_that_share_neither_words_nor_a_format_are_no_genre():
+    samples, truth = blobs([10, 10, 2, 200])
     rows = np.arange(len(truth))
-    samples = replace(samples, tfidf=csr_array(membership(np.where(truth, truth, 3 + rows)).T))
-    in_many_formats = replace(samples, formats=rows % 3)
-    assert [are_odds(samples, rows[truth == n]) for n in range(3)] == [False, False, True]
-    assert [are_odds(in_many_formats, rows[truth == n]) for n in range(3)] == [True, False, True]
+    words = membership(np.where(np.isin(truth, (1, 2)), truth, 4 + rows)).T
+    samples = replace(samples, tfidf=csr_array(words))
+
+    def odd(formats):
+        return [
+            n for n in range(4) if are_odds(replace(samples, formats=formats), rows[truth == n])
+        ]
+
+    assert odd(0 * rows) == [2]
+    assert odd(rows % 3) == [0, 2]
 
 
 def test_all_that_one_machine_sends_is_in_one_cluster():

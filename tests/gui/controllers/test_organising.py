@@ -1,3 +1,5 @@
+import multiprocessing
+
 import pytest
 from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtTest import QTest
@@ -193,3 +195,15 @@ def test_rename_offers_five_other_names(window):
     dialog(window).proceed.click()
     settle(window)
     assert places(window)[chosen] == first.size
+
+
+def test_the_groups_menu_splits_a_topic_with_the_worker_that_it_started(window):
+    started = set(multiprocessing.active_children())
+    click_place(window, (before := groups(window))[0].id)
+    split = looking.menu_action(window, "Groups", "Split")
+    settle(window)
+    (worker,) = set(multiprocessing.active_children()) - started
+    split.trigger()
+    settle(window)
+    assert set(multiprocessing.active_children()) - started == {worker}
+    assert len(groups(window)) > len(before)
