@@ -35,8 +35,8 @@ class Subjects:
     _KIND_PRIOR = 1.4
     # Below these, a document has nothing to do with a concept, and a group too little.
     _TRACE, _LEAST_COVERAGE = 0.05, 0.2
-    # The share of all a group's subjects that one must have, to stand for it alone.
-    _LEADING = 1 / 3
+    # The share of all a group's subjects that one must have to stand for it, from this size on.
+    _LEADING, _LARGE = 1 / 3, 20
 
     def __init__(self, terms: Terms, sample: Sample) -> None:
         shares = classify(terms, sample.rows) @ catalogue().lineage
@@ -72,8 +72,10 @@ class Subjects:
         largest, names = np.argsort(-masses, kind="stable")[:3], translations(language)
         shares = masses[largest].cumsum() / max(masses.sum(), NEGLIGIBLE)
         heads = self._heads[largest[: np.searchsorted(shares, MOST) + 1]].tolist()
-        sureness = masses.sum() / max(self._sample.of(node)[1].sum(), 1)
-        if sureness > MOST and shares[0] < self._LEADING and all(head in names for head in heads):
+        rows, weights = self._sample.of(node)
+        sureness = masses.sum() / max(weights.sum(), 1)
+        is_broad = len(rows) >= self._LARGE and sureness > MOST and shares[0] < self._LEADING
+        if is_broad and all(head in names for head in heads):
             *first, last = (names[head].name for head in heads)
             text, known = joined(", ".join(first), last, language), catalogue()
             # It is just ahead of any one of them, and else as sure as the documents' subjects are.

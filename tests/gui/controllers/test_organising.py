@@ -1,10 +1,9 @@
-import multiprocessing
-
 import pytest
 from PySide6.QtCore import QMimeData, Qt
 from PySide6.QtTest import QTest
 
 from benchmarks.driving import click_place, dialog, drop, search, settle
+from docgrove.engine.library.library import Library
 from docgrove.gui.panes.group_tree import GROUP_TYPE
 from tests.gui import looking
 from tests.gui.looking import confirm, control, file_names, groups, places, press, select
@@ -197,13 +196,12 @@ def test_rename_offers_five_other_names(window):
     assert places(window)[chosen] == first.size
 
 
-def test_the_groups_menu_splits_a_topic_with_the_worker_that_it_started(window):
-    started = set(multiprocessing.active_children())
+def test_the_groups_menu_gets_a_split_ready_only_where_one_is_offered(window, monkeypatch):
+    prepared, prepare = [], Library.prepare_split
+    monkeypatch.setattr(Library, "prepare_split", lambda self: prepared.append(prepare(self)))
+    assert not looking.menu_action(window, "Groups", "Split").isEnabled()
     click_place(window, (before := groups(window))[0].id)
-    split = looking.menu_action(window, "Groups", "Split")
+    looking.menu_action(window, "Groups", "Split").trigger()
     settle(window)
-    (worker,) = set(multiprocessing.active_children()) - started
-    split.trigger()
-    settle(window)
-    assert set(multiprocessing.active_children()) - started == {worker}
+    assert len(prepared) == 1
     assert len(groups(window)) > len(before)
