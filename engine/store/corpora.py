@@ -4,7 +4,7 @@ import json
 import os
 from collections.abc import Collection, Iterator, Sequence
 from functools import cache, partial
-from itertools import repeat
+from itertools import pairwise, repeat
 from pathlib import PurePath
 from sys import intern
 
@@ -28,7 +28,7 @@ from docgrove.engine.text.footers import find_footers
 
 TOKEN = np.dtype("<u4")
 _MOST_REMEMBERED = 500_000
-_TOKENS_AT_ONCE = 250_000
+_TOKENS_AT_ONCE, _TOKENS_COPIED = 250_000, 1_500_000
 # Grouping reads so many tokens of a text. They say what it is, and the rest blurs that: any two
 # contracts, or articles, have much in common.
 OPENING, _LATE_FACTOR = 1000, 8
@@ -160,11 +160,18 @@ def load_openings(
 
 def _late_starters(corpus: Corpus, longest: int) -> list[int]:
     """The documents whose opening is mostly a licence or a menu that others have too."""
-    cut = corpus.take(np.flatnonzero(np.diff(corpus.offsets) > longest))
-    if not len(cut):
+    rows = np.flatnonzero(np.diff(corpus.offsets) > longest)
+    if not len(rows):
         return []
-    covered = np.add.reduceat(find_footers(cut, own_words=0).covered, cut.offsets[:-1], dtype=int)
-    return cut.ids[covered > longest / 2].tolist()
+    # Looking at them alone is quicker, but a copy of very many would take too much memory.
+    part = corpus.take(rows) if len(rows) * longest < _TOKENS_COPIED else corpus
+    covered = find_footers(part, own_words=0).covered
+    spans = zip(part.ids.tolist(), pairwise(part.offsets.tolist()), strict=True)
+    return [
+        id_
+        for id_, (start, end) in spans
+        if end - start > longest and np.count_nonzero(covered[start:end]) > longest / 2
+    ]
 
 
 def allowance(store: Store, ids: Collection[int] | None) -> int:

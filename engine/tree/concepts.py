@@ -12,9 +12,6 @@ from docgrove.engine.store.folder import CONCEPTS
 from docgrove.engine.store.store import Store
 from docgrove.engine.tree.state import documents_stamp, own_ontology
 
-# In tokens. The concepts that ship are judged by less than this, the user's own by all of a text.
-_OPENING = 1000
-
 
 def stored_concepts(store: Store) -> Tree | None:
     """None if it is missing, damaged or out of date."""
@@ -28,12 +25,13 @@ def stored_concepts(store: Store) -> Tree | None:
 def find_concepts(store: Store) -> Tree:
     """Runs in a worker."""
     from docgrove.engine.ontology.browse import concept_tree
-    from docgrove.engine.store.corpora import load_corpus
+    from docgrove.engine.store.corpora import load_corpus, load_openings
     from docgrove.engine.text.terms import count_terms
 
     with store.db.reading():
         stamp, ontology = _stamp(store), own_ontology(store)
-        corpus = load_corpus(store, longest=None if ontology else _OPENING)
+        # The concepts that ship are judged by a text's opening, the user's own by all of it.
+        corpus = load_corpus(store) if ontology else load_openings(store)
     tree = concept_tree(count_terms(corpus), ontology)
     if stamp == _stamp(store) and not store.db.read_only:
         with suppress(OSError):
