@@ -12,7 +12,7 @@ from scipy.sparse import csr_array
 
 from docgrove.engine.features.threads import sent_by_machines
 from docgrove.engine.labels.folders import Wording, folder_name, word_folder, word_usage
-from docgrove.engine.labels.grammar import FORMATS, NEGLIGIBLE, PLAIN_LISTS, is_unlisted, joined
+from docgrove.engine.labels.grammar import FORMATS, NEGLIGIBLE, PLAIN_LISTS, is_unlisted, listed
 from docgrove.engine.labels.keywords import Keywords
 from docgrove.engine.labels.phrases import MOST_WORDS, strength
 from docgrove.engine.labels.ranking import FREQUENCY, MOST, PART, Agreement, Choice
@@ -76,8 +76,7 @@ class Subjects:
         sureness = masses.sum() / max(weights.sum(), 1)
         is_broad = len(rows) >= self._LARGE and sureness > MOST and shares[0] < self._LEADING
         if is_broad and all(head in names for head in heads):
-            *first, last = (names[head].name for head in heads)
-            text, known = joined(", ".join(first), last, language), catalogue()
+            text, known = listed([names[head].name for head in heads], language), catalogue()
             # It is just ahead of any one of them, and else as sure as the documents' subjects are.
             rivals = [e.score for e in choices if not known.is_kind[known.index[e.path[0]]]]
             if len(text.split()) <= MOST_WORDS:

@@ -34,6 +34,12 @@ def joined(first: str, second: str, language: str) -> str:
     return first + _AND.get(language, " & ") + second
 
 
+def listed(names: Sequence[str], language: str) -> str:
+    """As in "Science, geography and history"."""
+    *first, last = names
+    return joined(", ".join(first), last, language) if first else last
+
+
 def from_sender(kind: str, sender: str, language: str) -> str:
     """As in "Acme invoices", or "factures Acme"."""
     return _LISTS["from_sender"].get(language, "{sender} {kind}").format(kind=kind, sender=sender)

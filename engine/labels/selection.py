@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import lru_cache
 from itertools import combinations, count
 
-from docgrove.engine.labels.grammar import ANY_LINK, JOINER, MAILBOXES, joined
+from docgrove.engine.labels.grammar import ANY_LINK, JOINER, MAILBOXES, listed
 from docgrove.engine.labels.phrases import MOST_WORDS
 from docgrove.engine.labels.ranking import MOST, Choice
 from docgrove.engine.labels.sampling import Node, children_of
@@ -146,9 +146,8 @@ def _joinings(shares: dict[str, float], language: str) -> Iterator[Choice]:
     largest = sorted(shares, key=lambda name: -shares[name])[:_NAMES_TRIED]
     for size in range(1, _MOST_NAMES + 1):
         for names in combinations(largest, size):
-            *first, last = names
-            text = joined(", ".join(first), last, language) if first else last
+            text = listed(names, language)
             share = sum(shares[name] for name in names)
             if len(text.split()) <= MOST_WORDS:
-                score = min(share, _ENOUGH + 0.1 * share) * _ANOTHER_NAME ** len(first)
+                score = min(share, _ENOUGH + 0.1 * share) * _ANOTHER_NAME ** (size - 1)
                 yield Choice(text, language, score)
